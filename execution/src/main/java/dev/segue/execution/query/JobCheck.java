@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Everything that can refuse a job before its first batch. It writes nothing. */
 final class JobCheck {
@@ -68,11 +69,12 @@ final class JobCheck {
     throw requireNonNull(first);
   }
 
-  static CheckedJob check(Setting setting, CommitRecord record) throws IOException {
-    return new JobCheck(setting, record).check();
+  static CheckedJob check(Setting setting, CommitRecord record, @Nullable String checkpoint)
+      throws IOException {
+    return new JobCheck(setting, record).checkWith(checkpoint);
   }
 
-  private CheckedJob check() throws IOException {
+  private CheckedJob checkWith(@Nullable String checkpoint) throws IOException {
     Outline outline = new Outline(job.from());
     SequenceMigration migration = new SequenceMigration(record, outline);
     Set<String> drained = migration.drainedSources();
@@ -99,7 +101,7 @@ final class JobCheck {
     Map<String, Projection> projections =
         ColumnPruner.prune(plan, Optional.ofNullable(job.rejects()));
     List<CommitRecord.StateRecord> state = StateMigration.fit(record, plan);
-    SinkSetup sinks = new SinkSetup(job, surroundings, plan.output().schema());
+    SinkSetup sinks = new SinkSetup(job, surroundings, plan.output().schema(), checkpoint);
     Map<String, SourceRecord> sources = new LinkedHashMap<>(record.sources());
     for (PlanNode.Scan scan : plan.inputs(PlanNode.Scan.class)) {
       sources.put(

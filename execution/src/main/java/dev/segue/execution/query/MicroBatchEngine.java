@@ -62,7 +62,7 @@ public final class MicroBatchEngine implements Engine {
               job.checkpoint() == null
                   ? Optional.empty()
                   : CheckpointLog.peek(setting.storage(), setting.resolve(job.checkpoint()));
-          try (CheckedJob checked = JobCheck.check(setting, setting.read(latest).settled())) {
+          try (CheckedJob checked = JobCheck.check(setting, setting.read(latest).settled(), null)) {
             return checked.summary();
           }
         });

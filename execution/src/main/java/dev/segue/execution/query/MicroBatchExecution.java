@@ -1,5 +1,7 @@
 package dev.segue.execution.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.checkpoint.state.KeyedState;
 import dev.segue.execution.batch.PlanWalk;
 import dev.segue.execution.batch.Stages;
@@ -191,7 +193,11 @@ final class MicroBatchExecution implements Closeable {
     meter.planned(sources());
     BatchInfo batch =
         new BatchInfo(
-            last.batchId() + 1, Values.micros(now()), watermarks, committer.rejectWriters());
+            last.batchId() + 1,
+            Values.micros(now()),
+            watermarks,
+            requireNonNull(committer.rejectWriters()),
+            setting.job().rejects() == null);
     try (Stages stages = new Stages(runner, batch)) {
       Variables variables =
           new Variables(setting.job().params())

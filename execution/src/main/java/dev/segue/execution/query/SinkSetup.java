@@ -22,6 +22,7 @@ import dev.segue.planner.analysis.Surroundings;
 import dev.segue.planner.binding.ReferenceRewriter;
 import dev.segue.planner.binding.Rewritten;
 import dev.segue.planner.binding.Scope;
+import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -37,7 +38,7 @@ final class SinkSetup {
   private final Sink sink;
   private final @Nullable StagingSink rejects;
 
-  SinkSetup(Job job, Surroundings surroundings, StructType columns) {
+  SinkSetup(Job job, Surroundings surroundings, StructType columns, @Nullable String checkpoint) {
     this.job = job;
     this.surroundings = surroundings;
     try {
@@ -57,11 +58,15 @@ final class SinkSetup {
                   + "`. In Java it is the option `checkpointLocation`.")
           .at(job.to().location());
     }
-    if (job.rejects() == null) {
+    String folder =
+        job.rejects() != null || checkpoint == null
+            ? job.rejects()
+            : StoragePaths.child(checkpoint, "rejects");
+    if (folder == null) {
       rejects = null;
       return;
     }
-    Node path = new Node.Scalar(job.rejects(), job.rejects(), true, Location.NOWHERE);
+    Node path = new Node.Scalar(folder, folder, true, Location.NOWHERE);
     rejects =
         (StagingSink)
             create(
@@ -69,6 +74,9 @@ final class SinkSetup {
                 Node.Entries.EMPTY.with("path", path).with("append", Node.scalar(true)),
                 new Context(surroundings, Rejects.SCHEMA, OutputMode.APPEND),
                 "the rejects folder");
+    if (job.rejects() == null) {
+      folders.values().remove("the rejects folder");
+    }
   }
 
   Sink sink() {

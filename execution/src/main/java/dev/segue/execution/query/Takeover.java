@@ -28,7 +28,7 @@ record Takeover(CheckedJob job, CheckedJob sinks, Committer committer) {
     if (refusesAsFinished && seen.pending() == null) {
       throw finished(setting);
     }
-    CheckedJob first = JobCheck.check(setting, seen.settled());
+    CheckedJob first = JobCheck.check(setting, seen.settled(), checkpoint);
     try {
       for (int rank = 0; rank < seen.state().size() && !StoragePaths.isRemote(checkpoint); rank++) {
         StateFiles.verify(
@@ -58,7 +58,7 @@ record Takeover(CheckedJob job, CheckedJob sinks, Committer committer) {
       if (!moved && resumed.batchId() == first.record().batchId()) {
         return new Takeover(first, first, committer);
       }
-      try (CheckedJob again = JobCheck.check(setting, resumed)) {
+      try (CheckedJob again = JobCheck.check(setting, resumed, checkpoint)) {
         return new Takeover(again, first, committer);
       }
     } catch (IOException | RuntimeException e) {

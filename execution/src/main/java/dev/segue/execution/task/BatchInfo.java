@@ -3,16 +3,16 @@ package dev.segue.execution.task;
 import dev.segue.model.connector.StagingSink;
 import dev.segue.planner.step.KeyedOperation;
 import java.io.Serializable;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What every task of a micro-batch knows.
  *
- * @param rejects null if a bad record stops the query
+ * @param stopsAtBadRecords whether a bad record stops the query, and is no reject
  */
 public record BatchInfo(
     long id,
     long timeMicros,
     KeyedOperation.Watermarks watermarks,
-    StagingSink.@Nullable Writers rejects)
+    StagingSink.Writers rejects,
+    boolean stopsAtBadRecords)
     implements Serializable {}

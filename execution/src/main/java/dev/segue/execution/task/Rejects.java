@@ -1,7 +1,6 @@
 package dev.segue.execution.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.segue.formats.json.JsonEncoder;
 import dev.segue.model.bytes.ByteWriter;
@@ -54,7 +53,7 @@ public final class Rejects implements Closeable {
     return new ReadProblems() {
       @Override
       public void malformed(String position, String record, String message) {
-        if (batch.rejects() == null) {
+        if (batch.stopsAtBadRecords()) {
           throw new SegueException(position + ": " + message)
               .withNote(
                   "Fix the record and run again, or set `rejects` to a folder for such records. Nothing committed is lost.");
@@ -72,7 +71,7 @@ public final class Rejects implements Closeable {
 
   void late(Step.Defined step, Batch rows) {
     report.state(((Step.Stateful) step.role()).rank()).late += rows.size();
-    if (batch.rejects() == null || rows.size() == 0) {
+    if (rows.size() == 0) {
       return;
     }
     String message =
@@ -131,7 +130,7 @@ public final class Rejects implements Closeable {
       return;
     }
     if (writer == null) {
-      writer = requireNonNull(batch.rejects()).open(worker.workerFor("rejects"), batch.id(), task);
+      writer = batch.rejects().open(worker.workerFor("rejects"), batch.id(), task);
     }
     writer.write(pending.buildBatch());
     pendingChars = 0;

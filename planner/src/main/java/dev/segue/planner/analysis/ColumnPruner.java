@@ -35,7 +35,10 @@ public final class ColumnPruner {
         plan.stepsIn(Step.Stateless.class).stream()
             .anyMatch(
                 step -> ((Step.Stateless) step.role()).reach() == StepPlan.Reach.POSITIONED_ROW);
-    ColumnPruner pruner = new ColumnPruner(rejects.isPresent(), rejects.isPresent() || samples);
+    ColumnPruner pruner =
+        new ColumnPruner(
+            rejects.isPresent(),
+            rejects.isPresent() || samples || !plan.stepsIn(Step.Watermark.class).isEmpty());
     BitSet all = new BitSet();
     all.set(0, plan.output().schema().size());
     pruner.visit(plan, all);
