@@ -12,6 +12,7 @@ import dev.segue.model.expression.Expression.Member;
 import dev.segue.model.expression.Expression.Star;
 import dev.segue.model.expression.Expression.Variable;
 import dev.segue.model.expression.Operators;
+import dev.segue.model.expression.Stars;
 import dev.segue.model.expression.UserFunction;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.Primitive;
@@ -21,19 +22,18 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 
 /** Resolves an expression's names and types, and builds its kernels. */
 final class Binder {
-  private static final Set<String> EXPANDING_STARS =
-      Set.of("struct", "array", "concat", "concat_ws", "coalesce", "greatest", "least");
+  private final StructType visible;
 
   private final StructType input;
   private final Environment environment;
   private int nextFreeColumn;
 
-  Binder(StructType input, Environment environment) {
-    this.input = input;
+  Binder(StructType visible, StructType hidden, Environment environment) {
+    this.visible = visible;
+    this.input = visible.plus(hidden.fields());
     this.environment = environment;
     nextFreeColumn = input.size();
   }
@@ -74,7 +74,7 @@ final class Binder {
     throw new SegueException(
         Blame.quote(expression)
             + (expression instanceof Star
-                ? " stands for several columns, so it belongs in a `select`, `struct(*)` or `count(*)`"
+                ? " stands for several columns, so it belongs in a `select`, or among a function's arguments"
                 : " has a sort order, which belongs in an `orderBy`"));
   }
 
@@ -82,7 +82,7 @@ final class Binder {
   List<Expression> expand(Star star) {
     Expression base = star.base();
     if (base == null) {
-      return input.names().stream().<Expression>map(ColumnReference::new).toList();
+      return visible.names().stream().<Expression>map(ColumnReference::new).toList();
     }
     DataType type = bind(base).type();
     if (!(type instanceof StructType struct)) {
@@ -143,7 +143,7 @@ final class Binder {
   }
 
   private Node call(Call written) {
-    Call call = EXPANDING_STARS.contains(written.name()) ? withoutStars(written) : written;
+    Call call = Stars.expand(written, this::expand);
     Node[] arguments = new Node[call.arguments().size()];
     if (arguments.length == 2 && isAdditive(call.name())) {
       Arrays.setAll(arguments, i -> addend(call.arguments().get(i)));
@@ -176,14 +176,6 @@ final class Binder {
     List<String> known = new ArrayList<>(FunctionCatalog.names());
     environment.functions().forEach(function -> known.add(function.name()));
     throw Names.unknown("function", name, known);
-  }
-
-  private Call withoutStars(Call call) {
-    List<Expression> arguments = new ArrayList<>();
-    for (Expression argument : call.arguments()) {
-      arguments.addAll(argument instanceof Star star ? expand(star) : List.of(argument));
-    }
-    return new Call(call.name(), arguments, call.distinct(), call.filter());
   }
 
   private static boolean isAdditive(String operator) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
 import dev.segue.model.expression.Expression.Call;
-import dev.segue.model.expression.Expression.ColumnReference;
 import dev.segue.model.expression.Expression.Variable;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.Primitive;
@@ -130,7 +129,7 @@ final class CallSite {
       }
     }
     Node argument = argument(index, wanted);
-    if (!syntax(index).find(ColumnReference.class).isEmpty()) {
+    if (argument.readsColumns()) {
       throw error("argument " + (index + 1) + " of `" + name() + "` must be a constant");
     }
     return argument.evaluate(Node.ONE_ROW).value(0);

@@ -8,7 +8,6 @@ import dev.segue.model.expression.Expression.Star;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 
 /** Compiles expressions over one schema. Whatever is wrong with one is a {@link SegueException}. */
@@ -16,7 +15,15 @@ public final class ExpressionCompiler {
   private final Binder binder;
 
   public ExpressionCompiler(StructType input, Environment environment) {
-    binder = new Binder(input, environment);
+    this(input, StructType.EMPTY, environment);
+  }
+
+  /**
+   * Hidden columns follow the visible ones. An expression may name them, but {@code *} leaves them
+   * out.
+   */
+  public ExpressionCompiler(StructType visible, StructType hidden, Environment environment) {
+    binder = new Binder(visible, hidden, environment);
   }
 
   /** Compiles an expression that gives one value a row. An alias is ignored. */
@@ -65,9 +72,7 @@ public final class ExpressionCompiler {
   /** The value of an expression that names no column. */
   public Literal evaluateConstant(Expression expression) {
     Node node = binder.bind(expression);
-    BitSet columns = new BitSet();
-    node.addColumns(columns);
-    if (!columns.isEmpty()) {
+    if (node.readsColumns()) {
       throw new SegueException(
           Blame.quote(expression) + " must be a constant, but it uses a column");
     }

@@ -61,6 +61,12 @@ abstract class Node implements Kernel {
             : new Batch(List.of(), batch.size(), origin).select(rows, count).withColumns(selected));
   }
 
+  final boolean readsColumns() {
+    BitSet read = new BitSet();
+    addColumns(read);
+    return !read.isEmpty();
+  }
+
   void addColumns(BitSet into) {
     for (Node input : inputs) {
       input.addColumns(into);

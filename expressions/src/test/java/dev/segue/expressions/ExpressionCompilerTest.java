@@ -51,7 +51,7 @@ class ExpressionCompilerTest {
       upper(distinct s); belong to aggregates
       size(explode(tags)); must be a whole item of a `select`
       i desc; belongs in an `orderBy`
-      upper(*); stands for several columns
+      i + *; stands for several columns
       interval 1 month; has no fixed length
       ts + interval 1 month + interval 1 day * 1e30; overflows interval
       from_json(js, 'a int', map('mood', 'x')); there is no option `mood`

@@ -71,7 +71,11 @@ public record Table(StructType schema, Batch rows) {
 
   public Aggregation aggregation(String... outputs) {
     return Aggregation.compile(
-        Stream.of(outputs).map(ExpressionParser::parse).toList(), schema, StructType.EMPTY, PLAIN);
+        Stream.of(outputs).map(ExpressionParser::parse).toList(),
+        schema,
+        StructType.EMPTY,
+        StructType.EMPTY,
+        PLAIN);
   }
 
   /** Aggregates all rows as one group. */

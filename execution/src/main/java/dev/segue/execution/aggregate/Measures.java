@@ -31,18 +31,21 @@ final class Measures {
 
   Measures(Map<String, Expression> compute, Grouping grouping, StepContext context) {
     this.grouping = grouping;
-    StructType input = context.input().all();
+    StructType visible = context.input().schema();
+    StructType hidden = context.input().hidden();
     List<Expression> outputs = compute.values().stream().map(this::rewrite).toList();
     List<String> layouts = new ArrayList<>();
     List<Field> counts = new ArrayList<>();
     for (Expression.Call call : distinctCounts) {
       layouts.add(
-          Aggregation.compile(List.of(call), input, StructType.EMPTY, context.environment())
+          Aggregation.compile(
+                  List.of(call), visible, hidden, StructType.EMPTY, context.environment())
               .layout());
       counts.add(new Field(nameOf(call), Primitive.BIGINT));
     }
     aggregation =
-        Aggregation.compile(outputs, input, grouping.keys().plus(counts), context.environment());
+        Aggregation.compile(
+            outputs, visible, hidden, grouping.keys().plus(counts), context.environment());
     if (!aggregation.layout().isEmpty()) {
       layouts.add(aggregation.layout());
     }
@@ -57,7 +60,7 @@ final class Measures {
     return fields;
   }
 
-  /** The expressions that the aggregates evaluate over the input. */
+  /** The aggregate calls, which read the input. */
   List<Expression> reads() {
     return reads;
   }
@@ -88,13 +91,8 @@ final class Measures {
           : new Expression.ColumnReference(grouping.keys().name(key));
     }
     Expression.Call call = (Expression.Call) expression;
-    boolean isCount = function.get() == AggregateFunction.COUNT;
-    for (Expression read : call.children()) {
-      if (!isCount || call.distinct() || !read.equals(new Expression.Star(null))) {
-        reads.add(read);
-      }
-    }
-    if (!isCount || !call.distinct() || grouping.hasSessions()) {
+    reads.add(call);
+    if (function.get() != AggregateFunction.COUNT || !call.distinct() || grouping.hasSessions()) {
       return call;
     }
     if (!distinctCounts.contains(call)) {

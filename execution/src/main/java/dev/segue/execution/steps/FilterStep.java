@@ -3,6 +3,7 @@ package dev.segue.execution.steps;
 import dev.segue.expressions.Kernel;
 import dev.segue.expressions.Kernels;
 import dev.segue.model.expression.Expression;
+import dev.segue.model.expression.Stars;
 import dev.segue.model.tree.Property;
 import dev.segue.model.vector.Batch;
 import dev.segue.planner.step.Columns;
@@ -25,7 +26,7 @@ final class FilterStep extends NamedStep<FilterStep.Properties> {
     return new StepPlan.Stateless(
         Columns.unchanged(context.input().schema(), List.of(properties.condition())),
         StepPlan.Reach.ROW,
-        properties.condition(),
+        Stars.expand(properties.condition(), context.input().schema()),
         () ->
             new RowFilter() {
               @Override

@@ -6,6 +6,7 @@ import dev.segue.expressions.Kernel;
 import dev.segue.expressions.NamedExpression;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
+import dev.segue.model.expression.Stars;
 import dev.segue.model.type.Field;
 import dev.segue.model.type.StructType;
 import dev.segue.model.vector.Batch;
@@ -44,7 +45,8 @@ final class Selection {
     if (items.isEmpty()) {
       throw new SegueException("no column would be left");
     }
-    ExpressionCompiler compiler = new ExpressionCompiler(input.all(), environment);
+    ExpressionCompiler compiler =
+        new ExpressionCompiler(input.schema(), input.hidden(), environment);
     List<Field> fields = new ArrayList<>();
     List<Function<Batch, Vector>> columns = new ArrayList<>();
     Map<Integer, Expression> derivations = new HashMap<>();
@@ -70,7 +72,7 @@ final class Selection {
               ? input.all().find(column.name())
               : -1;
       columns.add(source < 0 ? kernel::evaluate : rows -> rows.column(source));
-      derivations.put(fields.size(), item.value());
+      derivations.put(fields.size(), derivation(item.value(), input.schema()));
       fields.add(new Field(item.name(), kernel.type()));
     }
     Explosion generator = explosion;
@@ -88,6 +90,25 @@ final class Selection {
                 }
               }
             });
+  }
+
+  /**
+   * An expression that keeps its meaning when the planner replaces its columns with their own
+   * derivations.
+   */
+  private static Expression derivation(Expression value, StructType visible) {
+    return Stars.expand(value, visible)
+        .transform(
+            node ->
+                node instanceof Expression.Call call && call.name().equals("struct")
+                    ? call.mapChildren(Selection::keepingName)
+                    : node);
+  }
+
+  private static Expression keepingName(Expression field) {
+    return field instanceof Expression.ColumnReference column
+        ? new Expression.Alias(column, List.of(column.name()))
+        : field;
   }
 
   private static Batch project(Batch rows, List<Function<Batch, Vector>> columns, StepInput input) {

@@ -3,6 +3,7 @@ package dev.segue.execution.steps;
 import dev.segue.expressions.NamedExpression;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
+import dev.segue.model.expression.Stars;
 import dev.segue.model.tree.Property;
 import dev.segue.model.vector.Batch;
 import dev.segue.model.vector.BatchConsumer;
@@ -79,7 +80,7 @@ final class WithColumnStep extends NamedStep<WithColumnStep.Properties> {
               }
             });
     List<Expression> reads = new ArrayList<>(first.reads());
-    reads.add(inline(evaluated, first));
+    reads.add(inline(Stars.expand(evaluated, first.output()), first));
     return new Columns(second.output(), derivations, reads, false);
   }
 

@@ -2,7 +2,6 @@ package dev.segue.expressions.aggregate;
 
 import dev.segue.expressions.AggregateFunction;
 import dev.segue.expressions.Comparators;
-import dev.segue.expressions.Environment;
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.Kernel;
 import dev.segue.expressions.Kernels;
@@ -13,9 +12,9 @@ import dev.segue.model.expression.Expression.Call;
 import dev.segue.model.expression.Expression.Cast;
 import dev.segue.model.expression.Expression.ColumnReference;
 import dev.segue.model.expression.Expression.Member;
-import dev.segue.model.expression.Expression.Star;
 import dev.segue.model.expression.Expression.Variable;
 import dev.segue.model.expression.ExpressionPrinter;
+import dev.segue.model.expression.Stars;
 import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
@@ -74,9 +73,9 @@ final class AggregateCall {
   private final Choice choice;
 
   AggregateCall(
-      AggregateFunction function, Call written, StructType input, Environment environment) {
+      AggregateFunction function, Call written, StructType input, ExpressionCompiler compiler) {
     this.function = function;
-    compiler = new ExpressionCompiler(input, environment);
+    this.compiler = compiler;
     Call named =
         new Call(
             function.name().toLowerCase(Locale.ROOT),
@@ -90,10 +89,7 @@ final class AggregateCall {
                     node instanceof ColumnReference column && input.find(column.name()) >= 0
                         ? new ColumnReference(input.name(input.find(column.name())))
                         : node);
-    boolean countsRows =
-        function == AggregateFunction.COUNT
-            && !call.distinct()
-            && call.arguments().equals(List.of(new Star(null)));
+    boolean countsRows = Stars.countsRows(call);
     if (!countsRows) {
       for (NamedExpression argument : compiler.expand(call.arguments())) {
         arguments.add(argument.value());

@@ -21,7 +21,8 @@ import java.util.stream.Collectors;
 
 /** Expressions over aggregates and keys, checked and ready to run. Threads may share it. */
 public final class Aggregation {
-  private final StructType input;
+  private final StructType visible;
+  private final StructType hidden;
   private final Environment environment;
   private final Map<String, AggregateCall> calls = new LinkedHashMap<>();
   private final List<Expression> outputs = new ArrayList<>();
@@ -32,8 +33,13 @@ public final class Aggregation {
   private final List<DataType> resultTypes;
 
   private Aggregation(
-      List<Expression> written, StructType input, StructType keys, Environment environment) {
-    this.input = input;
+      List<Expression> written,
+      StructType visible,
+      StructType hidden,
+      StructType keys,
+      Environment environment) {
+    this.visible = visible;
+    this.hidden = hidden;
     this.environment = environment;
     for (Expression output : written) {
       outputs.add(extractCalls(output, keys));
@@ -52,8 +58,12 @@ public final class Aggregation {
    * variables.
    */
   public static Aggregation compile(
-      List<Expression> outputs, StructType input, StructType keys, Environment environment) {
-    return new Aggregation(outputs, input, keys, environment);
+      List<Expression> outputs,
+      StructType visible,
+      StructType hidden,
+      StructType keys,
+      Environment environment) {
+    return new Aggregation(outputs, visible, hidden, keys, environment);
   }
 
   public List<DataType> resultTypes() {
@@ -69,10 +79,11 @@ public final class Aggregation {
   }
 
   public Accumulators newAccumulators() {
-    return new Accumulators(
-        List.copyOf(calls.values()),
-        new ExpressionCompiler(input, environment),
-        this::compileOutputs);
+    return new Accumulators(List.copyOf(calls.values()), inputCompiler(), this::compileOutputs);
+  }
+
+  private ExpressionCompiler inputCompiler() {
+    return new ExpressionCompiler(visible, hidden, environment);
   }
 
   private List<Kernel> compileOutputs() {
@@ -81,9 +92,11 @@ public final class Aggregation {
 
   /** Replaces each aggregate call with the column that will hold its result. */
   private Expression extractCalls(Expression expression, StructType keys) {
+    StructType input = visible.plus(hidden.fields());
     Optional<AggregateFunction> function = AggregateFunction.calledBy(expression);
     if (function.isPresent()) {
-      AggregateCall call = new AggregateCall(function.get(), (Call) expression, input, environment);
+      AggregateCall call =
+          new AggregateCall(function.get(), (Call) expression, input, inputCompiler());
       // The space keeps the name apart from a key's, which may be any text.
       String name = keys.find(call.text()) < 0 ? call.text() : call.text() + " ";
       calls.putIfAbsent(name, call);

@@ -149,6 +149,7 @@ class AggregationTest {
         Aggregation.compile(
                 List.of(ExpressionParser.parse("s || count(*)")),
                 SAMPLE.schema(),
+                StructType.EMPTY,
                 keys,
                 Table.PLAIN)
             .newAccumulators();

@@ -3,7 +3,9 @@ package dev.segue.planner.analysis;
 import dev.segue.model.connector.Projection;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
+import dev.segue.model.expression.Stars;
 import dev.segue.model.type.StructType;
+import dev.segue.planner.step.StepInput;
 import dev.segue.planner.step.StepPlan;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -45,7 +47,7 @@ public final class ColumnPruner {
     return pruner.projections;
   }
 
-  /** The columns that an expression reads. */
+  /** The columns that an expression names. */
   public static BitSet readBy(Expression expression, StructType columns) {
     BitSet read = new BitSet();
     for (Expression.ColumnReference column : expression.find(Expression.ColumnReference.class)) {
@@ -55,6 +57,10 @@ public final class ColumnPruner {
       }
     }
     return read;
+  }
+
+  private static BitSet readBy(Expression expression, StepInput input) {
+    return readBy(Stars.expand(expression, input.schema()), input.all());
   }
 
   private void visit(PlanNode plan, BitSet needed) {
@@ -84,7 +90,7 @@ public final class ColumnPruner {
       needed.stream().map(reshape.sources()::get).filter(source -> source >= 0).forEach(read::set);
     } else if (step instanceof Step.Summarise summarise) {
       read.or(needed);
-      summarise.values().values().forEach(value -> read.or(readBy(value, step.input().all())));
+      summarise.values().values().forEach(value -> read.or(readBy(value, step.input())));
     } else if (step instanceof Step.Branch branch) {
       read.or(back(branch.then(), needed));
       read.or(back(branch.otherwise(), needed));
@@ -102,11 +108,13 @@ public final class ColumnPruner {
   }
 
   private BitSet readBy(Step.Defined step, BitSet needed) {
-    StructType input = step.input().all();
+    StepInput input = step.input();
     int inputs = step.input().schema().size();
     int outputs = step.output().schema().size();
     BitSet read = new BitSet();
-    if (step.columns().opaque() || (keepsRejects && step.role() instanceof Step.Stateful)) {
+    if (step.columns().opaque()
+        || step.properties().bindsList()
+        || (keepsRejects && step.role() instanceof Step.Stateful)) {
       read.set(0, inputs);
     }
     step.columns().reads().forEach(expression -> read.or(readBy(expression, input)));

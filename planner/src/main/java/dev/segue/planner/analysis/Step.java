@@ -90,7 +90,8 @@ public sealed interface Step extends Serializable {
     public Aggregation compile(Variables variables, Environment environment) {
       List<Expression> bound =
           values.values().stream().map(value -> Rewritten.bind(value, variables)).toList();
-      return Aggregation.compile(bound, input.all(), StructType.EMPTY, environment);
+      return Aggregation.compile(
+          bound, input.schema(), input.hidden(), StructType.EMPTY, environment);
     }
   }
 

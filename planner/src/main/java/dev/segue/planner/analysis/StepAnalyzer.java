@@ -57,7 +57,8 @@ final class StepAnalyzer {
     Aggregation aggregation =
         Aggregation.compile(
             List.copyOf(values.values()),
-            input.all(),
+            input.schema(),
+            input.hidden(),
             StructType.EMPTY,
             surroundings.environment(() -> 0));
     return new Step.Summarise(

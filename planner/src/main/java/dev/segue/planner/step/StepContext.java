@@ -30,7 +30,7 @@ public interface StepContext extends ConnectorContext {
 
   /** Compiles expressions over the input, hidden columns included. */
   default ExpressionCompiler compiler() {
-    return new ExpressionCompiler(input().all(), environment());
+    return new ExpressionCompiler(input().schema(), input().hidden(), environment());
   }
 
   /** A static table. */

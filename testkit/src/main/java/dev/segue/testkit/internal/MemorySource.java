@@ -3,6 +3,7 @@ package dev.segue.testkit.internal;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.model.connector.Backlog;
+import dev.segue.model.connector.Projection;
 import dev.segue.model.connector.Source;
 import dev.segue.model.connector.SourceContext;
 import dev.segue.model.connector.Split;
@@ -18,6 +19,7 @@ final class MemorySource implements Source {
   private static final Duration LONGEST_WAIT = Duration.ofMillis(100);
 
   private final MemoryRows rows;
+  private final Projection projection;
   private final @Nullable Integer fixedEnd;
   private int next;
   private int planned;
@@ -37,6 +39,7 @@ final class MemorySource implements Source {
   MemorySource(MemoryRows rows, SourceContext context) {
     Position position = Position.of(context.position());
     this.rows = rows;
+    projection = context.projection();
     next = position.next();
     fixedEnd =
         context.end() == SourceContext.End.FIXED
@@ -59,7 +62,7 @@ final class MemorySource implements Source {
   @Override
   public List<Split> plan() {
     planned = next + Math.min(end - next, rows.mostPerBatch());
-    return MemorySplit.over(rows, next, planned);
+    return MemorySplit.over(rows, projection, next, planned);
   }
 
   @Override

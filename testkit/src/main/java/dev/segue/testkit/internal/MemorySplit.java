@@ -1,13 +1,15 @@
 package dev.segue.testkit.internal;
 
+import dev.segue.model.connector.Projection;
 import dev.segue.model.connector.ReadProblems;
 import dev.segue.model.connector.Split;
 import dev.segue.model.connector.Worker;
 import dev.segue.model.tree.Node;
-import dev.segue.model.type.StructType;
 import dev.segue.model.vector.Batch;
 import dev.segue.model.vector.BatchConsumer;
+import dev.segue.model.vector.NullVector;
 import dev.segue.model.vector.Origin;
+import dev.segue.model.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +17,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows of a memory stream, which it carries. */
-record MemorySplit(StructType schema, int first, List<List<@Nullable Object>> rows)
+record MemorySplit(Projection projection, int first, List<List<@Nullable Object>> rows)
     implements Split {
   /**
    * Even a handful of rows becomes several splits, so that a test shows code that leans on one
@@ -23,12 +25,11 @@ record MemorySplit(StructType schema, int first, List<List<@Nullable Object>> ro
    */
   private static final int LEAST_SPLITS = 4;
 
-  static List<Split> over(MemoryRows rows, int from, int to) {
+  static List<Split> over(MemoryRows rows, Projection projection, int from, int to) {
     int step = Math.max(1, Math.min(Batch.ROWS, (to - from) / LEAST_SPLITS));
     List<Split> splits = new ArrayList<>();
     for (int first = from; first < to; first += step) {
-      splits.add(
-          new MemorySplit(rows.schema(), first, rows.slice(first, Math.min(to, first + step))));
+      splits.add(new MemorySplit(projection, first, rows.slice(first, Math.min(to, first + step))));
     }
     return splits;
   }
@@ -41,7 +42,15 @@ record MemorySplit(StructType schema, int first, List<List<@Nullable Object>> ro
   @Override
   public Node read(Worker worker, ReadProblems problems, BatchConsumer out) throws IOException {
     long[] positions = LongStream.rangeClosed(first + 1L, first + (long) rows.size()).toArray();
-    out.accept(Batch.of(schema, rows).withOrigin(new Origin("memory", "row", positions)));
+    List<Vector> columns = new ArrayList<>(Batch.of(projection.schema(), rows).columns());
+    // Unread columns are left out as a file leaves them out, so that a test runs the plan of a real
+    // job.
+    for (int column = 0; column < columns.size(); column++) {
+      if (!projection.uses(column)) {
+        columns.set(column, new NullVector(rows.size()));
+      }
+    }
+    out.accept(new Batch(columns, rows.size(), new Origin("memory", "row", positions)));
     return Node.Entries.EMPTY;
   }
 }
