@@ -76,7 +76,7 @@ final class SinkDriver extends Surroundings implements SinkContext, AutoCloseabl
   /** Starts a new run as after a crash in a batch, and tells whether Kafka has that batch. */
   boolean recover(long batchId) throws IOException {
     return create()
-        .start(queryId, batchId - 1, new DeliveringSink.Prepared(batchId, Instant.now()));
+        .start(queryId, batchId - 1, new DeliveringSink.Prepared(batchId, Instant.now(), null));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.segue.model.connector;
 
+import dev.segue.model.tree.Node;
 import dev.segue.model.vector.Batch;
 import java.io.IOException;
 import java.time.Instant;
@@ -20,8 +21,12 @@ public non-sealed interface DeliveringSink extends Sink {
     NONE
   }
 
-  /** A batch whose commit record was logged as prepared at some time. */
-  record Prepared(long batchId, Instant time) {}
+  /**
+   * A batch whose commit record was logged as prepared at some time.
+   *
+   * @param note what {@link #prepare} returned for it
+   */
+  record Prepared(long batchId, Instant time, @Nullable Node note) {}
 
   Recovery recovery();
 
@@ -34,6 +39,15 @@ public non-sealed interface DeliveringSink extends Sink {
   default boolean start(String queryId, long lastCommitted, @Nullable Prepared inDoubt)
       throws IOException {
     return false;
+  }
+
+  /**
+   * Gets ready for a batch that is about to be logged as prepared.
+   *
+   * @return a note to log with it, such as where to ask whether it arrived. It holds no secret.
+   */
+  default @Nullable Node prepare(long batchId, Iterable<Batch> rows) throws IOException {
+    return null;
   }
 
   /** Delivers a batch. The rows may be read more than once, until this returns. */
