@@ -74,7 +74,8 @@ final class Committer {
               logged.batchId(),
               prepared == null
                   ? null
-                  : new DeliveringSink.Prepared(prepared.commit().batchId(), prepared.time(), prepared.note()));
+                  : new DeliveringSink.Prepared(
+                      prepared.commit().batchId(), prepared.time(), prepared.note()));
       if (prepared != null && prepared.rows() == null) {
         append(delivered ? prepared.commit() : logged.withOutput(null, null));
       }
@@ -177,7 +178,11 @@ final class Committer {
       append(
           logged.withOutput(
               nothingYet,
-              new CommitRecord.Prepared(requireNonNull(commit.committedAt()), rowsFile, sink.prepare(commit.batchId(), rows.rows()), commit)));
+              new CommitRecord.Prepared(
+                  requireNonNull(commit.committedAt()),
+                  rowsFile,
+                  sink.prepare(commit.batchId(), rows.rows()),
+                  commit)));
     }
     sink.deliver(commit.batchId(), rows.rows());
     return rowsFile;

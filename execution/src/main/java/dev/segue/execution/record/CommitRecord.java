@@ -55,7 +55,8 @@ public record CommitRecord(
    * @param rows the file of the checkpoint that holds its rows, if recovery replays them
    * @param note what the sink asked to be told in recovery
    */
-  public record Prepared(Instant time, @Nullable String rows, @Nullable Node note, CommitRecord commit) {}
+  public record Prepared(
+      Instant time, @Nullable String rows, @Nullable Node note, CommitRecord commit) {}
 
   /** The record of a query that has not begun. */
   public static CommitRecord first(String name) {

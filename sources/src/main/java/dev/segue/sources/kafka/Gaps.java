@@ -17,9 +17,18 @@ final class Gaps {
 
   /** Records that the query needs are gone. */
   void lost(String description) {
+    lost(description, "the earliest record left");
+  }
+
+  /**
+   * Records that the query needs are gone.
+   *
+   * @param resumption where it can go on from
+   */
+  void lost(String description, String resumption) {
     if (policy == KafkaOptions.OnGap.FAIL) {
       throw new SegueException(description)
-          .withNote("Set `onGap: warn` to go on from the earliest record left.");
+          .withNote("Set `onGap: warn` to go on from " + resumption + ".");
     }
     report.accept(description);
   }

@@ -25,8 +25,14 @@ record KafkaPosition(
    * @param id changes when the topic is deleted and made again
    * @param next the first offset not yet read
    * @param end the fixed end, for a child that has a successor
+   * @param epochs the leader epochs that {@code next} belongs to, once the source has been open
    */
-  record Topic(String id, List<Long> next, @Nullable List<Long> end) {}
+  record Topic(
+      String id, List<Long> next, @Nullable List<Long> end, @Nullable List<LeaderEpoch> epochs) {
+    Topic(String id, List<Long> next, @Nullable List<Long> end) {
+      this(id, next, end, null);
+    }
+  }
 
   static @Nullable KafkaPosition read(@Nullable Node position) {
     return position == null || position.isNull()

@@ -135,12 +135,9 @@ final class KafkaSource implements Source {
     for (Node result : results) {
       for (KafkaSplit.Reached reached : NodeReader.read(result, KafkaSplit.Result.class).ranges()) {
         Partition partition = read.next();
-        partition.next = Math.min(reached.offset(), partition.end);
+        partition.advance(reached);
         userLimited &= reached.stop() == KafkaSplit.Stop.END;
         outOfRange |= reached.stop() == KafkaSplit.Stop.OUT_OF_RANGE;
-        if (reached.stop() == KafkaSplit.Stop.TRUNCATED) {
-          partitions.restart(partition);
-        }
       }
     }
     if (outOfRange) {
@@ -257,14 +254,13 @@ final class KafkaSource implements Source {
             .add(
                 new KafkaSplit.Range(
                     partition.id,
+                    partition.epoch.number(),
                     partition.next,
                     partition.next + shares[index],
                     (long) (bytesPerOffset * (double) shares[index])));
       }
     }
-    PartitionReader.Layout layout =
-        new PartitionReader.Layout(
-            all.stream().map(partition -> partition.topicId).distinct().toList(), all.size());
+    PartitionReader.Layout layout = partitions.layout();
     List<KafkaSplit> splits = new ArrayList<>();
     bySlot.forEach(
         (slot, ranges) ->

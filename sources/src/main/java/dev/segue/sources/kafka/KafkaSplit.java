@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -40,21 +39,25 @@ record KafkaSplit(
   /**
    * The offsets from one up to another.
    *
+   * @param epoch the leader epoch that {@code from} belongs to
    * @param mostBytes the range ends early, with the record that passes this size
    */
-  record Range(TopicPartition partition, long from, long to, long mostBytes)
+  record Range(TopicPartition partition, int epoch, long from, long to, long mostBytes)
       implements Serializable {}
 
   /** Why the reading of a range stopped. */
   enum Stop {
     END,
     FULL,
-    OUT_OF_RANGE,
-    TRUNCATED
+    /** The records were removed, or the log was truncated. */
+    OUT_OF_RANGE
   }
 
-  /** The first offset that was not read. It lies beyond the range if a hole is known to follow. */
-  record Reached(long offset, Stop stop) {}
+  /**
+   * The first offset that was not read, and the leader epoch that it belongs to. It lies beyond the
+   * range if a hole is known to follow.
+   */
+  record Reached(long offset, int epoch, Stop stop) {}
 
   /** What a split returns. */
   record Result(List<Reached> ranges) {}
@@ -79,18 +82,13 @@ record KafkaSplit(
         rows.start(range.partition());
         Stop stop = reader.read(range, rows) ? Stop.END : Stop.FULL;
         rows.flush();
-        reached.add(new Reached(reader.nextOffset(range.partition()), stop));
+        reached.add(reader.reached(range.partition(), stop));
       }
     } catch (OffsetOutOfRangeException e) {
       // The source finds out what is gone, and decides what to do about it.
       rows.flush();
       for (Range range : ranges.subList(reached.size(), ranges.size())) {
-        boolean truncated =
-            e instanceof LogTruncationException && e.partitions().contains(range.partition());
-        reached.add(
-            new Reached(
-                reader.takenUpTo(range.partition()),
-                truncated ? Stop.TRUNCATED : Stop.OUT_OF_RANGE));
+        reached.add(reader.taken(range.partition(), Stop.OUT_OF_RANGE));
       }
       reader.close();
       return NodeWriter.write(new Result(reached));

@@ -11,6 +11,12 @@ final class Partition {
   /** The first offset not yet read. */
   long next;
 
+  /** Tells whether the log still is the one that {@link #next} points into. */
+  LeaderEpoch epoch = LeaderEpoch.UNKNOWN;
+
+  /** The epoch of the partition's leader at the last look. */
+  int leader = LeaderEpoch.NONE;
+
   /** The offset to read up to: the closed end, or else the end at the last look. */
   long end;
 
@@ -27,6 +33,20 @@ final class Partition {
   /** A partition's name in origins, holds and messages. */
   static String lane(TopicPartition id) {
     return "topic " + id.topic() + ", partition " + id.partition();
+  }
+
+  /** Moves past what a split has read. */
+  void advance(KafkaSplit.Reached reached) {
+    if (reached.epoch() != epoch.number()) {
+      epoch = new LeaderEpoch(reached.epoch(), next);
+    }
+    next = Math.min(reached.offset(), end);
+  }
+
+  /** Moves to an offset in the log of the present leader. */
+  void seek(long offset) {
+    next = offset;
+    epoch = new LeaderEpoch(leader, offset);
   }
 
   long waiting() {

@@ -35,9 +35,11 @@ final class PartitionReader implements AutoCloseable {
 
   /**
    * The topics that a source has. A reader serves one layout, so that it never mixes a topic with a
-   * later one of the same name.
+   * later one of the same name, nor hands out what it fetched from a log that has been truncated.
+   *
+   * @param elections changes whenever a partition gets a new leader
    */
-  record Layout(List<String> topicIds, int partitions) implements Serializable {}
+  record Layout(List<String> topicIds, int partitions, long elections) implements Serializable {}
 
   /** The records of one partition that have been fetched and not yet taken. */
   private static final class Fetched {
@@ -46,6 +48,12 @@ final class PartitionReader implements AutoCloseable {
 
     /** No record lies between this offset and the first of the records. */
     long from = Long.MAX_VALUE;
+
+    /** The leader epoch that {@link #from} belongs to. */
+    int fromEpoch = LeaderEpoch.NONE;
+
+    /** The leader epoch of the last thing fetched, which may be a transaction's marker. */
+    int lastEpoch = LeaderEpoch.NONE;
 
     boolean isEmpty() {
       return index == records.size();
@@ -116,11 +124,13 @@ final class PartitionReader implements AutoCloseable {
     for (KafkaSplit.Range range : ranges) {
       Fetched waiting = requireNonNull(fetched.get(range.partition()));
       if (range.from() < waiting.from || range.from() > nextOffset(range.partition())) {
-        consumer.seek(range.partition(), range.from());
+        // Given the epoch, the consumer throws if the log has been truncated below the offset.
+        consumer.seek(range.partition(), LeaderEpoch.position(range.from(), range.epoch()));
         waiting.records = List.of();
         waiting.index = 0;
       }
       waiting.from = range.from();
+      waiting.fromEpoch = range.epoch();
     }
   }
 
@@ -141,6 +151,7 @@ final class PartitionReader implements AutoCloseable {
         waiting.from = record.offset() + 1;
         bytes += rows.add(record);
       }
+      waiting.fromEpoch = epochOf(records.get(waiting.index - 1));
     }
     return nextOffset(range.partition()) >= range.to();
   }
@@ -167,22 +178,39 @@ final class PartitionReader implements AutoCloseable {
     return offset < range.to() ? waiting.records.get(waiting.index) : null;
   }
 
+  /** The place of the next record, or of the log's end. */
+  KafkaSplit.Reached reached(TopicPartition partition, KafkaSplit.Stop stop) {
+    Fetched waiting = requireNonNull(fetched.get(partition));
+    long offset = nextOffset(partition);
+    if (offset == waiting.from) {
+      return taken(partition, stop);
+    }
+    // The hole may span an election, so the last record's epoch would end too early.
+    int epoch = waiting.isEmpty() ? waiting.lastEpoch : epochOf(waiting.records.get(waiting.index));
+    return new KafkaSplit.Reached(offset, epoch, stop);
+  }
+
+  /** The place after the last record taken. */
+  KafkaSplit.Reached taken(TopicPartition partition, KafkaSplit.Stop stop) {
+    Fetched waiting = requireNonNull(fetched.get(partition));
+    return new KafkaSplit.Reached(waiting.from, waiting.fromEpoch, stop);
+  }
+
+  @Override
+  public void close() {
+    Consumers.close(consumer);
+  }
+
   /** The least offset that a record not yet taken can have. */
-  long nextOffset(TopicPartition partition) {
+  private long nextOffset(TopicPartition partition) {
     Fetched waiting = requireNonNull(fetched.get(partition));
     return waiting.isEmpty()
         ? consumer.position(partition, KafkaConnection.PATIENCE)
         : waiting.records.get(waiting.index).offset();
   }
 
-  /** The offset after the last record taken. */
-  long takenUpTo(TopicPartition partition) {
-    return requireNonNull(fetched.get(partition)).from;
-  }
-
-  @Override
-  public void close() {
-    Consumers.close(consumer);
+  private static int epochOf(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+    return record.leaderEpoch().orElse(LeaderEpoch.NONE);
   }
 
   /** Fetches for the partitions that have little waiting, which bounds the memory held. */
@@ -201,5 +229,12 @@ final class PartitionReader implements AutoCloseable {
     for (TopicPartition partition : polled.partitions()) {
       requireNonNull(fetched.get(partition)).append(polled.records(partition));
     }
+    polled
+        .nextOffsets()
+        .forEach(
+            (partition, next) -> {
+              Fetched waiting = requireNonNull(fetched.get(partition));
+              waiting.lastEpoch = next.leaderEpoch().orElse(waiting.lastEpoch);
+            });
   }
 }

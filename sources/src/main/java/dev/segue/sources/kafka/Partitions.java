@@ -67,6 +67,9 @@ final class Partitions {
                   partition.end = topic.end().get(index);
                   closed = true;
                 }
+                if (topic.epochs() != null) {
+                  partition.epoch = topic.epochs().get(index);
+                }
                 all.add(partition);
               }
             });
@@ -109,11 +112,9 @@ final class Partitions {
    * recreated one.
    */
   boolean areSameTopics() throws IOException {
-    if (!isDescriptionStale()) {
-      return true;
-    }
-    SortedMap<String, TopicDescription> found = describe();
-    if (!matches(found)) {
+    SortedMap<String, TopicDescription> found =
+        admin.describe(all.stream().map(partition -> partition.id.topic()).distinct().toList());
+    if (!all.stream().allMatch(partition -> isIn(found, partition))) {
       // The next refresh must see the change too.
       describedNanos -= DESCRIPTION_LIFE.toNanos();
     }
@@ -126,17 +127,11 @@ final class Partitions {
     survey(partition -> false);
   }
 
-  /** Starts a partition again, because its log was cut back below what had been read. */
-  void restart(Partition partition) throws IOException {
-    gaps.lost(
-        partition.lane
-            + " was truncated, so records that were read before offset "
-            + partition.next
-            + " have been replaced.");
-    partition.next =
-        offsetOf(
-            partition,
-            admin.offsets(List.of(partition.id), OffsetSpec.earliest(), options.isolation()));
+  PartitionReader.Layout layout() {
+    return new PartitionReader.Layout(
+        all.stream().map(partition -> partition.topicId).distinct().toList(),
+        all.size(),
+        sum(partition -> partition.leader));
   }
 
   /** The offsets as a position keeps them. */
@@ -150,8 +145,10 @@ final class Partitions {
                   new KafkaPosition.Topic(
                       partition.topicId,
                       new ArrayList<>(),
-                      endKind == SourceContext.End.FIXED ? new ArrayList<>() : null));
+                      endKind == SourceContext.End.FIXED ? new ArrayList<>() : null,
+                      new ArrayList<>()));
       topic.next().add(partition.next);
+      requireNonNull(topic.epochs()).add(partition.epoch);
       if (topic.end() != null) {
         topic.end().add(partition.end);
       }
@@ -168,7 +165,12 @@ final class Partitions {
     var earliest = admin.offsets(ids(), OffsetSpec.earliest(), options.isolation());
     var stable = admin.offsets(ids(), OffsetSpec.latest(), options.isolation());
     var high = admin.offsets(ids(), OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+    all.forEach(partition -> partition.leader = leaderOf(partition, high));
+    Truncations.find(options.connection(), all).forEach(this::rewind);
     for (Partition partition : all) {
+      if (partition.epoch.number() == LeaderEpoch.NONE) {
+        partition.seek(partition.next);
+      }
       long first = offsetOf(partition, earliest);
       long last = offsetOf(partition, high);
       partition.stable = offsetOf(partition, stable);
@@ -183,7 +185,9 @@ final class Partitions {
                 + ", so it lacks "
                 + Gaps.range(last, Math.max(partition.next, partition.end))
                 + ". It was truncated, or the starting offset is wrong.");
-        partition.next = partition.next > last ? first : partition.next;
+        if (partition.next > last) {
+          partition.seek(first);
+        }
         partition.end = Math.min(partition.end, last);
       }
       if (partition.next < first && (!closed || partition.waiting() > 0)) {
@@ -191,14 +195,25 @@ final class Partitions {
             partition.lane
                 + ": Kafka has removed "
                 + Gaps.range(partition.next, closed ? Math.min(first, partition.end) : first);
-        if (added.contains(partition) || wantsEarliest.test(partition)) {
+        if (wantsEarliest.test(partition)) {
           gaps.missed(removed + ", which expired before this stream's turn came.");
         } else {
           gaps.lost(removed + ", which this query has not read.");
         }
-        partition.next = first;
+        partition.seek(first);
       }
     }
+  }
+
+  /** Goes back to where a partition's log parts from the one that was read. */
+  private void rewind(Partition partition, long divergence) {
+    gaps.lost(
+        partition.lane
+            + " was truncated, as by an unclean leader election: it has lost "
+            + Gaps.range(divergence, partition.next)
+            + ", and other records may have taken their place.",
+        "offset " + divergence + ", where the logs diverge");
+    partition.seek(divergence);
   }
 
   /**
@@ -244,11 +259,11 @@ final class Partitions {
     return added;
   }
 
-  /** Takes new ends, unless one has gone back. */
+  /** Takes new ends, unless one has gone back or comes from a new leader. */
   private boolean acceptStable(Map<TopicPartition, ListOffsetsResultInfo> ends) {
     for (Partition partition : all) {
       long stable = offsetOf(partition, ends);
-      if (stable < partition.stable) {
+      if (stable < partition.stable || leaderOf(partition, ends) != partition.leader) {
         return false;
       }
       partition.stable = stable;
@@ -282,6 +297,12 @@ final class Partitions {
   private static boolean isIn(SortedMap<String, TopicDescription> found, Partition partition) {
     TopicDescription topic = found.get(partition.id.topic());
     return topic != null && topic.topicId().toString().equals(partition.topicId);
+  }
+
+  /** An answer about a partition's end names the epoch of the leader that gave it. */
+  private static int leaderOf(
+      Partition partition, Map<TopicPartition, ListOffsetsResultInfo> ends) {
+    return requireNonNull(ends.get(partition.id)).leaderEpoch().orElse(LeaderEpoch.NONE);
   }
 
   private static long offsetOf(

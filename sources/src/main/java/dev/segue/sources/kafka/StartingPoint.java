@@ -17,6 +17,7 @@ import java.util.SortedMap;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -172,19 +173,23 @@ final class StartingPoint {
         partitions.stream()
             .filter(partition -> requireNonNull(earliest.get(partition)).offset() > 0)
             .toList();
-    Map<TopicPartition, ListOffsetsResultInfo> firstLeft = ask(trimmed, OffsetSpec.forTimestamp(0));
+    Map<TopicPartition, ListOffsetsResultInfo> firstLeft =
+        admin.offsets(trimmed, OffsetSpec.forTimestamp(0), IsolationLevel.READ_UNCOMMITTED);
     Map<TopicPartition, Long> offsets = new HashMap<>();
     for (TopicPartition partition : partitions) {
       ListOffsetsResultInfo first = firstLeft.get(partition);
-      if (first != null && first.timestamp() > time.millis()) {
+      // Only a record from before the cut shows that retention has not passed it.
+      if (first != null && (first.offset() < 0 || first.timestamp() > time.millis())) {
         gaps.lost(
             Partition.lane(partition)
                 + ": records from `startingTimestamp` "
                 + time.cut()
                 + " on may be gone. Kafka has removed "
                 + Gaps.range(0, requireNonNull(earliest.get(partition)).offset())
-                + ", and the first record left is from "
-                + Instant.ofEpochMilli(first.timestamp())
+                + (first.offset() < 0
+                    ? ", and no record is left"
+                    : ", and the first record left is from "
+                        + Instant.ofEpochMilli(first.timestamp()))
                 + ".");
       }
       long match = requireNonNull(matches.get(partition)).offset();
