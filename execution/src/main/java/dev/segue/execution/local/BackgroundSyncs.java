@@ -27,7 +27,10 @@ final class BackgroundSyncs implements Storage {
 
   private final Storage store;
   private final RunOptions options;
+
+  /** Each holds a file's buffer and a thread, so those that have succeeded are soon dropped. */
   private final Map<String, Errand> syncsByPath = new ConcurrentHashMap<>();
+
   private final Map<String, Errand> untaken = new LinkedHashMap<>();
 
   BackgroundSyncs(Storage store, RunOptions options) {
@@ -117,8 +120,9 @@ final class BackgroundSyncs implements Storage {
   }
 
   private synchronized boolean startSync(String path, OutputStream file) {
-    long running = syncsByPath.values().stream().filter(sync -> !sync.isDone()).count();
-    if (!Errand.isAllowed(options) || running >= (long) SYNCS_PER_THREAD * options.threads()) {
+    syncsByPath.values().removeIf(Errand::hasSucceeded);
+    untaken.values().removeIf(Errand::hasSucceeded);
+    if (!Errand.isAllowed(options) || syncsByPath.size() >= SYNCS_PER_THREAD * options.threads()) {
       return false;
     }
     Errand sync = Errand.start("segue-sync", options, file::close);

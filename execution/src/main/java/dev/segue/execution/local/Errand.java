@@ -57,8 +57,9 @@ public final class Errand {
     }
   }
 
-  boolean isDone() {
-    return isDone;
+  /** Whether the work and its thread have ended well, so that nobody need await it. */
+  boolean hasSucceeded() {
+    return isDone && failure == null && (thread == null || !thread.isAlive());
   }
 
   private synchronized void perform() {
