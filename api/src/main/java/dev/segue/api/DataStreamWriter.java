@@ -161,7 +161,15 @@ public final class DataStreamWriter {
     if (given == null || !format.equals(FOREACH_BATCH)) {
       return query.sink();
     }
-    BatchReceiver receiver = (batchId, schema, rows) -> given.call(new Rows(schema, rows), batchId);
+    BatchReceiver receiver =
+        (batchId, schema, batches) -> {
+          Rows rows = new Rows(schema, batches);
+          try {
+            given.call(rows, batchId);
+          } finally {
+            rows.release();
+          }
+        };
     return query.sink().with(RECEIVER, Trees.attached(receiver));
   }
 }

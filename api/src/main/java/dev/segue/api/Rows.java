@@ -14,10 +14,13 @@ import java.util.stream.StreamSupport;
 /**
  * Rows with their schema: a batch in {@code foreachBatch}, or what a memory sink holds. They may be
  * read more than once. A batch's rows can be read only until the function that got them returns.
+ * After that they, and their iterators and streams, throw {@link IllegalStateException}. A {@link
+ * Row}, and the lists of {@link #collectAsList} and {@link #as}, may be kept.
  */
 public final class Rows implements Iterable<Row> {
   private final StructType type;
   private final Iterable<Batch> batches;
+  private volatile boolean isReleased;
 
   Rows(StructType type, Iterable<Batch> batches) {
     this.type = type;
@@ -36,10 +39,12 @@ public final class Rows implements Iterable<Row> {
 
   /** The number of rows. */
   public long count() {
+    requireHeld();
     long count = 0;
     for (Batch batch : batches) {
       count += batch.size();
     }
+    requireHeld();
     return count;
   }
 
@@ -73,7 +78,20 @@ public final class Rows implements Iterable<Row> {
     return read(RowReader.of(type, Row.class));
   }
 
+  /** Ends the time in which they can be read. */
+  void release() {
+    isReleased = true;
+  }
+
+  private void requireHeld() {
+    if (isReleased) {
+      throw new IllegalStateException(
+          "a batch's rows can be read only until the `foreachBatch` function returns. To keep them, call `collectAsList()` inside it.");
+    }
+  }
+
   private <T> Iterator<T> read(RowReader<T> reader) {
+    requireHeld();
     Iterator<Batch> remaining = batches.iterator();
     return new Iterator<>() {
       private Batch batch = new Batch(List.of(), 0);
@@ -81,10 +99,11 @@ public final class Rows implements Iterable<Row> {
 
       @Override
       public boolean hasNext() {
-        while (row == batch.size() && remaining.hasNext()) {
+        while (!isReleased && row == batch.size() && remaining.hasNext()) {
           batch = remaining.next();
           row = 0;
         }
+        requireHeld();
         return row < batch.size();
       }
 

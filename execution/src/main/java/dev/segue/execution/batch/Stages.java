@@ -30,6 +30,7 @@ public final class Stages implements AutoCloseable {
   private final TaskReport report = new TaskReport();
   private int nextStage;
   private int nextTask;
+  private volatile boolean isClosed;
 
   /** A stage that has run. */
   record Done(int stage, List<TaskReport> reports) {
@@ -90,7 +91,7 @@ public final class Stages implements AutoCloseable {
         rowsIn(done.lanes()),
         () ->
             blocks.stream()
-                .flatMap(block -> StreamSupport.stream(runner.read(block).spliterator(), false))
+                .flatMap(block -> StreamSupport.stream(read(block).spliterator(), false))
                 .iterator());
   }
 
@@ -100,6 +101,7 @@ public final class Stages implements AutoCloseable {
   /** Frees every block. */
   @Override
   public void close() {
+    isClosed = true;
     for (int stage = 0; stage < nextStage; stage++) {
       runner.release(stage);
     }
@@ -162,6 +164,15 @@ public final class Stages implements AutoCloseable {
       tasks.add(new PipelineTask(batch, nextTask++, share, destination));
     }
     return run(tasks);
+  }
+
+  /** A freed block would read as empty. */
+  private Iterable<Batch> read(BlockId block) {
+    if (isClosed) {
+      throw new IllegalStateException(
+          "a sink can read a batch's rows only until `deliver` returns");
+    }
+    return runner.read(block);
   }
 
   private static long rowsIn(List<Lane> lanes) {

@@ -26,6 +26,7 @@ final class RowCollector implements Consumer<@Nullable Object> {
   private final StructBuilder built;
   private int[] sources;
   private int source;
+  private volatile boolean hasEnded;
 
   /** Calls a user's code for one row of the input. */
   interface Call {
@@ -63,11 +64,16 @@ final class RowCollector implements Consumer<@Nullable Object> {
         throw UserCode.failure(subject, e);
       }
     }
+    hasEnded = true;
     flush();
   }
 
   @Override
   public void accept(@Nullable Object row) {
+    if (hasEnded) {
+      throw new IllegalStateException(
+          "`out` takes rows only until the call that got it returns. Do not keep it for later.");
+    }
     try {
       append(row);
       if (built.size() == sources.length) {
