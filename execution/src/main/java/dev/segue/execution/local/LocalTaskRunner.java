@@ -2,6 +2,7 @@ package dev.segue.execution.local;
 
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.Task;
+import dev.segue.execution.task.TaskOutOfMemoryError;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.execution.task.WorkerProcess;
@@ -36,6 +37,7 @@ public final class LocalTaskRunner implements TaskRunner {
   private final BlockStore blocks;
   private final List<Thread> started = new CopyOnWriteArrayList<>();
   private final ExecutorService helpers;
+  private final TaskOutOfMemoryError outOfMemory = new TaskOutOfMemoryError();
 
   public LocalTaskRunner(Surroundings surroundings, RunOptions options) {
     this(surroundings, options, Runtime.getRuntime().maxMemory() / 4);
@@ -99,9 +101,10 @@ public final class LocalTaskRunner implements TaskRunner {
     work.run();
     helping.forEach(CompletableFuture::join);
     // The first in read order, so that the same input always gives the same error.
-    for (Throwable failure : failures) {
+    for (int task = 0; task < failures.length; task++) {
+      Throwable failure = failures[task];
       if (failure instanceof OutOfMemoryError noRoom) {
-        throw noRoom;
+        throw outOfMemory.of(tasks.get(task), noRoom);
       } else if (failure != null) {
         throw Failures.explain(failure);
       }
@@ -116,6 +119,7 @@ public final class LocalTaskRunner implements TaskRunner {
 
   @Override
   public Iterable<Batch> read(BlockId block) {
+    worker.heap().check();
     return blocks.read(block);
   }
 

@@ -22,6 +22,7 @@ final class Events {
   private final QueryObserver observer;
   private final Secrets secrets;
   private volatile @Nullable CommitRecord latest;
+  private @Nullable Progress lastProgress;
 
   Events(QueryObserver observer, Secrets secrets) {
     this.observer = observer;
@@ -36,7 +37,12 @@ final class Events {
     latest = record;
   }
 
+  @Nullable Progress lastProgress() {
+    return lastProgress;
+  }
+
   void progressed(Progress progress) {
+    lastProgress = progress;
     tell(observer -> observer.progressed(progress));
   }
 

@@ -17,12 +17,12 @@ import dev.segue.model.query.QueryStatus;
 import dev.segue.model.query.RunOptions;
 import dev.segue.model.query.RunningQuery;
 import dev.segue.model.tree.Durations;
+import dev.segue.planner.analysis.PlanNode;
 import dev.segue.planner.analysis.Secrets;
 import dev.segue.storage.FileInfo;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +45,7 @@ final class QueryThread implements RunningQuery {
   private final Thread thread;
   private volatile @Nullable PlanSummary plan;
   private volatile @Nullable SegueException failure;
+  private @Nullable PlanNode analysed;
   private @Nullable MicroBatchExecution execution;
 
   private QueryThread(Setting setting, Events events) throws IOException {
@@ -136,6 +137,7 @@ final class QueryThread implements RunningQuery {
     Runners.refuseIfUnavailable(setting.options());
     Takeover takeover = Takeover.of(setting, log, checkpoint);
     plan = takeover.job().summary();
+    analysed = takeover.job().plan();
     events.committed(takeover.job().record());
     try {
       return new MicroBatchExecution(
@@ -239,20 +241,10 @@ final class QueryThread implements RunningQuery {
   }
 
   private SegueException explain(Throwable thrown) {
-    SegueException error = Failures.explain(thrown);
-    if (thrown instanceof OutOfMemoryError) {
-      events.latest().state().stream()
-          .max(Comparator.comparingLong(step -> step.version().rows()))
-          .ifPresent(
-              step ->
-                  error
-                      .within(step.step())
-                      .withNote(
-                          "This step's state held "
-                              + step.version().rows()
-                              + " keys at the last commit."));
-    }
-    return error;
+    return thrown instanceof OutOfMemoryError noRoom
+        ? new HeapDiagnosis(setting, requireNonNull(analysed), events.lastProgress())
+            .explain(noRoom)
+        : Failures.explain(thrown);
   }
 
   /** Frees the checkpoint, and deletes it if it was only for this run. */

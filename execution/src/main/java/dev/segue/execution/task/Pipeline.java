@@ -146,6 +146,7 @@ final class Pipeline implements AutoCloseable {
   private BatchConsumer guarded(UnaryOperator<SegueException> blame, BatchConsumer consumer) {
     return rows -> {
       if (rows.size() > 0) {
+        worker.heap().check();
         guard(blame, () -> consumer.accept(rows));
       }
     };

@@ -60,6 +60,7 @@ public record StateTask(
     Map<Integer, List<KeyedOperation.Message>> messages = unpack(blocks);
     try (StateUpdate update = worker.stateStores().begin(request)) {
       for (int group = request.firstGroup(); group < request.endGroup(); group++) {
+        worker.heap().check();
         receiver.receive(group, messages.getOrDefault(group, List.of()), update.group(group));
       }
       receiver.finish();

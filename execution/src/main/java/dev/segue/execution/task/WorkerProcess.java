@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 
@@ -28,6 +29,7 @@ public final class WorkerProcess implements Closeable {
   private final Surroundings surroundings;
   private final Storage storage;
   private final StateStores stateStores;
+  private final HeapGuard heap = new HeapGuard();
   private final Resources operators = new Resources();
   private final Map<String, Resources> pools = new ConcurrentHashMap<>();
 
@@ -42,6 +44,10 @@ public final class WorkerProcess implements Closeable {
     this.surroundings = surroundings;
     this.storage = storage;
     this.stateStores = new StateStores(storage, backend);
+  }
+
+  public HeapGuard heap() {
+    return heap;
   }
 
   /** What a source's splits are given. */
@@ -107,7 +113,8 @@ public final class WorkerProcess implements Closeable {
               refers
                   ? new LateBoundOperator(step.properties(), build)
                   : build.apply(step.properties().properties()),
-              time);
+              time,
+              surroundings::warn);
     }
     lent.batchTimeMicros.set(batchTimeMicros);
     return lent;
@@ -118,11 +125,17 @@ public final class WorkerProcess implements Closeable {
   }
 
   /** An operator, with the clock that its expressions read. */
-  record LentOperator(int step, Operator operator, AtomicLong batchTimeMicros)
+  record LentOperator(
+      int step, Operator operator, AtomicLong batchTimeMicros, Consumer<String> warnings)
       implements AutoCloseable {
     @Override
     public void close() {
-      operator.close();
+      try {
+        operator.close();
+      } catch (SegueException e) {
+        // No batch is left to fail, but the user's code may have lost what it held back.
+        warnings.accept("while closing, " + e.getMessage());
+      }
     }
   }
 

@@ -1,0 +1,30 @@
+package dev.segue.execution.task;
+
+import dev.segue.planner.analysis.Step;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Says what a task was doing when the heap ran out. It is made beforehand, while there is room. */
+public final class TaskOutOfMemoryError extends OutOfMemoryError {
+  private transient @Nullable Task task;
+
+  /** Takes note of the task and its failure, and allocates nothing. */
+  public TaskOutOfMemoryError of(Task failed, OutOfMemoryError cause) {
+    if (task == null) {
+      task = failed;
+      initCause(cause);
+    }
+    return this;
+  }
+
+  /** The stateful step that the task was gathering rows for, or whose state it was updating. */
+  public Optional<Step.Defined> statefulStep() {
+    if (task instanceof StateTask state) {
+      return Optional.of(state.step());
+    }
+    return task instanceof PipelineTask pipeline
+            && pipeline.destination() instanceof PipelineTask.Send send
+        ? Optional.of(send.step())
+        : Optional.empty();
+  }
+}
