@@ -1,6 +1,7 @@
 package dev.segue.api;
 
 import dev.segue.model.query.Progress;
+import java.util.Map;
 
 /** What the sink took from one batch. */
 public final class SinkProgress {
@@ -18,6 +19,11 @@ public final class SinkProgress {
   /** The rows that were written. */
   public long numOutputRows() {
     return sink.numOutputRows();
+  }
+
+  /** What else it counted, by name: for CSV, {@code numEscapedFormulas}. */
+  public Map<String, Long> metrics() {
+    return Map.copyOf(sink.metrics());
   }
 
   @Override

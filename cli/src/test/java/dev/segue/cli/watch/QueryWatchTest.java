@@ -76,7 +76,7 @@ class QueryWatchTest {
             Map.of(),
             List.of(),
             List.of(new Progress.SourceProgress("history", null, null, rows, 0, 0, left)),
-            new Progress.SinkProgress("out", rows),
+            new Progress.SinkProgress("out", rows, Map.of()),
             IN_HISTORY.sequences(),
             Node.Entries.EMPTY,
             0,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.execution.record.CommitRecord;
+import dev.segue.execution.record.Destinations;
 import dev.segue.execution.record.SourceRecord;
 import dev.segue.execution.sequence.SequenceMigration;
 import dev.segue.model.connector.Projection;
@@ -101,7 +102,7 @@ final class JobCheck {
     Map<String, Projection> projections =
         ColumnPruner.prune(plan, Optional.ofNullable(job.rejects()));
     List<CommitRecord.StateRecord> state = StateMigration.fit(record, plan);
-    SinkSetup sinks = new SinkSetup(job, surroundings, plan.output().schema(), checkpoint);
+    SinkSetup sinks = new SinkSetup(setting, surroundings, plan.output().schema(), checkpoint);
     Map<String, SourceRecord> sources = new LinkedHashMap<>(record.sources());
     for (PlanNode.Scan scan : plan.inputs(PlanNode.Scan.class)) {
       sources.put(
@@ -109,7 +110,7 @@ final class JobCheck {
           drained.contains(scan.name()) ? requireNonNull(sources.get(scan.name())) : check(scan));
     }
     refuseOverlaps(sinks.folders());
-    sinks.check(record);
+    Destinations destinations = sinks.check(record);
     List<String> folders = new ArrayList<>(readFolders.keySet());
     folders.addAll(surroundings.tableFolders());
     folders.addAll(sinks.folders().keySet());
@@ -123,7 +124,13 @@ final class JobCheck {
         sinks.rejects(),
         sinks.destination(),
         folders,
-        record.withPlan(job.name(), migration.records(plan), migration.departed(), sources, state),
+        record.withPlan(
+            job.name(),
+            migration.records(plan),
+            migration.departed(),
+            sources,
+            state,
+            destinations),
         new PlanSummary(text, plan.output().schema(), PlanWarnings.of(plan, job)));
   }
 

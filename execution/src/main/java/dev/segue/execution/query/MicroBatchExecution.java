@@ -347,6 +347,7 @@ final class MicroBatchExecution implements Closeable {
         StoredValue.ofAll(carried),
         last.dropped(),
         List.copyOf(gaps),
+        last.destinations(),
         null,
         null);
   }

@@ -120,7 +120,7 @@ final class ProgressMeter {
         eventTime,
         stateOf(record),
         sources,
-        new Progress.SinkProgress(sink, outputRows),
+        new Progress.SinkProgress(sink, outputRows, report.sinkMetrics()),
         status.sequences(),
         status.variables(),
         report.malformedRows(),

@@ -1,6 +1,8 @@
 package dev.segue.execution.query;
 
+import dev.segue.checkpoint.log.CheckpointLog;
 import dev.segue.execution.record.CommitRecord;
+import dev.segue.execution.record.Destinations;
 import dev.segue.execution.task.Rejects;
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.Kernel;
@@ -32,14 +34,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A job's sink and its rejects, made and checked. */
 final class SinkSetup {
+  private final Setting setting;
   private final Job job;
   private final Surroundings surroundings;
   private final Map<String, String> folders = new LinkedHashMap<>();
   private final Sink sink;
   private final @Nullable StagingSink rejects;
 
-  SinkSetup(Job job, Surroundings surroundings, StructType columns, @Nullable String checkpoint) {
-    this.job = job;
+  SinkSetup(
+      Setting setting, Surroundings surroundings, StructType columns, @Nullable String checkpoint) {
+    this.setting = setting;
+    this.job = setting.job();
     this.surroundings = surroundings;
     try {
       sink =
@@ -98,7 +103,8 @@ final class SinkSetup {
         .collect(Collectors.joining(", ", job.to().name() + " (", ")"));
   }
 
-  void check(CommitRecord record) throws IOException {
+  /** Checks that the sinks can follow a record, and returns where its batches go from now on. */
+  Destinations check(CommitRecord record) throws IOException {
     CommitRecord.Pending pending = record.pending();
     if (pending != null && !pending.destination().equals(destination())) {
       throw new SegueException(
@@ -110,14 +116,48 @@ final class SinkSetup {
           .withNote(
               "Run it once with the sink and `rejects` as they were, for instance with --max-batches 1, and change them after that.");
     }
+    long nextBatch = record.batchId() + 1;
+    String description = setting.secrets().redact(sink.description());
+    Destinations destinations;
     try {
-      sink.check(record.id());
+      destinations =
+          record
+              .destinations()
+              .movedTo(new Destinations.Destination(job.to().name(), description, nextBatch));
+      check(sink, record);
     } catch (SegueException e) {
       throw blame(e);
     }
     if (rejects != null) {
-      rejects.check(record.id());
+      check(rejects, record);
     }
+    if (destinations.changesAt(nextBatch)) {
+      surroundings.warn("the output's destination has changed. " + destinations.describe());
+    }
+    return destinations;
+  }
+
+  private void check(Sink checked, CommitRecord record) throws IOException {
+    checked.check(record.id());
+    if (checked instanceof StagingSink staging) {
+      try {
+        staging.refuseIfAhead(record.id(), record.batchId());
+      } catch (SegueException ahead) {
+        if (!hasCommittedSince(record)) {
+          throw ahead;
+        }
+      }
+    }
+  }
+
+  /** Another run may still hold the checkpoint, and then the later batches are its own. */
+  private boolean hasCommittedSince(CommitRecord record) throws IOException {
+    String checkpoint = job.checkpoint();
+    return checkpoint != null
+        && setting
+                .read(CheckpointLog.peek(setting.storage(), setting.resolve(checkpoint)))
+                .batchId()
+            > record.batchId();
   }
 
   private <O extends Record> Sink create(

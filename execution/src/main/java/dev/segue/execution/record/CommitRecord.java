@@ -5,6 +5,7 @@ import dev.segue.model.error.Location;
 import dev.segue.model.query.QueryStatus;
 import dev.segue.model.query.Seam;
 import dev.segue.model.tree.Node;
+import dev.segue.model.tree.Property;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -36,6 +37,7 @@ public record CommitRecord(
     Map<String, StoredValue> carried,
     Dropped dropped,
     List<String> gaps,
+    @Property(value = "Where the batches went.", orElse = "[]") Destinations destinations,
     @Nullable Pending pending,
     @Nullable Prepared prepared) {
 
@@ -74,6 +76,7 @@ public record CommitRecord(
         Map.of(),
         Dropped.NONE,
         List.of(),
+        Destinations.NONE,
         null,
         null);
   }
@@ -94,6 +97,7 @@ public record CommitRecord(
         carried,
         dropped,
         gaps,
+        destinations,
         staged,
         delivering);
   }
@@ -114,6 +118,7 @@ public record CommitRecord(
         carried,
         sofar,
         gaps,
+        destinations,
         null,
         null);
   }
@@ -131,7 +136,8 @@ public record CommitRecord(
       List<SequenceRecord> present,
       List<SequenceRecord> absent,
       Map<String, SourceRecord> positions,
-      List<StateRecord> steps) {
+      List<StateRecord> steps,
+      Destinations outputs) {
     return new CommitRecord(
         id,
         jobName,
@@ -146,6 +152,7 @@ public record CommitRecord(
         carried,
         dropped,
         gaps,
+        outputs,
         pending,
         prepared);
   }

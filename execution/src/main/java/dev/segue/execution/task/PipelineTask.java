@@ -59,6 +59,7 @@ public record PipelineTask(BatchInfo batch, int number, List<Lane> lanes, Destin
                 report.writtenRows += rows.size();
               });
           writer.finish().ifPresent(report.staged()::add);
+          report.sinkMetrics().putAll(writer.metrics());
         }
       } else if (destination instanceof Send send) {
         Mailroom mailroom = new Mailroom(send, worker, batch, blocks, report, rejects);

@@ -22,6 +22,7 @@ public final class TaskReport implements Serializable {
   private final Map<String, List<byte[]>> summaries = new HashMap<>();
   private final Map<Integer, StateReport> states = new HashMap<>();
   private final List<EventTime.Survey> surveys = new ArrayList<>();
+  private final Map<String, Long> sinkMetrics = new TreeMap<>();
   private final List<String> staged = new ArrayList<>();
   private final List<String> stagedRejects = new ArrayList<>();
   long malformedRows;
@@ -105,6 +106,11 @@ public final class TaskReport implements Serializable {
     return malformedRows;
   }
 
+  /** What a staging sink's writers counted. */
+  public Map<String, Long> sinkMetrics() {
+    return sinkMetrics;
+  }
+
   /** The rows that went to a staging sink. */
   public long writtenRows() {
     return writtenRows;
@@ -128,6 +134,7 @@ public final class TaskReport implements Serializable {
         });
     later.eventTimes.forEach((key, other) -> eventTimes(key).addAll(other));
     later.summaries.forEach((key, other) -> summaries(key).addAll(other));
+    later.sinkMetrics.forEach((name, count) -> sinkMetrics.merge(name, count, Long::sum));
     surveys.addAll(later.surveys);
     staged.addAll(later.staged);
     stagedRejects.addAll(later.stagedRejects);

@@ -21,12 +21,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
 /**
- * A folder with a job file and its data. Jobs write JSON to {@code out}, and stop when they have
- * caught up.
+ * A folder with a job file and its data. Jobs write JSON to {@code out} unless they name a sink,
+ * and stop when they have caught up.
  */
 record JobFolder(Path root, List<String> warnings) {
-  private static final String ENDING =
-      "to: {json: {path: out}}\ncheckpoint: checkpoint\ntrigger: availableNow\n";
+  private static final String SINK = "to: {json: {path: out}}\n";
+  private static final String ENDING = "checkpoint: checkpoint\ntrigger: availableNow\n";
 
   JobFolder(Path root) {
     this(root, new CopyOnWriteArrayList<>());
@@ -92,7 +92,8 @@ record JobFolder(Path root, List<String> warnings) {
   }
 
   private Job load(String job) throws IOException {
-    Path file = Files.writeString(Files.createDirectories(root).resolve("job.yaml"), job + ENDING);
+    String text = job + (job.contains("\nto: ") ? "" : SINK) + ENDING;
+    Path file = Files.writeString(Files.createDirectories(root).resolve("job.yaml"), text);
     return new JobLoader(List.of("json", "csv", "parquet"), Map.of(), warning -> {})
         .load(file, new JobLoader.Overrides(Map.of(), null, null));
   }

@@ -5,12 +5,21 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * A sink whose tasks write out of sight. What they wrote is published once the batch has committed.
  */
 public non-sealed interface StagingSink extends Sink {
+  /**
+   * Throws if the query has published a batch after its checkpoint's last, as it has when that is
+   * an old copy. It writes nothing.
+   *
+   * @param lastCommitted the last committed batch, or -1
+   */
+  default void refuseIfAhead(String queryId, long lastCommitted) throws IOException {}
+
   /**
    * Starts a run that holds the checkpoint: publishes what the last commit staged, then deletes
    * what this query's earlier runs staged and never committed.
@@ -43,5 +52,10 @@ public non-sealed interface StagingSink extends Sink {
      * rows.
      */
     Optional<String> finish() throws IOException;
+
+    /** What it has counted, by name, once it has finished. Progress gives the tasks' sums. */
+    default Map<String, Long> metrics() {
+      return Map.of();
+    }
   }
 }

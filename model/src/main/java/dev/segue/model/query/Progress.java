@@ -57,6 +57,13 @@ public record Progress(
       double processedRowsPerSecond,
       @Nullable Backlog backlog) {}
 
-  /** The sink. */
-  public record SinkProgress(String description, long numOutputRows) {}
+  /**
+   * The sink.
+   *
+   * @param metrics what its writers counted
+   */
+  public record SinkProgress(String description, long numOutputRows, Map<String, Long> metrics) {
+    /** The metric of the values that got an apostrophe, so that a spreadsheet does not run them. */
+    public static final String ESCAPED_FORMULAS = "numEscapedFormulas";
+  }
 }

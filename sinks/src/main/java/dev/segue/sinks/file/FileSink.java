@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each batch as files that appear whole, and only after it has committed. */
@@ -22,6 +24,7 @@ final class FileSink implements StagingSink {
   private final boolean append;
   private final FileEncoder encoder;
   private final Partitioning partitioning;
+  private final SinkContext context;
   private final Storage storage;
   private final String path;
   private final String shownPath;
@@ -38,6 +41,7 @@ final class FileSink implements StagingSink {
     }
     this.format = format;
     this.encoder = encoder;
+    this.context = context;
     append = options.append();
     partitioning = Partitioning.of(context.schema(), options.partitionBy());
     encoder.check(context.schema());
@@ -66,8 +70,53 @@ final class FileSink implements StagingSink {
               + shownPath
               + "` has a `_spark_metadata` log, so Spark's readers would not see the files written there. Write to another folder.");
     }
-    if (!append && storage.stat(folder.marker()).isEmpty()) {
-      refuseOthersFiles(folder, path);
+    if (append || storage.stat(folder.marker()).isPresent()) {
+      return;
+    }
+    Optional<FileInfo> foreign = find(path, file -> !folder.isOwn(file));
+    if (foreign.isPresent()) {
+      throw new SegueException(
+              "`"
+                  + shownPath
+                  + "` already holds files that this query did not write, such as `"
+                  + foreign.get().name()
+                  + "`. A new checkpoint would write their rows again.")
+          .withNote(
+              "Restore their checkpoint, write to another folder, or set `append: true` to add to them.");
+    }
+  }
+
+  @Override
+  public void refuseIfAhead(String queryId, long lastCommitted) throws IOException {
+    OutputFolder folder = OutputFolder.of(path, queryId);
+    PublishMarker marker = new PublishMarker(storage, folder.marker());
+    OptionalLong marked = marker.lastBatch();
+    long published = marked.orElse(-1);
+    if (marked.isEmpty() && (lastCommitted >= 0 || marker.exists())) {
+      published =
+          find(
+                  path,
+                  file -> folder.isOwn(file) && OutputFolder.batchOf(file.name()) > lastCommitted)
+              .map(file -> OutputFolder.batchOf(file.name()))
+              .orElse(-1L);
+    }
+    if (published > lastCommitted) {
+      throw new SegueException(
+              "`"
+                  + shownPath
+                  + "` is ahead of the checkpoint: it already got batch "
+                  + published
+                  + ", and the checkpoint would go on with batch "
+                  + (lastCommitted + 1)
+                  + ". Rows would be written twice.")
+          .withNote(
+              "The checkpoint is an old copy. Restore the newest one, or write to another folder.")
+          .withNote(
+              "To write those batches again, delete this query's files from `"
+                  + OutputFolder.prefixOf(lastCommitted + 1)
+                  + "*` on, and `"
+                  + context.display(marker.path())
+                  + "`.");
     }
   }
 
@@ -92,24 +141,19 @@ final class FileSink implements StagingSink {
     }
   }
 
-  private void refuseOthersFiles(OutputFolder folder, String below) throws IOException {
+  /** The first file that readers would see, and that passes a test. */
+  private Optional<FileInfo> find(String below, Predicate<FileInfo> test) throws IOException {
     for (FileInfo child : storage.list(below)) {
       if (child.name().startsWith(".") || child.name().startsWith("_")) {
         continue;
       }
-      if (child.isFolder()) {
-        refuseOthersFiles(folder, child.path());
-      } else if (!folder.isOwn(child)) {
-        throw new SegueException(
-                "`"
-                    + shownPath
-                    + "` already holds files that this query did not write, such as `"
-                    + child.name()
-                    + "`. A new checkpoint would write their rows again.")
-            .withNote(
-                "Restore their checkpoint, write to another folder, or set `append: true` to add to them.");
+      Optional<FileInfo> found =
+          child.isFolder() ? find(child.path(), test) : Optional.of(child).filter(test);
+      if (found.isPresent()) {
+        return found;
       }
     }
+    return Optional.empty();
   }
 
   private record FileWriters(

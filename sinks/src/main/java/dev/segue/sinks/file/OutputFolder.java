@@ -8,13 +8,15 @@ import dev.segue.storage.StoragePaths;
 import java.io.Serializable;
 import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The names that one query uses in its output folder.
  *
  * <pre>
  * part-BATCH-TASK-QUERY-ATTEMPT.parquet             published
- * _segue/QUERY.wrote                                the query has published here
+ * _segue/QUERY.wrote                                the last batch that the query has published here
  * _segue/QUERY/EPOCH_part-....parquet.staged        waits for its batch to commit
  * _segue/QUERY/EPOCH_part-....list                  where a partitioned task's files go
  * _segue/QUERY/EPOCH_part-....list.N.staged         the file on that list's line N
@@ -25,6 +27,7 @@ import java.util.concurrent.ThreadLocalRandom;
 record OutputFolder(String path, String query) implements Serializable {
   private static final String STAGED = ".staged";
   private static final String LIST = ".list";
+  private static final Pattern BATCH = Pattern.compile("part-(\\d{12,18})-");
   private static final int BATCH_DIGITS = 12;
   private static final int SERIAL_DIGITS = 5;
 
@@ -56,17 +59,21 @@ record OutputFolder(String path, String query) implements Serializable {
     return file.name().contains("-" + query + "-");
   }
 
+  /** The batch that wrote a published file, or -1 if its name does not say. */
+  static long batchOf(String fileName) {
+    Matcher name = BATCH.matcher(fileName);
+    return name.lookingAt() ? Long.parseLong(name.group(1)) : -1;
+  }
+
   /** How the files of a new attempt start. Such names sort by batch, and then by task. */
   String newStem(long batchId, int task) {
     String attempt = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
-    return "part-"
-        + padded(batchId, BATCH_DIGITS)
-        + "-"
-        + padded(task, SERIAL_DIGITS)
-        + "-"
-        + query
-        + "-"
-        + attempt;
+    return prefixOf(batchId) + padded(task, SERIAL_DIGITS) + "-" + query + "-" + attempt;
+  }
+
+  /** How the names of a batch's files start. */
+  static String prefixOf(long batchId) {
+    return "part-" + padded(batchId, BATCH_DIGITS) + "-";
   }
 
   static String numbered(String stem, int number) {

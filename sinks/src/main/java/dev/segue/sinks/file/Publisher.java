@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
+import dev.segue.storage.StoragePaths;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -14,16 +15,20 @@ import java.util.List;
 
 /** Moves one run's committed files into place. Any step may be repeated after a crash. */
 final class Publisher {
+  private static final long NONE = -1;
+
   private final Storage storage;
   private final OutputFolder folder;
   private final long epoch;
-  private boolean marked;
+  private final PublishMarker marker;
+  private long markedBatch = NONE;
   private boolean owesFiles;
 
   Publisher(Storage storage, OutputFolder folder, long epoch) {
     this.storage = storage;
     this.folder = folder;
     this.epoch = epoch;
+    marker = new PublishMarker(storage, folder.marker());
   }
 
   void publish(List<String> stagedNames) throws IOException {
@@ -68,12 +73,16 @@ final class Publisher {
 
   private void move(String stagedName, String target) throws IOException {
     String staged = folder.staged(stagedName);
-    if (!marked) {
+    long batchId = OutputFolder.batchOf(StoragePaths.name(target));
+    if (markedBatch == NONE) {
       if (storage.stat(staged).isEmpty()) {
         return;
       }
-      mark();
+      marker.create(batchId);
+    } else if (markedBatch != batchId) {
+      marker.update(batchId);
     }
+    markedBatch = batchId;
     try {
       storage.move(staged, folder.published(target));
     } catch (NoSuchFileException e) {
@@ -85,13 +94,6 @@ final class Publisher {
       }
       storage.delete(staged);
     }
-  }
-
-  private void mark() throws IOException {
-    if (storage.stat(folder.marker()).isEmpty()) {
-      storage.createExclusive(folder.marker(), new byte[0]);
-    }
-    marked = true;
   }
 
   /** What has left staging was published. If it is still there, something else was missing. */
