@@ -22,18 +22,17 @@ import org.apache.kafka.server.common.MetadataVersion;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A one-node Kafka cluster that listens on loopback only. It can be stopped, and started again on
+ * A Kafka broker that listens on loopback only, and is a whole cluster until others join it. It can be stopped, and started again on
  * the same data and port.
  */
 public final class LocalBroker implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
   private static final String CONTROLLER = "CONTROLLER";
-  private static final int NODE = 1;
+  private static final int CONTROLLER_NODE = 1;
 
   /** One node, little memory, a quick start, and no record lost to its age. */
   private static final String SETTINGS =
       """
-      process.roles=broker,controller
       controller.listener.names=CONTROLLER
       inter.broker.listener.name=PLAINTEXT
       listener.security.protocol.map=CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SASL:SASL_PLAINTEXT
@@ -63,20 +62,24 @@ public final class LocalBroker implements AutoCloseable {
       """;
 
   private final Path folder;
+  private final int node;
+  private final String clusterId;
   private final int port;
   private final int controllerPort;
   private final int saslPort;
   private final Map<String, String> passwords;
   private @Nullable KafkaRaftServer server;
 
-  private LocalBroker(Path folder, int port, Map<String, String> passwords) throws IOException {
+  private LocalBroker(Path folder, int port, Map<String, String> passwords, int node, @Nullable LocalBroker founder) throws IOException {
     this.folder = folder.toAbsolutePath();
+    this.node = node;
+    this.clusterId = founder == null ? Uuid.randomUuid().toString() : founder.clusterId;
     this.passwords = Map.copyOf(passwords);
     try (ServerSocket plain = reserve(port);
         ServerSocket controller = reserve(0);
         ServerSocket sasl = reserve(0)) {
       this.port = plain.getLocalPort();
-      this.controllerPort = controller.getLocalPort();
+      this.controllerPort = founder == null ? controller.getLocalPort() : founder.controllerPort;
       this.saslPort = sasl.getLocalPort();
     }
   }
@@ -90,10 +93,16 @@ public final class LocalBroker implements AutoCloseable {
    */
   public static LocalBroker start(Path folder, int port, Map<String, String> passwords)
       throws IOException {
-    LocalBroker broker = new LocalBroker(folder, port, passwords);
-    broker.format();
-    broker.start();
-    return broker;
+    return new LocalBroker(folder, port, passwords, CONTROLLER_NODE, null).launch();
+  }
+
+  /**
+   * Starts another broker in this one's cluster. The first broker is the controller, so the others need it to be running.
+   *
+   * @param id the new broker's, from 2 on
+   */
+  public LocalBroker addBroker(Path data, int id) throws IOException {
+    return new LocalBroker(data, 0, passwords, id, this).launch();
   }
 
   /** Starts it again after {@link #stop}. */
@@ -155,6 +164,12 @@ public final class LocalBroker implements AutoCloseable {
     }
   }
 
+  private LocalBroker launch() throws IOException {
+    format();
+    start();
+    return this;
+  }
+
   private void format() throws IOException {
     if (Files.exists(folder.resolve("meta.properties"))) {
       return;
@@ -162,8 +177,8 @@ public final class LocalBroker implements AutoCloseable {
     try {
       new Formatter()
           .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
-          .setNodeId(NODE)
-          .setClusterId(Uuid.randomUuid().toString())
+          .setNodeId(node)
+          .setClusterId(clusterId)
           .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
           .setControllerListenerName(CONTROLLER)
           .addDirectory(folder.toString())
@@ -190,11 +205,13 @@ public final class LocalBroker implements AutoCloseable {
       settings.setProperty("listener.name.sasl.plain.sasl.jaas.config", login + ";");
     }
     String controller = HOST + ":" + controllerPort;
-    settings.setProperty("node.id", String.valueOf(NODE));
+    settings.setProperty("node.id", String.valueOf(node));
     settings.setProperty("log.dirs", folder.toString());
-    settings.setProperty("controller.quorum.voters", NODE + "@" + controller);
+    settings.setProperty("controller.quorum.voters", CONTROLLER_NODE + "@" + controller);
     settings.setProperty("advertised.listeners", listeners);
-    settings.setProperty("listeners", listeners + "," + CONTROLLER + "://" + controller);
+    boolean controls = node == CONTROLLER_NODE;
+    settings.setProperty("process.roles", controls ? "broker,controller" : "broker");
+    settings.setProperty("listeners", controls ? listeners + "," + CONTROLLER + "://" + controller : listeners);
     return settings;
   }
 }

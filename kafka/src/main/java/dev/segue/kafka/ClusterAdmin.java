@@ -17,7 +17,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -97,13 +96,16 @@ public final class ClusterAdmin implements AutoCloseable {
         : await("look up offsets", requestOffsets(partitions, which, isolation));
   }
 
-  /** A group's offsets, once no transaction that writes them is open. */
+  /** A group's offsets, without those that an open transaction has written. */
   public Map<TopicPartition, OffsetAndMetadata> groupOffsets(String group) throws IOException {
-    ListConsumerGroupOffsetsOptions stable =
-        new ListConsumerGroupOffsetsOptions().requireStable(true);
     return await(
         "read the offsets of group `" + group + "`",
-        admin.listConsumerGroupOffsets(group, stable).partitionsToOffsetAndMetadata());
+        admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
+  }
+
+  /** Fences the producer that has a transactional id, and ends its open transaction. */
+  public void fence(String transactionalId) throws IOException {
+    await("end the transaction of `" + transactionalId + "`", admin.fenceProducers(Set.of(transactionalId)).all());
   }
 
   /** Sets a group's offsets, without waiting for the answer. */

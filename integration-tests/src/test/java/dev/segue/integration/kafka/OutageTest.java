@@ -131,8 +131,10 @@ class OutageTest {
   }
 
   @Test
-  void aBatchInDoubtIsNotWrittenAgainToAnotherCluster() throws Exception {
-    try (SinkDriver driver = new SinkDriver(FICKLE, fickle)) {
+  void aBatchInDoubtIsNotWrittenAgainToAnEarlierCluster() throws Exception {
+    try (SinkDriver driver = new SinkDriver(STEADY, steady)) {
+      driver.start(-1);
+      driver.with("bootstrapServers", FICKLE.bootstrapServers()).with("topic", fickle);
       driver.start(-1).deliver(0, SinkDriver.rows(0, 3));
       driver.with("bootstrapServers", STEADY.bootstrapServers()).with("topic", steady);
 

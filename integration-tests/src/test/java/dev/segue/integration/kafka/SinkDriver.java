@@ -1,5 +1,6 @@
 package dev.segue.integration.kafka;
 
+import dev.segue.model.tree.Node;
 import dev.segue.model.connector.DeliveringSink;
 import dev.segue.model.connector.Resources;
 import dev.segue.model.connector.Sink;
@@ -29,6 +30,7 @@ final class SinkDriver extends Surroundings implements SinkContext, AutoCloseabl
   final String queryId = UUID.randomUUID().toString();
   private final Map<String, Object> given = new HashMap<>();
   private final List<Sink> made = new ArrayList<>();
+  private Node note;
 
   SinkDriver(KafkaBroker broker, String topic) {
     with("bootstrapServers", broker.bootstrapServers()).with("topic", topic);
@@ -67,16 +69,18 @@ final class SinkDriver extends Surroundings implements SinkContext, AutoCloseabl
     return sink;
   }
 
+  /** Starts a run, and prepares its first batch. */
   DeliveringSink start(long lastCommitted) throws IOException {
     DeliveringSink sink = create();
     sink.start(queryId, lastCommitted, null);
+    note = sink.prepare(lastCommitted + 1, rows(0, 1));
     return sink;
   }
 
   /** Starts a new run as after a crash in a batch, and tells whether Kafka has that batch. */
   boolean recover(long batchId) throws IOException {
     return create()
-        .start(queryId, batchId - 1, new DeliveringSink.Prepared(batchId, Instant.now(), null));
+        .start(queryId, batchId - 1, new DeliveringSink.Prepared(batchId, Instant.now(), note));
   }
 
   @Override

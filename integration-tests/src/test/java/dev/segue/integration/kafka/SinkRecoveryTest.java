@@ -1,5 +1,7 @@
 package dev.segue.integration.kafka;
 
+import java.time.Duration;
+import java.util.concurrent.FutureTask;
 import static dev.segue.integration.kafka.Events.ids;
 import static dev.segue.integration.kafka.SinkDriver.rows;
 import static dev.segue.integration.kafka.SinkDriver.rowsThen;
@@ -83,11 +85,69 @@ class SinkRecoveryTest {
 
     assertThatThrownBy(() -> driver.with("idPrefix", "team").recover(4))
         .isExactlyInstanceOf(SegueException.class)
-        .hasMessageContainingAll("batch 4", "`team-" + driver.queryId, "`idPrefix`", "atLeastOnce");
+        .hasMessageContainingAll("batch 4", "`segue-" + driver.queryId, "`idPrefix`", "atLeastOnce");
 
     assertThat(driver.with("idPrefix", "segue").recover(4)).isTrue();
     driver.with("idPrefix", "team").start(4);
     assertThat(driver.recover(5)).isFalse();
+  }
+
+  @Test
+  void anEarlierPrefixDoesNotSettleABatchInDoubtByItsOldMarker() throws IOException {
+    driver.start(2).deliver(3, rows(0, 3));
+    driver.with("idPrefix", "team").start(3).deliver(4, rows(3, 6));
+
+    assertThatThrownBy(() -> driver.with("idPrefix", "segue").recover(4))
+        .isExactlyInstanceOf(SegueException.class)
+        .hasMessageContainingAll("batch 4", "`team-" + driver.queryId, "run once as before");
+    assertThat(driver.with("idPrefix", "team").recover(4)).isTrue();
+  }
+
+  @Test
+  void aCopyThatWritesToAnotherTopicNeitherFencesTheOriginalNorMovesItsMarker() throws IOException {
+    String other = KAFKA.createTopic("other", 1);
+    DeliveringSink original = driver.start(-1);
+    original.deliver(0, rows(0, 2));
+    driver.with("topic", other);
+    // The copy was taken while batch 0 was in doubt, and starts during the original's next.
+    Runnable runCopy = () -> await().untilAsserted(() -> {
+      assertThat(driver.recover(0)).isTrue();
+      driver.start(0).deliver(9, rows(7, 9));
+    });
+
+    original.deliver(1, rowsThen(2, 4, runCopy));
+
+    assertThatThrownBy(() -> driver.with("topic", topic).start(0)).hasMessageContaining("already has batch 1");
+    original.deliver(2, rows(4, 5));
+    driver.start(2);
+    assertThat(driver.recover(3)).isFalse();
+    assertThat(KAFKA.readCommitted(topic)).containsExactly(ids(0, 5));
+    assertThat(KAFKA.readCommitted(other)).containsExactly(ids(7, 9));
+  }
+
+  @Test
+  void aBatchInDoubtForAnotherTopicIsSettledWhenItsTransactionEnds() throws Exception {
+    DeliveringSink original = driver.start(-1);
+    driver.with("topic", KAFKA.createTopic("other", 1));
+    FutureTask<Boolean> recovery = new FutureTask<>(() -> driver.recover(0));
+    Runnable recoverMeanwhile = () -> {
+      new Thread(recovery).start();
+      await().atMost(Duration.ofMinutes(1)).until(() -> !driver.warnings.isEmpty());
+    };
+
+    original.deliver(0, rowsThen(0, 2, recoverMeanwhile));
+
+    assertThat(recovery.get()).isTrue();
+    assertThat(driver.warnings).singleElement().asString().contains("open transaction");
+  }
+
+  @Test
+  void aBatchInDoubtWhoseMarkerIsGoneIsRefused() throws Exception {
+    driver.start(-1).deliver(0, rows(0, 1));
+    driver.recover(0);
+    KAFKA.admin().deleteConsumerGroups(List.of("segue-" + driver.queryId + "-" + topic)).all().get();
+
+    assertThatThrownBy(() -> driver.recover(0)).hasMessageContainingAll("has no marker", "atLeastOnce");
   }
 
   @Test
@@ -96,10 +156,10 @@ class SinkRecoveryTest {
 
     assertThat(KAFKA.admin().listTransactions().all().get())
         .extracting(TransactionListing::transactionalId)
-        .contains("team-" + driver.queryId);
+        .contains("team-" + driver.queryId + "-" + topic);
     assertThat(KAFKA.admin().listGroups().all().get())
         .extracting(GroupListing::groupId)
-        .contains("team-" + driver.queryId);
+        .contains("team-" + driver.queryId + "-" + topic);
   }
 
   @Test

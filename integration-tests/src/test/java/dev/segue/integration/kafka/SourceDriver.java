@@ -44,7 +44,11 @@ final class SourceDriver extends Surroundings
   private boolean started;
 
   SourceDriver(KafkaBroker broker, String topic) {
-    with("bootstrapServers", broker.bootstrapServers()).with("topic", topic);
+    this(broker.bootstrapServers(), topic);
+  }
+
+  SourceDriver(String servers, String topic) {
+    with("bootstrapServers", servers).with("topic", topic);
   }
 
   /** Sets an option, or with null removes it. */

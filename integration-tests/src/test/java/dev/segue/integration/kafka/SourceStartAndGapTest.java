@@ -140,6 +140,39 @@ class SourceStartAndGapTest {
   }
 
   @Test
+  void aPartitionWhoseEveryRecordAfterTheCutHasExpiredIsAGap() throws IOException {
+    KAFKA.send(List.of(at(topic, 0, 0, 10), at(topic, 0, 1, 20), at(topic, 0, 2, 30), at(topic, 1, 3, 40)));
+    KAFKA.deleteRecordsBefore(topic, 0, 3);
+
+    assertThatThrownBy(driver.with("startingTimestamp", START.plusSeconds(15))::start)
+        .hasMessageContainingAll(first, "offsets 0 to 2", "no record is left", "onGap: warn");
+    assertThat(driver.with("onGap", "warn").start().drain()).containsExactly(3);
+    assertThat(driver.gaps).hasSize(1);
+  }
+
+  @Test
+  void removalFromAPartitionThatWasAddedDuringAStopIsAGap() throws IOException {
+    KAFKA.send(topic, 0, ids(0, 2));
+    driver.start().drain();
+    KAFKA.addPartitions(topic, 3);
+    KAFKA.send(topic, 2, ids(2, 6));
+    KAFKA.deleteRecordsBefore(topic, 2, 3);
+
+    assertThatThrownBy(driver::start).hasMessageContainingAll("partition 2", "offsets 0 to 2");
+    assertThat(driver.with("onGap", "warn").start().drain()).containsExactly(5);
+  }
+
+  @Test
+  void noBatchCommitsRecordsOfARecreatedTopic() throws IOException {
+    KAFKA.send(topic, 0, ids(0, 4));
+    driver.with("startingOffsets", Map.of(topic, Map.of(0, 2))).start();
+    recreate();
+    KAFKA.send(topic, 0, ids(10, 15));
+
+    assertThatThrownBy(driver::batch).hasMessageContainingAll(first, "recreated");
+  }
+
+  @Test
   void removalPastTheCheckpointIsAGap() throws IOException {
     KAFKA.send(topic, 0, ids(0, 2));
     driver.start().drain();

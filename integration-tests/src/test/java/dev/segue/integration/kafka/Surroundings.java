@@ -7,13 +7,13 @@ import dev.segue.model.tree.NodeWriter;
 import dev.segue.storage.LocalStorage;
 import dev.segue.storage.Storage;
 import java.time.Clock;
-import java.util.ArrayList;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** What the engine gives a connector, for tests that drive one by hand. */
 class Surroundings implements ConnectorContext {
-  final List<String> warnings = new ArrayList<>();
+  final List<String> warnings = new CopyOnWriteArrayList<>();
 
   /** Reads options as the engine does. */
   static <O extends Record> O options(

@@ -3,44 +3,42 @@ package dev.segue.sinks.kafka;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.kafka.ClusterAdmin;
-import dev.segue.kafka.KafkaConnection;
+import dev.segue.model.connector.ConnectorContext;
 import dev.segue.model.connector.DeliveringSink;
-import dev.segue.model.error.SegueException;
+import dev.segue.model.tree.Node;
+import dev.segue.model.tree.NodeWriter;
 import dev.segue.model.vector.Batch;
 import java.io.IOException;
-import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.OptionalLong;
-import org.apache.kafka.clients.consumer.CloseOptions;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes each batch in one transaction, together with a marker: the next batch's id, as the offset
- * of a group that belongs to the query. After a crash the marker tells whether Kafka has the batch.
+ * Writes each batch in one transaction, together with a {@link Marker}. After a crash the marker tells whether Kafka has the batch.
  *
- * <p>A marker is stored before the first batch too. So a batch in doubt that has none was written
- * to another group or cluster, or too long ago, and is not taken for one that failed.
+ * <p>A marker is stored before the first batch too. So a batch in doubt that has none was written too long ago, and is not taken for one that failed.
  */
 final class ExactlyOnceSink implements DeliveringSink {
   private static final int COMMIT_ATTEMPTS = 3;
 
   private final KafkaSinkOptions options;
   private final TopicWriter writer;
+  private final ConnectorContext context;
+  private final Set<String> markedTopics = new HashSet<>();
+  private @Nullable String cluster;
   private @Nullable ConsumerGroupMetadata group;
 
-  ExactlyOnceSink(KafkaSinkOptions options, TopicWriter writer) {
+  ExactlyOnceSink(KafkaSinkOptions options, TopicWriter writer, ConnectorContext context) {
     this.options = options;
     this.writer = writer;
+    this.context = context;
   }
 
   @Override
@@ -61,48 +59,76 @@ final class ExactlyOnceSink implements DeliveringSink {
   @Override
   public boolean start(String queryId, long lastCommitted, @Nullable Prepared inDoubt)
       throws IOException {
-    String id = options.idPrefix() + "-" + queryId;
-    group = groupNamed(id);
-    writer.open(Map.of("transactional.id", id));
-    try {
-      // This settles an earlier run's transaction, so it must come before the marker is read.
-      writer.producer().initTransactions();
-    } catch (KafkaException e) {
-      throw options.connection().explain("start transactions as `" + id + "`", e);
+    String id = Marker.id(options.idPrefix(), queryId, options.topic());
+    boolean delivered;
+    try (ClusterAdmin admin = new ClusterAdmin(options.connection())) {
+      Markers markers = new Markers(options.connection(), admin, context);
+      cluster = admin.clusterId();
+      group = markers.group(id);
+      Settlement settlement = new Settlement(options, queryId, cluster, admin, markers);
+      // A checkpoint that is behind is refused before it can fence the run that is ahead.
+      settlement.refuseIfAhead(inDoubt == null ? lastCommitted : inDoubt.batchId());
+      openTransactions(id);
+      delivered = inDoubt != null && settlement.wasDelivered(inDoubt);
+      settlement.refuseIfAhead(delivered ? lastCommitted + 1 : lastCommitted);
+      markedTopics.addAll(markers.lastBatches(id).keySet());
     }
-    OptionalLong marker = readMarker(id);
-    if (marker.isEmpty()) {
-      if (inDoubt != null) {
-        throw undecidable(inDoubt, id);
-      }
-      deliver(lastCommitted, List.of());
-      return false;
+    if (options.topic() != null) {
+      ensureMarker(options.topic(), lastCommitted);
     }
-    long lastWritten = marker.getAsLong() - 1;
-    refuseIfAhead(lastWritten, inDoubt == null ? lastCommitted : inDoubt.batchId());
-    return inDoubt != null && lastWritten == inDoubt.batchId();
+    return delivered;
+  }
+
+  @Override
+  public Node prepare(long batchId, Iterable<Batch> rows) throws IOException {
+    String topic = writer.firstTopic(rows);
+    ensureMarker(topic, batchId - 1);
+    return NodeWriter.write(marker(topic));
   }
 
   @Override
   public void deliver(long batchId, Iterable<Batch> rows) throws IOException {
+    transact(marker(writer.firstTopic(rows)), batchId, rows);
+  }
+
+  @Override
+  public void close() {
+    writer.close();
+  }
+
+  /** Makes the producer, which fences earlier runs and ends their open transaction. */
+  private void openTransactions(String id) throws IOException {
+    writer.open(Map.of("transactional.id", id));
+    try {
+      writer.producer().initTransactions();
+    } catch (KafkaException e) {
+      throw options.connection().explain("start transactions as `" + id + "`", e);
+    }
+  }
+
+  private Marker marker(String topic) {
+    return new Marker(requireNonNull(cluster), requireNonNull(group).groupId(), topic);
+  }
+
+  private void ensureMarker(String topic, long lastBatch) throws IOException {
+    if (markedTopics.add(topic)) {
+      transact(marker(topic), lastBatch, List.of());
+    }
+  }
+
+  private void transact(Marker marker, long batchId, Iterable<Batch> rows) throws IOException {
     KafkaProducer<byte[], byte[]> producer = writer.producer();
     try {
       producer.beginTransaction();
       // The marker goes first: if the last transaction is still closing, this request is retried
       // sooner than records would be.
       producer.sendOffsetsToTransaction(
-          Map.of(new TopicPartition(options.topic(), 0), new OffsetAndMetadata(batchId + 1)),
-          requireNonNull(group));
+          Map.of(marker.partition(), new OffsetAndMetadata(batchId + 1)), requireNonNull(group));
       writer.send(rows);
       commit(producer);
     } catch (KafkaException e) {
       throw writer.explain(e);
     }
-  }
-
-  @Override
-  public void close() {
-    writer.close();
   }
 
   /**
@@ -120,63 +146,5 @@ final class ExactlyOnceSink implements DeliveringSink {
         }
       }
     }
-  }
-
-  /** Only a consumer may make a group's metadata. This one never connects. */
-  private ConsumerGroupMetadata groupNamed(String id) {
-    KafkaConsumer<byte[], byte[]> consumer =
-        new KafkaConnection(options.connection().servers(), Map.of())
-            .client(
-                Map.of("group.id", id, "enable.auto.commit", "false"),
-                all ->
-                    new KafkaConsumer<>(
-                        all, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
-    try {
-      return consumer.groupMetadata();
-    } finally {
-      KafkaConnection.close(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
-    }
-  }
-
-  /** The greatest counts, since the query may have written to other topics before. */
-  private OptionalLong readMarker(String id) throws IOException {
-    try (ClusterAdmin admin = new ClusterAdmin(options.connection())) {
-      return admin.groupOffsets(id).values().stream()
-          .filter(Objects::nonNull)
-          .mapToLong(OffsetAndMetadata::offset)
-          .max();
-    }
-  }
-
-  private void refuseIfAhead(long lastWritten, long known) {
-    if (lastWritten > known) {
-      throw new SegueException(
-              "topic `"
-                  + options.topic()
-                  + "` already has batch "
-                  + lastWritten
-                  + " of this query, but the checkpoint "
-                  + (known < 0 ? "has no batch" : "ends at batch " + known)
-                  + ". It was restored from a backup or copied, and would write rows twice.")
-          .withNote(
-              "Use the newest checkpoint. To write those rows again on purpose, set another `idPrefix`.");
-    }
-  }
-
-  private SegueException undecidable(Prepared inDoubt, String id) {
-    return new SegueException(
-            "cannot tell whether Kafka has batch "
-                + inDoubt.batchId()
-                + ", which was being written at "
-                + inDoubt.time()
-                + ": the group `"
-                + id
-                + "` at "
-                + options.connection().servers()
-                + " has no marker.")
-        .withNote(
-            "If `idPrefix`, `guarantee` or the cluster has changed, run once as before, and change it after that.")
-        .withNote(
-            "If not, the marker has expired (`offsets.retention.minutes`) or was deleted. Run once with `guarantee: atLeastOnce` to write the batch again; its rows may then appear twice.");
   }
 }

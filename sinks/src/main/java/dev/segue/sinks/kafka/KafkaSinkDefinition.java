@@ -22,7 +22,14 @@ public final class KafkaSinkDefinition implements SinkDefinition<KafkaSinkOption
 
   @Override
   public Node respell(Node options) {
-    return options instanceof Node.Entries entries ? SparkSpellings.connection(entries) : options;
+    if (!(options instanceof Node.Entries given)) {
+      return options;
+    }
+    Node.Entries own = SparkSpellings.connection(SparkSpellings.rename(given, "topic", "topic"));
+    boolean spelledAsInSpark = given.get("bootstrapServers") == null && own.get("bootstrapServers") != null;
+    return spelledAsInSpark && own.get("format") == null
+        ? own.with("format", new Node.Scalar("spark", "spark", true, given.location()))
+        : own;
   }
 
   @Override
@@ -34,7 +41,7 @@ public final class KafkaSinkDefinition implements SinkDefinition<KafkaSinkOption
     }
     TopicWriter writer = new TopicWriter(options, new RecordEncoder(options, context));
     return options.guarantee() == KafkaSinkOptions.Guarantee.EXACTLY_ONCE
-        ? new ExactlyOnceSink(options, writer)
+        ? new ExactlyOnceSink(options, writer, context)
         : new AtLeastOnceSink(writer);
   }
 }

@@ -1,5 +1,6 @@
 package dev.segue.sinks.kafka;
 
+import dev.segue.model.error.SegueException;
 import dev.segue.kafka.KafkaConnection;
 import dev.segue.model.expression.Expression;
 import dev.segue.model.tree.Property;
@@ -11,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** The options of the {@code kafka} sink. */
 public record KafkaSinkOptions(
     @Property("The brokers to ask first, as `host:port`.") List<String> bootstrapServers,
-    @Property("The topic to write, which must exist.") String topic,
+    @Property("The topic to write, which must exist. Only `format: spark` can do without.") @Nullable String topic,
     @Property(
-            value = "`json`, or `raw` to write the `key` and `value` columns as they are.",
+            value = "`json`; `raw` to write the `key` and `value` columns as they are; or `spark`, which also takes `topic`, `partition` and `headers`.",
             orElse = "json")
         Format format,
     @Property("An expression for each record's key.") @Nullable Expression key,
@@ -38,7 +39,8 @@ public record KafkaSinkOptions(
   /** How rows become records. */
   public enum Format {
     JSON,
-    RAW
+    RAW,
+    SPARK
   }
 
   /** How often a reader may see a row. */
@@ -48,6 +50,9 @@ public record KafkaSinkOptions(
   }
 
   public KafkaSinkOptions {
+    if (topic == null && format != Format.SPARK) {
+      throw new SegueException("`topic` is required.");
+    }
     Map<String, String> changed = new HashMap<>(properties);
     changed.remove("acks", "all");
     changed.remove("acks", "-1");
@@ -61,6 +66,6 @@ public record KafkaSinkOptions(
 
   @Override
   public String toString() {
-    return "kafka[" + topic + "]";
+    return "kafka[" + (topic == null ? "each row's topic" : topic) + "]";
   }
 }

@@ -1,5 +1,8 @@
 package dev.segue.sinks.kafka;
 
+import java.io.IOException;
+import java.util.List;
+import org.apache.kafka.common.header.Header;
 import dev.segue.formats.json.JsonEncoder;
 import dev.segue.model.bytes.ByteWriter;
 import dev.segue.model.connector.SinkContext;
@@ -14,13 +17,15 @@ import dev.segue.model.vector.Vector;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns rows into records' keys and values. */
+/** Turns rows into records. */
 final class RecordEncoder {
   /** Takes one record. */
   interface Receiver {
-    void accept(byte @Nullable [] key, byte @Nullable [] value);
+    void accept(String topic, @Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value, @Nullable List<Header> headers) throws IOException;
   }
 
+  private final @Nullable String topic;
+  private final SparkColumns columns;
   private final @Nullable Function<Batch, Vector> keys;
   private final @Nullable JsonEncoder json;
   private final int valueColumn;
@@ -28,9 +33,11 @@ final class RecordEncoder {
 
   RecordEncoder(KafkaSinkOptions options, SinkContext context) {
     StructType schema = context.schema();
-    boolean raw = options.format() == KafkaSinkOptions.Format.RAW;
+    boolean raw = options.format() != KafkaSinkOptions.Format.JSON;
+    topic = options.topic();
     json = raw ? null : new JsonEncoder(schema);
     valueColumn = raw ? valueColumn(schema) : -1;
+    columns = options.format() == KafkaSinkOptions.Format.SPARK ? SparkColumns.of(schema, topic) : SparkColumns.NONE;
     Expression key = options.key();
     if (key == null && raw && schema.find("key") >= 0) {
       key = new Expression.ColumnReference("key");
@@ -38,11 +45,15 @@ final class RecordEncoder {
     keys = key == null ? null : compileKey(key, context);
   }
 
-  void encode(Batch batch, Receiver receiver) {
+  void encode(Batch batch, Receiver receiver) throws IOException {
     Vector keyColumn = keys == null ? null : keys.apply(batch);
     for (int row = 0; row < batch.size(); row++) {
-      receiver.accept(keyColumn == null ? null : bytes(keyColumn, row), value(batch, row));
+      receiver.accept(topic(batch, row), columns.partition(batch, row), keyColumn == null ? null : bytes(keyColumn, row), value(batch, row), columns.headers(batch, row));
     }
+  }
+
+  String topic(Batch batch, int row) {
+    return topic == null ? columns.topic(batch, row) : topic;
   }
 
   private byte @Nullable [] value(Batch batch, int row) {
@@ -54,7 +65,7 @@ final class RecordEncoder {
     return text.toByteArray();
   }
 
-  private static byte @Nullable [] bytes(Vector column, int row) {
+  static byte @Nullable [] bytes(Vector column, int row) {
     return column instanceof BytesVector bytes && !bytes.isNull(row) ? bytes.copyBytes(row) : null;
   }
 
@@ -62,12 +73,12 @@ final class RecordEncoder {
     int index = schema.find("value");
     if (index < 0) {
       throw new SegueException(
-              "`format: raw` needs a column `value`. Add one, or use `format: json`.")
+              "this sink needs a column `value`. Add one, or set `format: json` to write whole rows.")
           .withNote("Columns: " + String.join(", ", schema.names()));
     }
     if (!isBytes(schema.type(index))) {
       throw new SegueException(
-          "`format: raw` needs `value` to be string or binary, but it is "
+          "this sink needs `value` to be string or binary, but it is "
               + schema.type(index)
               + ". Cast it, or use `format: json`.");
     }

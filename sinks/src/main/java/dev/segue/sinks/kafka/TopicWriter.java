@@ -1,5 +1,7 @@
 package dev.segue.sinks.kafka;
 
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.header.Header;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -28,7 +30,7 @@ import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
-/** Sends rows to the sink's topic, and explains what goes wrong. */
+/** Sends rows to their topics, and explains what goes wrong. */
 final class TopicWriter implements AutoCloseable {
   private static final Duration CLOSE_WAIT = Duration.ofSeconds(1);
 
@@ -55,6 +57,7 @@ final class TopicWriter implements AutoCloseable {
           firstFailure.compareAndSet(null, failure);
         }
       };
+  private final Map<String, Integer> partitionCounts = new HashMap<>();
   private @Nullable KafkaProducer<byte[], byte[]> producer;
   private int largestBytes;
 
@@ -68,11 +71,24 @@ final class TopicWriter implements AutoCloseable {
   }
 
   void checkTopic() throws IOException {
-    try (ClusterAdmin admin = new ClusterAdmin(options.connection())) {
-      if (admin.describe(List.of(options.topic())).isEmpty()) {
-        throw admin.missing(options.topic());
+    if (options.topic() != null) {
+      countPartitions(options.topic());
+    }
+  }
+
+  /** The topic that the first of some rows goes to. It is known to exist. */
+  String firstTopic(Iterable<Batch> rows) throws IOException {
+    if (options.topic() != null) {
+      return options.topic();
+    }
+    for (Batch batch : rows) {
+      if (batch.size() > 0) {
+        String topic = encoder.topic(batch, 0);
+        requirePartition(topic, 0);
+        return topic;
       }
     }
+    throw new IllegalArgumentException("there are no rows");
   }
 
   /** Makes the producer, with further settings. */
@@ -96,7 +112,7 @@ final class TopicWriter implements AutoCloseable {
    * Hands rows to the producer. They get the time of writing, so that retention does not eat a
    * backfill.
    */
-  void send(Iterable<Batch> rows) {
+  void send(Iterable<Batch> rows) throws IOException {
     largestBytes = 0;
     for (Batch batch : rows) {
       encoder.encode(batch, this::send);
@@ -117,7 +133,7 @@ final class TopicWriter implements AutoCloseable {
         thrown instanceof InterruptException
             ? thrown
             : requireNonNullElse(firstFailure.get(), thrown);
-    String doing = "write to topic `" + options.topic() + "`";
+    String doing = options.topic() == null ? "write to the rows' topics" : "write to topic `" + options.topic() + "`";
     if (KafkaConnection.causeOf(failure, RecordTooLargeException.class) != null) {
       return new SegueException(
               "cannot " + doing + ": a record of " + largestBytes + " bytes is too large.", failure)
@@ -149,10 +165,36 @@ final class TopicWriter implements AutoCloseable {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of a failure.
-  private void send(byte @Nullable [] key, byte @Nullable [] value) {
+  private void send(String topic, @Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value, @Nullable List<Header> headers) throws IOException {
+    if (partition != null || options.topic() == null) {
+      requirePartition(topic, requireNonNullElse(partition, 0));
+    }
     largestBytes =
         Math.max(largestBytes, (key == null ? 0 : key.length) + (value == null ? 0 : value.length));
-    producer().send(new ProducerRecord<>(options.topic(), key, value), onAnswer);
+    producer().send(new ProducerRecord<>(topic, partition, key, value, headers), onAnswer);
     requireNoFailure();
+  }
+
+  /** The producer would wait for a missing topic or partition, and then blame the network. */
+  private void requirePartition(String topic, int partition) throws IOException {
+    if (partition < 0 || partition >= partitionCounts.getOrDefault(topic, 0)) {
+      int count = countPartitions(topic);
+      if (partition < 0 || partition >= count) {
+        throw new SegueException(
+                "a row's `partition` is " + partition + ", but the last partition of topic `" + topic + "` is " + (count - 1) + ".")
+            .withNote("Drop that column to let Kafka choose.");
+      }
+      partitionCounts.put(topic, count);
+    }
+  }
+
+  private int countPartitions(String topic) throws IOException {
+    try (ClusterAdmin admin = new ClusterAdmin(options.connection())) {
+      TopicDescription found = admin.describe(List.of(topic)).get(topic);
+      if (found == null) {
+        throw admin.missing(topic);
+      }
+      return found.partitions().size();
+    }
   }
 }
