@@ -22,8 +22,8 @@ import org.apache.kafka.server.common.MetadataVersion;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Kafka broker that listens on loopback only, and is a whole cluster until others join it. It can be stopped, and started again on
- * the same data and port.
+ * A Kafka broker that listens on loopback only, and is a whole cluster until others join it. It can
+ * be stopped, and started again on the same data and port.
  */
 public final class LocalBroker implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
@@ -70,7 +70,9 @@ public final class LocalBroker implements AutoCloseable {
   private final Map<String, String> passwords;
   private @Nullable KafkaRaftServer server;
 
-  private LocalBroker(Path folder, int port, Map<String, String> passwords, int node, @Nullable LocalBroker founder) throws IOException {
+  private LocalBroker(
+      Path folder, int port, Map<String, String> passwords, int node, @Nullable LocalBroker founder)
+      throws IOException {
     this.folder = folder.toAbsolutePath();
     this.node = node;
     this.clusterId = founder == null ? Uuid.randomUuid().toString() : founder.clusterId;
@@ -97,7 +99,8 @@ public final class LocalBroker implements AutoCloseable {
   }
 
   /**
-   * Starts another broker in this one's cluster. The first broker is the controller, so the others need it to be running.
+   * Starts another broker in this one's cluster. The first broker is the controller, so the others
+   * need it to be running.
    *
    * @param id the new broker's, from 2 on
    */
@@ -211,7 +214,8 @@ public final class LocalBroker implements AutoCloseable {
     settings.setProperty("advertised.listeners", listeners);
     boolean controls = node == CONTROLLER_NODE;
     settings.setProperty("process.roles", controls ? "broker,controller" : "broker");
-    settings.setProperty("listeners", controls ? listeners + "," + CONTROLLER + "://" + controller : listeners);
+    settings.setProperty(
+        "listeners", controls ? listeners + "," + CONTROLLER + "://" + controller : listeners);
     return settings;
   }
 }

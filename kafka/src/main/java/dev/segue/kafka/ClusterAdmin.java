@@ -105,7 +105,9 @@ public final class ClusterAdmin implements AutoCloseable {
 
   /** Fences the producer that has a transactional id, and ends its open transaction. */
   public void fence(String transactionalId) throws IOException {
-    await("end the transaction of `" + transactionalId + "`", admin.fenceProducers(Set.of(transactionalId)).all());
+    await(
+        "end the transaction of `" + transactionalId + "`",
+        admin.fenceProducers(Set.of(transactionalId)).all());
   }
 
   /** Sets a group's offsets, without waiting for the answer. */

@@ -1,6 +1,5 @@
 package dev.segue.integration.kafka;
 
-import dev.segue.kafka.KafkaConnection;
 import static dev.segue.integration.kafka.Events.ids;
 import static dev.segue.integration.kafka.Events.range;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.segue.broker.LocalBroker;
+import dev.segue.kafka.KafkaConnection;
 import dev.segue.model.connector.Resources;
 import dev.segue.model.error.SegueException;
 import java.io.IOException;
@@ -61,7 +61,13 @@ class LeaderElectionTest {
     first.start();
     second.start();
     try (Admin admin = admin()) {
-      admin.createTopics(List.of(new NewTopic(topic, Map.of(0, List.of(FIRST, SECOND))).configs(Map.of("unclean.leader.election.enable", "true")))).all().get();
+      admin
+          .createTopics(
+              List.of(
+                  new NewTopic(topic, Map.of(0, List.of(FIRST, SECOND)))
+                      .configs(Map.of("unclean.leader.election.enable", "true"))))
+          .all()
+          .get();
     }
     awaitPartition(state -> state.isr().size() == 2 && state.leader().id() == FIRST);
   }
@@ -90,9 +96,13 @@ class LeaderElectionTest {
     send(100, 130);
 
     String[] gap = {topic + ", partition 0", "truncated", "offsets 20 to 29"};
-    assertThatThrownBy(running::drain).isExactlyInstanceOf(SegueException.class).hasMessageContainingAll(gap);
+    assertThatThrownBy(running::drain)
+        .isExactlyInstanceOf(SegueException.class)
+        .hasMessageContainingAll(gap);
     assertThatThrownBy(fromLatest::drain).hasMessageContainingAll(gap);
-    assertThatThrownBy(stopped::start).hasMessageContainingAll(gap).hasMessageContaining("`onGap: warn` to go on from offset 20");
+    assertThatThrownBy(stopped::start)
+        .hasMessageContainingAll(gap)
+        .hasMessageContaining("`onGap: warn` to go on from offset 20");
     assertThat(stopped.with("onGap", "warn").start().drain()).isEqualTo(range(100, 130));
     assertThat(stopped.start().drain()).isEmpty();
     assertThat(stopped.gaps).singleElement().asString().contains(gap);
@@ -175,8 +185,19 @@ class LeaderElectionTest {
 
   private void awaitPartition(Predicate<TopicPartitionInfo> condition) {
     try (Admin admin = admin()) {
-      await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(
-          () -> admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic).partitions().get(0), condition);
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .ignoreExceptions()
+          .until(
+              () ->
+                  admin
+                      .describeTopics(List.of(topic))
+                      .allTopicNames()
+                      .get()
+                      .get(topic)
+                      .partitions()
+                      .get(0),
+              condition);
     }
   }
 
@@ -185,7 +206,10 @@ class LeaderElectionTest {
   }
 
   private static KafkaProducer<byte[], byte[]> producer(Map<String, String> settings) {
-    return connection().client(settings, all -> new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer()));
+    return connection()
+        .client(
+            settings,
+            all -> new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer()));
   }
 
   private static KafkaConnection connection() {

@@ -1,12 +1,12 @@
 package dev.segue.integration.kafka;
 
-import dev.segue.model.tree.Node;
 import dev.segue.model.connector.DeliveringSink;
 import dev.segue.model.connector.Resources;
 import dev.segue.model.connector.Sink;
 import dev.segue.model.connector.SinkContext;
 import dev.segue.model.expression.Expression;
 import dev.segue.model.plan.OutputMode;
+import dev.segue.model.tree.Node;
 import dev.segue.model.type.Field;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;

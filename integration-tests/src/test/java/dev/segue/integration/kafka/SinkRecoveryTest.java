@@ -1,7 +1,5 @@
 package dev.segue.integration.kafka;
 
-import java.time.Duration;
-import java.util.concurrent.FutureTask;
 import static dev.segue.integration.kafka.Events.ids;
 import static dev.segue.integration.kafka.SinkDriver.rows;
 import static dev.segue.integration.kafka.SinkDriver.rowsThen;
@@ -14,7 +12,9 @@ import dev.segue.model.error.SegueException;
 import dev.segue.model.error.UnavailableException;
 import dev.segue.testkit.KafkaBroker;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.junit.jupiter.api.AfterEach;
@@ -85,7 +85,8 @@ class SinkRecoveryTest {
 
     assertThatThrownBy(() -> driver.with("idPrefix", "team").recover(4))
         .isExactlyInstanceOf(SegueException.class)
-        .hasMessageContainingAll("batch 4", "`segue-" + driver.queryId, "`idPrefix`", "atLeastOnce");
+        .hasMessageContainingAll(
+            "batch 4", "`segue-" + driver.queryId, "`idPrefix`", "atLeastOnce");
 
     assertThat(driver.with("idPrefix", "segue").recover(4)).isTrue();
     driver.with("idPrefix", "team").start(4);
@@ -110,14 +111,19 @@ class SinkRecoveryTest {
     original.deliver(0, rows(0, 2));
     driver.with("topic", other);
     // The copy was taken while batch 0 was in doubt, and starts during the original's next.
-    Runnable runCopy = () -> await().untilAsserted(() -> {
-      assertThat(driver.recover(0)).isTrue();
-      driver.start(0).deliver(9, rows(7, 9));
-    });
+    Runnable runCopy =
+        () ->
+            await()
+                .untilAsserted(
+                    () -> {
+                      assertThat(driver.recover(0)).isTrue();
+                      driver.start(0).deliver(9, rows(7, 9));
+                    });
 
     original.deliver(1, rowsThen(2, 4, runCopy));
 
-    assertThatThrownBy(() -> driver.with("topic", topic).start(0)).hasMessageContaining("already has batch 1");
+    assertThatThrownBy(() -> driver.with("topic", topic).start(0))
+        .hasMessageContaining("already has batch 1");
     original.deliver(2, rows(4, 5));
     driver.start(2);
     assertThat(driver.recover(3)).isFalse();
@@ -130,10 +136,11 @@ class SinkRecoveryTest {
     DeliveringSink original = driver.start(-1);
     driver.with("topic", KAFKA.createTopic("other", 1));
     FutureTask<Boolean> recovery = new FutureTask<>(() -> driver.recover(0));
-    Runnable recoverMeanwhile = () -> {
-      new Thread(recovery).start();
-      await().atMost(Duration.ofMinutes(1)).until(() -> !driver.warnings.isEmpty());
-    };
+    Runnable recoverMeanwhile =
+        () -> {
+          new Thread(recovery).start();
+          await().atMost(Duration.ofMinutes(1)).until(() -> !driver.warnings.isEmpty());
+        };
 
     original.deliver(0, rowsThen(0, 2, recoverMeanwhile));
 
@@ -145,9 +152,14 @@ class SinkRecoveryTest {
   void aBatchInDoubtWhoseMarkerIsGoneIsRefused() throws Exception {
     driver.start(-1).deliver(0, rows(0, 1));
     driver.recover(0);
-    KAFKA.admin().deleteConsumerGroups(List.of("segue-" + driver.queryId + "-" + topic)).all().get();
+    KAFKA
+        .admin()
+        .deleteConsumerGroups(List.of("segue-" + driver.queryId + "-" + topic))
+        .all()
+        .get();
 
-    assertThatThrownBy(() -> driver.recover(0)).hasMessageContainingAll("has no marker", "atLeastOnce");
+    assertThatThrownBy(() -> driver.recover(0))
+        .hasMessageContainingAll("has no marker", "atLeastOnce");
   }
 
   @Test

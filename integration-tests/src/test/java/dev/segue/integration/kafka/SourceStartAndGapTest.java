@@ -141,7 +141,9 @@ class SourceStartAndGapTest {
 
   @Test
   void aPartitionWhoseEveryRecordAfterTheCutHasExpiredIsAGap() throws IOException {
-    KAFKA.send(List.of(at(topic, 0, 0, 10), at(topic, 0, 1, 20), at(topic, 0, 2, 30), at(topic, 1, 3, 40)));
+    KAFKA.send(
+        List.of(
+            at(topic, 0, 0, 10), at(topic, 0, 1, 20), at(topic, 0, 2, 30), at(topic, 1, 3, 40)));
     KAFKA.deleteRecordsBefore(topic, 0, 3);
 
     assertThatThrownBy(driver.with("startingTimestamp", START.plusSeconds(15))::start)

@@ -7,9 +7,9 @@ import dev.segue.model.tree.NodeWriter;
 import dev.segue.storage.LocalStorage;
 import dev.segue.storage.Storage;
 import java.time.Clock;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** What the engine gives a connector, for tests that drive one by hand. */
 class Surroundings implements ConnectorContext {

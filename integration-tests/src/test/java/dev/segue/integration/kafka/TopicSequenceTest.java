@@ -245,7 +245,7 @@ class TopicSequenceTest {
     return queries
         .writer(stream)
         .format("kafka")
-        .option("kafka.bootstrap.servers", KAFKA.bootstrapServers())
+        .option("bootstrapServers", KAFKA.bootstrapServers())
         .option("topic", second);
   }
 

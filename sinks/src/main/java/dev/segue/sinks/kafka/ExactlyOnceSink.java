@@ -21,9 +21,11 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes each batch in one transaction, together with a {@link Marker}. After a crash the marker tells whether Kafka has the batch.
+ * Writes each batch in one transaction, together with a {@link Marker}. After a crash the marker
+ * tells whether Kafka has the batch.
  *
- * <p>A marker is stored before the first batch too. So a batch in doubt that has none was written too long ago, and is not taken for one that failed.
+ * <p>A marker is stored before the first batch too. So a batch in doubt that has none was written
+ * too long ago, and is not taken for one that failed.
  */
 final class ExactlyOnceSink implements DeliveringSink {
   private static final int COMMIT_ATTEMPTS = 3;

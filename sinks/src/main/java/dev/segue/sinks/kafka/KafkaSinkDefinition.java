@@ -26,7 +26,8 @@ public final class KafkaSinkDefinition implements SinkDefinition<KafkaSinkOption
       return options;
     }
     Node.Entries own = SparkSpellings.connection(SparkSpellings.rename(given, "topic", "topic"));
-    boolean spelledAsInSpark = given.get("bootstrapServers") == null && own.get("bootstrapServers") != null;
+    boolean spelledAsInSpark =
+        given.get("bootstrapServers") == null && own.get("bootstrapServers") != null;
     return spelledAsInSpark && own.get("format") == null
         ? own.with("format", new Node.Scalar("spark", "spark", true, given.location()))
         : own;

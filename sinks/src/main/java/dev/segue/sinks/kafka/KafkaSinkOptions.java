@@ -1,7 +1,7 @@
 package dev.segue.sinks.kafka;
 
-import dev.segue.model.error.SegueException;
 import dev.segue.kafka.KafkaConnection;
+import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
 import dev.segue.model.tree.Property;
 import java.util.HashMap;
@@ -12,9 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** The options of the {@code kafka} sink. */
 public record KafkaSinkOptions(
     @Property("The brokers to ask first, as `host:port`.") List<String> bootstrapServers,
-    @Property("The topic to write, which must exist. Only `format: spark` can do without.") @Nullable String topic,
+    @Property("The topic to write, which must exist. Only `format: spark` can do without.")
+        @Nullable String topic,
     @Property(
-            value = "`json`; `raw` to write the `key` and `value` columns as they are; or `spark`, which also takes `topic`, `partition` and `headers`.",
+            value =
+                "`json`; `raw` to write the `key` and `value` columns as they are; or `spark`, which also takes `topic`, `partition` and `headers`.",
             orElse = "json")
         Format format,
     @Property("An expression for each record's key.") @Nullable Expression key,

@@ -4,14 +4,17 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a sink's transactions store the id of the next batch: as a group's offset for a topic. The checkpoint keeps this with a batch in doubt, so recovery asks where the batch was written, whatever the job says by then.
+ * Where a sink's transactions store the id of the next batch: as a group's offset for a topic. The
+ * checkpoint keeps this with a batch in doubt, so recovery asks where the batch was written,
+ * whatever the job says by then.
  *
  * @param cluster the cluster's id
  * @param id names both the group and the transactions
  */
 record Marker(String cluster, String id, String topic) {
   /**
-   * The name of a sink's group and transactions. It holds the topic, so that a copy of a checkpoint that writes to another shares nothing with the original.
+   * The name of a sink's group and transactions. It holds the topic, so that a copy of a checkpoint
+   * that writes to another shares nothing with the original.
    *
    * @param topic null if each row names its own
    */

@@ -1,7 +1,5 @@
 package dev.segue.sinks.kafka;
 
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.common.TopicPartition;
 import dev.segue.kafka.ClusterAdmin;
 import dev.segue.kafka.KafkaConnection;
 import dev.segue.model.connector.ConnectorContext;
@@ -16,8 +14,10 @@ import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the {@link Marker}s of a cluster. Each gives the last batch that was written under it. */
 final class Markers {
@@ -37,17 +37,20 @@ final class Markers {
   /** The last batch of each topic that has a marker. An open transaction may yet raise one. */
   Map<String, Long> lastBatches(String id) throws IOException {
     Map<String, Long> batches = new HashMap<>();
-    admin.groupOffsets(id).forEach(
-        (partition, next) -> {
-          if (next != null) {
-            batches.put(partition.topic(), next.offset() - 1);
-          }
-        });
+    admin
+        .groupOffsets(id)
+        .forEach(
+            (partition, next) -> {
+              if (next != null) {
+                batches.put(partition.topic(), next.offset() - 1);
+              }
+            });
     return batches;
   }
 
   /**
-   * A marker's last batch, once no transaction that writes it is open. That takes a consumer, since the admin client reports such a marker as missing.
+   * A marker's last batch, once no transaction that writes it is open. That takes a consumer, since
+   * the admin client reports such a marker as missing.
    */
   OptionalLong awaitLastBatch(Marker marker) throws IOException {
     KafkaConsumer<byte[], byte[]> consumer = member(marker.id());
@@ -71,14 +74,18 @@ final class Markers {
     }
   }
 
-  private @Nullable OffsetAndMetadata awaitOffset(KafkaConsumer<byte[], byte[]> consumer, Marker marker) throws IOException {
+  private @Nullable OffsetAndMetadata awaitOffset(
+      KafkaConsumer<byte[], byte[]> consumer, Marker marker) throws IOException {
     Set<TopicPartition> asked = Set.of(marker.partition());
     try {
       return consumer.committed(asked, KafkaConnection.PATIENCE).get(marker.partition());
     } catch (TimeoutException e) {
       // If the cluster is what does not answer, this throws.
       lastBatches(marker.id());
-      context.warn("waiting for Kafka to end the open transaction of `" + marker.id() + "`, which takes `transaction.timeout.ms` at most.");
+      context.warn(
+          "waiting for Kafka to end the open transaction of `"
+              + marker.id()
+              + "`, which takes `transaction.timeout.ms` at most.");
       return consumer.committed(asked, LONGEST_TRANSACTION).get(marker.partition());
     }
   }

@@ -1,8 +1,5 @@
 package dev.segue.sinks.kafka;
 
-import java.io.IOException;
-import java.util.List;
-import org.apache.kafka.common.header.Header;
 import dev.segue.formats.json.JsonEncoder;
 import dev.segue.model.bytes.ByteWriter;
 import dev.segue.model.connector.SinkContext;
@@ -14,14 +11,23 @@ import dev.segue.model.type.StructType;
 import dev.segue.model.vector.Batch;
 import dev.segue.model.vector.BytesVector;
 import dev.segue.model.vector.Vector;
+import java.io.IOException;
+import java.util.List;
 import java.util.function.Function;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Turns rows into records. */
 final class RecordEncoder {
   /** Takes one record. */
   interface Receiver {
-    void accept(String topic, @Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value, @Nullable List<Header> headers) throws IOException;
+    void accept(
+        String topic,
+        @Nullable Integer partition,
+        byte @Nullable [] key,
+        byte @Nullable [] value,
+        @Nullable List<Header> headers)
+        throws IOException;
   }
 
   private final @Nullable String topic;
@@ -37,7 +43,10 @@ final class RecordEncoder {
     topic = options.topic();
     json = raw ? null : new JsonEncoder(schema);
     valueColumn = raw ? valueColumn(schema) : -1;
-    columns = options.format() == KafkaSinkOptions.Format.SPARK ? SparkColumns.of(schema, topic) : SparkColumns.NONE;
+    columns =
+        options.format() == KafkaSinkOptions.Format.SPARK
+            ? SparkColumns.of(schema, topic)
+            : SparkColumns.NONE;
     Expression key = options.key();
     if (key == null && raw && schema.find("key") >= 0) {
       key = new Expression.ColumnReference("key");
@@ -48,7 +57,12 @@ final class RecordEncoder {
   void encode(Batch batch, Receiver receiver) throws IOException {
     Vector keyColumn = keys == null ? null : keys.apply(batch);
     for (int row = 0; row < batch.size(); row++) {
-      receiver.accept(topic(batch, row), columns.partition(batch, row), keyColumn == null ? null : bytes(keyColumn, row), value(batch, row), columns.headers(batch, row));
+      receiver.accept(
+          topic(batch, row),
+          columns.partition(batch, row),
+          keyColumn == null ? null : bytes(keyColumn, row),
+          value(batch, row),
+          columns.headers(batch, row));
     }
   }
 

@@ -16,7 +16,12 @@ final class Settlement {
   private final ClusterAdmin admin;
   private final Markers markers;
 
-  Settlement(KafkaSinkOptions options, String queryId, String cluster, ClusterAdmin admin, Markers markers) {
+  Settlement(
+      KafkaSinkOptions options,
+      String queryId,
+      String cluster,
+      ClusterAdmin admin,
+      Markers markers) {
     this.options = options;
     this.queryId = queryId;
     this.cluster = cluster;
@@ -26,7 +31,8 @@ final class Settlement {
 
   /** Throws if the sink's topics have a batch after the last one that the checkpoint knows of. */
   void refuseIfAhead(long known) throws IOException {
-    Map<String, Long> written = new HashMap<>(markers.lastBatches(Marker.id(options.idPrefix(), queryId, options.topic())));
+    Map<String, Long> written =
+        new HashMap<>(markers.lastBatches(Marker.id(options.idPrefix(), queryId, options.topic())));
     if (written.isEmpty()) {
       written.putAll(markers.lastBatches(Marker.firstReleaseId(options.idPrefix(), queryId)));
       written.keySet().removeIf(topic -> !topic.equals(options.topic()));
@@ -34,7 +40,10 @@ final class Settlement {
     for (Map.Entry<String, Long> topic : written.entrySet()) {
       if (topic.getValue() > known) {
         throw new SegueException(
-                "topic `" + topic.getKey() + "` already has batch " + topic.getValue()
+                "topic `"
+                    + topic.getKey()
+                    + "` already has batch "
+                    + topic.getValue()
                     + " of this query, but the checkpoint "
                     + (known < 0 ? "has no batch" : "ends at batch " + known)
                     + ". It was restored from a backup or copied, and would write rows twice.")
@@ -45,7 +54,8 @@ final class Settlement {
   }
 
   /**
-   * Whether Kafka has the batch in doubt. If that went to another topic, this checkpoint may be a copy whose original still runs, so its writer is waited for and not fenced.
+   * Whether Kafka has the batch in doubt. If that went to another topic, this checkpoint may be a
+   * copy whose original still runs, so its writer is waited for and not fenced.
    */
   boolean wasDelivered(Prepared inDoubt) throws IOException {
     if (inDoubt.note() == null) {
@@ -53,10 +63,21 @@ final class Settlement {
     }
     Marker marker = NodeReader.read(inDoubt.note(), Marker.class);
     if (!marker.cluster().equals(cluster)) {
-      throw undecidable(inDoubt, "it went to the cluster " + marker.cluster() + ", which is not the one at " + options.connection().servers());
+      throw undecidable(
+          inDoubt,
+          "it went to the cluster "
+              + marker.cluster()
+              + ", which is not the one at "
+              + options.connection().servers());
     }
     if (!marker.id().startsWith(Marker.firstReleaseId(options.idPrefix(), queryId))) {
-      throw undecidable(inDoubt, "it was written as `" + marker.id() + "`, and `idPrefix` is now `" + options.idPrefix() + "`");
+      throw undecidable(
+          inDoubt,
+          "it was written as `"
+              + marker.id()
+              + "`, and `idPrefix` is now `"
+              + options.idPrefix()
+              + "`");
     }
     return hasReached(marker, inDoubt);
   }
@@ -83,17 +104,26 @@ final class Settlement {
   private boolean hasReached(Marker marker, Prepared inDoubt) throws IOException {
     // A busy writer always has a transaction open, so the look that does not wait comes first.
     return markers.lastBatches(marker.id()).getOrDefault(marker.topic(), -1L) >= inDoubt.batchId()
-        || markers.awaitLastBatch(marker).orElseThrow(() -> noMarker(inDoubt, marker.id())) >= inDoubt.batchId();
+        || markers.awaitLastBatch(marker).orElseThrow(() -> noMarker(inDoubt, marker.id()))
+            >= inDoubt.batchId();
   }
 
   private SegueException noMarker(Prepared inDoubt, String id) {
-    return undecidable(inDoubt, "the group `" + id + "` at " + options.connection().servers() + " has no marker");
+    return undecidable(
+        inDoubt, "the group `" + id + "` at " + options.connection().servers() + " has no marker");
   }
 
   private static SegueException undecidable(Prepared inDoubt, String reason) {
     return new SegueException(
-            "cannot tell whether Kafka has batch " + inDoubt.batchId() + ", which was being written at " + inDoubt.time() + ": " + reason + ".")
-        .withNote("If `idPrefix`, `guarantee` or the cluster has changed, run once as before, and change it after that.")
+            "cannot tell whether Kafka has batch "
+                + inDoubt.batchId()
+                + ", which was being written at "
+                + inDoubt.time()
+                + ": "
+                + reason
+                + ".")
+        .withNote(
+            "If `idPrefix`, `guarantee` or the cluster has changed, run once as before, and change it after that.")
         .withNote(
             "If the marker has expired (`offsets.retention.minutes`) or is gone, run once with `guarantee: atLeastOnce` to write the batch again; its rows may then appear twice.");
   }

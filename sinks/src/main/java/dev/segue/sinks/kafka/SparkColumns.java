@@ -26,7 +26,8 @@ record SparkColumns(int topic, int partition, int headers) {
   static final SparkColumns NONE = new SparkColumns(-1, -1, -1);
 
   private static final DataType HEADERS =
-      new ArrayType(StructType.of(new Field("key", Primitive.STRING), new Field("value", Primitive.BINARY)));
+      new ArrayType(
+          StructType.of(new Field("key", Primitive.STRING), new Field("value", Primitive.BINARY)));
 
   /** Finds the columns. The option {@code topic} wins over the column. */
   static SparkColumns of(StructType schema, @Nullable String topicOption) {
@@ -35,19 +36,23 @@ record SparkColumns(int topic, int partition, int headers) {
       throw new SegueException("the option `topic` is required, since there is no column `topic`.")
           .withNote("Columns: " + String.join(", ", schema.names()));
     }
-    return new SparkColumns(topic, find(schema, "partition", Primitive.INT), find(schema, "headers", HEADERS));
+    return new SparkColumns(
+        topic, find(schema, "partition", Primitive.INT), find(schema, "headers", HEADERS));
   }
 
   String topic(Batch batch, int row) {
     if (batch.column(topic) instanceof BytesVector names && !names.isNull(row)) {
       return names.string(row);
     }
-    throw new SegueException("a row's `topic` is null. Give it one with `coalesce`, or filter such rows out.");
+    throw new SegueException(
+        "a row's `topic` is null. Give it one with `coalesce`, or filter such rows out.");
   }
 
   /** The row's partition, or null to leave the choice to the producer. */
   @Nullable Integer partition(Batch batch, int row) {
-    return partition >= 0 && batch.column(partition) instanceof LongVector numbers && !numbers.isNull(row)
+    return partition >= 0
+            && batch.column(partition) instanceof LongVector numbers
+            && !numbers.isNull(row)
         ? Integer.valueOf((int) numbers.values()[row])
         : null;
   }
@@ -58,11 +63,15 @@ record SparkColumns(int topic, int partition, int headers) {
     }
     List<Header> found = new ArrayList<>();
     for (int index = lists.offsets()[row]; index < lists.offsets()[row + 1]; index++) {
-      if (!(lists.elements() instanceof StructVector pairs) || pairs.isNull(index)
-          || !(pairs.fields().get(0) instanceof BytesVector keys) || keys.isNull(index)) {
-        throw new SegueException("a row's `headers` has an entry with a null `key`, which Kafka does not take.");
+      if (!(lists.elements() instanceof StructVector pairs)
+          || pairs.isNull(index)
+          || !(pairs.fields().get(0) instanceof BytesVector keys)
+          || keys.isNull(index)) {
+        throw new SegueException(
+            "a row's `headers` has an entry with a null `key`, which Kafka does not take.");
       }
-      found.add(new RecordHeader(keys.string(index), RecordEncoder.bytes(pairs.fields().get(1), index)));
+      found.add(
+          new RecordHeader(keys.string(index), RecordEncoder.bytes(pairs.fields().get(1), index)));
     }
     return found;
   }
@@ -71,7 +80,13 @@ record SparkColumns(int topic, int partition, int headers) {
     int index = schema.names().indexOf(name);
     if (index >= 0 && !schema.type(index).toString().equalsIgnoreCase(expected.toString())) {
       throw new SegueException(
-          "the column `" + name + "` must be " + expected + ", but it is " + schema.type(index) + ". Cast it, or drop it.");
+          "the column `"
+              + name
+              + "` must be "
+              + expected
+              + ", but it is "
+              + schema.type(index)
+              + ". Cast it, or drop it.");
     }
     return index;
   }

@@ -1,7 +1,5 @@
 package dev.segue.sinks.kafka;
 
-import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.header.Header;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -27,6 +26,7 @@ import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.OutOfOrderSequenceException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TransactionAbortableException;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -133,7 +133,10 @@ final class TopicWriter implements AutoCloseable {
         thrown instanceof InterruptException
             ? thrown
             : requireNonNullElse(firstFailure.get(), thrown);
-    String doing = options.topic() == null ? "write to the rows' topics" : "write to topic `" + options.topic() + "`";
+    String doing =
+        options.topic() == null
+            ? "write to the rows' topics"
+            : "write to topic `" + options.topic() + "`";
     if (KafkaConnection.causeOf(failure, RecordTooLargeException.class) != null) {
       return new SegueException(
               "cannot " + doing + ": a record of " + largestBytes + " bytes is too large.", failure)
@@ -165,7 +168,13 @@ final class TopicWriter implements AutoCloseable {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of a failure.
-  private void send(String topic, @Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value, @Nullable List<Header> headers) throws IOException {
+  private void send(
+      String topic,
+      @Nullable Integer partition,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      @Nullable List<Header> headers)
+      throws IOException {
     if (partition != null || options.topic() == null) {
       requirePartition(topic, requireNonNullElse(partition, 0));
     }
@@ -181,7 +190,13 @@ final class TopicWriter implements AutoCloseable {
       int count = countPartitions(topic);
       if (partition < 0 || partition >= count) {
         throw new SegueException(
-                "a row's `partition` is " + partition + ", but the last partition of topic `" + topic + "` is " + (count - 1) + ".")
+                "a row's `partition` is "
+                    + partition
+                    + ", but the last partition of topic `"
+                    + topic
+                    + "` is "
+                    + (count - 1)
+                    + ".")
             .withNote("Drop that column to let Kafka choose.");
       }
       partitionCounts.put(topic, count);
