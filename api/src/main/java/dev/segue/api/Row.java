@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable row. Its values are Boolean, Byte, Short, Integer, Long, Float, Double, BigDecimal,
- * String, byte[], LocalDate, Instant, Duration, List, Map, or a Row for a struct. Rows are equal if
- * their values are.
+ * String, byte[], LocalDate, Instant, LocalDateTime, Duration, Period, List, Map, or a Row for a
+ * struct. Rows are equal if their values are.
  *
  * <p>A getter of a primitive throws {@link NullPointerException} for null, so ask {@link #isNullAt}
  * first.

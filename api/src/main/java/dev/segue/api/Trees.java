@@ -12,6 +12,7 @@ import java.io.File;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Period;
 import java.time.ZoneId;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
@@ -198,7 +199,10 @@ final class Trees {
         || value instanceof Character) {
       return NodeWriter.write(value);
     }
-    return value instanceof Temporal || value instanceof java.util.Date || value instanceof byte[]
+    return value instanceof Temporal
+            || value instanceof Period
+            || value instanceof java.util.Date
+            || value instanceof byte[]
         ? data(value)
         : attached(value);
   }

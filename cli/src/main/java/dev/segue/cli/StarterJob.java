@@ -6,7 +6,6 @@ import dev.segue.model.tree.Node;
 import dev.segue.model.tree.NodeJson;
 import dev.segue.model.tree.PlainScalars;
 import dev.segue.model.type.Field;
-import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +101,7 @@ record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
 
   private Optional<String> timeColumn() {
     return columns.fields().stream()
-        .filter(column -> column.type() == Primitive.TIMESTAMP)
+        .filter(column -> column.type().isTimestamp())
         .map(Field::name)
         .findFirst();
   }

@@ -18,9 +18,7 @@ import dev.segue.model.type.DataType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
 import dev.segue.model.vector.Vectors;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Resolves an expression's names and types, and builds its kernels. */
@@ -49,11 +47,10 @@ final class Binder {
 
   Node bind(Expression expression) {
     if (expression instanceof Literal literal) {
-      return literal(literal);
+      return constant(literal);
     } else if (expression instanceof ColumnReference column) {
       return column(column.name());
-    } else if (expression instanceof Call call && call.name().equals(Operators.HOURS)) {
-      return constant((Literal) call.arguments().get(0));
+
     } else if (expression instanceof Call call) {
       List<String> chain = Operators.ofChain(call);
       return chain.isEmpty() ? call(call) : chain(call, chain);
@@ -97,14 +94,6 @@ final class Binder {
         Vectors.constant(literal.type(), literal.value(), 1), Constant.Kind.LITERAL);
   }
 
-  private static Node literal(Literal literal) {
-    Node constant = constant(literal);
-    boolean wholeDays =
-        literal.value() instanceof Duration length
-            && length.equals(Duration.ofDays(length.toDays()));
-    return wholeDays ? new CalendarInterval(CalendarInterval.Unit.DAYS, constant) : constant;
-  }
-
   private Node column(String name) {
     if (input.find(name) < 0 && name.equalsIgnoreCase("current_timestamp")) {
       return call(new Call("current_timestamp"));
@@ -145,9 +134,7 @@ final class Binder {
   private Node call(Call written) {
     Call call = Stars.expand(written, this::expand);
     Node[] arguments = new Node[call.arguments().size()];
-    if (arguments.length == 2 && isAdditive(call.name())) {
-      Arrays.setAll(arguments, i -> addend(call.arguments().get(i)));
-    }
+
     Blame blame =
         new Blame(
             written, call.name().startsWith("try_") ? Blame.Outcome.NULL : Blame.Outcome.ERROR);
@@ -169,23 +156,10 @@ final class Binder {
     Definition definition = FunctionCatalog.find(name);
     if (definition != null) {
       return definition;
-    } else if (name.equals(Operators.MONTHS)) {
-      throw new SegueException(
-          "an interval of months or years has no fixed length, so it can only be added to a date or timestamp, or taken from one");
     }
     List<String> known = new ArrayList<>(FunctionCatalog.names());
     environment.functions().forEach(function -> known.add(function.name()));
     throw Names.unknown("function", name, known);
-  }
-
-  private static boolean isAdditive(String operator) {
-    return operator.equals("+") || operator.equals("-");
-  }
-
-  private Node addend(Expression operand) {
-    return operand instanceof Call call && call.name().equals(Operators.MONTHS)
-        ? new CalendarInterval(CalendarInterval.Unit.MONTHS, bind(call.arguments().get(0)))
-        : bind(operand);
   }
 
   private Node chain(Call call, List<String> operators) {
@@ -202,7 +176,7 @@ final class Binder {
       }
       String operator = operators.get(i);
       Expression right = call.arguments().get(i + 1);
-      Node[] operands = {result, isAdditive(operator) ? addend(right) : bind(right)};
+      Node[] operands = {result, bind(right)};
       result =
           resolve(operator)
               .bind(new CallSite(this, new Call(operator, call, right), blame, operands));

@@ -3,6 +3,7 @@ package dev.segue.expressions;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.MapType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
@@ -10,7 +11,6 @@ import dev.segue.model.type.Widening;
 import dev.segue.model.vector.ArrayVector;
 import dev.segue.model.vector.Batch;
 import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.LongVector;
 import dev.segue.model.vector.MapVector;
 import dev.segue.model.vector.NullVector;
 import dev.segue.model.vector.StructVector;
@@ -18,7 +18,6 @@ import dev.segue.model.vector.Values;
 import dev.segue.model.vector.Vector;
 import dev.segue.model.vector.Vectors;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Conversions between types, as Spark's ANSI {@code cast} makes them. */
@@ -37,16 +36,16 @@ public final class Casts {
     } else if (from.isNested() || to.isNested()) {
       return Coercion.allParts(from, to, Casts::canCast);
     } else if (from == Primitive.STRING) {
-      return to != Primitive.VOID && to != Primitive.INTERVAL;
+      return to != Primitive.VOID;
     } else if (from.isNumeric() || to.isNumeric()) {
       DataType number = from.isNumeric() ? from : to;
       DataType other = from.isNumeric() ? to : from;
       return other.isNumeric()
           || other == Primitive.BOOLEAN
           || other == Primitive.TIMESTAMP
-          || (other == Primitive.INTERVAL && !number.isFloating());
+          || (other instanceof IntervalType && !number.isFloating());
     }
-    return Coercion.isTime(from) && Coercion.isTime(to);
+    return Coercion.areAlike(from, to);
   }
 
   /** Converts values, or throws a {@link SegueException} with the first that does not fit. */
@@ -69,9 +68,7 @@ public final class Casts {
     } else if (from == Primitive.VOID) {
       return Constant.of(type, null);
     }
-    boolean days = CalendarInterval.counts(value, CalendarInterval.Unit.DAYS);
-    Operation.Body body =
-        days ? rows -> fromDays(rows) : rows -> convert(rows, FieldMatch.BY_POSITION);
+    Operation.Body body = rows -> convert(rows, FieldMatch.BY_POSITION);
     Operation.Risk risk =
         blame.outcome() == Blame.Outcome.NULL || alwaysFits(from, type)
             ? Operation.Risk.NONE
@@ -90,22 +87,6 @@ public final class Casts {
     return from.isNumeric()
         && (to.isFloating()
             || (from.isIntegral() && to.isIntegral() && Widening.ofNumbers(from, to) == to));
-  }
-
-  private static Vector fromDays(Rows rows) {
-    long[] micros = rows.longs(0);
-    if (rows.type() == Primitive.STRING) {
-      return rows.eachText(
-          (row, out) ->
-              ValueText.write("INTERVAL '" + micros[row] / Micros.PER_DAY + "' DAY", out));
-    }
-    long[] days = new long[rows.size()];
-    Arrays.setAll(days, row -> micros[row] / Micros.PER_DAY);
-    return convert(
-        new LongVector(Primitive.BIGINT, days.length, days, rows.nulls()),
-        rows.type(),
-        rows.blame(),
-        FieldMatch.BY_POSITION);
   }
 
   private static Vector convert(Vector vector, DataType type, Blame blame, FieldMatch match) {
@@ -142,7 +123,9 @@ public final class Casts {
     } else if (from instanceof MapVector map) {
       return convertMap(rows, map, match);
     }
-    return NumberCasts.convert(rows);
+    return from.type() instanceof IntervalType || to instanceof IntervalType
+        ? IntervalCasts.convert(rows)
+        : NumberCasts.convert(rows);
   }
 
   private static Vector convertStruct(Rows rows, StructVector struct, FieldMatch match) {

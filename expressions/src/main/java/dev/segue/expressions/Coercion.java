@@ -3,6 +3,7 @@ package dev.segue.expressions;
 import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.Field;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.MapType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
@@ -31,11 +32,16 @@ public final class Coercion {
     } else if (a.isNumeric() && b.isNumeric()) {
       return Optional.of(Widening.ofNumbers(a, b));
     } else if (isTime(a) && isTime(b)) {
-      return Optional.of(Primitive.TIMESTAMP);
+      return Optional.of(
+          a == Primitive.TIMESTAMP || b == Primitive.TIMESTAMP
+              ? Primitive.TIMESTAMP
+              : Primitive.TIMESTAMP_NTZ);
+    } else if (a instanceof IntervalType x && b instanceof IntervalType y) {
+      return x.span(y);
     } else if (a == Primitive.STRING || b == Primitive.STRING) {
       DataType other = a == Primitive.STRING ? b : a;
       DataType number = other.isIntegral() ? Primitive.BIGINT : Primitive.DOUBLE;
-      return other == Primitive.INTERVAL
+      return other instanceof IntervalType
           ? Optional.empty()
           : Optional.of(other.isNumeric() ? number : other);
     }
@@ -52,7 +58,15 @@ public final class Coercion {
     return from == Primitive.STRING
         || to == Primitive.STRING
         || (from.isNumeric() && to.isNumeric())
-        || (isTime(from) && isTime(to));
+        || areAlike(from, to);
+  }
+
+  /** Whether both are points in time, or both are intervals of one kind. */
+  static boolean areAlike(DataType a, DataType b) {
+    return (isTime(a) && isTime(b))
+        || (a instanceof IntervalType x
+            && b instanceof IntervalType y
+            && x.countsMonths() == y.countsMonths());
   }
 
   /** Whether two nested types have one shape, and each pair of their parts passes a test. */
@@ -69,7 +83,7 @@ public final class Coercion {
   }
 
   static boolean isTime(DataType type) {
-    return type == Primitive.DATE || type == Primitive.TIMESTAMP;
+    return type == Primitive.DATE || type.isTimestamp();
   }
 
   private static Optional<DataType> commonNested(DataType a, DataType b) {

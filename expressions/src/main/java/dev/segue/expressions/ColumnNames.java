@@ -84,9 +84,7 @@ final class ColumnNames {
   }
 
   private static String literal(Literal literal) {
-    if (literal.value() == null
-        || literal.type() == Primitive.BINARY
-        || literal.type() == Primitive.INTERVAL) {
+    if (literal.value() == null || literal.type() == Primitive.BINARY) {
       return upper(ExpressionPrinter.print(literal));
     }
     String text = ValueText.of(Vectors.constant(literal.type(), literal.value(), 1), 0);
@@ -115,8 +113,7 @@ final class ColumnNames {
       case "in" -> "(" + first + " IN (" + String.join(", ", rest) + "))";
       case "like" -> first + " LIKE " + rest.get(0);
       case "from_json" -> "from_json(" + first + ")";
-      case Operators.MONTHS -> "INTERVAL '" + first + "' MONTH";
-      case Operators.HOURS -> upper(ExpressionPrinter.print(call));
+
       case "rlike" -> "RLIKE(" + String.join(", ", parts) + ")";
       case "if" -> "(IF(" + String.join(", ", parts) + "))";
       case Operators.SUBSCRIPT -> first + "[" + rest.get(0) + "]";

@@ -1,5 +1,6 @@
 package dev.segue.expressions;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -11,10 +12,12 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.segue.model.error.Limits;
 import dev.segue.model.text.DatePatterns;
+import dev.segue.model.text.Intervals;
 import dev.segue.model.text.Numbers;
 import dev.segue.model.text.Timestamps;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
 import dev.segue.model.vector.ArrayBuilder;
@@ -156,13 +159,22 @@ final class JsonValues {
         continue;
       }
       VectorBuilder values = struct.field(field);
-      // Of two keys with one name, the later wins.
       if (values.size() > struct.size()) {
-        values.truncate(struct.size());
+        readAgain(in, values);
+      } else {
+        read(in, values);
       }
-      read(in, values);
     }
     endWithNulls(struct);
+  }
+
+  /** Of two keys with one name, the later wins if its value fits. */
+  private void readAgain(JsonParser in, VectorBuilder values) throws IOException {
+    VectorBuilder later = VectorBuilder.of(values.type(), 1);
+    if (read(in, later)) {
+      values.truncate(values.size() - 1);
+      values.appendFrom(later.build(), 0);
+    }
   }
 
   private boolean readArray(JsonParser in, ArrayBuilder array) throws IOException {
@@ -227,6 +239,11 @@ final class JsonValues {
     if (type == Primitive.TIMESTAMP) {
       return appendValid(
           timestamps == null ? Timestamps.parse(text) : timestamps.parse(text), into);
+    } else if (type == Primitive.TIMESTAMP_NTZ) {
+      return appendValid(
+          timestamps == null ? local(text.getBytes(UTF_8)) : timestamps.parseLocal(text), into);
+    } else if (type instanceof IntervalType interval) {
+      return appendValid(Intervals.parse(interval, text), into);
     } else if (type == Primitive.DATE) {
       return appendValid(dates == null ? Timestamps.parseDate(text) : dates.parseDate(text), into);
     } else if (type instanceof DecimalType decimal) {
@@ -243,6 +260,12 @@ final class JsonValues {
       }
     }
     return false;
+  }
+
+  private static long local(byte[] text) {
+    return Timestamps.namesZone(text, 0, text.length)
+        ? Timestamps.INVALID
+        : Timestamps.parseLocal(text, 0, text.length);
   }
 
   private static boolean appendValid(long value, VectorBuilder into) {

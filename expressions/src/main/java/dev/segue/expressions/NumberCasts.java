@@ -2,6 +2,7 @@ package dev.segue.expressions;
 
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.vector.LongVector;
 import dev.segue.model.vector.Values;
@@ -9,7 +10,7 @@ import dev.segue.model.vector.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
-/** Casts among numbers, booleans and times. As a number, a timestamp or interval counts seconds. */
+/** Casts among numbers, booleans and times. As a number, a timestamp counts seconds. */
 final class NumberCasts {
   /** Every long up to this is exactly a double. */
   private static final long EXACT_IN_DOUBLE = 1L << 53;
@@ -21,6 +22,8 @@ final class NumberCasts {
     DataType to = rows.type();
     if (to.isFloating()) {
       return toFloating(rows, from);
+    } else if (from.isTimestamp() && to.isTimestamp()) {
+      return rows.result(rows.longs(0));
     } else if (to == Primitive.DATE) {
       long[] micros = rows.longs(0);
       return rows.eachLong(row -> Math.floorDiv(micros[row], Micros.PER_DAY));
@@ -33,15 +36,11 @@ final class NumberCasts {
     if (to instanceof DecimalType decimal) {
       return toDecimal(rows, from, decimal, overflow);
     }
-    return isMicros(to) ? toMicros(rows, from, overflow) : toIntegral(rows, from, overflow);
-  }
-
-  private static boolean isMicros(DataType type) {
-    return type == Primitive.TIMESTAMP || type == Primitive.INTERVAL;
+    return to.isTimestamp() ? toMicros(rows, from, overflow) : toIntegral(rows, from, overflow);
   }
 
   private static int scaleOf(DataType type) {
-    return isMicros(type) ? Micros.SCALE : Decimals.scaleOf(type);
+    return type.isTimestamp() ? Micros.SCALE : Decimals.scaleOf(type);
   }
 
   private static Vector toFloating(Rows rows, DataType from) {
@@ -49,7 +48,7 @@ final class NumberCasts {
     if (from.isFloating()) {
       double[] values = rows.doubles(0);
       return single ? rows.eachDouble(row -> values[row]) : rows.result(values);
-    } else if (!Values.isLong(from) || (single && !isMicros(from))) {
+    } else if (!Values.isLong(from) || (single && !from.isTimestamp())) {
       return rows.eachDouble(
           row -> single ? rows.decimal(0, row).floatValue() : rows.decimal(0, row).doubleValue());
     }
@@ -64,7 +63,7 @@ final class NumberCasts {
     double divisor = (double) Decimals.powerOfTen(scaleOf(from));
     return rows.eachDouble(
         row ->
-            isMicros(from) || Math.abs(values[row]) < EXACT_IN_DOUBLE
+            from.isTimestamp() || Math.abs(values[row]) < EXACT_IN_DOUBLE
                 ? values[row] / divisor
                 : rows.decimal(0, row).doubleValue());
   }
@@ -94,7 +93,7 @@ final class NumberCasts {
         overflow);
   }
 
-  private static Vector narrow(Rows rows, Vector whole, String overflow) {
+  static Vector narrow(Rows rows, Vector whole, String overflow) {
     return checked(rows, ((LongVector) whole).values(), overflow);
   }
 
@@ -106,7 +105,11 @@ final class NumberCasts {
             ? 56
             : type == Primitive.SMALLINT
                 ? 48
-                : type == Primitive.INT || type == Primitive.DATE ? 32 : 0;
+                : type == Primitive.INT
+                        || type == Primitive.DATE
+                        || (type instanceof IntervalType interval && interval.countsMonths())
+                    ? 32
+                    : 0;
     int size = spareBits == 0 ? 0 : rows.size();
     for (int row = 0; row < size; row++) {
       if (values[row] << spareBits >> spareBits != values[row]) {

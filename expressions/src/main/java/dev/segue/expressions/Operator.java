@@ -107,7 +107,8 @@ enum Operator implements Definition {
                       List.of(
                           Comparison.AT_LEAST.bind(call, value, call.argument(1)),
                           Comparison.AT_MOST.bind(call, value, call.argument(2)))));
-      case TYPEOF -> Constant.of(Primitive.STRING, typeName(call.takes(1).argument(0)));
+      case TYPEOF ->
+          Constant.of(Primitive.STRING, call.takes(1).type(0).toString().replace("`", ""));
     };
   }
 
@@ -136,12 +137,5 @@ enum Operator implements Definition {
       answers[row] = (values.isNull(row) ? 1 : 0) ^ flip;
     }
     return rows.result(answers);
-  }
-
-  private static String typeName(Node value) {
-    if (value.type() == Primitive.INTERVAL) {
-      return value instanceof CalendarInterval ? "interval day" : "interval day to second";
-    }
-    return value.type().toString().replace("`", "");
   }
 }

@@ -1,7 +1,6 @@
 package dev.segue.expressions;
 
 import dev.segue.model.expression.Expression;
-import dev.segue.model.expression.Operators;
 import dev.segue.model.vector.Batch;
 import dev.segue.model.vector.Vector;
 import java.util.List;
@@ -16,7 +15,7 @@ import java.util.Set;
 public record RowBounds(ExpressionCompiler compiler, Batch bounds) {
   /** The functions that may make a constant. Others could be random, or a user's. */
   private static final Set<String> STEADY =
-      Set.of("+", "-", "*", "to_date", "to_timestamp", "current_timestamp", "now", Operators.HOURS);
+      Set.of("+", "-", "*", "to_date", "to_timestamp", "current_timestamp", "now");
 
   /** False only if the condition cannot be true for any of the rows. */
   public boolean mayMeet(Expression condition) {

@@ -1,6 +1,7 @@
 package dev.segue.expressions;
 
 import dev.segue.model.type.DataType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.vector.Values;
 import dev.segue.model.vector.Vector;
@@ -17,7 +18,7 @@ final class Signs {
   /** A call's only argument, as a number or an interval. */
   static Node operand(CallSite call) {
     DataType type = call.takes(1).type(0);
-    return type.isNumeric() || type == Primitive.INTERVAL
+    return type.isNumeric() || type instanceof IntervalType
         ? call.argument(0)
         : call.argument(0, Primitive.DOUBLE);
   }
@@ -32,10 +33,7 @@ final class Signs {
 
   private static Node bind(CallSite call, Change change) {
     Node operand = operand(call);
-    Node changed = call.partial(operand.type(), rows -> apply(rows, change), operand);
-    return operand instanceof CalendarInterval
-        ? new CalendarInterval(CalendarInterval.Unit.DAYS, changed)
-        : changed;
+    return call.partial(operand.type(), rows -> apply(rows, change), operand);
   }
 
   private static Vector apply(Rows rows, Change change) {

@@ -1,9 +1,13 @@
 package dev.segue.expressions;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.segue.model.text.Intervals;
 import dev.segue.model.text.Numbers;
 import dev.segue.model.text.Timestamps;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.vector.BytesVector;
 import dev.segue.model.vector.Values;
@@ -61,6 +65,10 @@ final class TextCasts {
   private static long parseOther(DataType type, byte[] data, int start, int length) {
     if (type instanceof DecimalType decimal) {
       return Numbers.parseCompactDecimal(data, start, length, decimal);
+    } else if (type instanceof IntervalType interval) {
+      return Intervals.parse(interval, new String(data, start, length, UTF_8));
+    } else if (type == Primitive.TIMESTAMP_NTZ) {
+      return Timestamps.parseLocal(data, start, length);
     } else if (type == Primitive.TIMESTAMP) {
       return Timestamps.parse(data, start, length, ZoneOffset.UTC);
     }

@@ -1,9 +1,12 @@
 package dev.segue.expressions;
 
 import dev.segue.model.type.DataType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.vector.Values;
 import dev.segue.model.vector.Vector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +16,7 @@ final class TimeArithmetic {
   private TimeArithmetic() {}
 
   static boolean isTemporal(DataType type) {
-    return Coercion.isTime(type) || type == Primitive.INTERVAL;
+    return Coercion.isTime(type) || type instanceof IntervalType;
   }
 
   static Node bind(CallSite call, Arithmetic operator) {
@@ -39,54 +42,50 @@ final class TimeArithmetic {
   private static @Nullable Node bind(CallSite call, Arithmetic operator, Node left, Node right) {
     DataType a = left.type();
     DataType b = right.type();
-    if (CalendarInterval.counts(left, CalendarInterval.Unit.MONTHS)) {
-      return null;
-    } else if (operator == Arithmetic.MULTIPLY || operator == Arithmetic.DIVIDE) {
-      return a == Primitive.INTERVAL && b.isNumeric()
-          ? scale(call, operator, left, right)
-          : a == Primitive.INTERVAL && b == a && operator == Arithmetic.DIVIDE ? ratio(call) : null;
-    } else if (operator != Arithmetic.ADD && operator != Arithmetic.SUBTRACT) {
-      return null;
-    } else if (b == Primitive.INTERVAL) {
-      return shift(call, operator, left, right);
+    if (operator != Arithmetic.ADD && operator != Arithmetic.SUBTRACT) {
+      return a instanceof IntervalType interval
+          ? scale(call, operator, interval, left, right)
+          : null;
+    } else if (b instanceof IntervalType interval) {
+      return shift(call, operator, left, interval, right);
     } else if (a == Primitive.DATE && b.isIntegral()) {
       return operator.onLongs(call, a, left, right);
-    } else if (b == Primitive.VOID && operator == Arithmetic.ADD) {
+    } else if (b == Primitive.VOID && (operator == Arithmetic.ADD || a instanceof IntervalType)) {
       return Constant.of(a, null);
     } else if (operator == Arithmetic.SUBTRACT
         && Coercion.isImplicit(a, Primitive.TIMESTAMP)
         && Coercion.isImplicit(b, Primitive.TIMESTAMP)) {
       DataType common = call.common(a, b);
-      Node difference =
-          operator.onLongs(
-              call,
-              Primitive.INTERVAL,
-              call.cast(call.cast(left, common), Primitive.TIMESTAMP),
-              call.cast(call.cast(right, common), Primitive.TIMESTAMP));
-      return common == Primitive.DATE
-          ? new CalendarInterval(CalendarInterval.Unit.DAYS, difference)
-          : difference;
+      return operator.onLongs(
+          call,
+          common == Primitive.DATE ? IntervalType.DAY : IntervalType.DAY_TO_SECOND,
+          call.cast(call.cast(left, common), Primitive.TIMESTAMP),
+          call.cast(call.cast(right, common), Primitive.TIMESTAMP));
     }
     return null;
   }
 
   private static @Nullable Node shift(
-      CallSite call, Arithmetic operator, Node time, Node interval) {
-    boolean months = CalendarInterval.counts(interval, CalendarInterval.Unit.MONTHS);
-    if (time.type() == Primitive.INTERVAL && !months) {
-      return operator.onLongs(call, Primitive.INTERVAL, time, interval);
-    } else if (!Coercion.isImplicit(time.type(), Primitive.TIMESTAMP)) {
+      CallSite call, Arithmetic operator, Node time, IntervalType type, Node interval) {
+    DataType from = time.type();
+    if (from instanceof IntervalType other) {
+      return other
+          .span(type)
+          .map(both -> operator.onLongs(call, both, time, interval))
+          .orElse(null);
+    } else if (!Coercion.isImplicit(from, Primitive.TIMESTAMP)) {
       return null;
     }
-    Node start = call.cast(time, Primitive.TIMESTAMP);
+    DataType timestamp = from.isTimestamp() ? from : Primitive.TIMESTAMP;
+    Node start = call.cast(time, timestamp);
     Node moved =
-        months
-            ? call.partial(Primitive.TIMESTAMP, rows -> addMonths(rows, operator), start, interval)
-            : operator.onLongs(call, Primitive.TIMESTAMP, start, interval);
+        type.countsMonths()
+            ? call.partial(timestamp, rows -> addMonths(rows, operator), start, interval)
+            : operator.onLongs(call, timestamp, start, interval);
     boolean keepsType =
-        time.type() == Primitive.STRING
-            || (time.type() == Primitive.DATE && interval instanceof CalendarInterval);
-    return keepsType ? call.cast(moved, time.type()) : moved;
+        from == Primitive.STRING
+            || (from == Primitive.DATE && (type.countsMonths() || type.equals(IntervalType.DAY)));
+    return keepsType ? call.cast(moved, from) : moved;
   }
 
   private static Vector addMonths(Rows rows, Arithmetic operator) {
@@ -100,34 +99,69 @@ final class TimeArithmetic {
                     .plusMonths(sign * rows.longs(1)[row])
                     .toInstant());
           } catch (ArithmeticException | DateTimeException e) {
-            return rows.fail(row, operator.overflow(Primitive.TIMESTAMP));
+            return rows.fail(row, operator.overflow(rows.type()));
           }
         });
   }
 
-  private static Node scale(CallSite call, Arithmetic operator, Node interval, Node factor) {
-    if (operator == Arithmetic.MULTIPLY && factor.type().isIntegral()) {
-      return operator.onLongs(call, Primitive.INTERVAL, interval, factor);
+  /** An interval multiplied or divided. */
+  private static @Nullable Node scale(
+      CallSite call, Arithmetic operator, IntervalType type, Node interval, Node factor) {
+    DataType by = factor.type();
+    if (Coercion.areAlike(type, by)) {
+      return operator == Arithmetic.DIVIDE
+          ? ratio(call)
+          : operator == Arithmetic.WHOLE_DIVIDE
+              ? operator.onLongs(call, Primitive.BIGINT, interval, factor)
+              : null;
+    } else if (!Coercion.isImplicit(by, Primitive.DOUBLE)
+        || (operator != Arithmetic.MULTIPLY && operator != Arithmetic.DIVIDE)) {
+      return null;
     }
-    String overflow = operator.overflow(Primitive.INTERVAL);
+    IntervalType result = type.withAllFields();
+    if (operator == Arithmetic.MULTIPLY && by.isIntegral()) {
+      return operator.onLongs(call, result, interval, factor);
+    }
+    boolean exact = by.isNumeric() && !by.isFloating();
+    String overflow = operator.overflow(result);
     return call.partial(
-        Primitive.INTERVAL,
+        result,
         rows ->
-            rows.eachLong(
-                row -> {
-                  double by = rows.doubles(1)[row];
-                  if (operator == Arithmetic.DIVIDE && by == 0) {
-                    return operator.failOnZero(rows, row);
-                  }
-                  double micros =
-                      operator == Arithmetic.DIVIDE
-                          ? rows.longs(0)[row] / by
-                          : rows.longs(0)[row] * by;
-                  return NumberCasts.truncate(
-                      rows, row, micros + Math.copySign(0.5, micros), overflow);
-                }),
+            NumberCasts.narrow(
+                rows,
+                rows.eachLong(
+                    row ->
+                        exact
+                            ? scaleExactly(rows, row, operator, overflow)
+                            : scaleByDouble(rows, row, operator, overflow)),
+                overflow),
         interval,
-        call.cast(factor, Primitive.DOUBLE));
+        exact ? factor : call.cast(factor, Primitive.DOUBLE));
+  }
+
+  private static long scaleExactly(Rows rows, int row, Arithmetic operator, String overflow) {
+    BigDecimal length = BigDecimal.valueOf(rows.longs(0)[row]);
+    BigDecimal by = rows.decimal(1, row);
+    if (operator == Arithmetic.DIVIDE && by.signum() == 0) {
+      return operator.failOnZero(rows, row);
+    }
+    return NumberCasts.truncate(
+        rows,
+        row,
+        operator == Arithmetic.DIVIDE
+            ? length.divide(by, 0, RoundingMode.HALF_UP)
+            : length.multiply(by).setScale(0, RoundingMode.HALF_UP),
+        overflow);
+  }
+
+  private static long scaleByDouble(Rows rows, int row, Arithmetic operator, String overflow) {
+    double by = rows.doubles(1)[row];
+    if (operator == Arithmetic.DIVIDE && by == 0) {
+      return operator.failOnZero(rows, row);
+    }
+    double length =
+        operator == Arithmetic.DIVIDE ? rows.longs(0)[row] / by : rows.longs(0)[row] * by;
+    return NumberCasts.truncate(rows, row, length + Math.copySign(0.5, length), overflow);
   }
 
   private static Node ratio(CallSite call) {

@@ -3,10 +3,12 @@ package dev.segue.expressions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.model.bytes.ByteWriter;
+import dev.segue.model.text.Intervals;
 import dev.segue.model.text.Numbers;
 import dev.segue.model.text.Timestamps;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.vector.ArrayVector;
 import dev.segue.model.vector.BytesVector;
@@ -16,10 +18,6 @@ import dev.segue.model.vector.MapVector;
 import dev.segue.model.vector.StructVector;
 import dev.segue.model.vector.Vector;
 import dev.segue.model.vector.WideDecimalVector;
-import java.math.BigDecimal;
-import java.time.Duration;
-import java.time.temporal.ChronoUnit;
-import java.util.Locale;
 
 /** Values as a cast to string writes them. */
 final class ValueText {
@@ -80,31 +78,16 @@ final class ValueText {
     if (type instanceof DecimalType decimal) {
       Numbers.formatDecimal(value, decimal.scale(), out);
       return;
+    } else if (type instanceof IntervalType interval) {
+      write(Intervals.format(interval, value), out);
+      return;
     }
     switch ((Primitive) type) {
       case BOOLEAN -> write(value == 0 ? "false" : "true", out);
       case DATE -> Timestamps.formatDate(value, out);
-      case TIMESTAMP -> Timestamps.format(value, out);
-      case INTERVAL -> write(interval(value), out);
+      case TIMESTAMP, TIMESTAMP_NTZ -> Timestamps.format(value, out);
+
       default -> Numbers.formatLong(value, out);
     }
-  }
-
-  private static String interval(long micros) {
-    Duration length = Duration.of(micros, ChronoUnit.MICROS).abs();
-    String fraction =
-        BigDecimal.valueOf(length.toNanosPart(), 9)
-            .stripTrailingZeros()
-            .toPlainString()
-            .substring(1);
-    return String.format(
-        Locale.ROOT,
-        "INTERVAL '%s%d %02d:%02d:%02d%s' DAY TO SECOND",
-        micros < 0 ? "-" : "",
-        length.toDays(),
-        length.toHoursPart(),
-        length.toMinutesPart(),
-        length.toSecondsPart(),
-        fraction);
   }
 }

@@ -52,7 +52,7 @@ class ExpressionCompilerTest {
       size(explode(tags)); must be a whole item of a `select`
       i desc; belongs in an `orderBy`
       i + *; stands for several columns
-      interval 1 month; has no fixed length
+      interval 1 month + interval 1 day; does not apply to interval month and interval day
       ts + interval 1 month + interval 1 day * 1e30; overflows interval
       from_json(js, 'a int', map('mood', 'x')); there is no option `mood`
       lpad('', 40, 'a') rlike '^(.*a){25}b'; backtracks too much

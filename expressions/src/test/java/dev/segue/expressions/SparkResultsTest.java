@@ -51,7 +51,7 @@ class SparkResultsTest {
       } catch (SegueException e) {
         actual = "refused";
       }
-      if (!actual.equals(parts[1].replaceFirst("^interval day( to second)?\t", "interval\t"))) {
+      if (!actual.equals(parts[1])) {
         differences.add("\n" + parts[0] + "\n  Spark: " + parts[1] + "\n  Segue: " + actual);
       }
     }

@@ -52,6 +52,8 @@ public final class EngineValues {
       return entries;
     } else if (type == Primitive.TIMESTAMP) {
       return timestamp(value);
+    } else if (type == Primitive.TIMESTAMP_NTZ) {
+      return localTimestamp(value);
     } else if (type == Primitive.DATE) {
       return date(value);
     } else if (type == Primitive.STRING && value instanceof Enum<?> constant) {
@@ -138,6 +140,11 @@ public final class EngineValues {
     }
     long micros = value instanceof String text ? Timestamps.parse(text) : Timestamps.INVALID;
     return micros == Timestamps.INVALID ? value : Values.instant(micros);
+  }
+
+  private static Object localTimestamp(Object value) {
+    long micros = value instanceof String text ? Timestamps.parseLocal(text) : Timestamps.INVALID;
+    return micros == Timestamps.INVALID ? value : Values.box(Primitive.TIMESTAMP_NTZ, micros);
   }
 
   private static Object date(Object value) {

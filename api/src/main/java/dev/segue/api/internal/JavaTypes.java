@@ -9,6 +9,7 @@ import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
 import dev.segue.model.type.Field;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.MapType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
@@ -24,6 +25,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.Period;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -52,9 +54,10 @@ public final class JavaTypes {
           Map.entry(java.sql.Date.class, Primitive.DATE),
           Map.entry(Instant.class, Primitive.TIMESTAMP),
           Map.entry(java.sql.Timestamp.class, Primitive.TIMESTAMP),
-          Map.entry(LocalDateTime.class, Primitive.TIMESTAMP),
+          Map.entry(LocalDateTime.class, Primitive.TIMESTAMP_NTZ),
           Map.entry(OffsetDateTime.class, Primitive.TIMESTAMP),
-          Map.entry(Duration.class, Primitive.INTERVAL));
+          Map.entry(Duration.class, IntervalType.DAY_TO_SECOND),
+          Map.entry(Period.class, IntervalType.YEAR_TO_MONTH));
 
   private JavaTypes() {}
 
@@ -155,6 +158,6 @@ public final class JavaTypes {
     }
     throw new SegueException("no column can hold a " + type.getTypeName())
         .withNote(
-            "Use a number, boolean, String, enum, byte[], LocalDate, Instant, Duration, List, Map or record.");
+            "Use a number, boolean, String, enum, byte[], LocalDate, Instant, LocalDateTime, Duration, Period, List, Map or record.");
   }
 }

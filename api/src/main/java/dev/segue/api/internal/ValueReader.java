@@ -7,6 +7,7 @@ import dev.segue.model.tree.Slot;
 import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.MapType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
@@ -95,6 +96,8 @@ public final class ValueReader {
       return ((Primitive) wide).compareTo((Primitive) type) >= 0;
     }
     return wide.equals(type)
+        || (wide.isTimestamp() && type.isTimestamp())
+        || (type instanceof IntervalType interval && wide.equals(interval.withAllFields()))
         || (wide == Primitive.DOUBLE && type.isNumeric())
         || (wide instanceof DecimalType && type.isNumeric() && !type.isFloating());
   }
@@ -115,12 +118,17 @@ public final class ValueReader {
                   ? value
                   : BigDecimal.valueOf(((Number) value).longValue());
       case "java.sql.Date" -> value -> java.sql.Date.valueOf((LocalDate) value);
-      case "java.sql.Timestamp" -> value -> java.sql.Timestamp.from((Instant) value);
+      case "java.sql.Timestamp" -> value -> java.sql.Timestamp.from(instant(value));
+      case "java.time.Instant" -> ValueReader::instant;
       case "java.time.LocalDateTime" ->
-          value -> LocalDateTime.ofInstant((Instant) value, ZoneOffset.UTC);
-      case "java.time.OffsetDateTime" -> value -> ((Instant) value).atOffset(ZoneOffset.UTC);
+          value -> LocalDateTime.ofInstant(instant(value), ZoneOffset.UTC);
+      case "java.time.OffsetDateTime" -> value -> instant(value).atOffset(ZoneOffset.UTC);
       default -> value -> value;
     };
+  }
+
+  private static Instant instant(Object time) {
+    return time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) time;
   }
 
   private static char character(String text) {

@@ -57,7 +57,7 @@ record Grouping(
         keys.add(
             new Field(
                 item instanceof Expression.Alias alias ? alias.names().get(0) : call.name(),
-                Windowing.TYPE));
+                Windowing.typeOver(compiler.compile(windowing.time()).type())));
         expressions.add(call);
         continue;
       }

@@ -5,6 +5,7 @@ import dev.segue.expressions.Kernel;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
 import dev.segue.model.type.DataType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.vector.BytesVector;
 import dev.segue.model.vector.LongVector;
@@ -33,13 +34,15 @@ record SessionWindows(Expression time, Expression gap, String gapLayout) impleme
       long micros = WindowArguments.positiveMicros("gap", gap, compiler);
       return new SessionWindows(
           time,
-          new Expression.Literal(Primitive.INTERVAL, Duration.of(micros, ChronoUnit.MICROS)),
+          new Expression.Literal(
+              IntervalType.DAY_TO_SECOND, Duration.of(micros, ChronoUnit.MICROS)),
           WindowArguments.format(micros));
     }
     DataType type = compiler.compile(gap).type();
-    if (type != Primitive.INTERVAL && type != Primitive.STRING) {
+    if (!IntervalType.isDayTime(type) && type != Primitive.STRING) {
       throw new SegueException(
-          "the gap must be an interval, or text such as '5 minutes', but it is " + type);
+          "the gap must be an interval of a fixed length, or text such as '5 minutes', but it is "
+              + type);
     }
     return new SessionWindows(time, gap, Grouping.spell(gap));
   }
@@ -78,6 +81,6 @@ record SessionWindows(Expression time, Expression gap, String gapLayout) impleme
                 texts.string(row), text -> WindowArguments.micros("session's gap", text));
       }
     }
-    return new LongVector(Primitive.INTERVAL, micros.length, micros, texts.nulls());
+    return new LongVector(IntervalType.DAY_TO_SECOND, micros.length, micros, texts.nulls());
   }
 }

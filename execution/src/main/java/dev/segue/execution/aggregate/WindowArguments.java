@@ -6,10 +6,12 @@ import dev.segue.model.expression.Expression;
 import dev.segue.model.expression.ExpressionPrinter;
 import dev.segue.model.tree.Durations;
 import dev.segue.model.type.DataType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.vector.LongVector;
 import dev.segue.model.vector.Values;
 import java.time.Duration;
+import java.time.Period;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -23,14 +25,15 @@ final class WindowArguments {
   /** A time argument as a timestamp. An earlier window stands for its last instant. */
   static Expression timestamp(Expression time, ExpressionCompiler compiler) {
     DataType type = compiler.compile(time).type();
-    if (type == Primitive.TIMESTAMP) {
+    if (type.isTimestamp()) {
       return time;
     }
-    if (type.equals(Windowing.TYPE)) {
+    if (type.equals(Windowing.typeOver(Primitive.TIMESTAMP))
+        || type.equals(Windowing.typeOver(Primitive.TIMESTAMP_NTZ))) {
       return new Expression.Call(
           "-",
           new Expression.Member(time, "end"),
-          new Expression.Literal(Primitive.INTERVAL, duration(1)));
+          new Expression.Literal(IntervalType.DAY_TO_SECOND, duration(1)));
     }
     if (type == Primitive.DATE || type == Primitive.STRING) {
       return new Expression.Cast(time, Primitive.TIMESTAMP, false);
@@ -72,6 +75,12 @@ final class WindowArguments {
   /** The microseconds in an interval, or in text such as {@code 5 minutes}. */
   static long micros(String role, @Nullable Object length) {
     try {
+      if (length instanceof Period) {
+        throw new SegueException(
+            "the "
+                + role
+                + " must be a fixed length of time, which a month or a year is not. Use days, such as '30 days'.");
+      }
       if (length instanceof Duration duration
           && duration.abs().compareTo(duration(FARTHEST_MICROS)) <= 0) {
         return Values.micros(duration);

@@ -4,17 +4,14 @@ import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
 import dev.segue.model.expression.ExpressionPrinter;
+import dev.segue.model.type.DataType;
 import dev.segue.model.type.Field;
-import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
 import dev.segue.model.vector.Batch;
 import java.io.IOException;
 
 /** How rows fall into windows of time. */
 sealed interface Windowing permits FixedWindows, SessionWindows {
-  /** The type of a window's column. */
-  StructType TYPE =
-      StructType.of(new Field("start", Primitive.TIMESTAMP), new Field("end", Primitive.TIMESTAMP));
 
   /** Finds rows' windows, for one thread. */
   @FunctionalInterface
@@ -28,6 +25,14 @@ sealed interface Windowing permits FixedWindows, SessionWindows {
   interface Placements {
     void place(int row, long start, long end) throws IOException;
   }
+
+  /** The type of a window's column. */
+  static StructType typeOver(DataType time) {
+    return StructType.of(new Field("start", time), new Field("end", time));
+  }
+
+  /** What gives a row's timestamp. */
+  Expression time();
 
   Assigner newAssigner(ExpressionCompiler compiler);
 

@@ -9,6 +9,7 @@ import dev.segue.model.tree.NodeReader;
 import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.MapType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
@@ -24,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Values as the JSON that {@code values.py} reads and writes. Dates are days, times and intervals
- * are microseconds, decimals are text, bytes are Base64, a struct is an array of its fields, and a
- * map is an array of pairs.
+ * are microseconds or months, decimals are text, bytes are Base64, a struct is an array of its
+ * fields, and a map is an array of pairs.
  */
 final class WireValues {
   private WireValues() {}
@@ -69,6 +70,8 @@ final class WireValues {
       return items;
     } else if (type instanceof DecimalType) {
       return new BigDecimal(json.getText());
+    } else if (type instanceof IntervalType) {
+      return Values.box(type, json.getLongValue());
     }
     return switch ((Primitive) type) {
       case BOOLEAN -> json.getBooleanValue();
@@ -112,7 +115,11 @@ final class WireValues {
   private static void writeType(DataType type, JsonGenerator json) throws IOException {
     json.writeStartObject();
     json.writeStringField("name", type.toString());
-    json.writeStringField("kind", type.toString().split("[<(]", 2)[0]);
+    json.writeStringField(
+        "kind",
+        type instanceof IntervalType interval && interval.countsMonths()
+            ? "months"
+            : type.toString().split("[<( ]", 2)[0]);
     if (type instanceof DecimalType decimal) {
       json.writeNumberField("precision", decimal.precision());
       json.writeNumberField("scale", decimal.scale());

@@ -2,6 +2,7 @@ package dev.segue.execution.query;
 
 import dev.segue.checkpoint.state.StateVersion;
 import dev.segue.execution.record.CommitRecord;
+import dev.segue.execution.record.Layouts;
 import dev.segue.model.error.SegueException;
 import dev.segue.planner.analysis.PlanNode;
 import dev.segue.planner.analysis.Step;
@@ -37,7 +38,7 @@ final class StateMigration {
     for (int rank = 0; rank < kept.size(); rank++) {
       String before = describe(kept.subList(rank, rank + 1));
       String now = describe(wanted.subList(rank, rank + 1));
-      if (!before.equals(now)) {
+      if (!Layouts.same(before, now)) {
         throw steps
             .get(rank)
             .blame(

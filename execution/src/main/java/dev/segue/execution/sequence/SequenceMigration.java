@@ -3,6 +3,7 @@ package dev.segue.execution.sequence;
 import dev.segue.execution.record.ChildRecord;
 import dev.segue.execution.record.CommitRecord;
 import dev.segue.execution.record.Dropped;
+import dev.segue.execution.record.Layouts;
 import dev.segue.execution.record.SequenceRecord;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.type.DataType;
@@ -212,7 +213,7 @@ public final class SequenceMigration {
   }
 
   private static ChildRecord kept(ChildRecord old, Outline.Child child, boolean drained) {
-    if ((drained || old.started()) && !old.exports().equals(child.exports())) {
+    if ((drained || old.started()) && !sameExports(old.exports(), child.exports())) {
       throw new SegueException(
               "the `export` of `"
                   + child.name()
@@ -235,6 +236,13 @@ public final class SequenceMigration {
         child.exports(),
         old.partial(),
         old.values());
+  }
+
+  private static boolean sameExports(Map<String, String> old, Map<String, String> now) {
+    return old.keySet().equals(now.keySet())
+        && old.entrySet().stream()
+            .allMatch(
+                export -> Layouts.same(export.getValue(), now.getOrDefault(export.getKey(), "")));
   }
 
   private static boolean shareAChild(SequenceRecord old, Outline.Sequence sequence) {

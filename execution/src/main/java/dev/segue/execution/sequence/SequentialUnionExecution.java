@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.execution.batch.Summary;
 import dev.segue.execution.record.ChildRecord;
 import dev.segue.execution.record.Dropped;
+import dev.segue.execution.record.Layouts;
 import dev.segue.execution.record.SequenceRecord;
 import dev.segue.execution.record.SourceRecord;
 import dev.segue.execution.record.StoredValue;
@@ -249,7 +250,7 @@ public final class SequentialUnionExecution implements Closeable {
     if (partial == null) {
       return summary;
     }
-    if (!partial.layout().equals(summary.layout())) {
+    if (!Layouts.same(partial.layout(), summary.layout())) {
       throw new SegueException(
               "the `export` of `"
                   + record.active().name()

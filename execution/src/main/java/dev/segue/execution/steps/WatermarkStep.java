@@ -4,7 +4,6 @@ import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
 import dev.segue.model.tree.ColumnName;
 import dev.segue.model.tree.Property;
-import dev.segue.model.type.Primitive;
 import dev.segue.planner.step.Columns;
 import dev.segue.planner.step.StepContext;
 import dev.segue.planner.step.StepInput;
@@ -31,7 +30,7 @@ final class WatermarkStep extends NamedStep<WatermarkStep.Properties> {
   public StepPlan plan(Properties properties, StepContext context) {
     StepInput input = context.input();
     int column = input.schema().indexOf(properties.column().name());
-    if (input.schema().type(column) != Primitive.TIMESTAMP) {
+    if (!input.schema().type(column).isTimestamp()) {
       throw new SegueException(
               "the column `"
                   + properties.column()

@@ -7,6 +7,7 @@ import decimal
 import numbers
 
 EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
+LOCAL_EPOCH = EPOCH.replace(tzinfo=None)
 EPOCH_DAY = EPOCH.toordinal()
 MICROSECOND = datetime.timedelta(microseconds=1)
 BITS = {"tinyint": 8, "smallint": 16, "int": 32, "bigint": 64}
@@ -52,6 +53,7 @@ READERS = {
     "binary": nullable(base64.b64decode),
     "date": nullable(lambda days: datetime.date.fromordinal(EPOCH_DAY + days)),
     "timestamp": nullable(lambda micros: EPOCH + MICROSECOND * micros),
+    "timestamp_ntz": nullable(lambda micros: LOCAL_EPOCH + MICROSECOND * micros),
     "interval": nullable(lambda micros: MICROSECOND * micros),
 }
 
@@ -121,6 +123,12 @@ def micros(time):
     return (aware - EPOCH) // MICROSECOND
 
 
+def local_micros(time):
+    if time.tzinfo:
+        raise ValueError
+    return (time - LOCAL_EPOCH) // MICROSECOND
+
+
 def days(date):
     if isinstance(date, datetime.datetime):
         raise ValueError
@@ -137,6 +145,8 @@ CONVERTERS = {
     "binary": ((bytes, bytearray), lambda data: base64.b64encode(data).decode()),
     "date": (datetime.date, days),
     "timestamp": (datetime.datetime, micros),
+    "timestamp_ntz": (datetime.datetime, local_micros),
+    "months": (int, whole(32)),
     "interval": (datetime.timedelta, lambda span: whole(64)(span // MICROSECOND)),
 }
 

@@ -19,6 +19,7 @@ import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
 import dev.segue.model.type.Field;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.MapType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
@@ -213,11 +214,11 @@ final class AggregateCall {
               decimal.isCompact()
                   ? new LongSum(total, decimal.scale(), type)
                   : new DecimalSum(total, decimal.scale(), type));
-    } else if (from.isIntegral() || from == Primitive.INTERVAL) {
-      DataType type =
-          from == Primitive.INTERVAL
-              ? from
-              : total == Total.SUM ? Primitive.BIGINT : Primitive.DOUBLE;
+    } else if (from instanceof IntervalType interval) {
+      DataType type = total == Total.SUM ? interval : interval.withAllFields();
+      return new Choice(type, () -> new LongSum(total, 0, type));
+    } else if (from.isIntegral()) {
+      DataType type = total == Total.SUM ? Primitive.BIGINT : Primitive.DOUBLE;
       return new Choice(type, () -> new LongSum(total, 0, type));
     }
     takeOnly(Primitive.DOUBLE);

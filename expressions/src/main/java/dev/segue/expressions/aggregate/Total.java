@@ -3,6 +3,7 @@ package dev.segue.expressions.aggregate;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.vector.DoubleBuilder;
 import dev.segue.model.vector.LongBuilder;
 import dev.segue.model.vector.VectorBuilder;
@@ -27,7 +28,10 @@ enum Total {
         this == SUM ? sum : sum.divide(BigDecimal.valueOf(count), scale, RoundingMode.HALF_UP);
     if (type instanceof DecimalType decimal
         ? result.precision() > decimal.precision()
-        : result.unscaledValue().bitLength() >= Long.SIZE) {
+        : result.unscaledValue().bitLength()
+            >= (type instanceof IntervalType interval && interval.countsMonths()
+                ? Integer.SIZE
+                : Long.SIZE)) {
       throw new SegueException(
           "the result `"
               + result.toPlainString()

@@ -1,11 +1,13 @@
 package dev.segue.formats.avro;
 
+import dev.segue.formats.conversion.SparkTypes;
 import dev.segue.model.error.Limits;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
 import dev.segue.model.type.Field;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.MapType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
@@ -179,6 +181,11 @@ public final class AvroSchemas {
       return decimal.getPrecision() > DecimalType.MAX_PRECISION
           ? null
           : new DecimalType(decimal.getPrecision(), decimal.getScale());
+    }
+    IntervalType interval = SparkTypes.interval(schema.getProp("spark.sql.catalyst.type"));
+    if (interval != null
+        && schema.getType() == (interval.countsMonths() ? Schema.Type.INT : Schema.Type.LONG)) {
+      return interval;
     }
     return switch (schema.getType()) {
       case NULL -> Primitive.VOID;

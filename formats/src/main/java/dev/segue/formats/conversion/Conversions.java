@@ -3,10 +3,12 @@ package dev.segue.formats.conversion;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.model.error.SegueException;
+import dev.segue.model.text.Intervals;
 import dev.segue.model.text.Numbers;
 import dev.segue.model.text.Timestamps;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.Widening;
 import dev.segue.model.vector.StructValue;
@@ -40,13 +42,22 @@ public final class Conversions {
     } else if (from.isNested() || to.isNested() || to == Primitive.VOID) {
       return false;
     } else if (to == Primitive.STRING) {
-      return from != Primitive.INTERVAL;
-    } else if (to == Primitive.INTERVAL) {
-      return from == Primitive.BIGINT;
+      return !(from instanceof IntervalType);
+    } else if (to instanceof IntervalType interval) {
+      return from == Primitive.STRING
+          || from == storageOf(interval)
+          || (from instanceof IntervalType stored
+              && stored.countsMonths() == interval.countsMonths());
     }
     return from == Primitive.STRING
         || (from.isNumeric() && to.isNumeric())
-        || (from == Primitive.DATE && to == Primitive.TIMESTAMP);
+        || (from == Primitive.DATE && to.isTimestamp())
+        || keepsStoredForm(from, to);
+  }
+
+  /** The number as which Parquet and Avro store an interval. */
+  public static DataType storageOf(IntervalType type) {
+    return type.countsMonths() ? Primitive.INT : Primitive.BIGINT;
   }
 
   /** Whether every value of one type is stored in a vector exactly as it is for another. */
@@ -55,10 +66,16 @@ public final class Conversions {
       return narrow.scale() == wide.scale()
           && narrow.precision() <= wide.precision()
           && narrow.isCompact() == wide.isCompact();
+    } else if (to instanceof IntervalType wide) {
+      return from instanceof IntervalType narrow
+          ? narrow.countsMonths() == wide.countsMonths() && narrow.resolution() >= wide.resolution()
+          : from == storageOf(wide) && wide.resolution() == 1;
+    } else if (from instanceof IntervalType interval) {
+      return keepsStoredForm(storageOf(interval), to);
     }
     return from.equals(to)
         || (from == Primitive.FLOAT && to == Primitive.DOUBLE)
-        || (from == Primitive.BIGINT && to == Primitive.INTERVAL)
+        || (from.isTimestamp() && to.isTimestamp())
         || (from.isIntegral() && to.isIntegral() && Widening.ofNumbers(from, to) == to);
   }
 
@@ -66,11 +83,13 @@ public final class Conversions {
   public static @Nullable Object convert(Object value, DataType to) {
     if (to == Primitive.STRING) {
       return value instanceof byte[] bytes ? decode(bytes) : spell(value);
+    } else if (to instanceof IntervalType interval) {
+      return interval(value, interval);
     } else if (value instanceof String text) {
       return parse(text.getBytes(UTF_8), to);
     } else if (value instanceof Number number) {
       return to.isFloating() ? floating(number, to) : exact(number, to);
-    } else if (value instanceof LocalDate date && to == Primitive.TIMESTAMP) {
+    } else if (value instanceof LocalDate date && to.isTimestamp()) {
       return parse(spell(date).getBytes(UTF_8), to);
     }
     return value;
@@ -159,6 +178,8 @@ public final class Conversions {
       return Numbers.isLong(text, 0, length) ? exact(Numbers.parseLong(text, 0, length), to) : null;
     } else if (to == Primitive.BINARY) {
       return text;
+    } else if (to == Primitive.TIMESTAMP_NTZ && Timestamps.namesZone(text, 0, length)) {
+      return null;
     } else if (to == Primitive.BOOLEAN) {
       long truth = Numbers.parseBoolean(text, 0, length);
       return truth == Numbers.INVALID ? null : Values.box(to, truth);
@@ -170,6 +191,16 @@ public final class Conversions {
     return time == Timestamps.INVALID || Timestamps.isTimeAlone(text, 0, length)
         ? null
         : Values.box(to, time);
+  }
+
+  private static @Nullable Object interval(Object value, IntervalType to) {
+    long stored =
+        value instanceof String text
+            ? Intervals.parseStored(to, text)
+            : value instanceof Number number
+                ? number.longValue()
+                : Values.unbox(to.withAllFields(), value);
+    return stored != Numbers.INVALID && to.holds(stored) ? Values.box(to, stored) : null;
   }
 
   private static @Nullable Object floating(Number number, DataType to) {

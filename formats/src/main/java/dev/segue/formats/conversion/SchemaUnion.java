@@ -4,6 +4,7 @@ import dev.segue.model.error.SegueException;
 import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.Field;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.MapType;
 import dev.segue.model.type.StructType;
 import dev.segue.model.type.Widening;
@@ -45,6 +46,13 @@ public final class SchemaUnion {
       return new ArrayType(ofTypes(a.element(), b.element(), path));
     } else if (earlier instanceof MapType a && later instanceof MapType b) {
       return new MapType(ofTypes(a.key(), b.key(), path), ofTypes(a.value(), b.value(), path));
+    }
+    // A file that does not state an interval's fields holds it as a plain number.
+    if (later instanceof IntervalType interval && earlier == Conversions.storageOf(interval)) {
+      return interval.withAllFields();
+    }
+    if (earlier instanceof IntervalType interval && later == Conversions.storageOf(interval)) {
+      return interval.withAllFields();
     }
     return Widening.of(earlier, later)
         .orElseThrow(

@@ -93,8 +93,11 @@ public final class JsonValueWriter {
       return;
     }
     out.writeByte('"');
-    if (style == TimestampStyle.MILLISECONDS && vector.type() == Primitive.TIMESTAMP) {
-      Timestamps.formatIsoMillis(((LongVector) vector).values()[row], out);
+    if (style == TimestampStyle.MILLISECONDS && vector.type().isTimestamp()) {
+      Timestamps.formatLocalIsoMillis(((LongVector) vector).values()[row], out);
+      if (vector.type() == Primitive.TIMESTAMP) {
+        out.writeByte('Z');
+      }
     } else {
       ScalarText.write(vector, row, out);
     }

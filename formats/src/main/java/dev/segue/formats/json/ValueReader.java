@@ -150,6 +150,7 @@ final class ValueReader {
         appendEpoch(in, start, length);
       }
     } else if ((kind == Kind.DATE && formats.dateFormat() == null)
+        || (builder.type() == Primitive.TIMESTAMP_NTZ && formats.timestampFormat() == null)
         || builder.type() == Primitive.BINARY) {
       throw new BadJson(column.misfit(in.bytes, start, length));
     } else {

@@ -1,9 +1,12 @@
 package dev.segue.formats.parquet;
 
+import dev.segue.formats.conversion.Conversions;
+import dev.segue.formats.conversion.SparkTypes;
 import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
 import dev.segue.model.type.Field;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.MapType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
@@ -13,6 +16,7 @@ import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.IntType;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MicroSeconds;
@@ -22,6 +26,7 @@ import org.apache.parquet.format.StringType;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /** How a schema is stored: its elements for the footer, and its columns in depth-first order. */
 final class Layout {
@@ -30,17 +35,26 @@ final class Layout {
 
   private final List<SchemaElement> elements = new ArrayList<>();
   private final List<Column> columns = new ArrayList<>();
+  private final StructType schema;
 
   /** One stored column. */
   record Column(List<String> path, DataType type, Type physical, Place place) {}
 
   Layout(StructType schema) {
+    this.schema = schema;
     elements.add(new SchemaElement("schema").setNum_children(schema.size()));
     addFields(List.of(), schema, Place.ROOT);
   }
 
   List<SchemaElement> elements() {
     return elements;
+  }
+
+  /** What the footer must say beside the elements, or null. */
+  @Nullable List<KeyValue> notes() {
+    return SparkTypes.needsNote(schema)
+        ? List.of(new KeyValue(SparkTypes.PARQUET_KEY).setValue(SparkTypes.toJson(schema)))
+        : null;
   }
 
   List<Column> columns() {
@@ -91,7 +105,12 @@ final class Layout {
       SchemaElement typed =
           type instanceof DecimalType decimal
               ? decimal(element, decimal)
-              : primitive(element, (Primitive) type);
+              : primitive(
+                  element,
+                  (Primitive)
+                      (type instanceof IntervalType interval
+                          ? Conversions.storageOf(interval)
+                          : type));
       columns.add(new Column(path, type, typed.getType(), place));
     }
   }
@@ -118,7 +137,7 @@ final class Layout {
               .setConverted_type(ConvertedType.INT_16)
               .setLogicalType(LogicalType.INTEGER(new IntType((byte) 16, true)));
       case INT -> element.setType(Type.INT32);
-      case BIGINT, INTERVAL -> element.setType(Type.INT64);
+      case BIGINT -> element.setType(Type.INT64);
       case FLOAT -> element.setType(Type.FLOAT);
       case DOUBLE -> element.setType(Type.DOUBLE);
       case STRING ->
@@ -132,13 +151,14 @@ final class Layout {
               .setType(Type.INT32)
               .setConverted_type(ConvertedType.DATE)
               .setLogicalType(LogicalType.DATE(new DateType()));
-      case TIMESTAMP ->
+      case TIMESTAMP, TIMESTAMP_NTZ ->
           element
               .setType(Type.INT64)
               .setConverted_type(ConvertedType.TIMESTAMP_MICROS)
               .setLogicalType(
                   LogicalType.TIMESTAMP(
-                      new TimestampType(true, TimeUnit.MICROS(new MicroSeconds()))));
+                      new TimestampType(
+                          type == Primitive.TIMESTAMP, TimeUnit.MICROS(new MicroSeconds()))));
     };
   }
 

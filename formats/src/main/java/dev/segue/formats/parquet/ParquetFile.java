@@ -4,7 +4,6 @@ import dev.segue.model.connector.Projection;
 import dev.segue.model.connector.ReadProblems;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.type.Field;
-import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
 import dev.segue.model.vector.Batch;
 import dev.segue.model.vector.BatchConsumer;
@@ -42,7 +41,7 @@ public final class ParquetFile {
   private ParquetFile(String name, Footer footer) {
     this.name = name;
     SchemaParser parser = new SchemaParser(footer.metadata());
-    root = parser.parse();
+    root = NotedTypes.apply(footer.metadata(), parser.parse());
     groups = footer.metadata().getRow_groups();
     footerStart = footer.start();
     rowsBefore = new long[groups.size() + 1];
@@ -114,7 +113,7 @@ public final class ParquetFile {
       return OptionalLong.of(Long.MAX_VALUE);
     }
     if (!(root.fields().get(index) instanceof Node.Leaf leaf)
-        || leaf.type() != Primitive.TIMESTAMP
+        || !leaf.type().isTimestamp()
         || leaf.physical() != Type.INT64) {
       return OptionalLong.empty();
     }

@@ -116,6 +116,7 @@ final class ParquetWriter implements BatchWriter {
         new FileMetaData(1, layout.elements(), fileRows, groups)
             // parquet-java trusts the statistics of text only if the writer's name has this form.
             .setCreated_by("segue version 1.0.0")
+            .setKey_value_metadata(layout.notes())
             .setColumn_orders(
                 Collections.nCopies(
                     layout.columns().size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));

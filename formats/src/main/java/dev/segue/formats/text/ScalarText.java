@@ -3,15 +3,16 @@ package dev.segue.formats.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.model.bytes.ByteWriter;
+import dev.segue.model.text.Intervals;
 import dev.segue.model.text.Numbers;
 import dev.segue.model.text.Timestamps;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.vector.BytesVector;
 import dev.segue.model.vector.DoubleVector;
 import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Values;
 import dev.segue.model.vector.Vector;
 import dev.segue.model.vector.WideDecimalVector;
 import java.util.Base64;
@@ -48,12 +49,15 @@ public final class ScalarText {
     if (type instanceof DecimalType decimal) {
       Numbers.formatDecimal(value, decimal.scale(), out);
       return;
+    } else if (type instanceof IntervalType interval) {
+      out.write(Intervals.format(interval, value).getBytes(UTF_8));
+      return;
     }
     switch ((Primitive) type) {
       case BOOLEAN -> out.write(value != 0 ? TRUE : FALSE);
       case DATE -> Timestamps.formatDate(value, out);
       case TIMESTAMP -> Timestamps.formatIso(value, out);
-      case INTERVAL -> out.write(Values.box(type, value).toString().getBytes(UTF_8));
+      case TIMESTAMP_NTZ -> Timestamps.formatLocalIso(value, out);
       default -> Numbers.formatLong(value, out);
     }
   }

@@ -2,9 +2,11 @@ package dev.segue.formats.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.segue.model.text.Intervals;
 import dev.segue.model.text.Numbers;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.vector.BytesBuilder;
 import dev.segue.model.vector.DoubleBuilder;
@@ -13,8 +15,6 @@ import dev.segue.model.vector.Values;
 import dev.segue.model.vector.VectorBuilder;
 import dev.segue.model.vector.WideDecimalBuilder;
 import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,9 @@ public final class TextColumn {
    */
   public boolean append(byte[] bytes, int start, int length) {
     if (!(type instanceof Primitive primitive)) {
-      return type instanceof DecimalType decimal && appendDecimal(bytes, start, length, decimal);
+      return type instanceof IntervalType interval
+          ? appendIfValid(Intervals.parseStored(interval, new String(bytes, start, length, UTF_8)))
+          : type instanceof DecimalType decimal && appendDecimal(bytes, start, length, decimal);
     }
     return switch (primitive) {
       case STRING -> {
@@ -58,7 +60,7 @@ public final class TextColumn {
       case TIMESTAMP -> appendIfValid(times.timestamp(bytes, start, length));
       case DATE -> appendIfValid(times.date(bytes, start, length));
       case BINARY -> appendBase64(bytes, start, length);
-      case INTERVAL -> appendDuration(bytes, start, length);
+      case TIMESTAMP_NTZ -> appendIfValid(times.localTimestamp(bytes, start, length));
       case VOID -> false;
     };
   }
@@ -78,6 +80,8 @@ public final class TextColumn {
   private String advice() {
     if (type == Primitive.TIMESTAMP) {
       return patternAdvice("timestampFormat", times.formats().timestampFormat(), " HH:mm");
+    } else if (type == Primitive.TIMESTAMP_NTZ) {
+      return " It takes a date and a time with no zone, in ISO 8601 or by `timestampFormat`. For a value with a zone, or a count since 1970, use `timestamp`.";
     } else if (type == Primitive.DATE) {
       return patternAdvice("dateFormat", times.formats().dateFormat(), "");
     }
@@ -149,14 +153,6 @@ public final class TextColumn {
           .append(Base64.getDecoder().decode(Arrays.copyOfRange(bytes, start, start + length)));
       return true;
     } catch (IllegalArgumentException notBase64) {
-      return false;
-    }
-  }
-
-  private boolean appendDuration(byte[] bytes, int start, int length) {
-    try {
-      return appendIfValid(Values.micros(Duration.parse(new String(bytes, start, length, UTF_8))));
-    } catch (DateTimeException | ArithmeticException notADuration) {
       return false;
     }
   }

@@ -56,6 +56,16 @@ public final class TimeParser {
     return Timestamps.parse(bytes, start, length, zone);
   }
 
+  /** A timestamp without a zone, or {@link Timestamps#INVALID}, as also for text that names one. */
+  public long localTimestamp(byte[] bytes, int start, int length) {
+    if (timestamps != null) {
+      return timestamps.parseLocal(bytes, start, length);
+    }
+    return Timestamps.namesZone(bytes, start, length) || isSerialNumber(bytes, start, length)
+        ? Timestamps.INVALID
+        : Timestamps.parseLocal(bytes, start, length);
+  }
+
   /** Days, or {@link Timestamps#INVALID}. */
   public long date(byte[] bytes, int start, int length) {
     if (dates != null) {

@@ -38,6 +38,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AvroFormatTest {
+  @Test
+  void intervalsKeepTheFieldsThatSparkNoted() {
+    String schema =
+        """
+      {"type": "record", "name": "r", "fields": [
+        {"name": "gap", "type": {"type": "long", "spark.sql.catalyst.type": "interval day"}},
+        {"name": "term", "type": {"type": "int", "spark.sql.catalyst.type": "interval year to month"}},
+        {"name": "odd", "type": {"type": "string", "spark.sql.catalyst.type": "interval day"}}]}""";
+    assertThat(AvroSchemas.toStruct(schema).toDdl())
+        .isEqualTo("gap interval day, term interval year to month, odd string");
+  }
+
   private static final String NAME = "in/a.avro";
   private static final StructType COLUMNS = TypeParser.parseSchema("id bigint, name string");
   private static final Path DATA =

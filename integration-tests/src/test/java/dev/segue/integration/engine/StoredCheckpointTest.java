@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -75,6 +76,44 @@ class StoredCheckpointTest {
         .containsExactlyInAnyOrderElementsOf(unbroken.output());
     assertThat(NodeJson.compact(resumed.status().variables()))
         .isEqualTo(NodeJson.compact(unbroken.status().variables()));
+  }
+
+  /**
+   * The first release had one interval type, and took {@code timestamp_ntz} for {@code timestamp}.
+   */
+  @Test
+  void resumesStateWhoseTypesHaveSinceGainedDetail(@TempDir Path root) throws Exception {
+    JobFolder folder =
+        new JobFolder(root)
+            .file(
+                "live/2.json",
+                "{'t': '2025-01-01T08:05:00', 'a': '2025-01-31', 'b': '2025-01-01'}",
+                "{'t': '2025-01-01T08:30:00', 'a': '2025-01-31', 'b': '2025-01-01'}");
+    Files.createDirectories(root.resolve("history"));
+    copy(FIXTURES.resolve("format-1-times"), root);
+    folder.run(
+        """
+        from:
+          followedBy:
+            - name: history
+              json: {path: history, schema: 't timestamp_ntz, a date, b date'}
+              export: {cut: max(t) - interval 60 seconds, longest: max(a - b), soon: "max(t) + interval '1 hour 30 minutes' + interval 1 year"}
+            - name: live
+              json: {path: live, schema: 't timestamp_ntz, a date, b date'}
+              steps: [{filter: t > $cut and a - b <= $longest}]
+        steps:
+          - watermark: {column: t, delay: 1 minute}
+          - withColumn: {gap: a - b}
+          - dropDuplicates: {keys: [t, gap]}
+          - aggregate:
+              groupBy: ["window(t, '1 hour')", gap]
+              compute: {total: sum(gap), last: max(t + interval 120 minutes)}
+          - select: [cast(window.start as string) as start, cast(last as string) as last, total / interval 1 day as days]
+        """,
+        RunOptions.builder().finish(true));
+    assertThat(folder.output())
+        .containsExactly(
+            "{'start':'2025-01-01 08:00:00','last':'2025-01-01 10:30:00','days':60.0}");
   }
 
   private static void stopInMidHistory(Path fixture) throws Exception {

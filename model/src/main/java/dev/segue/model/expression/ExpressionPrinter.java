@@ -1,7 +1,5 @@
 package dev.segue.model.expression;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.segue.model.expression.Expression.Alias;
 import dev.segue.model.expression.Expression.Call;
 import dev.segue.model.expression.Expression.Cast;
@@ -13,7 +11,6 @@ import dev.segue.model.expression.Expression.Star;
 import dev.segue.model.expression.Expression.Variable;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.Field;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -168,12 +165,7 @@ public final class ExpressionPrinter {
     List<Expression> arguments = call.arguments();
     switch (call.name()) {
       case "case", Operators.CASE_OF -> writeCase(call);
-      case Operators.MONTHS ->
-          out.append("interval ").append(print(arguments.get(0))).append(" months");
-      case Operators.HOURS -> {
-        Duration length = (Duration) requireNonNull(((Literal) arguments.get(0)).value());
-        out.append("interval ").append(length.toHours()).append(" hours");
-      }
+
       case Operators.SUBSCRIPT -> {
         write(arguments.get(0), Precedence.PRIMARY);
         out.append('[');

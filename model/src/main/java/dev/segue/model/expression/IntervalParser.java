@@ -1,14 +1,15 @@
 package dev.segue.model.expression;
 
 import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression.Call;
 import dev.segue.model.expression.Expression.Literal;
-import dev.segue.model.type.Primitive;
+import dev.segue.model.type.IntervalType;
+import dev.segue.model.type.IntervalType.Unit;
 import dev.segue.model.vector.Values;
 import java.math.BigDecimal;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,33 +17,23 @@ import org.jspecify.annotations.Nullable;
  * hour to minute}.
  */
 final class IntervalParser {
-  private static final long DAY = 86_400_000_000L;
-  private static final Map<String, Long> MICROS =
+  /** A unit of a literal: the field that it counts towards, and its months or microseconds. */
+  private record Measure(Unit field, long length) {}
+
+  private static final Map<String, Measure> OTHER_MEASURES =
       Map.of(
           "week",
-          604_800_000_000L,
-          "day",
-          DAY,
-          "hour",
-          3_600_000_000L,
-          "minute",
-          60_000_000L,
-          "second",
-          1_000_000L,
+          new Measure(Unit.DAY, 7 * Unit.DAY.length()),
           "millisecond",
-          1000L,
+          new Measure(Unit.SECOND, 1000),
           "microsecond",
-          1L);
-  private static final Map<String, Long> MONTHS = Map.of("year", 12L, "month", 1L);
-  private static final List<String> FIELDS =
-      List.of("year", "month", "day", "hour", "minute", "second");
+          new Measure(Unit.SECOND, 1));
   private static final String AMOUNT = "[+-]?[0-9]{0,19}\\.?[0-9]{1,9}";
 
   private final Tokens tokens;
   private final Token start;
-  private BigDecimal micros = BigDecimal.ZERO;
-  private @Nullable BigDecimal months;
-  private boolean hasTimeOfDay;
+  private final NavigableSet<Unit> fields = new TreeSet<>();
+  private BigDecimal total = BigDecimal.ZERO;
 
   IntervalParser(Tokens tokens) {
     this.tokens = tokens;
@@ -61,7 +52,7 @@ final class IntervalParser {
     Token unit = tokens.peek(amount + 1);
     return (kind == Token.Kind.NUMBER || kind == Token.Kind.STRING)
         && unit.kind() == Token.Kind.WORD
-        && (MICROS.containsKey(singular(unit.text())) || MONTHS.containsKey(singular(unit.text())));
+        && measure(unit.text()) != null;
   }
 
   Expression interval() {
@@ -79,19 +70,21 @@ final class IntervalParser {
         add(amount, unit);
       }
     }
-    try {
-      if (months == null) {
-        long length = micros.toBigInteger().longValueExact();
-        Literal literal = new Literal(Primitive.INTERVAL, Values.box(Primitive.INTERVAL, length));
-        return hasTimeOfDay && length % DAY == 0 ? new Call(Operators.HOURS, literal) : literal;
-      }
-      if (micros.signum() != 0) {
-        throw tokens.error(start, "an interval cannot mix months or years with shorter units");
-      }
-      return new Call(Operators.MONTHS, new Literal(Primitive.INT, months.intValueExact()));
-    } catch (ArithmeticException e) {
+    if (fields.first().countsMonths() != fields.last().countsMonths()) {
+      throw tokens.error(start, "an interval cannot mix months or years with shorter units");
+    }
+    IntervalType type = new IntervalType(fields.first(), fields.last());
+    if (total.toBigInteger().bitLength() >= Long.SIZE
+        || (type.countsMonths()
+            && (total.remainder(BigDecimal.ONE).signum() != 0
+                || !type.withAllFields().holds(total.longValue())))) {
       throw malformed();
     }
+    // A fraction, as in `1.5 hours`, needs shorter fields than the literal names.
+    while (!type.holds(total.longValue())) {
+      type = new IntervalType(type.start(), Unit.values()[type.end().ordinal() + 1]);
+    }
+    return new Literal(type, Values.box(type, total.longValue()));
   }
 
   private void addText(String text) {
@@ -108,29 +101,28 @@ final class IntervalParser {
   private void addFields(String text, String from, String to) {
     String sign = text.startsWith("-") ? "-" : "";
     String[] amounts = text.substring(sign.length()).split("[ :-]", -1);
-    int first = FIELDS.indexOf(singular(from));
-    if (first < 0 || FIELDS.indexOf(singular(to)) != first + amounts.length - 1) {
+    Unit first = Unit.named(singular(from));
+    Unit last = Unit.named(singular(to));
+    if (first == null || last == null || last.ordinal() != first.ordinal() + amounts.length - 1) {
       throw malformed();
     }
     for (int i = 0; i < amounts.length; i++) {
-      add(sign + amounts[i], FIELDS.get(first + i));
+      add(sign + amounts[i], Unit.values()[first.ordinal() + i].toString());
     }
   }
 
   private void add(String amount, String unit) {
-    Long length = MICROS.get(singular(unit));
-    Long monthCount = MONTHS.get(singular(unit));
-    if (!amount.matches(AMOUNT)) {
-      throw malformed();
-    } else if (length != null) {
-      micros = micros.add(new BigDecimal(amount).multiply(BigDecimal.valueOf(length)));
-      hasTimeOfDay |= length < DAY;
-    } else if (monthCount != null) {
-      BigDecimal more = new BigDecimal(amount).multiply(BigDecimal.valueOf(monthCount));
-      months = months == null ? more : months.add(more);
-    } else {
+    Measure measure = measure(unit);
+    if (measure == null || !amount.matches(AMOUNT)) {
       throw malformed();
     }
+    total = total.add(new BigDecimal(amount).multiply(BigDecimal.valueOf(measure.length())));
+    fields.add(measure.field());
+  }
+
+  private static @Nullable Measure measure(String word) {
+    Unit field = Unit.named(singular(word));
+    return field == null ? OTHER_MEASURES.get(singular(word)) : new Measure(field, field.length());
   }
 
   private SegueException malformed() {

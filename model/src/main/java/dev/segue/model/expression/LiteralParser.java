@@ -2,6 +2,7 @@ package dev.segue.model.expression;
 
 import dev.segue.model.expression.Expression.Literal;
 import dev.segue.model.text.Timestamps;
+import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.vector.Values;
@@ -36,7 +37,11 @@ final class LiteralParser {
       tokens.next();
       return new IntervalParser(tokens).interval();
     } else if (tokens.peek(1).kind() == Token.Kind.STRING
-        && (first.is("date") || first.is("timestamp") || first.is("x"))) {
+        && (first.is("date")
+            || first.is("timestamp")
+            || first.is("timestamp_ltz")
+            || first.is("timestamp_ntz")
+            || first.is("x"))) {
       return typed(tokens.next(), text());
     }
     return null;
@@ -59,8 +64,11 @@ final class LiteralParser {
         throw tokens.error(type, "`" + text + "` is not hexadecimal");
       }
     }
-    Primitive kind = type.is("date") ? Primitive.DATE : Primitive.TIMESTAMP;
-    long stored = kind == Primitive.DATE ? Timestamps.parseDate(text) : Timestamps.parse(text);
+    DataType kind = TypeParser.parseType(type.text());
+    long stored =
+        kind == Primitive.DATE
+            ? Timestamps.parseDate(text)
+            : kind == Primitive.TIMESTAMP ? Timestamps.parse(text) : Timestamps.parseLocal(text);
     if (stored == Timestamps.INVALID) {
       throw tokens.error(type, "`" + text + "` is not a " + kind);
     }

@@ -3,13 +3,13 @@ package dev.segue.model.expression;
 import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.MapType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
 import dev.segue.model.vector.StructValue;
 import dev.segue.model.vector.Values;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -18,11 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes values as the SQL that gives them, with their type. */
 final class LiteralPrinter {
-  private static final List<String> UNITS =
-      List.of("day", "hour", "minute", "second", "millisecond", "microsecond");
-  private static final long[] UNIT_MICROS = {
-    86_400_000_000L, 3_600_000_000L, 60_000_000L, 1_000_000L, 1000L, 1L
-  };
 
   private LiteralPrinter() {}
 
@@ -31,6 +26,8 @@ final class LiteralPrinter {
       return type == Primitive.VOID ? "null" : cast("null", type);
     } else if (type instanceof DecimalType decimal) {
       return decimal(decimal, (BigDecimal) value);
+    } else if (type instanceof IntervalType interval) {
+      return interval(interval, Values.unbox(type, value));
     } else if (type instanceof Primitive primitive) {
       return primitive(primitive, value);
     }
@@ -73,8 +70,8 @@ final class LiteralPrinter {
               : cast("'" + value + "'", type);
       case STRING -> quote((String) value);
       case BINARY -> "x'" + HexFormat.of().formatHex((byte[]) value) + "'";
-      case DATE, TIMESTAMP -> type + " '" + value + "'";
-      case INTERVAL -> interval(Values.micros((Duration) value));
+      case DATE, TIMESTAMP, TIMESTAMP_NTZ -> type + " '" + value + "'";
+
       case VOID, BOOLEAN, INT -> value.toString();
     };
   }
@@ -87,13 +84,24 @@ final class LiteralPrinter {
     return natural ? digits : cast(digits, type);
   }
 
-  private static String interval(long micros) {
-    int unit = 0;
-    while (micros % UNIT_MICROS[unit] != 0) {
-      unit++;
+  /** The first and last fields are written even if they are zero, since they decide the type. */
+  private static String interval(IntervalType type, long stored) {
+    StringBuilder text = new StringBuilder("interval");
+    long rest = stored;
+    for (IntervalType.Unit unit : type.units()) {
+      long part = unit == type.end() ? rest : rest - rest % unit.length();
+      rest -= part;
+      if (part != 0 || unit == type.start() || unit == type.end()) {
+        String amount =
+            BigDecimal.valueOf(part).divide(BigDecimal.valueOf(unit.length())).toPlainString();
+        text.append(' ')
+            .append(amount)
+            .append(' ')
+            .append(unit)
+            .append(amount.equals("1") ? "" : "s");
+      }
     }
-    long amount = micros / UNIT_MICROS[unit];
-    return "interval " + amount + " " + UNITS.get(unit) + (amount == 1 ? "" : "s");
+    return text.toString();
   }
 
   private static String quote(String text) {

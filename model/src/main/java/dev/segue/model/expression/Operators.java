@@ -26,17 +26,6 @@ public final class Operators {
   /** {@code case a when ...}: the subject, then the arguments of a {@code case}. */
   public static final String CASE_OF = "case_of()";
 
-  /**
-   * {@code interval 3 months}, which has no fixed length: one argument, the whole number of months.
-   */
-  public static final String MONTHS = "months()";
-
-  /**
-   * {@code interval 24 hours}, whole days in a shorter unit: one argument, the interval. Unlike
-   * {@code interval 1 day}, it makes a timestamp of a date.
-   */
-  public static final String HOURS = "hours()";
-
   static final Set<String> COMPARISONS = Set.of("=", "!=", "<", "<=", ">", ">=", "<=>");
   static final Set<String> ADDITIVE = Set.of("+", "-", "||");
   static final Set<String> MULTIPLICATIVE = Set.of("*", "/", "%", "div");

@@ -6,6 +6,7 @@ import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
 import dev.segue.model.type.Field;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.MapType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads types and schemas in Spark's DDL. */
 public final class TypeParser {
@@ -30,6 +32,8 @@ public final class TypeParser {
           "binary",
           "date",
           "timestamp",
+          "timestamp_ntz",
+          "interval",
           "array",
           "map",
           "struct");
@@ -83,12 +87,41 @@ public final class TypeParser {
       case "varchar", "char", "character" -> boundedString();
       case "binary" -> Primitive.BINARY;
       case "date" -> Primitive.DATE;
-      case "timestamp", "timestamp_ltz", "timestamp_ntz" -> Primitive.TIMESTAMP;
-      case "interval" -> Primitive.INTERVAL;
+      case "timestamp", "timestamp_ltz" -> Primitive.TIMESTAMP;
+      case "timestamp_ntz" -> Primitive.TIMESTAMP_NTZ;
+      case "interval" -> interval(name);
       case "decimal", "dec", "numeric" -> decimal(name);
       case "array", "map", "struct" -> nested(name);
       default -> throw tokens.error(name, Names.unknown("type", name.text(), NAMES).detail());
     };
+  }
+
+  private DataType interval(Token name) {
+    IntervalType.Unit start = unit();
+    if (start == null) {
+      return IntervalType.DAY_TO_SECOND;
+    }
+    IntervalType.Unit end = tokens.accept("to") ? unit() : start;
+    if (end == null) {
+      throw tokens.expected("a field, such as `second`");
+    }
+    try {
+      return new IntervalType(start, end);
+    } catch (SegueException e) {
+      throw tokens.error(name, e.detail());
+    }
+  }
+
+  /** Passes over an interval's field, if one comes next. */
+  private IntervalType.@Nullable Unit unit() {
+    IntervalType.Unit unit =
+        tokens.peek().kind() == Token.Kind.WORD
+            ? IntervalType.Unit.named(tokens.peek().text())
+            : null;
+    if (unit != null) {
+      tokens.next();
+    }
+    return unit;
   }
 
   private DataType boundedString() {

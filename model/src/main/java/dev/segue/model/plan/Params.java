@@ -5,13 +5,16 @@ import dev.segue.model.error.Names;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
 import dev.segue.model.expression.Expression.Literal;
+import dev.segue.model.text.Timestamps;
 import dev.segue.model.tree.Node;
 import dev.segue.model.tree.NodeReader;
 import dev.segue.model.tree.PlainScalars;
 import dev.segue.model.tree.Scalars;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
+import dev.segue.model.vector.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
@@ -78,11 +81,23 @@ public record Params(Map<String, Literal> values, Map<String, String> texts) {
       return Scalars.literal(PlainScalars.read(text, Location.NOWHERE));
     }
     try {
+      if (type == Primitive.TIMESTAMP_NTZ) {
+        return local(text);
+      }
       return type.isNumeric() ? number(type, text) : new Literal(type, read(text, classOf(type)));
     } catch (SegueException e) {
       throw e.within("--param `" + name + "`")
           .withNote("A param takes the type of its default, which is " + type + ".");
     }
+  }
+
+  private static Literal local(String text) {
+    long micros = Timestamps.parseLocal(text);
+    if (micros == Timestamps.INVALID) {
+      throw new SegueException(
+          "expected a time, such as 2025-01-31T10:00:00, but found `" + text + "`");
+    }
+    return new Literal(Primitive.TIMESTAMP_NTZ, Values.box(Primitive.TIMESTAMP_NTZ, micros));
   }
 
   private static Literal number(DataType type, String text) {
@@ -114,7 +129,7 @@ public record Params(Map<String, Literal> values, Map<String, String> texts) {
       return Instant.class;
     } else if (type == Primitive.DATE) {
       return LocalDate.class;
-    } else if (type == Primitive.INTERVAL) {
+    } else if (IntervalType.isDayTime(type)) {
       return Duration.class;
     }
     throw new SegueException("it cannot be given as text");

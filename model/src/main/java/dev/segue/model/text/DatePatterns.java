@@ -133,6 +133,24 @@ public final class DatePatterns {
     }
   }
 
+  /** A timestamp without a zone, or {@link Timestamps#INVALID}, as also for text that names one. */
+  public long parseLocal(byte[] bytes, int start, int length) {
+    return length > LONGEST_VALUE
+        ? Timestamps.INVALID
+        : parseLocal(new String(bytes, start, length, UTF_8));
+  }
+
+  public long parseLocal(String text) {
+    try {
+      TemporalAccessor parsed = parser.parse(text);
+      return parsed.query(TemporalQueries.zone()) != null
+          ? Timestamps.INVALID
+          : Values.micros(date(parsed).atTime(time(parsed)));
+    } catch (DateTimeException | ArithmeticException misfit) {
+      return Timestamps.INVALID;
+    }
+  }
+
   /** Days since 1970, or {@link Timestamps#INVALID}. */
   public long parseDate(byte[] bytes, int start, int length) {
     return length > LONGEST_VALUE

@@ -52,6 +52,37 @@ public final class Timestamps {
         : parseFractionAndZone(bytes, start + FixedWidthTime.LENGTH, end, seconds, zone);
   }
 
+  /** Parses a timestamp without a zone. As in Spark's cast, a zone in the text is passed over. */
+  public static long parseLocal(byte[] bytes, int start, int length) {
+    int zoneStart = zoneStart(bytes, start, length);
+    if (isTimeAlone(bytes, start, length)
+        || (namesZone(bytes, start, length)
+            && parse(bytes, start, length, ZoneOffset.UTC) == INVALID)) {
+      return INVALID;
+    }
+    return parse(bytes, start, zoneStart - start, ZoneOffset.UTC);
+  }
+
+  public static long parseLocal(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return parseLocal(bytes, 0, bytes.length);
+  }
+
+  /** Whether anything follows a timestamp's time of day. */
+  public static boolean namesZone(byte[] bytes, int start, int length) {
+    return zoneStart(bytes, start, length) < Ascii.trimEnd(bytes, start, start + length);
+  }
+
+  private static int zoneStart(byte[] bytes, int start, int length) {
+    int end = start + length;
+    int position = Math.min(end, dateEnd(bytes, Ascii.trimStart(bytes, start, end), end) + 1);
+    while (position < end
+        && (Ascii.isDigit(bytes[position]) || bytes[position] == ':' || bytes[position] == '.')) {
+      position++;
+    }
+    return position;
+  }
+
   private static long parseAnyWidth(byte[] bytes, int start, int length, ZoneId zone) {
     int from = Ascii.trimStart(bytes, start, start + length);
     int end = Ascii.trimEnd(bytes, from, start + length);
@@ -122,19 +153,23 @@ public final class Timestamps {
   }
 
   public static void formatIso(long micros, ByteWriter out) {
+    formatLocalIso(micros, out);
+    out.writeByte('Z');
+  }
+
+  /** As {@link #formatIso}, without the zone. */
+  public static void formatLocalIso(long micros, ByteWriter out) {
     int fraction = writeSeconds(micros, 'T', out);
     if (fraction % 1000 != 0) {
       writeFraction(fraction, 6, out);
     } else if (fraction != 0) {
       writeFraction(fraction / 1000, 3, out);
     }
-    out.writeByte('Z');
   }
 
-  /** ISO 8601 in UTC, cut to exactly three digits of fraction. */
-  public static void formatIsoMillis(long micros, ByteWriter out) {
+  /** ISO 8601 without a zone, cut to exactly three digits of fraction. */
+  public static void formatLocalIsoMillis(long micros, ByteWriter out) {
     writeFraction(writeSeconds(micros, 'T', out) / 1000, 3, out);
-    out.writeByte('Z');
   }
 
   public static String formatDate(long days) {

@@ -8,6 +8,7 @@ import dev.segue.model.expression.ExpressionParser;
 import dev.segue.model.expression.TypeParser;
 import dev.segue.model.text.Timestamps;
 import dev.segue.model.type.DataType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
 import dev.segue.model.vector.Values;
@@ -68,9 +69,9 @@ public final class Scalars {
     } else if (target == boolean.class || target == Boolean.class) {
       return type == Primitive.BOOLEAN;
     } else if (target == Duration.class) {
-      return type == Primitive.INTERVAL || type == Primitive.STRING;
+      return IntervalType.isDayTime(type) || type == Primitive.STRING;
     } else if (target == Instant.class || target == LocalDate.class) {
-      return type == Primitive.TIMESTAMP || type == Primitive.DATE || type == Primitive.STRING;
+      return type.isTimestamp() || type == Primitive.DATE || type == Primitive.STRING;
     }
     return target == String.class ? !type.isNested() : type == Primitive.STRING;
   }

@@ -4,7 +4,7 @@ import java.io.Serializable;
 
 /** A column's type. {@code toString} gives DDL that parses back to an equal type. */
 public sealed interface DataType extends Serializable
-    permits Primitive, DecimalType, ArrayType, MapType, StructType {
+    permits Primitive, DecimalType, IntervalType, ArrayType, MapType, StructType {
   default boolean isIntegral() {
     return this == Primitive.TINYINT
         || this == Primitive.SMALLINT
@@ -18,6 +18,11 @@ public sealed interface DataType extends Serializable
 
   default boolean isNumeric() {
     return isIntegral() || isFloating() || this instanceof DecimalType;
+  }
+
+  /** Whether it is a timestamp, with or without a zone. */
+  default boolean isTimestamp() {
+    return this == Primitive.TIMESTAMP || this == Primitive.TIMESTAMP_NTZ;
   }
 
   default boolean isNested() {

@@ -19,8 +19,8 @@ public enum Primitive implements DataType {
   DATE,
   /** Microseconds since 1970, in UTC. */
   TIMESTAMP,
-  /** A length of time in microseconds. */
-  INTERVAL;
+  /** What a clock in no particular zone shows, as microseconds since it showed 1970. */
+  TIMESTAMP_NTZ;
 
   @Override
   public String toString() {

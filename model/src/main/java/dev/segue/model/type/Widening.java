@@ -4,11 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The type in which two types meet when only numbers may change, as between streams or files. */
+/** The type in which two types meet when no value may change, as between streams or files. */
 public final class Widening {
   private Widening() {}
 
-  /** The wider of two types, or empty if they differ in more than their numbers' width. */
+  /**
+   * The wider of two types, or empty if they differ in more than width, an interval's fields or a
+   * timestamp's zone.
+   */
   public static Optional<DataType> of(DataType a, DataType b) {
     if (a.equals(b) || b == Primitive.VOID) {
       return Optional.of(a);
@@ -18,6 +21,12 @@ public final class Widening {
     }
     if (a.isNumeric() && b.isNumeric()) {
       return Optional.of(ofNumbers(a, b));
+    }
+    if (a.isTimestamp() && b.isTimestamp()) {
+      return Optional.of(Primitive.TIMESTAMP);
+    }
+    if (a instanceof IntervalType x && b instanceof IntervalType y) {
+      return x.span(y);
     }
     if (a instanceof ArrayType x && b instanceof ArrayType y) {
       return of(x.element(), y.element()).map(ArrayType::new);

@@ -3,12 +3,16 @@ package dev.segue.model.vector;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.DecimalType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.Period;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 
 /** Moves single values between their stored form and the objects of {@link Vector#value}. */
@@ -22,8 +26,8 @@ public final class Values {
     return type.isIntegral()
         || type == Primitive.BOOLEAN
         || type == Primitive.DATE
-        || type == Primitive.TIMESTAMP
-        || type == Primitive.INTERVAL
+        || type.isTimestamp()
+        || type instanceof IntervalType
         || (type instanceof DecimalType decimal && decimal.isCompact());
   }
 
@@ -39,6 +43,10 @@ public final class Values {
 
   public static long micros(Instant instant) {
     return micros(instant.getEpochSecond(), instant.getNano());
+  }
+
+  public static long micros(LocalDateTime time) {
+    return micros(time.toInstant(ZoneOffset.UTC));
   }
 
   public static long micros(Duration duration) {
@@ -58,6 +66,11 @@ public final class Values {
     if (type instanceof DecimalType decimal) {
       return BigDecimal.valueOf(stored, decimal.scale());
     }
+    if (type instanceof IntervalType interval) {
+      return interval.countsMonths()
+          ? Period.ofMonths((int) stored).normalized()
+          : Duration.of(stored, ChronoUnit.MICROS);
+    }
     return switch ((Primitive) type) {
       case BOOLEAN -> stored != 0;
       case TINYINT -> (byte) stored;
@@ -65,7 +78,7 @@ public final class Values {
       case INT -> (int) stored;
       case DATE -> LocalDate.ofEpochDay(stored);
       case TIMESTAMP -> instant(stored);
-      case INTERVAL -> Duration.of(stored, ChronoUnit.MICROS);
+      case TIMESTAMP_NTZ -> LocalDateTime.ofInstant(instant(stored), ZoneOffset.UTC);
       default -> stored;
     };
   }
@@ -84,13 +97,33 @@ public final class Values {
     if (type == Primitive.TIMESTAMP && value instanceof Instant instant) {
       return micros(instant);
     }
-    if (type == Primitive.INTERVAL && value instanceof Duration duration) {
-      return micros(duration);
+    if (type == Primitive.TIMESTAMP_NTZ && value instanceof LocalDateTime time) {
+      return micros(time);
+    }
+    if (type instanceof IntervalType interval) {
+      return unbox(interval, value);
     }
     if (type.isIntegral() && isWhole(value) && fits(type, ((Number) value).longValue())) {
       return ((Number) value).longValue();
     }
     throw misfit(type, value);
+  }
+
+  private static long unbox(IntervalType type, Object value) {
+    long stored;
+    if (type.countsMonths()
+        && value instanceof Period period
+        && period.equals(period.withDays(0))) {
+      stored = period.toTotalMonths();
+    } else if (!type.countsMonths() && value instanceof Duration duration) {
+      stored = micros(duration);
+    } else {
+      throw misfit(type, value);
+    }
+    if (!type.holds(stored)) {
+      throw misfit(type, value);
+    }
+    return stored;
   }
 
   /** Whether a whole-number type can hold a value. */

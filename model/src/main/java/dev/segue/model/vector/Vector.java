@@ -50,8 +50,8 @@ public abstract sealed class Vector
 
   /**
    * A row as an object, for paths where speed does not matter: Boolean, Byte, Short, Integer, Long,
-   * Float, Double, BigDecimal, String, byte[], LocalDate, Instant, Duration, List, Map or {@link
-   * StructValue}.
+   * Float, Double, BigDecimal, String, byte[], LocalDate, Instant, LocalDateTime, Duration, Period,
+   * List, Map or {@link StructValue}.
    */
   public final @Nullable Object value(int row) {
     return isNull(row) ? null : boxed(row);

@@ -34,8 +34,10 @@ class ExpressionParserTest {
       a nulls first; a asc
       Sum(DISTINCT $k) FILTER (WHERE `and`); sum(distinct $k) filter (where `and`)
       'it''s' /* joined */ ' so'; 'it\\'s so'
-      interval '1 hour 30 minutes'; interval 90 minutes
-      interval 1440 minutes; interval 24 hours
+      interval '1 hour 30 minutes'; interval 1 hour 30 minutes
+      interval 1440 minutes; interval 1440 minutes
+      interval '-0 0:10:0.25' day to second; interval 0 days -10 minutes -0.25 seconds
+      interval 1.5 years; interval 1 year 6 months
       interval - 1; `interval` - 1
       date + date '2025-1-2'; date + date '2025-01-02'
       """)

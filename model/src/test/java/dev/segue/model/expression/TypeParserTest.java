@@ -21,7 +21,14 @@ class TypeParserTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"void", "interval", "struct<>", "map<string,array<struct<`a``b`:decimal(38,2)>>>"})
+      strings = {
+        "void",
+        "timestamp_ntz",
+        "interval year",
+        "array<interval hour to second>",
+        "struct<>",
+        "map<string,array<struct<`a``b`:decimal(38,2)>>>"
+      })
   void readsWhatTypesPrint(String text) {
     assertThat(TypeParser.parseType(text)).hasToString(text);
   }

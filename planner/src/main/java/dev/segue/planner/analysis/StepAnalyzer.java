@@ -7,6 +7,7 @@ import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
 import dev.segue.model.plan.Component;
 import dev.segue.model.tree.Node;
+import dev.segue.model.type.Field;
 import dev.segue.model.type.StructType;
 import dev.segue.planner.binding.ReferenceRewriter;
 import dev.segue.planner.binding.Rewritten;
@@ -177,13 +178,26 @@ final class StepAnalyzer {
       if (plan.columns().derivations().get(i) instanceof Expression.ColumnReference column) {
         source = input.schema().find(column.name());
       } else if (plan.columns().opaque()) {
-        source = input.schema().fields().indexOf(output.fields().get(i));
+        source = sameColumn(input.schema(), output.fields().get(i));
       }
       if (input.eventTimes().contains(source)) {
         eventTimes.add(i);
       }
     }
     return new StepInput(output, input.hidden(), eventTimes, input.delay(), input.aggregated());
+  }
+
+  /**
+   * A column's position among others, or -1. A record's {@code LocalDateTime} may hold a timestamp
+   * of either kind.
+   */
+  private static int sameColumn(StructType columns, Field column) {
+    int index = columns.names().indexOf(column.name());
+    boolean same =
+        index >= 0
+            && (columns.type(index).equals(column.type())
+                || (columns.type(index).isTimestamp() && column.type().isTimestamp()));
+    return same ? index : -1;
   }
 
   private static void refuseRepeatedNames(StructType columns) {

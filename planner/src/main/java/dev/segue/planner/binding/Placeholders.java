@@ -5,6 +5,7 @@ import dev.segue.model.tree.Node;
 import dev.segue.model.tree.Scalars;
 import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +29,7 @@ final class Placeholders {
     } else if (target == boolean.class || target == Boolean.class) {
       return new Literal(Primitive.BOOLEAN, false);
     } else if (target == Duration.class) {
-      return new Literal(Primitive.INTERVAL, Duration.ofSeconds(1));
+      return new Literal(IntervalType.DAY_TO_SECOND, Duration.ofSeconds(1));
     } else if (target == Instant.class || target == LocalDate.class) {
       return new Literal(Primitive.TIMESTAMP, Instant.EPOCH);
     } else if (target == ZoneId.class) {

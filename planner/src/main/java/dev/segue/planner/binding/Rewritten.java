@@ -5,6 +5,9 @@ import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
 import dev.segue.model.tree.Node;
 import dev.segue.model.type.ArrayType;
+import dev.segue.model.type.DataType;
+import dev.segue.model.type.Primitive;
+import dev.segue.model.type.Widening;
 import dev.segue.planner.step.Variables;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -76,7 +79,15 @@ public record Rewritten(Node properties, Map<String, List<String>> stateReferenc
         node -> {
           if (node instanceof Expression.Variable variable) {
             Expression.Literal value = valueOf(variable.name(), variables);
-            return new Expression.Variable(variable.name(), value.type(), value);
+            // An earlier run may have stored the value as a wider or narrower type than the plan
+            // has.
+            DataType planned = variable.type();
+            boolean converts =
+                planned != null
+                    && planned != Primitive.VOID
+                    && Widening.of(planned, value.type()).isPresent();
+            return new Expression.Variable(
+                variable.name(), converts ? planned : value.type(), value);
           }
           return node;
         });

@@ -6,6 +6,7 @@ import dev.segue.model.vector.StructValue;
 import dev.segue.model.vector.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HexFormat;
@@ -72,6 +73,8 @@ final class Table {
 
   private static String textOf(@Nullable Object value) {
     if (value instanceof Instant time) {
+      return Timestamps.format(Values.micros(time));
+    } else if (value instanceof LocalDateTime time) {
       return Timestamps.format(Values.micros(time));
     } else if (value instanceof BigDecimal decimal) {
       return decimal.toPlainString();

@@ -6,6 +6,7 @@ import dev.segue.model.error.SegueException;
 import dev.segue.model.text.Timestamps;
 import dev.segue.model.tree.ColumnName;
 import dev.segue.model.type.DataType;
+import dev.segue.model.type.IntervalType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
 import dev.segue.model.vector.Batch;
@@ -14,6 +15,7 @@ import dev.segue.storage.PartitionNames;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +90,7 @@ record Partitioning(StructType schema, List<Integer> keys) implements Serializab
   private static int keyOf(StructType schema, String name, List<Integer> earlier) {
     int index = schema.indexOf(name);
     DataType type = schema.type(index);
-    if (type.isNested() || type == Primitive.BINARY || type == Primitive.INTERVAL) {
+    if (type.isNested() || type == Primitive.BINARY || type instanceof IntervalType) {
       throw new SegueException(
           "`"
               + name
@@ -107,6 +109,8 @@ record Partitioning(StructType schema, List<Integer> keys) implements Serializab
 
   private static @Nullable String textOf(@Nullable Object value) {
     if (value instanceof Instant time) {
+      return Timestamps.format(Values.micros(time));
+    } else if (value instanceof LocalDateTime time) {
       return Timestamps.format(Values.micros(time));
     } else if (value instanceof BigDecimal decimal) {
       return decimal.toPlainString();

@@ -90,6 +90,10 @@ final class FolderColumns {
       return type == Primitive.STRING ? text : bytes;
     } else if (type == Primitive.BOOLEAN) {
       return boxed(type, Numbers.parseBoolean(text));
+    } else if (type == Primitive.TIMESTAMP_NTZ) {
+      return Timestamps.namesZone(bytes, 0, bytes.length)
+          ? null
+          : boxed(type, Timestamps.parseLocal(text));
     } else if (type == Primitive.DATE) {
       return boxed(type, Timestamps.parseDate(text));
     }

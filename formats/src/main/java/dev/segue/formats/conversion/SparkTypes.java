@@ -1,0 +1,93 @@
+package dev.segue.formats.conversion;
+
+import dev.segue.model.error.SegueException;
+import dev.segue.model.expression.TypeParser;
+import dev.segue.model.tree.Node;
+import dev.segue.model.tree.NodeJson;
+import dev.segue.model.tree.NodeWriter;
+import dev.segue.model.type.ArrayType;
+import dev.segue.model.type.DataType;
+import dev.segue.model.type.Field;
+import dev.segue.model.type.IntervalType;
+import dev.segue.model.type.MapType;
+import dev.segue.model.type.Primitive;
+import dev.segue.model.type.StructType;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The notes in which Spark states the types that Parquet and Avro cannot, such as an interval's
+ * fields.
+ */
+public final class SparkTypes {
+  /** The key of a Parquet footer's schema. */
+  public static final String PARQUET_KEY = "org.apache.spark.sql.parquet.row.metadata";
+
+  private SparkTypes() {}
+
+  /** The interval type that a note names, or null. */
+  public static @Nullable IntervalType interval(@Nullable String name) {
+    try {
+      return name != null
+              && name.startsWith("interval ")
+              && TypeParser.parseType(name) instanceof IntervalType interval
+          ? interval
+          : null;
+    } catch (SegueException unknownToSegue) {
+      return null;
+    }
+  }
+
+  /** Whether a type holds a part that needs a note to be read back as it is. */
+  public static boolean needsNote(DataType type) {
+    if (type instanceof StructType struct) {
+      return struct.fields().stream().anyMatch(field -> needsNote(field.type()));
+    } else if (type instanceof MapType map) {
+      return needsNote(map.key()) || needsNote(map.value());
+    } else if (type instanceof ArrayType array) {
+      return needsNote(array.element());
+    }
+    return type instanceof IntervalType || type == Primitive.TIMESTAMP_NTZ;
+  }
+
+  /** A schema in Spark's JSON. */
+  public static String toJson(StructType schema) {
+    return NodeJson.compact(tree(schema));
+  }
+
+  private static Node tree(DataType type) {
+    Map<String, Object> keys = new LinkedHashMap<>();
+    if (type instanceof StructType struct) {
+      keys.put("type", "struct");
+      keys.put("fields", struct.fields().stream().map(SparkTypes::tree).toList());
+    } else if (type instanceof MapType map) {
+      keys.put("type", "map");
+      keys.put("keyType", tree(map.key()));
+      keys.put("valueType", tree(map.value()));
+      keys.put("valueContainsNull", true);
+    } else if (type instanceof ArrayType array) {
+      keys.put("type", "array");
+      keys.put("elementType", tree(array.element()));
+      keys.put("containsNull", true);
+    } else {
+      return Node.scalar(
+          switch (type.toString()) {
+            case "tinyint" -> "byte";
+            case "smallint" -> "short";
+            case "int" -> "integer";
+            case "bigint" -> "long";
+            default -> type.toString();
+          });
+    }
+    return NodeWriter.write(keys);
+  }
+
+  private static Node tree(Field field) {
+    return Node.Entries.EMPTY
+        .with("name", Node.scalar(field.name()))
+        .with("type", tree(field.type()))
+        .with("nullable", Node.scalar(true))
+        .with("metadata", Node.Entries.EMPTY);
+  }
+}
