@@ -8,10 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The names of {@code key=value} folders, as Hive, Spark and DuckDB spell them. */
 public final class PartitionNames {
-  /** Stands for null, and for empty text in a file with an {@link #emptyMark}. */
+  /** Stands for null, and for empty text in a file that {@link #isMarkedEmpty}. */
   public static final String NULL = "__HIVE_DEFAULT_PARTITION__";
 
-  /** Stands for a value too long for a name. The files in that folder store the column. */
+  /**
+   * Stands for text that is empty, or too long for a name. The files in that folder store the
+   * column.
+   */
   public static final String IN_FILE = "__VALUE_IN_FILE__";
 
   private static final String UNSAFE = "\"#%'*/:<=>?[\\]^{|}\u007f";
@@ -30,24 +33,29 @@ public final class PartitionNames {
 
   /** A value as it stands after the {@code =}. Spark refuses a table where that is nothing. */
   public static String encodeValue(@Nullable String value) {
-    if (value == null || value.isEmpty()) {
+    if (value == null) {
       return NULL;
+    } else if (value.isEmpty()) {
+      return IN_FILE;
     }
-    return value.equals(NULL) || value.equals(IN_FILE) ? escapeFirst(value) : escape(value);
+    return isReserved(value) ? escapeFirst(value) : escape(value);
   }
 
   /**
-   * What a file's name holds, before its extension, if a {@link #NULL} above it means empty text.
+   * Whether some readers would mistake an encoded value, so that the files store the column too.
+   */
+  public static boolean isMistakable(String encoded) {
+    return !encoded.equals(NULL) && isReserved(decode(encoded));
+  }
+
+  /**
+   * Whether a file's name says that a {@link #NULL} above it means empty text, as in the output of
+   * the first release.
    *
    * @param level 1 for the file's own folder, 2 for the one above, and so on
    */
-  public static String emptyMark(int level) {
-    return ".empty" + level;
-  }
-
-  /** Whether a file's name has the {@link #emptyMark} of a level. */
   public static boolean isMarkedEmpty(String fileName, int level) {
-    return fileName.contains(emptyMark(level) + ".");
+    return fileName.contains(".empty" + level + ".");
   }
 
   /** Decodes {@code %} escapes as UTF-8. A percent sign that starts none stays. */
@@ -71,6 +79,11 @@ public final class PartitionNames {
       }
     }
     return plain.toString(UTF_8);
+  }
+
+  /** DuckDB takes the word for null, in any case. */
+  private static boolean isReserved(String value) {
+    return value.equals(NULL) || value.equals(IN_FILE) || value.equalsIgnoreCase("null");
   }
 
   private static String escape(String text) {

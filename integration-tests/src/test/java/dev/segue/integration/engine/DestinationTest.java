@@ -64,14 +64,10 @@ class DestinationTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"files were moved away", "marker has no number", "marker is torn"})
-  void anOutputThatIsAheadIsRefused(String situation) throws Exception {
+  @ValueSource(strings = {"part-", ".batch-"})
+  void anOutputThatIsAheadIsRefusedEvenWithoutItsFilesOrItsMarker(String gone) throws Exception {
     restoreAnOldCheckpoint(FROM);
-    switch (situation) {
-      case "files were moved away" -> delete(outputFiles("part-"));
-      case "marker has no number" -> Files.writeString(marker(), "");
-      default -> Files.writeString(marker(), "0 1\n");
-    }
+    delete(outputFiles(gone));
     List<String> before = folder.output();
     assertThatThrownBy(() -> folder.check(FROM)).hasMessageContaining("`out` is ahead");
     assertThatThrownBy(() -> folder.run(FROM)).hasMessageContaining("already got batch 1");
@@ -115,7 +111,7 @@ class DestinationTest {
   }
 
   private Path marker() throws IOException {
-    return outputFiles(".wrote").get(0);
+    return outputFiles(".batch-").get(0);
   }
 
   private List<Path> outputFiles(String partOfName) throws IOException {

@@ -89,10 +89,10 @@ final class FileSink implements StagingSink {
   @Override
   public void refuseIfAhead(String queryId, long lastCommitted) throws IOException {
     OutputFolder folder = OutputFolder.of(path, queryId);
-    PublishMarker marker = new PublishMarker(storage, folder.marker());
+    BatchMarker marker = new BatchMarker(storage, folder);
     OptionalLong marked = marker.lastBatch();
     long published = marked.orElse(-1);
-    if (marked.isEmpty() && (lastCommitted >= 0 || marker.exists())) {
+    if (marked.isEmpty() && (lastCommitted >= 0 || storage.stat(folder.marker()).isPresent())) {
       published =
           find(
                   path,
@@ -114,16 +114,19 @@ final class FileSink implements StagingSink {
           .withNote(
               "To write those batches again, delete this query's files from `"
                   + OutputFolder.prefixOf(lastCommitted + 1)
-                  + "*` on, and `"
-                  + context.display(marker.path())
-                  + "`.");
+                  + "*` on"
+                  + (marked.isEmpty()
+                      ? "."
+                      : ", and `" + context.display(marker.pathOf(published)) + "`."));
     }
   }
 
   @Override
   public Writers start(String queryId, long epoch, List<String> committed) throws IOException {
     OutputFolder folder = OutputFolder.of(path, queryId);
-    publisher = new Publisher(storage, folder, epoch);
+    publisher =
+        new Publisher(
+            storage, folder, epoch, new MistakableFolders(shownPath, context::warn)::report);
     publisher.publish(committed);
     publisher.discardUncommitted();
     return new FileWriters(folder, epoch, encoder, partitioning);

@@ -16,7 +16,8 @@ import java.util.regex.Pattern;
  *
  * <pre>
  * part-BATCH-TASK-QUERY-ATTEMPT.parquet             published
- * _segue/QUERY.wrote                                the last batch that the query has published here
+ * _segue/QUERY.wrote                                the query has published here
+ * _segue/QUERY.batch-BATCH                       the last batch that it has published
  * _segue/QUERY/EPOCH_part-....parquet.staged        waits for its batch to commit
  * _segue/QUERY/EPOCH_part-....list                  where a partitioned task's files go
  * _segue/QUERY/EPOCH_part-....list.N.staged         the file on that list's line N

@@ -9,6 +9,7 @@ import dev.segue.model.vector.Batch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ final class PartitionedWriter implements StagingSink.Writer {
   private final long bufferBytes;
   private final PartitionBuffer buffer;
   private final String listName;
+  private final Map<String, Long> metrics = new HashMap<>();
   private @Nullable OutputStream list;
   private @Nullable OpenFile open;
   private int files;
@@ -65,6 +67,11 @@ final class PartitionedWriter implements StagingSink.Writer {
   }
 
   @Override
+  public Map<String, Long> metrics() {
+    return metrics;
+  }
+
+  @Override
   public void close() throws IOException {
     if (open != null) {
       Resources.discard(open.writer());
@@ -82,17 +89,17 @@ final class PartitionedWriter implements StagingSink.Writer {
 
   /** The last file stays open, so that rows in the order of their partitions make one file each. */
   private void flush() throws IOException {
-    Map<Partitioning.Target, List<Integer>> tooLong = new LinkedHashMap<>();
+    Map<Partitioning.Target, List<Integer>> storingKeys = new LinkedHashMap<>();
     int storedColumns = partitioning.schema().size() - partitioning.keys().size();
     for (int partition = 0; partition < buffer.partitions(); partition++) {
       Partitioning.Target target = buffer.targetOf(partition);
       if (target.stored().size() == storedColumns) {
         buffer.copy(partition, target.stored(), writerFor(target));
       } else {
-        tooLong.computeIfAbsent(target, unused -> new ArrayList<>()).add(partition);
+        storingKeys.computeIfAbsent(target, unused -> new ArrayList<>()).add(partition);
       }
     }
-    for (Map.Entry<Partitioning.Target, List<Integer>> sharing : tooLong.entrySet()) {
+    for (Map.Entry<Partitioning.Target, List<Integer>> sharing : storingKeys.entrySet()) {
       for (int partition : sharing.getValue()) {
         buffer.copy(partition, sharing.getKey().stored(), writerFor(sharing.getKey()));
       }
@@ -108,10 +115,8 @@ final class PartitionedWriter implements StagingSink.Writer {
     if (list == null) {
       list = attempt.create(listName);
     }
-    String name =
-        OutputFolder.numbered(attempt.stem(), files)
-            + target.marks()
-            + attempt.encoder().extension();
+    String name = OutputFolder.numbered(attempt.stem(), files) + attempt.encoder().extension();
+
     list.write((target.folders() + name + "\n").getBytes(UTF_8));
     open =
         new OpenFile(
@@ -124,6 +129,7 @@ final class PartitionedWriter implements StagingSink.Writer {
   private void closeFile() throws IOException {
     if (open != null) {
       open.writer().close();
+      open.writer().metrics().forEach((name, count) -> metrics.merge(name, count, Long::sum));
       open = null;
     }
   }

@@ -36,10 +36,9 @@ record Partitioning(StructType schema, List<Integer> keys) implements Serializab
    * Where some rows go.
    *
    * @param folders below the output, with a slash at the end
-   * @param marks what the files' names add, to tell empty text from null
-   * @param stored the columns that the folders do not give
+   * @param stored the columns that the folders do not give to every reader
    */
-  record Target(String folders, String marks, List<Integer> stored) {}
+  record Target(String folders, List<Integer> stored) {}
 
   static Partitioning of(StructType schema, List<ColumnName> partitionBy) {
     List<Integer> keys = new ArrayList<>();
@@ -59,7 +58,7 @@ record Partitioning(StructType schema, List<Integer> keys) implements Serializab
 
   Target targetOf(Batch batch, int row) {
     StringBuilder folders = new StringBuilder();
-    StringBuilder marks = new StringBuilder();
+
     List<Integer> stored = new ArrayList<>();
     for (int column = 0; column < schema.size(); column++) {
       stored.add(column);
@@ -67,20 +66,18 @@ record Partitioning(StructType schema, List<Integer> keys) implements Serializab
     int room = LONGEST_FOLDERS_BYTES;
     for (Integer key : keys) {
       String prefix = PartitionNames.encodeKey(schema.name(key)) + "=";
-      String text = textOf(batch.column(key).value(row));
-      String name = prefix + PartitionNames.encodeValue(text);
-      if (name.getBytes(UTF_8).length > Math.min(room, LONGEST_NAME_BYTES)) {
-        name = prefix + PartitionNames.IN_FILE;
-      } else {
-        stored.remove(key);
-        if ("".equals(text)) {
-          marks.append(PartitionNames.emptyMark(keys.size() - keys.indexOf(key)));
-        }
+      String value = PartitionNames.encodeValue(textOf(batch.column(key).value(row)));
+      if ((prefix + value).getBytes(UTF_8).length > Math.min(room, LONGEST_NAME_BYTES)) {
+        value = PartitionNames.IN_FILE;
       }
+      if (!PartitionNames.isMistakable(value)) {
+        stored.remove(key);
+      }
+      String name = prefix + value;
       room -= name.getBytes(UTF_8).length;
       folders.append(name).append('/');
     }
-    return new Target(folders.toString(), marks.toString(), stored);
+    return new Target(folders.toString(), stored);
   }
 
   StructType schemaOf(Target target) {

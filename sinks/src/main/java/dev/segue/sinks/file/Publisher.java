@@ -12,23 +12,25 @@ import java.io.InputStreamReader;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Moves one run's committed files into place. Any step may be repeated after a crash. */
 final class Publisher {
-  private static final long NONE = -1;
 
   private final Storage storage;
   private final OutputFolder folder;
   private final long epoch;
-  private final PublishMarker marker;
-  private long markedBatch = NONE;
+  private final Consumer<String> onPartitionFile;
+  private final BatchMarker lastBatch;
+  private boolean marked;
   private boolean owesFiles;
 
-  Publisher(Storage storage, OutputFolder folder, long epoch) {
+  Publisher(Storage storage, OutputFolder folder, long epoch, Consumer<String> onPartitionFile) {
     this.storage = storage;
     this.folder = folder;
     this.epoch = epoch;
-    marker = new PublishMarker(storage, folder.marker());
+    this.onPartitionFile = onPartitionFile;
+    lastBatch = new BatchMarker(storage, folder);
   }
 
   void publish(List<String> stagedNames) throws IOException {
@@ -64,6 +66,7 @@ final class Publisher {
       int line = 0;
       for (String target = targets.readLine(); target != null; target = targets.readLine()) {
         move(OutputFolder.listedName(listName, line++), target);
+        onPartitionFile.accept(target);
       }
     } catch (NoSuchFileException e) {
       requireGone(list, e);
@@ -73,16 +76,13 @@ final class Publisher {
 
   private void move(String stagedName, String target) throws IOException {
     String staged = folder.staged(stagedName);
-    long batchId = OutputFolder.batchOf(StoragePaths.name(target));
-    if (markedBatch == NONE) {
+    if (!marked) {
       if (storage.stat(staged).isEmpty()) {
         return;
       }
-      marker.create(batchId);
-    } else if (markedBatch != batchId) {
-      marker.update(batchId);
+      mark();
     }
-    markedBatch = batchId;
+    lastBatch.advance(OutputFolder.batchOf(StoragePaths.name(target)));
     try {
       storage.move(staged, folder.published(target));
     } catch (NoSuchFileException e) {
@@ -94,6 +94,13 @@ final class Publisher {
       }
       storage.delete(staged);
     }
+  }
+
+  private void mark() throws IOException {
+    if (storage.stat(folder.marker()).isEmpty()) {
+      storage.createExclusive(folder.marker(), new byte[0]);
+    }
+    marked = true;
   }
 
   /** What has left staging was published. If it is still there, something else was missing. */

@@ -53,8 +53,15 @@ final class CrashingStorage implements Storage {
   }
 
   @Override
-  public void overwrite(String path, byte[] content) {
-    throw new AssertionError("a sink never overwrites");
+  public void overwrite(String path, byte[] content) throws IOException {
+    if (content.length > 0) {
+      throw new AssertionError("a sink overwrites only its empty marker");
+    }
+    call(
+        () -> {
+          disk.overwrite(path, content);
+          return true;
+        });
   }
 
   /** Moves as an object store does, so that a crash can leave both names. */

@@ -42,6 +42,7 @@ class FileSinkTest {
 
   @TempDir private Path folder;
   private Storage storage = new LocalStorage();
+  private final List<String> warnings = new ArrayList<>();
   private OutputMode mode = OutputMode.APPEND;
 
   private final class Context implements SinkContext, Worker {
@@ -87,7 +88,7 @@ class FileSinkTest {
 
     @Override
     public void warn(String message) {
-      throw new AssertionError(message);
+      warnings.add(message);
     }
   }
 
@@ -136,7 +137,9 @@ class FileSinkTest {
 
   private List<Path> staged() throws IOException {
     return files().stream()
-        .filter(file -> file.startsWith("_segue") && !file.toString().endsWith(".wrote"))
+        .filter(
+            file ->
+                file.startsWith("_segue") && !file.toString().matches(".*\\.(wrote|batch-\\d+)"))
         .toList();
   }
 
@@ -266,24 +269,12 @@ class FileSinkTest {
         .containsExactlyInAnyOrder(
             "k=..%2F..%2Fup",
             "k=__HIVE_DEFAULT_PARTITION__",
-            "k=__HIVE_DEFAULT_PARTITION__",
             "k=100%25",
             "k=a%0Ab",
             "k=%5F_HIVE_DEFAULT_PARTITION__",
             "k=__VALUE_IN_FILE__");
     assertThat(lines()).contains("{\"id\":0}", "{\"id\":6,\"k\":\"" + tooLong + "\"}").hasSize(8);
-  }
-
-  @Test
-  void emptyTextSharesTheFolderOfNullButNotItsFiles() throws IOException {
-    run("query", BY_K, rows(0, null, "", null));
-
-    assertThat(visible())
-        .map(file -> file.toString().replaceFirst("part-[^.]*", "part"))
-        .containsExactly(
-            "k=__HIVE_DEFAULT_PARTITION__/part.json",
-            "k=__HIVE_DEFAULT_PARTITION__/part.empty1.json");
-    assertThat(ids()).containsExactly(0, 2, 1);
+    assertThat(warnings).singleElement().asString().contains("`k`");
   }
 
   @Test
