@@ -50,11 +50,11 @@ final class ChunkWriter {
   private long valueCount;
   private int valuesInPage;
 
-  ChunkWriter(Layout.Column column, PageFramer framer) {
+  ChunkWriter(Layout.Column column, ParquetEncoding encoding, PageFramer framer) {
     this.column = column;
     this.framer = framer;
     bounds = Bounds.of(column);
-    direct = ValueEncoder.of(column);
+    direct = ValueEncoder.of(column, encoding);
     dictionary = ChunkDictionary.of(column);
   }
 

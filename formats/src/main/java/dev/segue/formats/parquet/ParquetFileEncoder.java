@@ -13,7 +13,13 @@ import java.io.IOException;
 import java.io.OutputStream;
 
 /** Writes Parquet files, with checksums on their pages and statistics on their row groups. */
-public record ParquetFileEncoder(Compression compression) implements FileEncoder {
+public record ParquetFileEncoder(Compression compression, ParquetEncoding encoding)
+    implements FileEncoder {
+  /** Writes the encodings that every reader knows. */
+  public ParquetFileEncoder(Compression compression) {
+    this(compression, ParquetEncoding.PLAIN);
+  }
+
   @Override
   public String extension() {
     return ".parquet";
@@ -37,7 +43,7 @@ public record ParquetFileEncoder(Compression compression) implements FileEncoder
   @Override
   public BatchWriter open(OutputStream out, StructType schema) throws IOException {
     check(schema);
-    return new ParquetWriter(out, schema, compression);
+    return new ParquetWriter(out, schema, compression, encoding);
   }
 
   private static boolean holdsEmptyStruct(DataType type) {

@@ -30,6 +30,7 @@ final class ParquetWriter implements BatchWriter {
   private final OutputStream out;
   private final Layout layout;
   private final Compression compression;
+  private final ParquetEncoding encoding;
   private final PageFramer.Scratch scratch = new PageFramer.Scratch();
   private final List<RowGroup> groups = new ArrayList<>();
   private final List<ChunkWriter> chunks = new ArrayList<>();
@@ -38,10 +39,13 @@ final class ParquetWriter implements BatchWriter {
   private long fileRows;
   private boolean closed;
 
-  ParquetWriter(OutputStream out, StructType schema, Compression compression) throws IOException {
+  ParquetWriter(
+      OutputStream out, StructType schema, Compression compression, ParquetEncoding encoding)
+      throws IOException {
     this.out = out;
     this.layout = new Layout(schema);
     this.compression = compression;
+    this.encoding = encoding;
     ByteWriter magic = new ByteWriter(Integer.BYTES);
     magic.writeInt(Footer.MAGIC);
     magic.writeTo(out);
@@ -73,7 +77,7 @@ final class ParquetWriter implements BatchWriter {
   private void writeSlice(Batch batch) throws IOException {
     if (chunks.isEmpty()) {
       for (Layout.Column column : layout.columns()) {
-        chunks.add(new ChunkWriter(column, new PageFramer(compression, scratch)));
+        chunks.add(new ChunkWriter(column, encoding, new PageFramer(compression, scratch)));
       }
     }
     Shredder shredder = new Shredder(chunks.iterator());

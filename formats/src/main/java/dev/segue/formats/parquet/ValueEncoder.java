@@ -3,11 +3,14 @@ package dev.segue.formats.parquet;
 import dev.segue.model.bytes.ByteWriter;
 import dev.segue.model.vector.Vector;
 import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.Type;
 
 /** Encodes a page's values without a dictionary. None of them is null. */
 interface ValueEncoder {
-  /** The encoding that is quickest to write and to compress for a column's type. */
-  static ValueEncoder of(Layout.Column column) {
+  static ValueEncoder of(Layout.Column column, ParquetEncoding encoding) {
+    if (encoding == ParquetEncoding.PLAIN && column.physical() != Type.BOOLEAN) {
+      return new PlainEncoder(column.physical());
+    }
     return switch (column.physical()) {
       case BOOLEAN -> new BooleanEncoder();
       case INT32 -> new DeltaEncoder(Integer.SIZE);

@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Random rows are written here, copied by another implementation, and read back here. */
 class InteroperabilityTest {
@@ -125,15 +126,21 @@ class InteroperabilityTest {
         .containsExactly(expected);
   }
 
-  @Test
-  void aDictionaryThatOutgrowsItsLimitGivesWayWithinTheChunk() throws IOException, SQLException {
+  @ParameterizedTest
+  @EnumSource(ParquetEncoding.class)
+  void aDictionaryThatOutgrowsItsLimitGivesWayWithinTheChunk(ParquetEncoding encoding)
+      throws IOException, SQLException {
     StructType schema = TypeParser.parseSchema("n bigint, s string, nothing void");
     List<List<@Nullable Object>> rows =
         LongStream.range(0, 300_000)
             .mapToObj(i -> Arrays.<@Nullable Object>asList(i / 2, "value " + i / 2, null))
             .toList();
     Files.write(
-        written(), ParquetBytes.write(schema, Compression.SNAPPY, List.of(Batch.of(schema, rows))));
+        written(),
+        ParquetBytes.write(
+            schema,
+            new ParquetFileEncoder(Compression.SNAPPY, encoding),
+            List.of(Batch.of(schema, rows))));
 
     assertThat(
             ParquetBytes.askDuckDb(
@@ -146,7 +153,9 @@ class InteroperabilityTest {
                 "select encodings from parquet_metadata('" + written() + "') where column_id < 2"))
         .hasSize(2)
         .allMatch(
-            encodings -> encodings.contains("RLE_DICTIONARY") && encodings.contains("DELTA_"));
+            encodings ->
+                encodings.contains("RLE_DICTIONARY")
+                    && encodings.contains("DELTA_") == (encoding == ParquetEncoding.DELTA));
   }
 
   private Path written() {
@@ -158,7 +167,10 @@ class InteroperabilityTest {
     List<Batch> batches = new RandomRows(seed).batches(rows);
     Collected expected = new Collected(RandomRows.SCHEMA);
     batches.forEach(expected::accept);
-    byte[] content = ParquetBytes.write(RandomRows.SCHEMA, compression, batches);
+    ParquetEncoding encoding = seed % 2 == 0 ? ParquetEncoding.PLAIN : ParquetEncoding.DELTA;
+    byte[] content =
+        ParquetBytes.write(
+            RandomRows.SCHEMA, new ParquetFileEncoder(compression, encoding), batches);
     Files.write(written(), content);
     assertThat(ParquetBytes.read(content).rows).isEqualTo(expected.rows);
     return expected.rows;

@@ -25,8 +25,13 @@ final class ParquetBytes {
 
   static byte[] write(StructType schema, Compression compression, List<Batch> batches)
       throws IOException {
+    return write(schema, new ParquetFileEncoder(compression, ParquetEncoding.DELTA), batches);
+  }
+
+  static byte[] write(StructType schema, ParquetFileEncoder encoder, List<Batch> batches)
+      throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    try (BatchWriter writer = new ParquetFileEncoder(compression).open(out, schema)) {
+    try (BatchWriter writer = encoder.open(out, schema)) {
       for (Batch batch : batches) {
         writer.write(batch);
       }
