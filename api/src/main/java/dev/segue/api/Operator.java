@@ -76,7 +76,7 @@ public abstract class Operator<P extends Record> implements AutoCloseable {
 
   /**
    * Takes one row, and gives any number. Their values match the output's columns by name, or by
-   * position for {@link Row#of}.
+   * position for {@link Row#of}. It must not keep {@code out} for later.
    */
   public abstract void processRow(Row row, Consumer<Row> out) throws Exception;
 

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,6 +55,24 @@ class CommandsTest {
         .doesNotContain("\033");
     assertThat(run.out()).isEmpty();
     assertThat(segue("run", job).exits(0).err()).contains("nothing new");
+  }
+
+  @Test
+  void theSummaryCountsEscapedFormulas() throws IOException {
+    write(
+        "notes/1.json",
+        "{\"k\": 1, \"s\": \"=1+1\"}\n{\"k\": 2, \"s\": \"@a\"}\n{\"k\": 2, \"s\": \"-5\"}\n");
+    for (String sink : List.of("path: flat", "path: nested, partitionBy: k")) {
+      Path sheet =
+          write(
+              "sheet.yaml",
+              "from: {json: {path: notes}}\nto: {csv: {" + sink + "}}\ntrigger: availableNow\n");
+      assertThat(
+              segue("run", sheet, "--checkpoint", Files.createTempDirectory(folder, "checkpoint"))
+                  .exits(0)
+                  .err())
+          .contains("2 values got a leading `'`");
+    }
   }
 
   @Test

@@ -123,6 +123,12 @@ public final class RunReporter implements QueryObserver {
               + style.doubtful(Figures.count(totals.malformedRows(), "malformed record"))
               + " rejected; see the `rejects` folder.";
     }
+    if (totals.escapedFormulas() > 0) {
+      summary +=
+          "\n  "
+              + style.doubtful(Figures.count(totals.escapedFormulas(), "value"))
+              + " got a leading `'`, so that a spreadsheet runs no formula. A `csv` source with `escapeFormulas: true` removes it.";
+    }
     return summary;
   }
 

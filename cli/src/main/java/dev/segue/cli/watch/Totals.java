@@ -10,8 +10,9 @@ public record Totals(
     long rowsWritten,
     long lateRows,
     long malformedRows,
+    long escapedFormulas,
     Duration elapsed) {
-  static final Totals NONE = new Totals(0, 0, 0, 0, 0, Duration.ZERO);
+  static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, Duration.ZERO);
 
   Totals plus(Progress batch) {
     long late = 0;
@@ -24,10 +25,13 @@ public record Totals(
         rowsWritten + Math.max(0, batch.sink().numOutputRows()),
         lateRows + late,
         malformedRows + batch.numMalformedRows(),
+        escapedFormulas
+            + batch.sink().metrics().getOrDefault(Progress.SinkProgress.ESCAPED_FORMULAS, 0L),
         elapsed);
   }
 
   Totals after(Duration time) {
-    return new Totals(batches, rowsRead, rowsWritten, lateRows, malformedRows, time);
+    return new Totals(
+        batches, rowsRead, rowsWritten, lateRows, malformedRows, escapedFormulas, time);
   }
 }

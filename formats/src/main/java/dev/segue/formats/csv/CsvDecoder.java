@@ -31,6 +31,7 @@ final class CsvDecoder implements RowDecoder {
       String name, int field, VectorBuilder builder, TextColumn text, boolean numeric) {}
 
   private final CsvLayout layout;
+  private final CsvDialect dialect;
   private final NullSpellings nulls;
   private final LocalNumbers numbers;
   private final ProjectedRows rows;
@@ -42,10 +43,11 @@ final class CsvDecoder implements RowDecoder {
       TextInput input, String name, CsvLayout layout, CsvFormat format, Projection projection)
       throws IOException {
     this.layout = layout;
-    nulls = new NullSpellings(format.dialect());
+    dialect = format.dialect();
+    nulls = new NullSpellings(dialect);
     rows = new ProjectedRows(projection);
     StructType schema = projection.schema();
-    List<String> names = layout.columnNames();
+    List<String> names = layout.columnNames(dialect);
     StructType header =
         new StructType(names.stream().map(column -> new Field(column, Primitive.STRING)).toList());
     TimeParser times = new TimeParser(format.times());
@@ -53,8 +55,7 @@ final class CsvDecoder implements RowDecoder {
     BitSet numeric = new BitSet();
     List<Column> used = new ArrayList<>();
     for (int i = 0; i < schema.size(); i++) {
-      int field =
-          format.dialect().header() ? header.find(schema.name(i)) : i < names.size() ? i : ABSENT;
+      int field = dialect.header() ? header.find(schema.name(i)) : i < names.size() ? i : ABSENT;
       if (field != ABSENT) {
         known.set(field);
         numeric.set(field, schema.type(i).isNumeric());
@@ -72,7 +73,7 @@ final class CsvDecoder implements RowDecoder {
       }
     }
     columns = used.toArray(new Column[0]);
-    numbers = LocalNumbers.survey(input, format.dialect(), layout, numeric);
+    numbers = LocalNumbers.survey(input, dialect, layout, numeric);
     unknown =
         IntStream.range(0, names.size())
             .filter(
@@ -99,7 +100,7 @@ final class CsvDecoder implements RowDecoder {
               + ": the header has the column `"
               + column.name()
               + "` more than once. Rename one, or in `schema` use the names "
-              + Excerpts.of(String.join(", ", layout.columnNames()))
+              + Excerpts.of(String.join(", ", layout.columnNames(dialect)))
               + ".");
     }
   }
@@ -150,6 +151,9 @@ final class CsvDecoder implements RowDecoder {
     if (nulls.isNullText(row, field, start, layout)) {
       builder.appendNull();
     } else {
+      if (dialect.escapeFormulas() && FormulaGuard.isPresent(row.bytes(), start, row.end(field))) {
+        start++;
+      }
       builder.append(row.bytes(), start, row.end(field) - start);
     }
   }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param skipLines how many lines stand above the header
  * @param nullValues the spellings of null besides an empty field; null for the usual ones, outside
  *     text columns
+ * @param escapeFormulas whether to remove the apostrophe that the CSV sink puts before a formula
  */
 public record CsvDialect(
     boolean header,
@@ -23,10 +24,12 @@ public record CsvDialect(
     @Nullable String decimal,
     @Nullable Integer skipLines,
     @Nullable String encoding,
-    @Nullable List<String> nullValues)
+    @Nullable List<String> nullValues,
+    boolean escapeFormulas)
     implements Serializable {
   /** A header, and everything else detected. */
-  public static final CsvDialect DEFAULT = new CsvDialect(true, null, null, null, null, null);
+  public static final CsvDialect DEFAULT =
+      new CsvDialect(true, null, null, null, null, null, false);
 
   private static final int LONGEST_SEPARATOR = 8;
 

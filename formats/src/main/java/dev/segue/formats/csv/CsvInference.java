@@ -45,7 +45,7 @@ final class CsvInference implements Sampling.Observer {
   public TextRecords open(TextInput input, String name) throws IOException {
     CsvLayout layout = new LayoutDetector(input, name, dialect, StructType.EMPTY).detect();
     LocalNumbers numbers = LocalNumbers.survey(input, dialect, layout, null);
-    List<String> names = layout.columnNames();
+    List<String> names = layout.columnNames(dialect);
     TypeCandidates[] types = new TypeCandidates[names.size()];
     for (int i = 0; i < types.length; i++) {
       Column column =

@@ -31,11 +31,13 @@ record CsvLayout(
    * Each column's name in a schema. As in Spark, a missing name is {@code _c} and its index, and a
    * repeated one gets its index added.
    */
-  List<String> columnNames() {
+  List<String> columnNames(CsvDialect dialect) {
+    List<String> spelled =
+        dialect.escapeFormulas() ? names.stream().map(FormulaGuard::remove).toList() : names;
     Map<String, Integer> counts = new HashMap<>();
-    names.forEach(name -> counts.merge(name.toLowerCase(Locale.ROOT), 1, Integer::sum));
+    spelled.forEach(name -> counts.merge(name.toLowerCase(Locale.ROOT), 1, Integer::sum));
     List<String> unique = new ArrayList<>();
-    for (String name : names) {
+    for (String name : spelled) {
       boolean repeated = counts.getOrDefault(name.toLowerCase(Locale.ROOT), 0) > 1;
       unique.add(name.isEmpty() ? "_c" + unique.size() : repeated ? name + unique.size() : name);
     }

@@ -202,7 +202,7 @@ final class LayoutDetector {
             header.quoted());
     if (schema.size() > 0
         && header.matches(wanted) == 0
-        && layout.columnNames().stream().allMatch(column -> schema.find(column) < 0)) {
+        && layout.columnNames(dialect).stream().allMatch(column -> schema.find(column) < 0)) {
       throw new SegueException(
               place
                   + ": the header "

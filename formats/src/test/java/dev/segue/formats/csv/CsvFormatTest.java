@@ -15,7 +15,9 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -130,7 +132,7 @@ class CsvFormatTest {
         .containsExactly("{'id':1,'amount':1.234}");
     Outcome told =
         read(
-            format(new CsvDialect(true, null, ",", null, null, null)),
+            format(new CsvDialect(true, null, ",", null, null, null, false)),
             COLUMNS,
             "id;amount\n1;1,234\n2;2.5");
     assertThat(told.rows).containsExactly("{'id':1,'amount':1.234}");
@@ -159,14 +161,17 @@ class CsvFormatTest {
     assertThat(read(FORMAT, COLUMNS, text).rows)
         .startsWith("{'id':1,'name':'NA'}", "{'id':2,'name':''}");
     assertThat(
-            read(format(new CsvDialect(true, null, null, null, null, List.of("-"))), COLUMNS, text)
+            read(
+                    format(new CsvDialect(true, null, null, null, null, List.of("-"), false)),
+                    COLUMNS,
+                    text)
                 .rows)
         .containsExactly("{'id':2,'name':''}", "{'id':3}", "{'id':4,'name':'-'}");
   }
 
   @Test
   void obeysTheOptions() throws IOException {
-    CsvFormat format = format(new CsvDialect(false, "::", null, 2, "windows-1251", null));
+    CsvFormat format = format(new CsvDialect(false, "::", null, 2, "windows-1251", null, false));
     byte[] content = "a::b::c\r\n\r\n1::\"Ян::\"::2.5".getBytes(Charset.forName("windows-1251"));
     assertThat(Outcome.read(format, TypeParser.parseSchema(COLUMNS), content).rows)
         .containsExactly("{'id':1,'name':'Ян::','amount':2.5}");
@@ -182,13 +187,13 @@ class CsvFormatTest {
 
   @Test
   void refusesBadOptions() {
-    assertThatThrownBy(() -> new CsvDialect(true, "\"", null, null, null, null))
+    assertThatThrownBy(() -> new CsvDialect(true, "\"", null, null, null, null, false))
         .hasMessageContaining("`separator`");
-    assertThatThrownBy(() -> new CsvDialect(true, null, ";", null, null, null))
+    assertThatThrownBy(() -> new CsvDialect(true, null, ";", null, null, null, false))
         .hasMessageContaining("`decimal`");
-    assertThatThrownBy(() -> new CsvDialect(true, null, null, -1, null, null))
+    assertThatThrownBy(() -> new CsvDialect(true, null, null, -1, null, null, false))
         .hasMessageContaining("`skipLines`");
-    assertThatThrownBy(() -> new CsvDialect(true, null, null, null, "klingon", null))
+    assertThatThrownBy(() -> new CsvDialect(true, null, null, null, "klingon", null, false))
         .hasMessageContaining("`klingon`");
   }
 
@@ -224,6 +229,22 @@ class CsvFormatTest {
             schema,
             Batch.of(schema, List.of(List.of("=1+1", -1), List.of("@a,\"b\"", 2))));
     assertThat(new String(written, UTF_8)).isEqualTo("'=a,n\n'=1+1,-1\n\"'@a,\"\"b\"\"\",2\n");
+  }
+
+  @Test
+  void undoesTheGuardOfAnyTextExactly() throws IOException {
+    StructType schema = TypeParser.parseSchema("`=a` string, n int");
+    Random random = new Random(3);
+    List<List<Object>> rows = new ArrayList<>();
+    for (int row = 0; row < 20_000; row++) {
+      StringBuilder text = new StringBuilder();
+      random.ints(random.nextInt(5), 0, 13).forEach(i -> text.append("'=+-@\t\r1.e\", ".charAt(i)));
+      rows.add(List.of(text.toString(), row));
+    }
+    byte[] written =
+        Outcome.write(new CsvFileEncoder(Compression.NONE, true), schema, Batch.of(schema, rows));
+    CsvFormat undoing = format(new CsvDialect(true, null, null, null, null, null, true));
+    assertThat(Outcome.read(undoing, schema, written).values).isEqualTo(rows);
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.segue.model.connector.StagingSink;
 import dev.segue.model.type.StructType;
 import dev.segue.model.vector.Batch;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,7 @@ final class SingleFileWriter implements StagingSink.Writer {
   private final StructType schema;
   private final String stagedName;
   private @Nullable BatchWriter file;
+  private Map<String, Long> metrics = Map.of();
 
   SingleFileWriter(Attempt attempt, StructType schema) {
     this.attempt = attempt;
@@ -40,8 +42,14 @@ final class SingleFileWriter implements StagingSink.Writer {
       return Optional.empty();
     }
     file.close();
+    metrics = file.metrics();
     file = null;
     return Optional.of(stagedName);
+  }
+
+  @Override
+  public Map<String, Long> metrics() {
+    return metrics;
   }
 
   @Override

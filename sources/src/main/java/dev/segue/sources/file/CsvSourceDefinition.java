@@ -30,7 +30,11 @@ public final class CsvSourceDefinition extends FileSourceDefinition<CsvSourceDef
           @Nullable String encoding,
       @Property(
               "The spellings of null. Without it, an unquoted empty field, and outside text columns also `NA`, `N/A`, `NULL` and `\\N`.")
-          @Nullable List<String> nullValue) {}
+          @Nullable List<String> nullValue,
+      @Property(
+              value = "Whether to remove the `'` that the `csv` sink puts before a formula.",
+              orElse = "false")
+          boolean escapeFormulas) {}
 
   @Override
   public String name() {
@@ -68,7 +72,8 @@ public final class CsvSourceDefinition extends FileSourceDefinition<CsvSourceDef
             options.decimal(),
             options.skipLines(),
             options.encoding(),
-            options.nullValue());
+            options.nullValue(),
+            options.escapeFormulas());
     return new RecordLayout(
         new CsvFormat(dialect, options.times().formats()),
         List.of(name(), options.times(), dialect));
