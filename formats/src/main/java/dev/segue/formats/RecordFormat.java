@@ -21,9 +21,15 @@ public interface RecordFormat extends Serializable {
    * Opens a reader, which then owns the file.
    *
    * @param name how positions and messages name the file
-   * @param from {@link Cursor#START}, or where an earlier reader of the same bytes stood before it
-   *     was {@link RecordReader#atEnd}
+   * @param from {@link Cursor#START}, or where an earlier reader stood in these bytes, or in a
+   *     first part of them
+   * @throws UnfinishedFileException if the file ends within its header
    */
   RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException;
+
+  /** Whether a projection may list unused columns that the files lack, in any order. */
+  default boolean matchesOnlyByName() {
+    return false;
+  }
 }

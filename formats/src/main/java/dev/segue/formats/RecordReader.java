@@ -19,6 +19,15 @@ public interface RecordReader extends Closeable {
   /** Whether no record is left. It looks ahead, but does not move the cursor. */
   boolean atEnd() throws IOException;
 
+  /**
+   * Whether, {@link #atEnd}, it has left the unfinished end of a file that may grow, such as a last
+   * line with no line end.
+   */
+  boolean isHoldingBack();
+
+  /** Whether, just after opening, the record before the cursor still ends there. */
+  boolean isBetweenRecords() throws IOException;
+
   /** The place after the last record read. */
   Cursor cursor();
 

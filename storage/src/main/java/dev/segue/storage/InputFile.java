@@ -12,6 +12,11 @@ public interface InputFile extends Closeable {
   /** Its length when it was opened. */
   long length();
 
+  /** Whether its writer may add to it, so that a reader should hold back an unfinished end. */
+  default boolean mayGrow() {
+    return false;
+  }
+
   /** Fills part of a buffer, or throws {@link EOFException} if the file ends first. */
   void readFully(long position, byte[] buffer, int offset, int count) throws IOException;
 

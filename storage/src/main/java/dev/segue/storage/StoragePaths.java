@@ -12,6 +12,11 @@ public final class StoragePaths {
     return end > 0 && path.indexOf('/') > end && !path.startsWith("file:");
   }
 
+  /** Whether a path's store shows a file only once all of it is written. */
+  public static boolean appearsWhole(String path) {
+    return path.startsWith("s3a://");
+  }
+
   /** Makes a path absolute and plain, starting a relative one at a folder. */
   public static String resolve(String folder, String path) {
     if (isRemote(path)) {

@@ -105,9 +105,7 @@ final class JobCheck {
     SinkSetup sinks = new SinkSetup(setting, surroundings, plan.output().schema(), checkpoint);
     Map<String, SourceRecord> sources = new LinkedHashMap<>(record.sources());
     for (PlanNode.Scan scan : plan.inputs(PlanNode.Scan.class)) {
-      sources.put(
-          scan.name(),
-          drained.contains(scan.name()) ? requireNonNull(sources.get(scan.name())) : check(scan));
+      sources.put(scan.name(), drained.contains(scan.name()) ? checkDrained(scan) : check(scan));
     }
     refuseOverlaps(sinks.folders());
     Destinations destinations = sinks.check(record);
@@ -132,6 +130,16 @@ final class JobCheck {
             state,
             destinations),
         new PlanSummary(text, plan.output().schema(), PlanWarnings.of(plan, job)));
+  }
+
+  private SourceRecord checkDrained(PlanNode.Scan scan) {
+    SourceRecord kept = requireNonNull(record.sources().get(scan.name()));
+    if (kept.position() != null && kept.kind().equals(scan.definition().name())) {
+      ConfiguredSource.of(scan.definition(), scan.options().properties())
+          .checkDrained(
+              scan.options().unboundKeys(job.params().keySet()), kept.position(), surroundings);
+    }
+    return kept;
   }
 
   private SourceRecord check(PlanNode.Scan scan) {
@@ -190,10 +198,13 @@ final class JobCheck {
         });
   }
 
-  /** Readers pass over a folder whose name starts with a dot or an underscore. */
+  /**
+   * Readers pass over a folder whose name starts with a dot or an underscore, unless it is
+   * `_key=value`.
+   */
   private void refuseInside(String folder, String role, String outer, String consequence) {
     if (StoragePaths.isWithin(folder, outer)
-        && !folder.substring(outer.length()).matches(".*/[._].*")) {
+        && !folder.substring(outer.length()).matches(".*/(\\.[^/]*|_[^/=]*)(/.*)?")) {
       throw new SegueException(
           role
               + " "

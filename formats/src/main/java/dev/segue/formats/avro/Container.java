@@ -2,12 +2,14 @@ package dev.segue.formats.avro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.segue.formats.UnfinishedFileException;
 import dev.segue.model.error.SegueException;
 import dev.segue.storage.InputFile;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * The framing of a container file: a header, then blocks of records. The library's own reader is
@@ -29,7 +31,8 @@ final class Container {
 
   Container(InputFile file) throws IOException {
     this.file = file;
-    if (file.length() < MAGIC.length || !Arrays.equals(readBytes(MAGIC.length), MAGIC)) {
+    byte[] start = readBytes(Math.min(MAGIC.length, file.length()));
+    if (!Arrays.equals(start, Arrays.copyOf(MAGIC, start.length))) {
       throw new SegueException(
           "this is not an Avro container file. Read it in its own format, or leave it out with a glob in `path`.");
     }
@@ -73,6 +76,10 @@ final class Container {
 
   private long readLong() throws IOException {
     byte[] bytes = readBytes(Math.max(1, Math.min(LONGEST_NUMBER, file.length() - position)));
+    if (bytes.length < LONGEST_NUMBER
+        && IntStream.range(0, bytes.length).allMatch(i -> bytes[i] < 0)) {
+      throw endsEarly();
+    }
     AvroInput number = new AvroInput();
     number.reset(bytes, 0, bytes.length);
     long value = number.readLong();
@@ -86,13 +93,18 @@ final class Container {
 
   private byte[] readBytes(long count) throws IOException {
     if (count < 0 || count > file.length() - position) {
-      throw new AvroInput.MalformedException(
-          "it ends early, so it may be truncated or still being written");
+      throw endsEarly();
     }
     BlockCodec.checkSize(count);
     byte[] bytes = new byte[(int) count];
     file.readFully(position, bytes, 0, bytes.length);
     position += count;
     return bytes;
+  }
+
+  private static SegueException endsEarly() {
+    return new UnfinishedFileException(
+        "the file is damaged: it ends early, so it may be truncated. Replace it with a sound copy.",
+        null);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordReader;
+import dev.segue.formats.UnfinishedFileException;
 import dev.segue.model.bytes.KeyHash;
 import dev.segue.model.connector.Projection;
 import dev.segue.model.connector.ReadProblems;
@@ -38,6 +39,7 @@ final class ContainerReader implements RecordReader {
   private final List<String> unknownFields = new ArrayList<>();
   private Container.@Nullable Block block;
   private Cursor cursor;
+  private boolean holdingBack;
 
   /** The fingerprint is a polynomial of the records' hashes, so that it can be continued. */
   private long hashSum;
@@ -80,15 +82,29 @@ final class ContainerReader implements RecordReader {
   public boolean atEnd() throws IOException {
     try {
       long start = Math.max(cursor.offset(), container.firstBlock());
-      while (block == null && start < file.length()) {
+      while (block == null && !holdingBack && start < file.length()) {
         Container.Block next = container.readBlock(start);
         start = next.next();
         block = next.records() > 0 ? enter(next) : null;
       }
       return block == null;
     } catch (SegueException e) {
-      throw AvroFormat.inFile(name, e);
+      holdingBack = e instanceof UnfinishedFileException && file.mayGrow();
+      if (!holdingBack) {
+        throw AvroFormat.inFile(name, e);
+      }
+      return true;
     }
+  }
+
+  @Override
+  public boolean isHoldingBack() {
+    return holdingBack;
+  }
+
+  @Override
+  public boolean isBetweenRecords() {
+    return true;
   }
 
   @Override

@@ -3,11 +3,13 @@ package dev.segue.formats.csv;
 import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordFormat;
 import dev.segue.formats.RecordReader;
+import dev.segue.formats.UnfinishedFileException;
 import dev.segue.formats.text.Sampling;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
 import dev.segue.formats.text.TimeFormats;
 import dev.segue.model.connector.Projection;
+import dev.segue.model.error.SegueException;
 import dev.segue.model.type.StructType;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
@@ -28,7 +30,7 @@ public record CsvFormat(CsvDialect dialect, TimeFormats times) implements Record
       throws IOException {
     TextInput input = TextInput.open(file, name, dialect.charset());
     try {
-      CsvLayout layout = new LayoutDetector(input, name, dialect, projection.schema()).detect();
+      CsvLayout layout = layoutOf(input, name, projection.schema());
       CsvDecoder decoder = new CsvDecoder(input, name, layout, this, projection);
       input.resume(from);
       return new TextReader(
@@ -36,6 +38,15 @@ public record CsvFormat(CsvDialect dialect, TimeFormats times) implements Record
     } catch (IOException | RuntimeException e) {
       input.close();
       throw e;
+    }
+  }
+
+  private CsvLayout layoutOf(TextInput input, String name, StructType schema) throws IOException {
+    try {
+      return new LayoutDetector(input, name, dialect, schema).detect();
+    } catch (SegueException e) {
+      // The lines above the header may be all that has been written.
+      throw input.endsForNow() ? new UnfinishedFileException(e.detail(), e) : e;
     }
   }
 }

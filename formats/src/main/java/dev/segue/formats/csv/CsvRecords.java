@@ -40,12 +40,22 @@ final class CsvRecords implements TextRecords {
   public boolean hasNext() throws IOException {
     while (!scanned && scanner.skipLineBreaks()) {
       problem = scanner.scan();
+      if (problem != null && scanner.isUnfinished()) {
+        input.holdBack();
+        return false;
+      }
       scanned = problem != null || !(isBlank(scanner.row()) || repeatsHeader(scanner.row()));
       if (!scanned) {
         input.skip(scanner.length());
       }
     }
     return scanned;
+  }
+
+  @Override
+  public boolean isBetweenRecords() throws IOException {
+    int next = input.peek(0);
+    return input.cursor().records() == 0 || next < 0 || next == '\n' || next == '\r';
   }
 
   /** A quoted empty field is a value, unless every field is quoted anyway. */

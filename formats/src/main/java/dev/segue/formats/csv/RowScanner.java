@@ -40,6 +40,7 @@ final class RowScanner {
   private @Nullable QuotedRowSplitter splitter;
   private int length;
   private boolean plain;
+  private boolean unclosed;
 
   RowScanner(TextInput input, String separator) {
     this.input = input;
@@ -56,6 +57,11 @@ final class RowScanner {
    */
   int length() {
     return length;
+  }
+
+  /** Whether the last row has an open quote that its writer may yet close. */
+  boolean isUnfinished() {
+    return unclosed && input.endsForNow();
   }
 
   boolean mayHaveLineBreaks() {
@@ -79,12 +85,15 @@ final class RowScanner {
   @Nullable String scan() throws IOException {
     Escape escape = Escape.DOUBLED;
     Outcome outcome = frame(escape);
-    if ((outcome == Outcome.UNCLOSED || outcome == Outcome.STRAY_TEXT)
-        && frame(Escape.BACKSLASH) == Outcome.QUOTED) {
-      escape = Escape.BACKSLASH;
-      outcome = Outcome.QUOTED;
+    if (outcome == Outcome.STRAY_TEXT || (outcome == Outcome.UNCLOSED && !input.endsForNow())) {
+      Outcome other = frame(Escape.BACKSLASH);
+      if (other == Outcome.QUOTED || (other == Outcome.UNCLOSED && input.endsForNow())) {
+        escape = Escape.BACKSLASH;
+        outcome = other;
+      }
     }
     plain = outcome == Outcome.PLAIN;
+    unclosed = outcome == Outcome.UNCLOSED;
     if (plain || outcome == Outcome.QUOTED) {
       return split(escape);
     }

@@ -1,5 +1,6 @@
 package dev.segue.formats.json;
 
+import dev.segue.formats.text.Excerpts;
 import dev.segue.formats.text.InvalidText;
 import dev.segue.formats.text.ProjectedRows;
 import dev.segue.formats.text.RowDecoder;
@@ -10,22 +11,27 @@ import dev.segue.formats.text.Utf8;
 import dev.segue.model.connector.Projection;
 import dev.segue.model.error.Limits;
 import dev.segue.model.vector.Batch;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Parses JSON records from bytes straight into columns, for one thread. Names match in any letter
- * case, and a field that a record lacks is null. A field that the projection does not use is
- * checked for its syntax only.
+ * case, and a field that a record lacks is null, but a record with only other fields is bad. A
+ * field that the projection does not use is checked for its syntax only.
  */
 public final class JsonDecoder implements RowDecoder {
+  private static final int MOST_NAMES = 60;
+
   private final JsonScanner scanner = new JsonScanner(InvalidText.REFUSE);
   private final UnknownFields unknown = new UnknownFields();
   private final ProjectedRows rows;
   private final ObjectReader fields;
+  private final List<String> columns;
 
   public JsonDecoder(Projection projection, TimeFormats formats) {
     rows = new ProjectedRows(projection);
+    columns = projection.schema().names();
     fields =
         new ObjectReader(
             projection.schema(),
@@ -70,7 +76,29 @@ public final class JsonDecoder implements RowDecoder {
 
   private void readValues(JsonScanner in) {
     in.requireRecord();
-    fields.read(in, rows.size());
+    int start = in.position;
+    if (!fields.read(in, rows.size()) && !columns.isEmpty()) {
+      in.position = start;
+      requireNoFields(in);
+    }
+  }
+
+  /** A record with only other fields would be a row of nulls, and its data lost in silence. */
+  private void requireNoFields(JsonScanner in) {
+    List<String> names = new ArrayList<>();
+    for (boolean more = in.enter('}'); more && names.size() < MOST_NAMES; more = in.proceed('}')) {
+      in.scanName();
+      names.add(in.textAsString());
+      in.skipValue(1);
+    }
+    if (!names.isEmpty()) {
+      throw new BadJson(
+          "the record has the fields "
+              + Excerpts.of(String.join(", ", names))
+              + ", but none of the columns "
+              + Excerpts.of(String.join(", ", columns))
+              + ". Correct `schema`. To unwrap an envelope, declare the field that holds the data, as in `schema: payload struct<id int>`, and then `select: payload.*`.");
+    }
   }
 
   @Override

@@ -26,6 +26,11 @@ public record JsonFormat(TimeFormats times) implements RecordFormat {
   }
 
   @Override
+  public boolean matchesOnlyByName() {
+    return true;
+  }
+
+  @Override
   public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
     TextInput input = TextInput.open(file, name, null);

@@ -43,10 +43,14 @@ final class JsonRecords implements TextRecords {
     this.decoder = decoder;
     scanner = new JsonScanner(input.invalidText());
     scanner.reset(input.bytes(), input.position(), input.limit());
-    inArray = scanner.peek() == '[' && (!scanner.enter(']') || scanner.peek() == '{');
+    inArray = scanner.peek() == '[' && (!scanner.enter(']') || opensRecord(scanner.peek()));
   }
 
-  /** Moves on to where an earlier reader had more to read, so an array is still open there. */
+  private boolean opensRecord(int next) {
+    return next == '{' || (next == JsonScanner.END && input.endsForNow());
+  }
+
+  /** Moves on to a place before or after a record, so an array is still open there. */
   void resume(Cursor from) throws IOException {
     input.resume(from);
     awaitsClosingBracket = inArray;
@@ -56,6 +60,10 @@ final class JsonRecords implements TextRecords {
   public boolean hasNext() throws IOException {
     for (int next = input.peek(0); next != '{'; next = input.peek(0)) {
       if (next < 0) {
+        if (awaitsClosingBracket && input.endsForNow()) {
+          input.holdBack();
+          return false;
+        }
         return awaitsClosingBracket;
       }
       if (next == '\n' || next == '\r') {
@@ -81,7 +89,7 @@ final class JsonRecords implements TextRecords {
       input.fill();
     }
     atLineStart = false;
-    if (input.position() == input.limit()) {
+    if (input.position() == input.limit() && !input.endsForNow()) {
       awaitsClosingBracket = false;
       return input.takeBadRecord(
           0, "the file ends before the `]` that closes its array, so it may have been cut short.");
@@ -101,6 +109,10 @@ final class JsonRecords implements TextRecords {
       String syntax = attempt(JsonRecords::skipRecord);
       if (syntax == null) {
         return input.takeBadRecord(scanner.position - input.position(), problem);
+      }
+      if (input.endsForNow() && scanner.peek() == JsonScanner.END) {
+        input.holdBack();
+        return BadRecord.HELD_BACK;
       }
       if (input.isExhausted() || scanner.end - scanner.position > LONGEST_WORD) {
         return takeMalformed(syntax);

@@ -18,6 +18,9 @@ final class Key {
   /** Whether this is the schema's own spelling, which wins over one in other letter case. */
   final boolean exact;
 
+  /** Whether it names a field of the schema, used or not. */
+  final boolean known;
+
   @Nullable Key successor;
 
   private final byte[] token;
@@ -35,9 +38,10 @@ final class Key {
   private long thirdMask;
 
   /** The token is the input from the name's opening quote to its closing one. */
-  Key(byte[] token, @Nullable ValueReader reader, boolean exact) {
+  Key(byte[] token, @Nullable ValueReader reader, boolean known, boolean exact) {
     this.token = token;
     this.reader = reader;
+    this.known = known;
     this.exact = exact;
     head = head(token, 0, token.length);
     tail = tail(token, 0, token.length);

@@ -19,7 +19,7 @@ final class ObjectReader {
   private final @Nullable ValueReader[] readers;
   private final VectorBuilder[] builders;
   private final KeyCache keys;
-  private final Key opening = new Key(new byte[0], null, false);
+  private final Key opening = new Key(new byte[0], null, false, false);
 
   /** A field without a builder is skipped. */
   ObjectReader(StructType type, IntFunction<@Nullable VectorBuilder> builderOf, Nesting nesting) {
@@ -38,9 +38,14 @@ final class ObjectReader {
     builders = used.toArray(new VectorBuilder[0]);
   }
 
-  /** Reads the object that opens at the scanner's position as the given row. */
-  void read(JsonScanner in, int row) {
+  /**
+   * Reads the object that opens at the scanner's position as the given row.
+   *
+   * @return whether it has any of the type's fields
+   */
+  boolean read(JsonScanner in, int row) {
     int filled = 0;
+    boolean skippedKnown = false;
     Key key = opening;
     while (true) {
       key = key.passToSuccessor(in) ? key.successor : scanKeyAfter(key, in);
@@ -49,6 +54,7 @@ final class ObjectReader {
       }
       ValueReader reader = key.reader;
       if (reader == null) {
+        skippedKnown |= key.known;
         in.skipValue(nesting.depth() + 1);
       } else if (reader.builder.size() == row) {
         reader.read(in);
@@ -60,6 +66,7 @@ final class ObjectReader {
     if (filled < builders.length) {
       fillWithNulls(row);
     }
+    return filled > 0 || skippedKnown;
   }
 
   /** Passes the next key and its colon, or else the object's end, for which it returns null. */
@@ -88,9 +95,9 @@ final class ObjectReader {
     int field = type.find(name);
     if (field < 0) {
       nesting.unknown().add(nesting.field(name).path());
-      return new Key(token, null, false);
+      return new Key(token, null, false, false);
     }
-    return new Key(token, readers[field], type.name(field).equals(name));
+    return new Key(token, readers[field], true, type.name(field).equals(name));
   }
 
   private void readRepeated(Key key, ValueReader reader, JsonScanner in, int row) {

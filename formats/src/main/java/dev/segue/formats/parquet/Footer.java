@@ -1,5 +1,8 @@
 package dev.segue.formats.parquet;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.segue.formats.UnfinishedFileException;
 import dev.segue.model.bytes.LittleEndian;
 import dev.segue.model.error.SegueException;
 import dev.segue.storage.InputFile;
@@ -46,11 +49,12 @@ record Footer(FileMetaData metadata, long start) {
   }
 
   private static SegueException unrecognised(InputFile file) throws IOException {
-    byte[] head = new byte[Integer.BYTES];
-    file.readFully(0, head, 0, (int) Math.min(head.length, file.length()));
-    return new SegueException(
-        LittleEndian.readInt(head, 0) == MAGIC
-            ? "the Parquet file has no footer, so it is truncated or still being written. Write files under a name that starts with `.` or `_`, and rename them when they are whole."
-            : "this is not a Parquet file. Read it in its own format, or leave it out with a glob in `path`.");
+    byte[] head = file.streamFrom(0).readNBytes(Integer.BYTES);
+    return "PAR1".startsWith(new String(head, ISO_8859_1))
+        ? new UnfinishedFileException(
+            "the Parquet file has no footer, so it is truncated. Replace it with a whole copy.",
+            null)
+        : new SegueException(
+            "this is not a Parquet file. Read it in its own format, or leave it out with a glob in `path`.");
   }
 }

@@ -1,6 +1,7 @@
 package dev.segue.formats.text;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.segue.formats.UnfinishedFileException;
 import dev.segue.model.error.SegueException;
 import dev.segue.storage.InputFile;
 import java.io.BufferedInputStream;
@@ -29,11 +30,14 @@ final class Decompressor extends InputStream {
   private final String name;
   private final Codec codec;
   private final Source source;
+  private final boolean mayGrow;
   private @Nullable InputStream decompressed;
+  private boolean cutShort;
 
   private Decompressor(InputFile file, String name, Codec codec) {
     this.name = name;
     this.codec = codec;
+    this.mayGrow = file.mayGrow();
     this.source = new Source(file.streamFrom(0));
   }
 
@@ -87,6 +91,9 @@ final class Decompressor extends InputStream {
 
   @Override
   public int read(byte[] target, int offset, int wanted) throws IOException {
+    if (cutShort) {
+      return -1;
+    }
     try {
       if (decompressed == null) {
         decompressed = open();
@@ -96,15 +103,24 @@ final class Decompressor extends InputStream {
       if (source.failure != null) {
         throw source.failure;
       }
-      throw new SegueException(
+      cutShort = source.ended;
+      if (cutShort && mayGrow) {
+        return -1;
+      }
+      String problem =
           name
               + " is damaged or cut short: its "
               + codec.name().toLowerCase(Locale.ROOT)
               + " data cannot be read"
               + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")")
-              + ". Replace the file with a whole copy.",
-          e);
+              + ". Replace the file with a whole copy.";
+      throw cutShort ? new UnfinishedFileException(problem, e) : new SegueException(problem, e);
     }
+  }
+
+  /** Whether the file ended in the middle of its compressed data. */
+  boolean isCutShort() {
+    return cutShort;
   }
 
   private InputStream open() throws IOException {
@@ -125,6 +141,7 @@ final class Decompressor extends InputStream {
 
   private static final class Source extends FilterInputStream {
     private @Nullable IOException failure;
+    private boolean ended;
 
     Source(InputStream file) {
       super(file);
@@ -139,7 +156,9 @@ final class Decompressor extends InputStream {
     @Override
     public int read(byte[] target, int offset, int wanted) throws IOException {
       try {
-        return in.read(target, offset, wanted);
+        int count = in.read(target, offset, wanted);
+        ended = count < 0;
+        return count;
       } catch (IOException e) {
         failure = e;
         throw e;

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A window that moves over a file's text, decompressed and in UTF-8. It counts lines and records,
- * and grows only as far as one record needs.
+ * and grows only as far as one record needs. The text of a file that may grow ends with its last
+ * line end.
  */
 public final class TextInput implements Closeable {
   /** How much of a file's start decides its encoding and layout. */
@@ -34,7 +35,10 @@ public final class TextInput implements Closeable {
   private final @Nullable InputFile file;
   private final CRC32C checksum = new CRC32C();
   private InputStream stream = InputStream.nullInputStream();
+  private @Nullable Decompressor decompressor;
   private boolean seekable;
+  private boolean mayGrow;
+  private boolean holdingBack;
   private InvalidText invalidText = InvalidText.REFUSE;
   private byte[] bytes;
   private int position;
@@ -89,7 +93,7 @@ public final class TextInput implements Closeable {
 
   private void start(InputFile opened, String name, @Nullable Charset encoding) throws IOException {
     readHead(opened.streamFrom(0));
-    Decompressor decompressor = Decompressor.of(opened, name, bytes, limit);
+    decompressor = Decompressor.of(opened, name, bytes, limit);
     if (decompressor != null) {
       readHead(decompressor);
     }
@@ -114,6 +118,33 @@ public final class TextInput implements Closeable {
     }
     seekable = decompressor == null && !transcoded;
     position = Utf8.hasByteOrderMark(bytes, 0, limit) ? 3 : 0;
+    mayGrow = opened.mayGrow();
+    holdBackOpenLine();
+  }
+
+  private void holdBackOpenLine() {
+    if (endsForNow()) {
+      holdingBack = decompressor != null && decompressor.isCutShort();
+      while (limit > position && bytes[limit - 1] != '\n' && bytes[limit - 1] != '\r') {
+        limit--;
+        holdingBack = true;
+      }
+    }
+  }
+
+  /** Whether the window reaches the end of a file that may grow. */
+  public boolean endsForNow() {
+    return mayGrow && exhausted;
+  }
+
+  /** Ends the text before the unread bytes, which start a record that is unfinished. */
+  public void holdBack() {
+    limit = position;
+    holdingBack = true;
+  }
+
+  boolean isHoldingBack() {
+    return holdingBack;
   }
 
   private void readHead(InputStream source) throws IOException {
@@ -186,6 +217,7 @@ public final class TextInput implements Closeable {
     int count = stream.readNBytes(bytes, limit, bytes.length - limit);
     limit += count;
     exhausted = limit < bytes.length;
+    holdBackOpenLine();
     return count > 0;
   }
 
@@ -277,14 +309,18 @@ public final class TextInput implements Closeable {
     if (seekable && file != null && from.offset() > windowOffset + limit) {
       stream = file.streamFrom(from.offset());
       windowOffset = from.offset();
+      position = 0;
       limit = 0;
+      exhausted = false;
     }
     boolean more = true;
     while (more && from.offset() > windowOffset + limit) {
       position = limit;
       more = fill();
     }
-    position = (int) Math.min(limit, from.offset() - windowOffset);
+    // A last line that was read without its line end lies past the limit if it has grown since.
+    position = (int) Math.min(bytes.length, from.offset() - windowOffset);
+    limit = Math.max(limit, position);
     records = from.records();
     line = from.line();
     afterCarriageReturn = false;

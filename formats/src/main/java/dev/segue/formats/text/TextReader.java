@@ -57,7 +57,9 @@ public final class TextReader implements RecordReader {
     long line = input.line();
     BadRecord bad = records.take();
     if (bad != null) {
-      problems.malformed(place(origin.lane(), line), bad.text(), bad.message());
+      if (!bad.equals(BadRecord.HELD_BACK)) {
+        problems.malformed(place(origin.lane(), line), bad.text(), bad.message());
+      }
     } else if (lines != null) {
       lines[rows.size() - 1] = line;
     }
@@ -70,6 +72,16 @@ public final class TextReader implements RecordReader {
   @Override
   public boolean atEnd() throws IOException {
     return !records.hasNext();
+  }
+
+  @Override
+  public boolean isHoldingBack() {
+    return input.isHoldingBack();
+  }
+
+  @Override
+  public boolean isBetweenRecords() throws IOException {
+    return records.isBetweenRecords();
   }
 
   @Override

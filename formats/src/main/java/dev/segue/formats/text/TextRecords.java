@@ -10,4 +10,9 @@ public interface TextRecords {
 
   /** Takes one record, after {@link #hasNext} has found it, and returns it if it is bad. */
   @Nullable BadRecord take() throws IOException;
+
+  /** Whether the input, where it has just resumed, is not in the middle of a record. */
+  default boolean isBetweenRecords() throws IOException {
+    return true;
+  }
 }

@@ -107,9 +107,23 @@ class JsonDecoderTest {
             TimeFormats.DEFAULT);
     assertThat(decode(decoder, "{'a':'not read','x':[{}],'who':{'b':1,'y':2},'X':0}")).isNull();
     assertThat(decoder.takeUnknownFields()).containsExactly("x", "who.y");
-    assertThat(decode(decoder, "{'x':1}")).isNull();
+    assertThat(decode(decoder, "{'x':1,'a':2}")).isNull();
     assertThat(decoder.takeUnknownFields()).isEmpty();
     assertThat(decoder.flush().column(0)).isInstanceOf(NullVector.class);
+  }
+
+  @Test
+  void aRecordWithFieldsButNoneOfTheColumnsIsBad() {
+    JsonDecoder decoder =
+        new JsonDecoder(
+            new Projection(TypeParser.parseSchema("a int, b int"), Set.of(0), false),
+            TimeFormats.DEFAULT);
+    assertThat(decode(decoder, "{'schema':{},'payload':{'a':1}}"))
+        .contains("`schema, payload`", "`a, b`", "envelope");
+    assertThat(decode(decoder, "{}")).isNull();
+    assertThat(decode(decoder, "{'x':1,'a':null}")).isNull();
+    assertThat(decode(decoder, "{'x':1,'B':2}")).isNull();
+    assertThat(decoder.flush().size()).isEqualTo(3);
   }
 
   @Test

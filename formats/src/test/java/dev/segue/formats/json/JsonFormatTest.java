@@ -76,7 +76,7 @@ class JsonFormatTest {
 
   @Test
   void limitsNesting() throws IOException {
-    assertThat(read("{'x':" + "[".repeat(199) + "]".repeat(199) + "}").problems).isEmpty();
+    assertThat(read("{'id':1,'x':" + "[".repeat(199) + "]".repeat(199) + "}").problems).isEmpty();
     assertThat(read("{'x':" + "[".repeat(200) + "]".repeat(200) + "}").problems)
         .singleElement()
         .asString()

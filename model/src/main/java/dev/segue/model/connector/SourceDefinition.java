@@ -58,6 +58,12 @@ public interface SourceDefinition<O extends Record> extends ConnectorDefinition<
       throws IOException;
 
   /**
+   * Warns, at every start, of changes to the options of a drained source that will have no effect.
+   */
+  default void checkDrained(
+      O options, Set<String> unbound, Node position, ConnectorContext context) {}
+
+  /**
    * Opens the source when it becomes active, or is active at a start, and takes a first look for
    * data.
    */

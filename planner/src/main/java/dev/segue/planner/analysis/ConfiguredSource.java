@@ -65,6 +65,10 @@ public record ConfiguredSource<O extends Record>(SourceDefinition<O> definition,
     return definition.check(options, unbound, position, context);
   }
 
+  public void checkDrained(Set<String> unbound, Node position, ConnectorContext context) {
+    definition.checkDrained(options, unbound, position, context);
+  }
+
   public Source open(SourceContext context) throws IOException {
     return definition.open(options, context);
   }

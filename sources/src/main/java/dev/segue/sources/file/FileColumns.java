@@ -25,6 +25,7 @@ final class FileColumns implements ReadProblems {
   private final SourceFile file;
   private final Projection wanted;
   private final Projection stored;
+  private final int schemaColumns;
   private final ReadProblems problems;
 
   /** For each wanted field, its one value in this file, or null if the file stores it. */
@@ -36,6 +37,7 @@ final class FileColumns implements ReadProblems {
     this.file = file;
     this.problems = problems;
     wanted = reading.projection();
+    schemaColumns = reading.schemaColumns();
     StructType schema = wanted.schema();
     constants = new Vector[schema.size()];
     FolderColumns.valuesOf(file.listed().name())
@@ -70,6 +72,22 @@ final class FileColumns implements ReadProblems {
   /** What to ask the file's format for. */
   Projection stored() {
     return stored;
+  }
+
+  /**
+   * The same, followed by the folders' columns as unused ones. A record that has only those then
+   * still has some of the columns.
+   */
+  Projection storedAndUnused() {
+    List<Field> fromFolders = new ArrayList<>();
+    for (int field = 0; field < schemaColumns; field++) {
+      if (constants[field] != null) {
+        fromFolders.add(wanted.schema().fields().get(field));
+      }
+    }
+    return fromFolders.isEmpty()
+        ? stored
+        : new Projection(stored.schema().plus(fromFolders), stored.used(), stored.positions());
   }
 
   /** Whether the values in the path fit their columns' types. */

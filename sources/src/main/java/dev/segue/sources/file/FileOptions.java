@@ -23,7 +23,7 @@ public record FileOptions(
         @Nullable Long maxRowsPerTrigger,
     @Property(
             value =
-                "Whether a listed file that is gone or changed makes the query `fail`, or only `warn`.",
+                "Whether a file that is rewritten, or gone before it was read, makes the query `fail`, or only `warn`.",
             orElse = "fail")
         OnGap onGap,
     @Property(
@@ -32,7 +32,7 @@ public record FileOptions(
             orElse = "false")
         boolean ignoreTableLog) {
 
-  /** What to do about a listed file that cannot be read to its end any more. */
+  /** What to do about a file whose unread records cannot be found any more. */
   public enum OnGap {
     FAIL,
     WARN

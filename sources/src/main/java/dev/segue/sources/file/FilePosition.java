@@ -1,47 +1,86 @@
 package dev.segue.sources.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.segue.model.connector.SourceContext;
 import dev.segue.model.tree.Node;
 import dev.segue.model.tree.NodeReader;
 import java.util.List;
 import java.util.Objects;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a file source resumes from.
  *
  * @param ledger the names of the ledger's segments
- * @param filesRead how many of its files are done
- * @param bookmark where the next one resumes, if it was partly read
+ * @param filesRead how many turns are done
+ * @param bookmark where the next file resumes, in a position of the first release
  * @param order the order of the files that wait
  * @param fixedFor if its end is fixed, a digest of the options that chose the files
+ * @param recent the ledger's latest entries; null in a position of the first release
+ * @param location a digest of the absolute path that the ledger's names were listed under
  */
 record FilePosition(
     List<String> ledger,
-    int filesRead,
+    long filesRead,
     @Nullable Bookmark bookmark,
     FileOrder order,
-    @Nullable Integer fixedFor) {
-  static int digestOf(FileOptions options) {
-    return Objects.hash(options.path(), options.ignoreTableLog());
-  }
-
+    @Nullable Integer fixedFor,
+    @Nullable String recent,
+    @Nullable Long location) {
   /**
    * Where a source starts. Until it has read something, it keeps only an end that still applies.
    */
   static FilePosition of(FileOptions options, SourceContext context) {
     Node stored = context.position();
     FilePosition position = stored == null ? null : NodeReader.read(stored, FilePosition.class);
-    if (position != null
-        && (context.hasStarted()
-            || (position.staysFixed(context)
-                && Objects.equals(position.fixedFor, digestOf(options))))) {
+    if (position != null && (context.hasStarted() || position.staysFixed(options, context))) {
       return position;
     }
-    return new FilePosition(List.of(), 0, null, options.order(), null);
+    return new FilePosition(List.of(), 0, null, options.order(), null, "", null);
   }
 
-  boolean staysFixed(SourceContext context) {
-    return fixedFor != null && context.end() == SourceContext.End.FIXED;
+  static FilePosition of(
+      LedgerStore.Saved saved, long filesRead, FileOptions options, SourceContext context) {
+    return new FilePosition(
+        saved.segments(),
+        filesRead,
+        null,
+        options.order(),
+        context.end() == SourceContext.End.FIXED
+            ? digestOf(options.path(), options.ignoreTableLog())
+            : null,
+        saved.recent(),
+        locationOf(options, context));
+  }
+
+  boolean staysFixed(FileOptions options, SourceContext context) {
+    return context.end() == SourceContext.End.FIXED
+        && Objects.equals(fixedFor, digestOf(options.path(), options.ignoreTableLog()));
+  }
+
+  /** Whether its end was fixed under another {@code path} option. */
+  boolean isFixedElsewhere(String path) {
+    return fixedFor != null
+        && fixedFor != digestOf(path, false)
+        && fixedFor != digestOf(path, true);
+  }
+
+  /** Whether the ledger's names may now stand for other files. */
+  boolean hasMoved(FileOptions options, SourceContext context) {
+    return location == null
+        ? isFixedElsewhere(options.path())
+        : location != locationOf(options, context);
+  }
+
+  private static int digestOf(String path, boolean ignoreTableLog) {
+    return Objects.hash(path, ignoreTableLog);
+  }
+
+  private static long locationOf(FileOptions options, SourceContext context) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(context.resolve(options.path()).getBytes(UTF_8));
+    return checksum.getValue();
   }
 }

@@ -15,8 +15,6 @@ import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.AbstractList;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,74 +31,75 @@ final class FileSource implements Source {
   /** An idle source spends about one part in this many of its time on listing. */
   private static final int PAUSE_PER_LISTING = 10;
 
+  /** A file that comes back within this time, as after a lost mount, is not read twice. */
+  private static final Duration REMEMBER_DELETED = Duration.ofDays(1);
+
+  /** Forgetting writes the whole ledger. */
+  private static final Duration FORGET_EVERY = Duration.ofHours(1);
+
   private final FileOptions options;
   private final Layout layout;
   private final SourceContext context;
   private final Reading reading;
   private final Lister lister;
+  private final LedgerStore store;
   private final Ledger ledger;
-  private int filesRead;
-  private @Nullable Bookmark bookmark;
-  private long listedBytes;
-  private long bytesRead;
+  private final Reconciler reconciler;
   private boolean userLimited;
   private Duration pause = LEAST_PAUSE;
-  private List<String> lastGivenSegments;
+  private long nextForgetMillis = Long.MIN_VALUE;
   private @Nullable HoldIndex holdIndex;
 
   FileSource(FileOptions options, Layout layout, SourceContext context) throws IOException {
     this.options = options;
     this.layout = layout;
     this.context = context;
-    reading = new Reading(context.projection(), context.columns().schema().size(), options.onGap());
+    reading =
+        new Reading(
+            context.projection(),
+            context.columns().schema().size(),
+            options.onGap(),
+            Patience.of(context.end()));
     lister = new Lister(options, context);
     FilePosition position = FilePosition.of(options, context);
-    ledger = new Ledger(context, position.ledger());
-    lastGivenSegments = position.ledger();
-    filesRead = position.filesRead();
-    bookmark = position.bookmark();
-    for (int index = 0; index < ledger.size(); index++) {
-      weigh(index, ledger.get(index).length());
-    }
+    store = new LedgerStore(context, position);
+    ledger = new Ledger(store, position.filesRead());
+    reconciler = new Reconciler(ledger, lister, reading, options.order(), context);
     List<ListedFile> found = list();
-    noteChanges(found);
+    List<ListedFile> fresh =
+        position.hasMoved(options, context) ? reconciler.relocate(found) : reconciler.update(found);
+    if (position.recent() == null) {
+      reconciler.addChecksums();
+    }
     if (position.order() != options.order()) {
-      ledger.sortFrom(bookmark == null ? filesRead : filesRead + 1, options.order());
+      ledger.sort(options.order());
     }
-    if (!position.staysFixed(context)) {
-      addNew(found);
-    }
+    admit(position.staysFixed(options, context) ? List.of() : fresh);
   }
 
   @Override
   public void refresh() throws IOException {
-    List<ListedFile> found = list();
-    noteChanges(found);
-    addNew(found);
+    admit(reconciler.update(list()));
   }
 
   @Override
   public Backlog backlog() {
-    long done =
-        bytesRead
-            + (bookmark == null
-                ? 0
-                : Math.min(bookmark.cursor().offset(), ledger.get(filesRead).length()));
     return new Backlog(
-        filesRead == ledger.size() ? 0 : Math.max(1, listedBytes - done),
-        done,
+        isDrained() ? 0 : Math.max(1, ledger.waitingBytes()),
+        ledger.doneBytes(),
         "bytes",
         userLimited);
   }
 
   @Override
   public List<Split> plan() throws IOException {
-    int count = Math.min(ledger.size() - filesRead, Math.min(MOST_FILES_PER_BATCH, mostFiles()));
+    int count =
+        (int) Math.min(ledger.end() - ledger.next(), Math.min(MOST_FILES_PER_BATCH, mostFiles()));
     List<SourceFile> files =
         new AbstractList<>() {
           @Override
           public SourceFile get(int index) {
-            return lister.locate(ledger.get(filesRead + index));
+            return lister.locate(ledger.at(ledger.next() + index));
           }
 
           @Override
@@ -108,64 +107,67 @@ final class FileSource implements Source {
             return count;
           }
         };
-    return layout.plan(context.storage(), reading, new Waiting(files, bookmark), budget());
+    return layout.plan(context.storage(), reading, files, budget());
   }
 
   @Override
   public void advance(List<Node> results) throws IOException {
-    int firstFile = filesRead;
+    long firstTurn = ledger.next();
     long records = 0;
-    List<ListedFile> changed = new ArrayList<>();
+    boolean paused = false;
     for (Node node : results) {
       SplitResult result = NodeReader.read(node, SplitResult.class);
-      for (int i = 0; i < result.finished(); i++) {
-        bytesRead += ledger.get(filesRead++).length();
+      for (SplitResult.Outcome outcome : result.files()) {
+        LedgerEntry entry =
+            ledger
+                .at(ledger.next())
+                .listedAs(outcome.file())
+                .readTo(outcome.bookmark(), outcome.stop() == SplitResult.Stop.HELD_BACK);
+        paused = outcome.stop() == SplitResult.Stop.PAUSED;
+        if (paused) {
+          ledger.put(entry);
+        } else {
+          ledger.finishTurn(entry);
+        }
       }
-      bookmark = result.bookmark();
       records += result.records();
-      changed.addAll(result.changed());
       result.gaps().forEach(context::gap);
       layout.observe(result);
     }
-    amend(changed);
-    int filesTouched = filesRead - firstFile + (bookmark == null ? 0 : 1);
-    userLimited = records >= mostRows() || (filesTouched >= mostFiles() && bookmark == null);
+    store.flush();
+    userLimited = records >= mostRows() || (ledger.next() - firstTurn >= mostFiles() && !paused);
   }
 
   @Override
   public Node position() {
-    lastGivenSegments = ledger.segmentNames();
-    Integer fixedFor =
-        context.end() == SourceContext.End.FIXED ? FilePosition.digestOf(options) : null;
-    return NodeWriter.write(
-        new FilePosition(lastGivenSegments, filesRead, bookmark, options.order(), fixedFor));
+    return NodeWriter.write(FilePosition.of(store.save(), ledger.next(), options, context));
   }
 
   @Override
   public Node describeOffset() {
-    Node.Entries offset = Node.Entries.EMPTY.with("files", Node.scalar(filesRead));
-    return bookmark == null
+    Node.Entries offset = Node.Entries.EMPTY.with("files", Node.scalar(ledger.next()));
+    LedgerEntry first = isDrained() ? null : ledger.at(ledger.next());
+    return first == null || first.bookmark() == null
         ? offset
         : offset
-            .with("file", Node.scalar(bookmark.file().name()))
-            .with("records", Node.scalar(bookmark.records()));
+            .with("file", Node.scalar(first.name()))
+            .with("records", Node.scalar(first.bookmark().records()));
   }
 
   @Override
   public void committed() throws IOException {
-    ledger.deleteAllBut(lastGivenSegments);
+    store.committed();
     if (holdIndex != null) {
-      holdIndex.forgetBefore(filesRead);
+      holdIndex.forgetRead();
     }
   }
 
   @Override
   public Hold hold(EventTime time) throws IOException {
-    if (filesRead == ledger.size()) {
+    if (isDrained() && (!time.isPredictable() || ledger.unfinished().isEmpty())) {
       return Hold.NONE;
     } else if (!time.isPredictable()) {
-      return new Hold.NotBefore(
-          Long.MIN_VALUE, lister.locate(ledger.get(ledger.size() - 1)).shown());
+      return new Hold.NotBefore(Long.MIN_VALUE, lister.locate(ledger.at(ledger.end() - 1)).shown());
     }
     if (holdIndex == null || !holdIndex.serves(time)) {
       holdIndex =
@@ -175,7 +177,7 @@ final class FileSource implements Source {
               new Surveyor(layout, time, context, budget().rows()),
               new KeptSurveys(context, layout, time, ledger));
     }
-    return holdIndex.at(filesRead, bookmark == null ? 0 : bookmark.records());
+    return holdIndex.hold();
   }
 
   @Override
@@ -185,11 +187,21 @@ final class FileSource implements Source {
 
   @Override
   public long countLateFiles() throws IOException {
-    return lister.list().stream().filter(file -> ledger.indexOf(file.name()) < 0).count();
+    return lister.list().stream()
+        .filter(
+            file -> {
+              LedgerEntry entry = ledger.listed(file.name());
+              return entry == null || entry.file().length() != file.length();
+            })
+        .count();
   }
 
   @Override
   public void close() {}
+
+  private boolean isDrained() {
+    return ledger.next() == ledger.end();
+  }
 
   private int mostFiles() {
     return requireNonNullElse(options.maxFilesPerTrigger(), Integer.MAX_VALUE);
@@ -208,65 +220,27 @@ final class FileSource implements Source {
 
   private List<ListedFile> list() throws IOException {
     long start = System.nanoTime();
-    List<ListedFile> found = lister.list();
+    List<ListedFile> found = lister.listWithEmpty();
     Duration least = StoragePaths.isRemote(options.path()) ? LEAST_REMOTE_PAUSE : LEAST_PAUSE;
     pause = least.plusNanos((System.nanoTime() - start) * PAUSE_PER_LISTING);
     return found;
   }
 
-  private void addNew(List<ListedFile> found) throws IOException {
-    List<ListedFile> fresh =
-        found.stream()
-            .filter(file -> ledger.indexOf(file.name()) < 0)
-            .sorted(options.order()::compare)
-            .toList();
-    ledger.record(fresh);
-    for (ListedFile file : fresh) {
-      listedBytes += file.length();
-    }
-  }
-
-  /** Records the new versions of known files, so that each change is warned of once. */
-  private void noteChanges(List<ListedFile> found) throws IOException {
-    List<ListedFile> changed = new ArrayList<>();
-    List<ListedFile> alreadyRead = new ArrayList<>();
-    for (ListedFile file : found) {
-      int index = ledger.indexOf(file.name());
-      if (index >= 0 && file.length() > 0 && !ledger.get(index).isSameVersion(file)) {
-        changed.add(file);
-        if (index < filesRead) {
-          alreadyRead.add(file);
-        }
+  /** Gives turns to the held-back ends that are due, and then to new files. */
+  private void admit(List<ListedFile> fresh) throws IOException {
+    for (LedgerEntry entry : ledger.unfinished()) {
+      if (context.end() != SourceContext.End.OPEN
+          || !reading.patience().mayGrow(lister.locate(entry))) {
+        ledger.enqueue(entry);
       }
     }
-    if (!alreadyRead.isEmpty()) {
-      String first =
-          "`" + lister.locate(Collections.min(alreadyRead, options.order()::compare)).shown() + "`";
-      context.warn(
-          alreadyRead.size() == 1
-              ? first
-                  + " has changed since it was read, and is not read again. Put new records in new files."
-              : first
-                  + " and "
-                  + (alreadyRead.size() - 1)
-                  + " more have changed since they were read, and are not read again. Put new records in new files.");
+    fresh.stream().sorted(options.order()::compare).forEach(ledger::add);
+    long now = context.clock().millis();
+    // A folder that shows no file at all may be a mount that is lost.
+    if (now >= nextForgetMillis && !ledger.listed().isEmpty()) {
+      ledger.forgetDeletedBefore(now - REMEMBER_DELETED.toMillis());
+      nextForgetMillis = now + FORGET_EVERY.toMillis();
     }
-    if (changed.size() > alreadyRead.size()) {
-      holdIndex = null;
-    }
-    amend(changed);
-  }
-
-  private void amend(List<ListedFile> changed) throws IOException {
-    for (ListedFile file : changed) {
-      int index = ledger.indexOf(file.name());
-      weigh(index, file.length() - ledger.get(index).length());
-    }
-    ledger.record(changed);
-  }
-
-  private void weigh(int index, long bytes) {
-    listedBytes += bytes;
-    bytesRead += index < filesRead ? bytes : 0;
+    store.flush();
   }
 }

@@ -1,5 +1,6 @@
 package dev.segue.sources.file;
 
+import dev.segue.formats.UnfinishedFileException;
 import dev.segue.model.connector.ConnectorContext;
 import dev.segue.model.connector.Projection;
 import dev.segue.model.connector.Source;
@@ -9,10 +10,13 @@ import dev.segue.model.connector.SourceDefinition;
 import dev.segue.model.connector.Split;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.tree.Node;
+import dev.segue.model.tree.NodeReader;
 import dev.segue.model.type.Field;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.StructType;
+import dev.segue.storage.Storage;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -59,12 +63,47 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
               "Put a file there, or declare the columns with `schema`, such as `schema: id bigint, ts timestamp`.");
     }
     SourceColumns stored =
-        layoutOf(options).columnsOf(context.storage(), files.stream().map(lister::locate).toList());
+        columnsOfFinished(
+            layoutOf(options), context.storage(), files.stream().map(lister::locate).toList());
     if (stored.schema().size() == 0 && stored.unsupported().isEmpty()) {
       throw new SegueException(
           "the files in `" + shown + "` have no columns. Declare them with `schema`.");
     }
     return FolderColumns.addTo(stored, files);
+  }
+
+  /** A file that is still being written is left out, or waited for if there is no other. */
+  private static SourceColumns columnsOfFinished(
+      Layout layout, Storage storage, List<SourceFile> files) throws IOException {
+    try {
+      return layout.columnsOf(storage, files);
+    } catch (UnfinishedFileException e) {
+      List<SourceFile> finished = new ArrayList<>();
+      for (SourceFile file : files) {
+        if (!Patience.FOLLOWING.mayGrow(file) || isFinished(layout, storage, file)) {
+          finished.add(file);
+        }
+      }
+      if (!finished.isEmpty()) {
+        return layout.columnsOf(storage, finished);
+      }
+      SourceFile first = files.get(0);
+      while (Patience.LAST_READ.mayGrow(first) && !isFinished(layout, storage, first)) {
+        Patience.LAST_READ.await(first);
+        first = first.current(storage).orElseThrow(() -> e);
+      }
+      return layout.columnsOf(storage, List.of(first));
+    }
+  }
+
+  private static boolean isFinished(Layout layout, Storage storage, SourceFile file)
+      throws IOException {
+    try {
+      layout.columnsOf(storage, List.of(file));
+      return true;
+    } catch (UnfinishedFileException e) {
+      return false;
+    }
   }
 
   @Override
@@ -105,6 +144,19 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
   }
 
   @Override
+  public void checkDrained(
+      O options, Set<String> unbound, Node position, ConnectorContext context) {
+    String path = filesOf(options).path();
+    if (!unbound.contains("path")
+        && NodeReader.read(position, FilePosition.class).isFixedElsewhere(path)) {
+      context.warn(
+          "`path` is now `"
+              + path
+              + "`, but its child has drained, so the change has no effect. To read those files, append a child with a `name` of its own.");
+    }
+  }
+
+  @Override
   public Source open(O options, SourceContext context) throws IOException {
     return new FileSource(filesOf(options), layoutOf(options), context);
   }
@@ -115,10 +167,11 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
     Lister lister = new Lister(filesOf(options), context);
     Reading reading =
         new Reading(
-            Projection.all(columns.schema()), columns.schema().size(), filesOf(options).onGap());
+            Projection.all(columns.schema()),
+            columns.schema().size(),
+            filesOf(options).onGap(),
+            Patience.THIS_RUN);
     List<SourceFile> files = lister.listExisting().stream().map(lister::locate).toList();
-    return Optional.of(
-        layoutOf(options)
-            .plan(context.storage(), reading, new Waiting(files, null), Budget.UNLIMITED));
+    return Optional.of(layoutOf(options).plan(context.storage(), reading, files, Budget.UNLIMITED));
   }
 }

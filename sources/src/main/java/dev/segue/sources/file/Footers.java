@@ -15,10 +15,14 @@ import org.jspecify.annotations.Nullable;
 final class Footers implements AutoCloseable {
   private static final int KEPT = 8;
 
-  private final Map<String, ParquetFile> byVersion = new LinkedHashMap<>(2 * KEPT, 1, true);
+  private final Map<String, ParquetFile> footers = new LinkedHashMap<>(2 * KEPT, 1, true);
+  private final Map<String, Long> checksums = new LinkedHashMap<>(2 * KEPT, 1, true);
+
+  /** A file's footer, and the checksum of its ends. */
+  record Identified(ParquetFile footer, long ends) {}
 
   ParquetFile of(Storage storage, SourceFile file) throws IOException {
-    ParquetFile kept = find(file);
+    ParquetFile kept = find(footers, file);
     if (kept != null) {
       return kept;
     }
@@ -28,25 +32,39 @@ final class Footers implements AutoCloseable {
   }
 
   ParquetFile of(InputFile input, SourceFile file) throws IOException {
-    ParquetFile footer = find(file);
+    ParquetFile footer = find(footers, file);
     if (footer == null) {
       footer = ParquetFile.read(input, file.shown());
-      keep(file, footer);
+      keep(footers, file, footer);
     }
     return footer;
   }
 
-  @Override
-  public synchronized void close() {
-    byVersion.clear();
+  /** The checksum is taken first, since the bytes that it reads hold most footers. */
+  Identified identify(Storage storage, SourceFile file) throws IOException {
+    Long kept = find(checksums, file);
+    if (kept != null) {
+      return new Identified(of(storage, file), kept);
+    }
+    try (FileEnds input = new FileEnds(storage.open(file.path()), file.listed().length(), false)) {
+      long ends = input.checksum();
+      keep(checksums, file, ends);
+      return new Identified(of(input, file), ends);
+    }
   }
 
-  private synchronized @Nullable ParquetFile find(SourceFile file) {
+  @Override
+  public synchronized void close() {
+    footers.clear();
+    checksums.clear();
+  }
+
+  private synchronized <T> @Nullable T find(Map<String, T> byVersion, SourceFile file) {
     return byVersion.get(keyOf(file));
   }
 
-  private synchronized void keep(SourceFile file, ParquetFile footer) {
-    byVersion.put(keyOf(file), footer);
+  private synchronized <T> void keep(Map<String, T> byVersion, SourceFile file, T value) {
+    byVersion.put(keyOf(file), value);
     if (byVersion.size() > KEPT) {
       byVersion.remove(byVersion.keySet().iterator().next());
     }

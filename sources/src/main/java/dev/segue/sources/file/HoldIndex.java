@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -23,48 +24,89 @@ final class HoldIndex {
   private final Surveyor surveyor;
   private final KeptSurveys kept;
   private final Deque<Step> steps = new ArrayDeque<>();
-  private int filesIndexed;
+  private final long revision;
+  private Map<ListedFile, Long> heldBack = Map.of();
+  private long filesIndexed;
 
-  private record Step(int file, long endRecord, long micros) {}
+  private record Step(long turn, long endRecord, long micros) {}
 
   HoldIndex(Ledger ledger, Lister lister, Surveyor surveyor, KeptSurveys kept) {
     this.ledger = ledger;
     this.lister = lister;
     this.surveyor = surveyor;
     this.kept = kept;
+    revision = ledger.revision();
   }
 
   boolean serves(EventTime time) {
-    return surveyor.time().fingerprint().equals(time.fingerprint());
+    return revision == ledger.revision()
+        && surveyor.time().fingerprint().equals(time.fingerprint());
   }
 
-  /** The hold when some files, and some records of the next, have been read. */
-  Hold at(int filesRead, long recordsRead) throws IOException {
-    filesIndexed = Math.max(filesIndexed, filesRead);
-    while (filesIndexed < ledger.size()) {
-      index(Math.min(ledger.size(), filesIndexed + FILES_PER_ROUND));
+  /** The hold of the waiting files, and of the last lines that are held back. */
+  Hold hold() throws IOException {
+    Hold least = ofQueue();
+    surveyHeldBack();
+    for (Map.Entry<ListedFile, Long> end : heldBack.entrySet()) {
+      if (end.getValue()
+          < (least instanceof Hold.NotBefore known ? known.micros() : Long.MAX_VALUE)) {
+        least = new Hold.NotBefore(end.getValue(), lister.locate(end.getKey()).shown());
+      }
+    }
+    return least;
+  }
+
+  void forgetRead() throws IOException {
+    kept.deleteRead();
+  }
+
+  private Hold ofQueue() throws IOException {
+    long next = ledger.next();
+    filesIndexed = Math.max(filesIndexed, next);
+    while (filesIndexed < ledger.end()) {
+      index(Math.min(ledger.end(), filesIndexed + FILES_PER_ROUND));
     }
     for (Step step = steps.peekFirst(); step != null; step = steps.peekFirst()) {
-      if (step.file() > filesRead || (step.file() == filesRead && step.endRecord() > recordsRead)) {
-        return new Hold.NotBefore(step.micros(), lister.locate(ledger.get(step.file())).shown());
+      if (step.turn() >= next) {
+        SourceFile file = lister.locate(ledger.at(step.turn()));
+        if (step.endRecord() > file.recordsRead()) {
+          return new Hold.NotBefore(step.micros(), file.shown());
+        }
       }
       steps.removeFirst();
     }
     return Hold.NONE;
   }
 
-  void forgetBefore(int filesRead) throws IOException {
-    kept.deleteBefore(filesRead);
+  /** An end that cannot be read yet holds nothing, like a file that has not arrived. */
+  private void surveyHeldBack() throws IOException {
+    List<LedgerEntry> entries = ledger.unfinished();
+    Map<String, Floors> surveyed =
+        surveyor.survey(
+            entries.stream()
+                .filter(entry -> !heldBack.containsKey(entry.file()))
+                .map(lister::locate)
+                .toList());
+    Map<ListedFile, Long> times = new LinkedHashMap<>();
+    for (LedgerEntry entry : entries) {
+      Floors floors = surveyed.get(entry.name());
+      times.put(
+          entry.file(),
+          floors == null || floors.micros().length == 0
+              ? heldBack.getOrDefault(entry.file(), Long.MAX_VALUE)
+              : floors.micros()[0]);
+    }
+    heldBack = times;
   }
 
-  private void index(int end) throws IOException {
+  private void index(long end) throws IOException {
     Map<String, Floors> known = new HashMap<>();
     List<SourceFile> unknown = new ArrayList<>();
-    for (int file = filesIndexed; file < end; file++) {
-      ListedFile listed = ledger.get(file);
-      kept.take(listed)
+    for (long turn = filesIndexed; turn < end; turn++) {
+      LedgerEntry entry = ledger.at(turn);
+      kept.take(entry.file())
           .ifPresentOrElse(
-              floors -> known.put(listed.name(), floors), () -> unknown.add(lister.locate(listed)));
+              floors -> known.put(entry.name(), floors), () -> unknown.add(lister.locate(entry)));
     }
     known.putAll(surveyor.fromStatistics(unknown));
     unknown.removeIf(file -> known.containsKey(file.listed().name()));
@@ -72,16 +114,16 @@ final class HoldIndex {
     kept.add(surveyed);
     known.putAll(surveyed);
     for (; filesIndexed < end; filesIndexed++) {
-      append(filesIndexed, known.getOrDefault(ledger.get(filesIndexed).name(), Floors.UNKNOWN));
+      append(filesIndexed, known.getOrDefault(ledger.at(filesIndexed).name(), Floors.UNKNOWN));
     }
   }
 
-  private void append(int file, Floors floors) {
+  private void append(long turn, Floors floors) {
     for (int step = 0; step < floors.ends().length; step++) {
       while (!steps.isEmpty() && steps.getLast().micros() >= floors.micros()[step]) {
         steps.removeLast();
       }
-      steps.addLast(new Step(file, floors.ends()[step], floors.micros()[step]));
+      steps.addLast(new Step(turn, floors.ends()[step], floors.micros()[step]));
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.segue.sources.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.model.bytes.ByteReader;
 import dev.segue.model.bytes.ByteWriter;
 import dev.segue.model.connector.EventTime;
@@ -23,8 +25,8 @@ final class KeptSurveys {
   private final String method;
   private final Map<ListedFile, Floors> loaded = new HashMap<>();
 
-  /** For each stored file, the last place in the ledger that it speaks of. */
-  private final Map<String, Integer> lastFileOf = new HashMap<>();
+  /** For each stored file, the last turn that it speaks of. */
+  private final Map<String, Long> lastFileOf = new HashMap<>();
 
   KeptSurveys(SourceContext context, Layout layout, EventTime time, Ledger ledger)
       throws IOException {
@@ -53,34 +55,35 @@ final class KeptSurveys {
     }
     ByteWriter content = new ByteWriter(1024);
     content.writeString(method);
-    int last = -1;
+    long last = -1;
     for (Map.Entry<String, Floors> entry : floorsByName.entrySet()) {
-      int index = ledger.indexOf(entry.getKey());
-      ledger.get(index).writeTo(content);
+      LedgerEntry surveyed = requireNonNull(ledger.listed(entry.getKey()));
+      surveyed.file().writeTo(content);
       entry.getValue().writeTo(content);
-      last = Math.max(last, index);
+      last = Math.max(last, surveyed.turn());
     }
     lastFileOf.put(store.write(content), last);
   }
 
   /** Deletes the findings that speak only of files that have been read. */
-  void deleteBefore(int filesRead) throws IOException {
+  void deleteRead() throws IOException {
     for (String name : List.copyOf(lastFileOf.keySet())) {
-      if (lastFileOf.getOrDefault(name, -1) < filesRead) {
+      if (lastFileOf.getOrDefault(name, -1L) < ledger.next()) {
         store.delete(name);
         lastFileOf.remove(name);
       }
     }
   }
 
-  private int load(String name) throws IOException {
-    int last = -1;
+  private long load(String name) throws IOException {
+    long last = -1;
     try {
       ByteReader in = store.read(name);
       for (boolean applies = in.readString().equals(method); applies && in.hasMore(); ) {
         ListedFile file = ListedFile.readFrom(in);
         loaded.put(file, Floors.readFrom(in));
-        last = Math.max(last, ledger.indexOf(file.name()));
+        LedgerEntry entry = ledger.listed(file.name());
+        last = Math.max(last, entry == null ? -1 : entry.turn());
       }
     } catch (SegueException e) {
       context.warn(e.getMessage() + " It held only event times, which are surveyed again.");

@@ -25,7 +25,7 @@ interface Layout {
   /**
    * Splits that read on from the first waiting file, without a hole, and give {@link SplitResult}s.
    */
-  List<Split> plan(Storage storage, Reading reading, Waiting waiting, Budget budget)
+  List<Split> plan(Storage storage, Reading reading, List<SourceFile> files, Budget budget)
       throws IOException;
 
   /** Learns from a split how much a file of a given length holds. */
@@ -44,10 +44,10 @@ interface Layout {
     return Optional.empty();
   }
 
-  /** Reads whole files for a survey, in any process. */
+  /** Reads files for a survey, in any process. */
   Scanner scanner();
 
-  /** Reads a file from its start. */
+  /** Reads a file from its bookmark to its end. */
   @FunctionalInterface
   interface Scanner extends Serializable {
     /**

@@ -1,126 +1,186 @@
 package dev.segue.sources.file;
 
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.error.SegueException;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Every file that a source has listed, in the order of reading, so that a position is just a count.
- *
- * <p>It is stored in segments. An entry adds a file at the end or, if the name is known, gives it a
- * new version. A new segment swallows those before it that are less than twice its size, so there
- * are never more than the logarithm of the entries, and an entry is rewritten as seldom.
+ * The files that a source knows, and the queue of those that wait. Each of these has a turn, and
+ * the turns run without a hole from {@link #next} to {@link #end}.
  */
 final class Ledger {
-  private final DurableFiles store;
-  private final List<ListedFile> files = new ArrayList<>();
-  private final Map<String, Integer> indexByName = new HashMap<>();
-  private final List<Segment> segments = new ArrayList<>();
-  private boolean mayHaveLitter = true;
+  private final LedgerStore store;
+  private final Map<String, LedgerEntry> listed = new HashMap<>();
+  private final Map<String, LedgerEntry> lastGone = new HashMap<>();
+  private final Map<Long, LedgerEntry> queue = new HashMap<>();
+  private final Map<Long, LedgerEntry> unfinished = new TreeMap<>();
+  private long next;
+  private long nextId;
+  private long allBytes;
+  private long waitingBytes;
+  private long revision;
 
-  private record Segment(String name, Collection<ListedFile> entries) {}
+  Ledger(LedgerStore store, long next) {
+    this.store = store;
+    this.next = next;
+    store.entries().forEach(this::index);
+  }
 
-  Ledger(SourceContext context, List<String> segmentNames) throws IOException {
-    store = new DurableFiles(context, "files");
-    for (String name : segmentNames) {
-      List<ListedFile> entries = new ArrayList<>();
-      try {
-        for (ByteReader in = store.read(name); in.hasMore(); ) {
-          entries.add(ListedFile.readFrom(in));
-        }
-      } catch (SegueException e) {
-        throw e.withNote(
-            "It tells which files were read. Restore it, or start again with a new checkpoint and a new output.");
+  /** The turn of the first waiting file. */
+  long next() {
+    return next;
+  }
+
+  /** The turn that a new file would get. */
+  long end() {
+    return next + queue.size();
+  }
+
+  /** Grows whenever the queue changes, other than at its ends. */
+  long revision() {
+    return revision;
+  }
+
+  long waitingBytes() {
+    return waitingBytes;
+  }
+
+  long doneBytes() {
+    return allBytes - waitingBytes;
+  }
+
+  LedgerEntry at(long turn) {
+    return requireNonNull(queue.get(turn));
+  }
+
+  boolean isWaiting(LedgerEntry entry) {
+    return entry.turn() >= next;
+  }
+
+  @Nullable LedgerEntry listed(String name) {
+    return listed.get(name);
+  }
+
+  Collection<LedgerEntry> listed() {
+    return listed.values();
+  }
+
+  /** The last file that had a name and has gone out of sight. */
+  @Nullable LedgerEntry gone(String name) {
+    return lastGone.get(name);
+  }
+
+  Collection<LedgerEntry> all() {
+    return store.entries();
+  }
+
+  /** The listed files that have an unread end, and no turn. */
+  List<LedgerEntry> unfinished() {
+    return List.copyOf(unfinished.values());
+  }
+
+  /** Gives a new file the last turn. */
+  void add(ListedFile file) {
+    put(
+        new LedgerEntry(
+            nextId,
+            end(),
+            file,
+            null,
+            false,
+            LedgerEntry.Presence.LISTED,
+            System.currentTimeMillis()));
+  }
+
+  /** Changes an entry, and gives it the last turn unless it has one. */
+  void enqueue(LedgerEntry entry) {
+    put(isWaiting(entry) ? entry : entry.waitingAt(end()));
+  }
+
+  /** Changes an entry. If that takes it out of the queue, {@link #sort} must follow. */
+  void put(LedgerEntry entry) {
+    LedgerEntry old = store.put(entry);
+    if (old != null) {
+      unindex(old);
+      if (isWaiting(old)
+          && (old.turn() != entry.turn()
+              || !old.name().equals(entry.name())
+              || !old.file().isSameVersion(entry.file()))) {
+        revision++;
       }
-      segments.add(new Segment(name, entries));
-      entries.forEach(this::apply);
+    }
+    index(entry);
+  }
+
+  /** Ends the first waiting file's turn. */
+  void finishTurn(LedgerEntry entry) {
+    unindex(requireNonNull(store.put(entry)));
+    next++;
+    index(entry);
+  }
+
+  /** Hands out the turns again, first to the files that were begun. */
+  void sort(FileOrder order) {
+    List<LedgerEntry> waiting = new ArrayList<>(queue.values());
+    waiting.sort(
+        Comparator.comparing((LedgerEntry entry) -> entry.bookmark() == null)
+            .thenComparing(LedgerEntry::file, order::compare));
+    queue.clear();
+    for (LedgerEntry entry : waiting) {
+      put(entry.waitingAt(end()));
     }
   }
 
-  int size() {
-    return files.size();
-  }
-
-  ListedFile get(int index) {
-    return files.get(index);
-  }
-
-  /** A file's place in the order, or -1. */
-  int indexOf(String name) {
-    return indexByName.getOrDefault(name, -1);
-  }
-
-  List<String> segmentNames() {
-    return segments.stream().map(Segment::name).toList();
-  }
-
-  /** Stores new files, and new versions of known ones. */
-  void record(List<ListedFile> entries) throws IOException {
-    if (entries.isEmpty()) {
-      return;
+  /** Drops the entries of the files that were found to be deleted before some time. */
+  void forgetDeletedBefore(long millis) {
+    List<LedgerEntry> old =
+        all().stream()
+            .filter(
+                entry ->
+                    entry.presence() == LedgerEntry.Presence.DELETED
+                        && entry.sinceMillis() < millis)
+            .toList();
+    if (!old.isEmpty()) {
+      old.forEach(this::unindex);
+      store.remove(old);
     }
-    int kept = segments.size();
-    for (int size = entries.size();
-        kept > 0 && segments.get(kept - 1).entries().size() < 2L * size; ) {
-      size += segments.get(--kept).entries().size();
-    }
-    Map<String, ListedFile> merged = new LinkedHashMap<>();
-    for (Segment segment : segments.subList(kept, segments.size())) {
-      segment.entries().forEach(entry -> merged.put(entry.name(), entry));
-    }
-    entries.forEach(entry -> merged.put(entry.name(), entry));
-    replaceFrom(kept, List.copyOf(merged.values()));
-    entries.forEach(this::apply);
   }
 
-  /** Puts the files from an index on in another order. */
-  void sortFrom(int index, FileOrder order) throws IOException {
-    files.subList(index, files.size()).sort(order::compare);
-    for (int i = index; i < files.size(); i++) {
-      indexByName.put(files.get(i).name(), i);
-    }
-    replaceFrom(0, List.copyOf(files));
-  }
-
-  /**
-   * Deletes the segments that were swallowed, or that a failed run left, given the committed ones.
-   */
-  void deleteAllBut(List<String> committed) throws IOException {
-    if (!mayHaveLitter) {
-      return;
-    }
-    List<String> current = segmentNames();
-    for (String name : store.list()) {
-      if (!committed.contains(name) && !current.contains(name)) {
-        store.delete(name);
-      }
-    }
-    mayHaveLitter = !committed.equals(current);
-  }
-
-  private void replaceFrom(int segment, List<ListedFile> entries) throws IOException {
-    ByteWriter content = new ByteWriter(1024);
-    entries.forEach(entry -> entry.writeTo(content));
-    String name = store.write(content);
-    mayHaveLitter |= segment < segments.size();
-    segments.subList(segment, segments.size()).clear();
-    segments.add(new Segment(name, entries));
-  }
-
-  private void apply(ListedFile entry) {
-    Integer index = indexByName.putIfAbsent(entry.name(), files.size());
-    if (index == null) {
-      files.add(entry);
+  private void index(LedgerEntry entry) {
+    nextId = Math.max(nextId, entry.id() + 1);
+    allBytes += entry.file().length();
+    if (entry.isListed()) {
+      listed.put(entry.name(), entry);
     } else {
-      files.set(index, entry);
+      lastGone.merge(entry.name(), entry, (a, b) -> a.id() > b.id() ? a : b);
     }
+    if (isWaiting(entry)) {
+      queue.put(entry.turn(), entry);
+      waitingBytes += entry.unreadBytes();
+    } else if (entry.unfinished() && entry.isListed()) {
+      unfinished.put(entry.id(), entry);
+    }
+  }
+
+  private void unindex(LedgerEntry entry) {
+    allBytes -= entry.file().length();
+    remove(entry.isListed() ? listed : lastGone, entry.name(), entry);
+    unfinished.remove(entry.id());
+    if (isWaiting(entry)) {
+      remove(queue, entry.turn(), entry);
+      waitingBytes -= entry.unreadBytes();
+    }
+  }
+
+  /** Another entry may have taken over the key already. */
+  private static <K> void remove(Map<K, LedgerEntry> index, K key, LedgerEntry entry) {
+    index.computeIfPresent(key, (unused, found) -> found.id() == entry.id() ? null : found);
   }
 }

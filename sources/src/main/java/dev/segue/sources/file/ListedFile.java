@@ -8,7 +8,7 @@ import java.io.Serializable;
 /**
  * One version of a file.
  *
- * @param name its path below the source's folder, by which it is known
+ * @param name its path below the source's folder
  */
 record ListedFile(String name, long length, long modifiedMillis) implements Serializable {
   static ListedFile of(String name, FileInfo info) {
@@ -22,6 +22,11 @@ record ListedFile(String name, long length, long modifiedMillis) implements Seri
 
   static ListedFile readFrom(ByteReader in) {
     return new ListedFile(in.readString(), in.readVarLong(), in.readZigZag());
+  }
+
+  /** Whether it is there, but has no content yet. */
+  boolean isEmpty() {
+    return length == 0 && modifiedMillis != 0;
   }
 
   void writeTo(ByteWriter out) {

@@ -45,9 +45,24 @@ final class Lister {
     return context.display(path);
   }
 
+  String root() {
+    return root;
+  }
+
+  String pathOf(String name) {
+    return StoragePaths.child(root, name);
+  }
+
+  /** A file that was listed just now, to be read from its start. */
   SourceFile locate(ListedFile file) {
-    String full = StoragePaths.child(root, file.name());
-    return new SourceFile(file, full, context.display(full));
+    String full = pathOf(file.name());
+    return new SourceFile(file, full, context.display(full), null, System.currentTimeMillis());
+  }
+
+  SourceFile locate(LedgerEntry entry) {
+    String full = pathOf(entry.name());
+    return new SourceFile(
+        entry.file(), full, context.display(full), entry.bookmark(), entry.sinceMillis());
   }
 
   /** Throws unless the path, or a glob's folder, exists. */
@@ -73,8 +88,8 @@ final class Lister {
     if (files.isEmpty() && glob != null) {
       Optional<String> other =
           storage.list(root).stream()
+              .filter(child -> !isHidden(child))
               .map(FileInfo::name)
-              .filter(name -> !isHidden(name))
               .sorted()
               .findFirst();
       if (other.isPresent()) {
@@ -92,12 +107,17 @@ final class Lister {
 
   /** The files that are there now, in no order. */
   List<ListedFile> list() throws IOException {
+    List<ListedFile> files = listWithEmpty();
+    files.removeIf(ListedFile::isEmpty);
+    return files;
+  }
+
+  /** Likewise, with the empty ones. A file is empty for a moment while it is written anew. */
+  List<ListedFile> listWithEmpty() throws IOException {
     List<ListedFile> files = new ArrayList<>();
     if (glob == null && !root.equals(path)) {
-      storage
-          .stat(path)
-          .filter(file -> file.length() > 0)
-          .ifPresent(file -> files.add(ListedFile.of(file.name(), file)));
+      storage.stat(path).ifPresent(file -> files.add(ListedFile.of(file.name(), file)));
+
       return files;
     }
     List<Folder> level =
@@ -148,7 +168,7 @@ final class Lister {
         refuseTable(table.get(), child);
       } else if (child.isFolder() && child.name().equals(SparkLogs.FOLDER)) {
         log = sparkLogs.read(pathOf(folder));
-      } else if (!isHidden(child.name())) {
+      } else if (!isHidden(child)) {
         visible.add(child);
       }
     }
@@ -159,8 +179,7 @@ final class Lister {
         if (glob == null || !match.isEmpty()) {
           below.add(new Folder(name + "/", match, log));
         }
-      } else if (child.length() > 0
-          && (glob == null || glob.isMatch(match))
+      } else if ((glob == null || glob.isMatch(match))
           && (log == null || log.holds(child.path()))) {
         files.add(ListedFile.of(name, child));
       }
@@ -201,7 +220,12 @@ final class Lister {
     }
   }
 
-  private static boolean isHidden(String name) {
-    return name.startsWith(".") || name.startsWith("_");
+  /** Hadoop's shell and Kafka Connect's archiver keep unfinished files under the last two names. */
+  private static boolean isHidden(FileInfo child) {
+    String name = child.name();
+    return name.startsWith(".")
+        || (name.startsWith("_") && !(child.isFolder() && name.contains("=")))
+        || name.endsWith("._COPYING_")
+        || name.equals("+tmp");
   }
 }

@@ -1,9 +1,11 @@
 package dev.segue.sources.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordFormat;
 import dev.segue.formats.RecordReader;
-import dev.segue.model.connector.Projection;
+import dev.segue.formats.UnfinishedFileException;
 import dev.segue.model.connector.ReadProblems;
 import dev.segue.model.connector.Resources;
 import dev.segue.model.vector.Batch;
@@ -28,32 +30,106 @@ final class OpenRecords implements Closeable {
       };
 
   private final ListedFile version;
+  private final FileEnds input;
   private final RecordReader reader;
   private final long checksumBefore;
 
-  private OpenRecords(ListedFile version, RecordReader reader, long checksumBefore) {
+  private OpenRecords(
+      ListedFile version, FileEnds input, RecordReader reader, long checksumBefore) {
     this.version = version;
+    this.input = input;
     this.reader = reader;
     this.checksumBefore = checksumBefore;
   }
 
-  /** Opens a file at its start, or at a bookmark that was made in this very version. */
-  static OpenRecords open(
-      RecordFormat format,
-      Storage storage,
-      SourceFile file,
-      Projection projection,
-      @Nullable Bookmark bookmark)
-      throws IOException {
-    InputFile input = storage.open(file.path());
-    try {
-      RecordReader reader =
-          format.open(
-              input, file.shown(), bookmark == null ? Cursor.START : bookmark.cursor(), projection);
-      return new OpenRecords(file.listed(), reader, bookmark == null ? 0 : bookmark.checksum());
-    } catch (IOException | RuntimeException e) {
-      Resources.discard(input);
-      throw e;
+  /** Opens one file. */
+  record Opener(RecordFormat format, Storage storage, SourceFile file, FileColumns columns) {
+    /**
+     * Opens it at its bookmark, or is null if what lies before that is no longer what was read.
+     *
+     * @throws UnfinishedFileException if it may grow, and does not reach that far yet
+     */
+    @Nullable OpenRecords resume(boolean mayGrow) throws IOException {
+      Bookmark from = file.bookmark();
+      ListedFile now = file.listed();
+      if (from == null) {
+        return open(now, mayGrow, null);
+      }
+      if (from.cursor() == null) {
+        from = count(from);
+        if (from == null) {
+          return null;
+        }
+      }
+      boolean seeks =
+          from.file().isSameVersion(now)
+              || (now.length() > from.file().length()
+                  && FileEnds.startsAsBefore(storage, file.path(), from));
+      OpenRecords records = open(now, mayGrow, seeks ? from : null);
+      boolean resumed = false;
+      try {
+        resumed = seeks ? records.reader.isBetweenRecords() : records.skipTo(from);
+        if (!resumed && mayGrow && records.records() < from.records()) {
+          throw new UnfinishedFileException("`" + file.shown() + "` is being written anew.", null);
+        }
+        return resumed ? records : null;
+      } finally {
+        if (!resumed) {
+          Resources.discard(records);
+        }
+      }
+    }
+
+    /** Finds the cursor at the end of an earlier version, if the file has only grown since. */
+    private @Nullable Bookmark count(Bookmark end) throws IOException {
+      if (file.listed().length() < end.file().length()
+          || !(end.ends() == null
+              ? mayHaveEndedAt(end.file().length())
+              : FileEnds.startsAsBefore(storage, file.path(), end))) {
+        return null;
+      }
+      try (OpenRecords records = open(end.file(), false, null)) {
+        records.skip(Long.MAX_VALUE);
+        return records.bookmark();
+      } catch (UnfinishedFileException e) {
+        return null;
+      }
+    }
+
+    /**
+     * Compressed data shows by itself where it can end. Text ends beside a line break, which in
+     * UTF-16 has a zero.
+     */
+    private boolean mayHaveEndedAt(long length) throws IOException {
+      try (InputFile input = storage.open(file.path())) {
+        for (byte beside : input.streamFrom(length - 1).readNBytes(2)) {
+          if (beside == '\n' || beside == '\r' || beside == 0) {
+            return true;
+          }
+        }
+      }
+      return RecordLayout.startsCompressed(storage, file);
+    }
+
+    private OpenRecords open(ListedFile version, boolean mayGrow, @Nullable Bookmark at)
+        throws IOException {
+      FileEnds input = new FileEnds(storage.open(file.path()), version.length(), mayGrow);
+      try {
+        RecordReader reader =
+            format.open(
+                input,
+                file.shown(),
+                at == null ? Cursor.START : requireNonNull(at.cursor()),
+                format.matchesOnlyByName() ? columns.storedAndUnused() : columns.stored());
+        return new OpenRecords(
+            new ListedFile(version.name(), input.length(), version.modifiedMillis()),
+            input,
+            reader,
+            at == null ? 0 : at.checksum());
+      } catch (IOException | RuntimeException e) {
+        Resources.discard(input);
+        throw e;
+      }
     }
   }
 
@@ -69,19 +145,26 @@ final class OpenRecords implements Closeable {
     return reader.cursor().records();
   }
 
-  Bookmark bookmark() {
-    return new Bookmark(version, reader.cursor(), reader.fingerprint(checksumBefore));
+  boolean isHoldingBack() {
+    return reader.isHoldingBack();
+  }
+
+  Bookmark bookmark() throws IOException {
+    return new Bookmark(
+        version, reader.cursor(), reader.fingerprint(checksumBefore), input.checksum());
   }
 
   /** Passes over as many records as lie before a bookmark, and says whether they are the same. */
-  boolean skipTo(Bookmark bookmark) throws IOException {
-    while (records() < bookmark.records()) {
-      if (next((int) Math.min(Batch.ROWS, bookmark.records() - records()), ALREADY_REPORTED)
-          == null) {
-        return false;
-      }
+  private boolean skipTo(Bookmark bookmark) throws IOException {
+    skip(bookmark.records());
+    return records() == bookmark.records()
+        && reader.fingerprint(checksumBefore) == bookmark.checksum();
+  }
+
+  private void skip(long upTo) throws IOException {
+    while (records() < upTo && !atEnd()) {
+      next((int) Math.min(Batch.ROWS, upTo - records()), ALREADY_REPORTED);
     }
-    return reader.fingerprint(checksumBefore) == bookmark.checksum();
   }
 
   @Override

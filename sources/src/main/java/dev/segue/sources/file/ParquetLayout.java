@@ -41,9 +41,9 @@ final class ParquetLayout implements Layout {
   }
 
   @Override
-  public List<Split> plan(Storage storage, Reading reading, Waiting waiting, Budget budget)
+  public List<Split> plan(Storage storage, Reading reading, List<SourceFile> files, Budget budget)
       throws IOException {
-    return new ParquetPlanner(storage, footers, reading, budget).plan(waiting);
+    return new ParquetPlanner(storage, footers, reading, budget).plan(files);
   }
 
   @Override
@@ -80,15 +80,19 @@ final class ParquetLayout implements Layout {
         throws IOException {
       try (InputFile input = storage.open(file.path())) {
         ParquetFile footer = ParquetFile.read(input, file.shown());
+        long skipped = file.recordsRead();
         for (int group = 0; group < footer.rowGroups(); group++) {
-          footer.read(
-              input,
-              group,
-              0,
-              footer.rows(group),
-              columns.stored(),
-              batch -> cut(batch, batchRecords, out),
-              columns);
+          if (skipped < footer.rows(group)) {
+            footer.read(
+                input,
+                group,
+                skipped,
+                footer.rows(group),
+                columns.stored(),
+                batch -> cut(batch, batchRecords, out),
+                columns);
+          }
+          skipped = Math.max(0, skipped - footer.rows(group));
         }
       }
     }

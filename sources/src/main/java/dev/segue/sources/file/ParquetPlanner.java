@@ -1,15 +1,16 @@
 package dev.segue.sources.file;
 
 import dev.segue.formats.Cursor;
+import dev.segue.formats.UnfinishedFileException;
 import dev.segue.formats.parquet.ParquetFile;
 import dev.segue.model.connector.Split;
-import dev.segue.storage.InputFile;
+import dev.segue.sources.file.SplitResult.Outcome;
+import dev.segue.sources.file.SplitResult.Stop;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ParquetPlanner {
   private static final long MOST_SPLIT_ROWS = 4 * Layout.PACKED_ROWS;
-  private static final int TAIL_BYTES = 64 << 10;
 
   private final Storage storage;
   private final Footers footers;
@@ -31,8 +31,8 @@ final class ParquetPlanner {
   private long rowsInSplit;
   private boolean full;
 
-  /** A file as it now is. One that has been emptied has no footer. */
-  private record Found(SourceFile file, @Nullable ParquetFile footer) {}
+  /** A file as it now is. One that is empty, or still being written, has no content. */
+  private record Found(SourceFile file, Footers.@Nullable Identified content) {}
 
   ParquetPlanner(Storage storage, Footers footers, Reading reading, Budget budget) {
     this.storage = storage;
@@ -42,8 +42,7 @@ final class ParquetPlanner {
     left = budget;
   }
 
-  List<Split> plan(Waiting waiting) throws IOException {
-    List<SourceFile> files = waiting.files();
+  List<Split> plan(List<SourceFile> files) throws IOException {
     int next = 0;
     while (next < files.size() && !full) {
       String anyPath = files.get(next).path();
@@ -51,7 +50,9 @@ final class ParquetPlanner {
           files.subList(next, Math.min(files.size(), next + Lookups.width(anyPath)));
       for (Optional<Found> found : Lookups.each(anyPath, round, this::find)) {
         if (!full) {
-          take(files.get(next), found, waiting.bookmarkOf(next));
+          // Taking a file may end a split, and its outcome belongs to the next.
+          Outcome outcome = take(files.get(next), found);
+          result.add(outcome);
           full |= left.isSpent();
           next++;
         }
@@ -63,32 +64,48 @@ final class ParquetPlanner {
 
   private Optional<Found> find(SourceFile listed) throws IOException {
     Optional<SourceFile> current = listed.current(storage);
-    if (current.isEmpty()) {
-      return Optional.empty();
+    while (current.isPresent()) {
+      SourceFile file = current.get();
+      boolean mayGrow = reading.patience().mayGrow(file);
+      try {
+        return Optional.of(
+            new Found(file, file.listed().length() == 0 ? null : footers.identify(storage, file)));
+      } catch (UnfinishedFileException e) {
+        if (!mayGrow) {
+          throw e;
+        } else if (!reading.patience().retries(false)) {
+          return Optional.of(new Found(file, null));
+        }
+      }
+      reading.patience().await(file);
+      current = file.current(storage);
     }
-    SourceFile file = current.get();
-    return Optional.of(
-        new Found(file, file.listed().length() == 0 ? null : footers.of(storage, file)));
+    return Optional.empty();
   }
 
-  private void take(SourceFile listed, Optional<Found> found, @Nullable Bookmark from)
-      throws IOException {
+  private Outcome take(SourceFile listed, Optional<Found> found) {
     if (found.isEmpty()) {
-      result.passOver(reading.vanished(listed));
-      return;
+      result.gap(reading.vanished(listed));
+      return Outcome.unmoved(listed, Stop.FINISHED);
     }
     SourceFile file = found.get().file();
-    ParquetFile footer = found.get().footer();
-    if (from != null
-        && !from.file().isSameVersion(file.listed())
-        && from.checksum() != checksumOf(file)) {
-      result.passOver(reading.changed(file, from.records()));
-      result.note(listed, file);
-      return;
+    Footers.Identified content = found.get().content();
+    if (content == null) {
+      return withoutFooter(file);
     }
+    Bookmark from = file.bookmark();
+    boolean rewritten = from != null && !isSameFile(from, file.listed(), content.ends());
+    if (rewritten) {
+      result.gap(reading.rewritten(file));
+    }
+    if (rewritten || (from != null && from.cursor() == null)) {
+      return new Outcome(
+          file.listed(), Bookmark.after(file.listed(), content.ends()), Stop.FINISHED);
+    }
+    ParquetFile footer = content.footer();
     long total = 0;
-    long row = from == null ? 0 : from.records();
-    for (int group = 0; footer != null && group < footer.rowGroups(); group++) {
+    long row = file.recordsRead();
+    for (int group = 0; group < footer.rowGroups(); group++) {
       long first = total;
       total += footer.rows(group);
       if (!full && row < total) {
@@ -96,13 +113,34 @@ final class ParquetPlanner {
         full = row < total;
       }
     }
-    if (row == total) {
-      result.finish(listed, file);
-    } else if (row > 0) {
-      Cursor cursor = new Cursor(row, (long) ((double) file.listed().length() * row / total), 0);
-      result.stopAt(
-          new Bookmark(file.listed(), cursor, from == null ? checksumOf(file) : from.checksum()));
+    if (row == 0 && total > 0) {
+      return Outcome.unmoved(file, Stop.PAUSED);
     }
+    Cursor cursor =
+        new Cursor(row, (long) ((double) file.listed().length() * row / Math.max(1, total)), 0);
+    return new Outcome(
+        file.listed(),
+        new Bookmark(file.listed(), cursor, 0, content.ends()),
+        row == total ? Stop.FINISHED : Stop.PAUSED);
+  }
+
+  private Outcome withoutFooter(SourceFile file) {
+    if (file.listed().length() > 0) {
+      return Outcome.unmoved(file, Stop.HELD_BACK);
+    } else if (file.bookmark() != null) {
+      result.gap(reading.rewritten(file));
+    }
+    return Outcome.unmoved(file, Stop.FINISHED);
+  }
+
+  private static boolean isSameFile(Bookmark from, ListedFile now, long ends) {
+    if (from.file().length() != now.length()) {
+      return false;
+    } else if (from.ends() != null) {
+      return from.ends() == ends;
+    }
+    // The first release kept the tail's checksum alone, and only of a partly read file.
+    return from.cursor() == null || (int) from.checksum() == (int) ends;
   }
 
   /** Takes what fits of a group from a row on, and returns how many rows that is. */
@@ -144,19 +182,5 @@ final class ParquetPlanner {
     ranges = new ArrayList<>();
     result = new SplitResult.Builder();
     rowsInSplit = 0;
-  }
-
-  /**
-   * Tells a copy of a file from a new one. Its end holds the footer, with every chunk's size and
-   * bounds.
-   */
-  private long checksumOf(SourceFile file) throws IOException {
-    try (InputFile input = storage.open(file.path())) {
-      byte[] tail = new byte[(int) Math.min(TAIL_BYTES, input.length())];
-      input.readFully(input.length() - tail.length, tail, 0, tail.length);
-      CRC32C checksum = new CRC32C();
-      checksum.update(tail);
-      return input.length() << Integer.SIZE | checksum.getValue();
-    }
   }
 }

@@ -8,7 +8,6 @@ import dev.segue.model.connector.Worker;
 import dev.segue.model.tree.Node;
 import dev.segue.model.vector.BatchConsumer;
 import dev.segue.storage.InputFile;
-import dev.segue.storage.StorageUnavailableException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.NoSuchFileException;
@@ -41,7 +40,7 @@ record ParquetSplit(Reading reading, List<Range> ranges, long estimatedRows, Nod
         if (file.current(worker.storage())
             .filter(now -> now.listed().isSameVersion(file.listed()))
             .isEmpty()) {
-          throw changedWhileRead(file);
+          throw file.changedWhileRead();
         }
         ParquetFile footer = footers.of(input, file);
         reportUnknownColumns(footer, file, columns);
@@ -59,7 +58,7 @@ record ParquetSplit(Reading reading, List<Range> ranges, long estimatedRows, Nod
           }
         }
       } catch (NoSuchFileException e) {
-        throw file.path().equals(e.getFile()) ? changedWhileRead(file) : e;
+        throw file.path().equals(e.getFile()) ? file.changedWhileRead() : e;
       }
     }
     return result;
@@ -82,11 +81,5 @@ record ParquetSplit(Reading reading, List<Range> ranges, long estimatedRows, Nod
     for (String name : footer.schema().names()) {
       columns.unknownField(name, file.shown());
     }
-  }
-
-  private static IOException changedWhileRead(SourceFile file) {
-    // Planning the batch again settles whether that is a gap.
-    return new StorageUnavailableException(
-        "`" + file.shown() + "` changed while it was being read.", null);
   }
 }

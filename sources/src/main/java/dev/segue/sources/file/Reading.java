@@ -9,7 +9,7 @@ import java.io.Serializable;
  *
  * @param schemaColumns how many of the projection's fields come before the metadata columns
  */
-record Reading(Projection projection, int schemaColumns, FileOptions.OnGap onGap)
+record Reading(Projection projection, int schemaColumns, FileOptions.OnGap onGap, Patience patience)
     implements Serializable {
   /** Describes a file that is gone, if the query may pass over it, and else throws. */
   String vanished(SourceFile file) {
@@ -17,19 +17,18 @@ record Reading(Projection projection, int schemaColumns, FileOptions.OnGap onGap
   }
 
   /** Likewise for a file that is no longer what its earlier rows were read from. */
-  String changed(SourceFile file, long recordsRead) {
+  String rewritten(SourceFile file) {
     return gap(
         "`"
             + file.shown()
-            + "` has changed since its first "
-            + recordsRead
-            + " records were read, so the rest cannot be told from them.");
+            + "` has changed within what was read of it, so its new records cannot be told from the old.");
   }
 
   private String gap(String description) {
     if (onGap == FileOptions.OnGap.FAIL) {
       throw new SegueException(description)
-          .withNote("Put the file back as it was, or set `onGap: warn` to pass over it.");
+          .withNote(
+              "Put the file back as it was, and new records in a new file. Or set `onGap: warn` to pass over it.");
     }
     return description;
   }

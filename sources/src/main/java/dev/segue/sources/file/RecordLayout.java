@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Scanner;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Plans batches of files whose records are found only by reading them. Files that are expected to
@@ -51,26 +50,24 @@ final class RecordLayout implements Layout {
   }
 
   @Override
-  public List<Split> plan(Storage storage, Reading reading, Waiting waiting, Budget budget)
+  public List<Split> plan(Storage storage, Reading reading, List<SourceFile> files, Budget budget)
       throws IOException {
-    List<SourceFile> files = waiting.files();
     if (budget.strict()) {
       // Only one reader, going through the files in turn, can stop at an exact count.
       List<SourceFile> enough =
           new ArrayList<>(files.subList(0, (int) Math.min(files.size(), budget.rows())));
-      return List.of(
-          new RecordSplit(format, reading, enough, waiting.bookmark(), budget, budget.rows()));
+      return List.of(new RecordSplit(format, reading, enough, budget, budget.rows()));
     }
     List<Split> splits = new ArrayList<>();
     Budget left = budget;
     int next = 0;
     while (next < files.size()) {
-      Bookmark bookmark = waiting.bookmarkOf(next);
+
       List<SourceFile> pack = new ArrayList<>();
       long rows = 0;
       while (next < files.size() && rows < PACKED_ROWS && pack.size() < PACKED_FILES) {
         SourceFile file = files.get(next);
-        long length = unreadLength(storage, file, waiting.bookmarkOf(next));
+        long length = unreadLength(storage, file);
         Density density = densityOf(file);
         boolean stretches =
             splits.size() < SIDE_BY_SIDE
@@ -87,13 +84,11 @@ final class RecordLayout implements Layout {
       }
       if (pack.isEmpty()) {
         if (!left.isSpent()) {
-          splits.add(
-              new RecordSplit(
-                  format, reading, List.of(files.get(next)), bookmark, left, left.rows()));
+          splits.add(new RecordSplit(format, reading, List.of(files.get(next)), left, left.rows()));
         }
         break;
       }
-      splits.add(new RecordSplit(format, reading, pack, bookmark, Budget.UNLIMITED, rows));
+      splits.add(new RecordSplit(format, reading, pack, Budget.UNLIMITED, rows));
     }
     return splits;
   }
@@ -137,16 +132,16 @@ final class RecordLayout implements Layout {
   }
 
   /** A cursor counts bytes once decoded, so it tells what is left only of plain text. */
-  private static long unreadLength(Storage storage, SourceFile file, @Nullable Bookmark bookmark)
-      throws IOException {
+  private static long unreadLength(Storage storage, SourceFile file) throws IOException {
+    Bookmark bookmark = file.bookmark();
     long length = file.listed().length();
-    if (bookmark == null || bookmark.cursor().offset() >= length || isCompressed(file)) {
+    if (bookmark == null || bookmark.offset() >= length || isCompressed(file)) {
       return length;
     }
-    return startsCompressed(storage, file) ? length : length - bookmark.cursor().offset();
+    return startsCompressed(storage, file) ? length : length - bookmark.offset();
   }
 
-  private static boolean startsCompressed(Storage storage, SourceFile file) throws IOException {
+  static boolean startsCompressed(Storage storage, SourceFile file) throws IOException {
     try (InputFile input = storage.open(file.path())) {
       String start = HexFormat.of().formatHex(input.streamFrom(0).readNBytes(Integer.BYTES));
       return MAGIC_NUMBERS.stream().anyMatch(start::startsWith);
@@ -161,7 +156,11 @@ final class RecordLayout implements Layout {
     public void scan(
         Storage storage, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
         throws IOException {
-      try (OpenRecords records = OpenRecords.open(format, storage, file, columns.stored(), null)) {
+      OpenRecords records = new OpenRecords.Opener(format, storage, file, columns).resume(false);
+      if (records == null) {
+        return;
+      }
+      try (records) {
         for (Batch batch = records.next(batchRecords, columns);
             batch != null;
             batch = records.next(batchRecords, columns)) {

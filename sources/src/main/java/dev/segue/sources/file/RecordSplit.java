@@ -1,6 +1,7 @@
 package dev.segue.sources.file;
 
 import dev.segue.formats.RecordFormat;
+import dev.segue.formats.UnfinishedFileException;
 import dev.segue.model.connector.ReadProblems;
 import dev.segue.model.connector.Resources;
 import dev.segue.model.connector.Split;
@@ -8,25 +9,19 @@ import dev.segue.model.connector.Worker;
 import dev.segue.model.tree.Node;
 import dev.segue.model.vector.Batch;
 import dev.segue.model.vector.BatchConsumer;
+import dev.segue.sources.file.SplitResult.Outcome;
+import dev.segue.sources.file.SplitResult.Stop;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads text or Avro files in turn, each as it now is, until they or the budget end.
- *
- * @param bookmark where the first file resumes
- */
+/** Reads text or Avro files in turn, each as it now is, until they or the budget end. */
 record RecordSplit(
-    RecordFormat format,
-    Reading reading,
-    List<SourceFile> files,
-    @Nullable Bookmark bookmark,
-    Budget budget,
-    long estimatedRows)
+    RecordFormat format, Reading reading, List<SourceFile> files, Budget budget, long estimatedRows)
     implements Split {
-  /** A source has one partly read file at most, so one reader is kept at most. */
+  /** A source pauses in one file at a time, so one reader is kept at most. */
   private static final String KEPT = "the reader of the partly read file";
 
   @Override
@@ -49,49 +44,80 @@ record RecordSplit(
 
     Node readAll() throws IOException {
       for (int i = 0; i < files.size() && !left.isSpent(); i++) {
-        SourceFile listed = files.get(i);
-        Bookmark from = i == 0 ? bookmark : null;
-        Optional<SourceFile> current = listed.current(worker.storage());
-        if (current.isEmpty()) {
-          result.passOver(reading.vanished(listed));
-        } else if (current.get().listed().length() == 0 && from == null) {
-          result.finish(listed, current.get());
-        } else {
-          readFile(listed, current.get(), from);
-        }
+        result.add(readFile(files.get(i)));
       }
       return result.build();
     }
 
-    private void readFile(SourceFile listed, SourceFile file, @Nullable Bookmark from)
-        throws IOException {
-      FileColumns columns = new FileColumns(file, reading, problems);
-      boolean resumable = from != null && from.file().isSameVersion(file.listed());
-      OpenRecords records = from != null && resumable ? kept(from) : null;
-      if (records == null) {
-        records =
-            OpenRecords.open(
-                format, worker.storage(), file, columns.stored(), resumable ? from : null);
+    private Outcome readFile(SourceFile listed) throws IOException {
+      SourceFile file = listed;
+      for (boolean waited = false; ; waited = true) {
+        Optional<SourceFile> current = file.current(worker.storage());
+        if (current.isEmpty()) {
+          result.gap(reading.vanished(file));
+          return Outcome.unmoved(file, Stop.FINISHED);
+        }
+        Outcome outcome = readVersion(current.get(), file.listed());
+        file = current.get().from(outcome.bookmark());
+        boolean hasGained = waited && file.recordsRead() > current.get().recordsRead();
+        if (outcome.stop() != Stop.HELD_BACK || !reading.patience().retries(hasGained)) {
+          return outcome;
+        }
+        reading.patience().await(file);
       }
+    }
+
+    private Outcome readVersion(SourceFile file, ListedFile expected) throws IOException {
+      if (file.listed().length() == 0 && file.bookmark() == null) {
+        return Outcome.unmoved(file, Stop.FINISHED);
+      }
+      FileColumns columns = new FileColumns(file, reading, problems);
+      boolean mayGrow = reading.patience().mayGrow(file);
+      OpenRecords records = kept(file);
+      try {
+        if (records == null) {
+          records = new OpenRecords.Opener(format, worker.storage(), file, columns).resume(mayGrow);
+        }
+      } catch (UnfinishedFileException e) {
+        if (mayGrow) {
+          return Outcome.unmoved(file, Stop.HELD_BACK);
+        }
+        throw e;
+      }
+      return records == null ? passOverRewritten(file, expected) : readOn(file, records, columns);
+    }
+
+    private Outcome passOverRewritten(SourceFile file, ListedFile expected) throws IOException {
+      OptionalLong ends =
+          FileEnds.checksumAt(worker.storage(), file.path(), file.listed().length());
+      if (ends.isEmpty() || !expected.isSameVersion(file.listed())) {
+        // It may have been rotated, which only a listing can tell.
+        throw file.changedWhileRead();
+      }
+      result.gap(reading.rewritten(file));
+      return new Outcome(
+          file.listed(), Bookmark.after(file.listed(), ends.getAsLong()), Stop.FINISHED);
+    }
+
+    /** Reads as much as the budget allows, and then closes or keeps the reader. */
+    private Outcome readOn(SourceFile file, OpenRecords records, FileColumns columns)
+        throws IOException {
       boolean keep = false;
       try {
-        if (from != null && !resumable && !records.skipTo(from)) {
-          result.passOver(reading.changed(file, from.records()));
-          result.note(listed, file);
-          return;
-        }
-        long recordsBefore = records.records();
+        long before = records.records();
         long decodedBytes = copy(records, columns);
-        if (records.atEnd()) {
-          result.finish(listed, file);
-          long all = records.records();
-          double share = all == recordsBefore ? 1 : (double) (all - recordsBefore) / all;
+        boolean atEnd = records.atEnd();
+        long all = records.records();
+        if (atEnd && (all > before || before == 0)) {
+          double share = all == 0 ? 1 : (double) (all - before) / all;
           result.sample(
               file, new Density(file.listed().length(), all, (long) (decodedBytes / share)));
-        } else {
-          result.stopAt(records.bookmark());
-          keep = true;
         }
+        Stop ending = records.isHoldingBack() ? Stop.HELD_BACK : Stop.FINISHED;
+        Outcome outcome =
+            new Outcome(file.listed(), records.bookmark(), atEnd ? ending : Stop.PAUSED);
+        keep = !atEnd;
+        return outcome;
       } finally {
         if (keep) {
           discardKept();
@@ -120,7 +146,11 @@ record RecordSplit(
       return decodedBytes;
     }
 
-    private @Nullable OpenRecords kept(Bookmark at) {
+    private @Nullable OpenRecords kept(SourceFile file) throws IOException {
+      Bookmark at = file.bookmark();
+      if (at == null || !at.file().isSameVersion(file.listed())) {
+        return null;
+      }
       OpenRecords kept = worker.resources().take(KEPT, OpenRecords.class);
       if (kept == null || kept.bookmark().equals(at)) {
         return kept;

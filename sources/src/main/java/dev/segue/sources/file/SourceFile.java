@@ -1,21 +1,46 @@
 package dev.segue.sources.file;
 
 import dev.segue.storage.Storage;
+import dev.segue.storage.StorageUnavailableException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A listed file, and where to find it.
  *
  * @param shown its name in messages, in lanes and in {@code _file}
+ * @param bookmark where it resumes, if some of it was read
+ * @param seenMillis when this version was first seen
  */
-record SourceFile(ListedFile listed, String path, String shown) implements Serializable {
+record SourceFile(
+    ListedFile listed, String path, String shown, @Nullable Bookmark bookmark, long seenMillis)
+    implements Serializable {
   /** The file as it now is, or empty if it is gone. */
   Optional<SourceFile> current(Storage storage) throws IOException {
     return storage
         .stat(path)
         .filter(info -> !info.isFolder())
-        .map(info -> new SourceFile(ListedFile.of(listed.name(), info), path, shown));
+        .map(info -> ListedFile.of(listed.name(), info))
+        .map(
+            now ->
+                now.isSameVersion(listed)
+                    ? this
+                    : new SourceFile(now, path, shown, bookmark, System.currentTimeMillis()));
+  }
+
+  SourceFile from(@Nullable Bookmark place) {
+    return new SourceFile(listed, path, shown, place, seenMillis);
+  }
+
+  long recordsRead() {
+    return bookmark == null ? 0 : bookmark.records();
+  }
+
+  /** An outage, after which a new listing settles whether the change is a gap. */
+  IOException changedWhileRead() {
+    return new StorageUnavailableException(
+        "`" + shown + "` changed while it was being read.", null);
   }
 }

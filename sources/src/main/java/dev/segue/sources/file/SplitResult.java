@@ -9,31 +9,39 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a split did.
  *
- * @param finished how many files it read to their end, or passed over
- * @param bookmark where it stopped, if that is inside the next file
+ * @param files how far it came in each file that it began, in their order
  * @param records how many it read, bad ones included
  * @param plain what the uncompressed text files that it read to their end held
  * @param compressed likewise, for the compressed ones
- * @param changed the files that it found in another version than the listed one
  * @param gaps what it passed over
  */
 record SplitResult(
-    int finished,
-    @Nullable Bookmark bookmark,
-    long records,
-    Density plain,
-    Density compressed,
-    List<ListedFile> changed,
-    List<String> gaps) {
+    List<Outcome> files, long records, Density plain, Density compressed, List<String> gaps) {
+  /** Why the reading of a file ended. */
+  enum Stop {
+    /** It was read to its end, or passed over. */
+    FINISHED,
+    /** Its end is unfinished, and waits for another turn. */
+    HELD_BACK,
+    /** The batch is full, and the next one goes on with it. */
+    PAUSED
+  }
+
+  /** How far a file has come, and in which version it was found. */
+  record Outcome(ListedFile file, @Nullable Bookmark bookmark, Stop stop) {
+    /** For a file that is no further than before. */
+    static Outcome unmoved(SourceFile file, Stop stop) {
+      return new Outcome(file.listed(), file.bookmark(), stop);
+    }
+  }
+
   /** Gathers a result while a split reads. */
   static final class Builder {
-    private final List<ListedFile> changed = new ArrayList<>();
+    private final List<Outcome> files = new ArrayList<>();
     private final List<String> gaps = new ArrayList<>();
-    private int finished;
     private long records;
     private Density plain = Density.UNKNOWN;
     private Density compressed = Density.UNKNOWN;
-    private @Nullable Bookmark bookmark;
 
     void count(long moreRecords) {
       records += moreRecords;
@@ -47,29 +55,16 @@ record SplitResult(
       }
     }
 
-    void note(SourceFile listed, SourceFile found) {
-      if (!listed.listed().isSameVersion(found.listed())) {
-        changed.add(found.listed());
-      }
+    void add(Outcome outcome) {
+      files.add(outcome);
     }
 
-    void finish(SourceFile listed, SourceFile found) {
-      note(listed, found);
-      finished++;
-    }
-
-    void passOver(String gap) {
-      gaps.add(gap);
-      finished++;
-    }
-
-    void stopAt(Bookmark place) {
-      bookmark = place;
+    void gap(String description) {
+      gaps.add(description);
     }
 
     Node build() {
-      return NodeWriter.write(
-          new SplitResult(finished, bookmark, records, plain, compressed, changed, gaps));
+      return NodeWriter.write(new SplitResult(files, records, plain, compressed, gaps));
     }
   }
 }

@@ -18,7 +18,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Reads whole files for their event times, and tells which records each batch stood for.
+ * Reads what waits of some files for their event times, and tells which records each batch stood
+ * for.
  *
  * @param grain the most records in a batch
  */
@@ -72,6 +73,7 @@ record SurveySplit(Layout.Scanner scanner, Reading reading, List<SourceFile> fil
 
   private Scanned scan(Storage storage, SourceFile file, BatchConsumer out) throws IOException {
     RecordCount count = new RecordCount();
+    count.records = file.recordsRead();
     List<Long> ends = new ArrayList<>();
     try {
       FileColumns columns = new FileColumns(file, reading, count);

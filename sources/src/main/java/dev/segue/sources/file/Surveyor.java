@@ -71,15 +71,21 @@ record Surveyor(Layout layout, EventTime time, SourceContext context, long batch
 
   private List<SurveySplit> splitsOf(List<SourceFile> files) {
     Reading reading =
-        new Reading(time.projection(), context.columns().schema().size(), FileOptions.OnGap.WARN);
+        new Reading(
+            time.projection(),
+            context.columns().schema().size(),
+            FileOptions.OnGap.WARN,
+            Patience.NONE);
     List<SurveySplit> splits = new ArrayList<>();
     int next = 0;
     while (next < files.size()) {
       List<SourceFile> pack = new ArrayList<>();
       long bytes = 0;
       while (next < files.size() && bytes < PACKED_BYTES && pack.size() < Layout.PACKED_FILES) {
-        bytes += files.get(next).listed().length();
-        pack.add(files.get(next++));
+        SourceFile file = files.get(next++);
+        bytes += file.listed().length();
+        // Findings are placed by their records' numbers, which a bookmark without a cursor lacks.
+        pack.add(file.recordsRead() == 0 ? file.from(null) : file);
       }
       int grain =
           (int) Math.min(Batch.ROWS, Math.max(batchRows, bytes / FILE_BYTES_PER_RECORD_OF_GRAIN));

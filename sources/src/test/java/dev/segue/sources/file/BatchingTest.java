@@ -1,12 +1,9 @@
 package dev.segue.sources.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -14,7 +11,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,17 +46,9 @@ class BatchingTest {
               IntStream.of(ids)
                   .mapToObj(id -> id + "\n")
                   .collect(Collectors.joining("", "id\n", "")));
-      case "json.gz" -> run.write(name, gzip(SourceRun.linesOf(ids)));
+      case "json.gz" -> run.write(name, SourceRun.gzip(SourceRun.linesOf(ids)));
       default -> run.writeIds(name, ids);
     };
-  }
-
-  private static byte[] gzip(String text) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(bytes)) {
-      out.write(text.getBytes(UTF_8));
-    }
-    return bytes.toByteArray();
   }
 
   @ParameterizedTest
@@ -137,7 +125,7 @@ class BatchingTest {
   @Test
   void readsAFixedFileAsItNowIs() throws IOException {
     write("json", "a", 1);
-    run.write("in/b.json", "{\"id\": \"two\"}");
+    run.write("in/b.json", "{\"id\": \"two\"}\n");
     start("json", ", 'maxFilesPerTrigger': 1").batch();
     assertThatThrownBy(run::batch).hasMessageContainingAll("in/b.json, line 1", "two");
     write("json", "b", 2, 3);
@@ -189,22 +177,6 @@ class BatchingTest {
         .hasMessageContainingAll("`in/b." + format + "`", "is gone", "onGap: warn");
     assertThat(start(format, ", 'onGap': 'warn'").drain()).isEmpty();
     assertThat(run.gaps).hasSize(1);
-  }
-
-  @Test
-  void warnsOnceOfAFileThatChangedAfterItWasRead() throws IOException {
-    write("json", "a", 1);
-    start("json", "").drain();
-    write("json", "a", 1, 2);
-    write("json", "b", 3);
-    run.source().refresh();
-    run.source().refresh();
-    assertThat(run.drain()).containsExactly(3);
-    assertThat(start("json", "").drain()).isEmpty();
-    assertThat(run.warnings)
-        .singleElement()
-        .asString()
-        .contains("`in/a.json` has changed since it was read");
   }
 
   @Test

@@ -70,6 +70,16 @@ class ListingTest {
     assertThat(run.drain()).containsExactly(3);
   }
 
+  @Test
+  void passesOverUnfinishedCopiesButNotAFolderOfData() throws IOException {
+    run.writeIds("in/_shard=0/a.json", 1);
+    run.writeIds("in/_shard=0/b.json._COPYING_", 2);
+    run.writeIds("in/_shard=0/_c=1.json", 3);
+    run.writeIds("in/+tmp/orders/d.json", 4);
+    run.start(new JsonSourceDefinition(), "'path': 'in'");
+    assertThat(run.rows()).containsExactly(List.of(1L, 0, "in/_shard=0/a.json"));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -177,7 +187,7 @@ class ListingTest {
     run.writeIds("right/2.json", 2);
     start("wrong", "").commit();
     assertThat(start("right", "").drain()).containsExactly(2);
-    assertThat(run.durableFiles()).hasSize(1);
+    assertThat(run.warnings).isEmpty();
   }
 
   @Test
@@ -205,7 +215,9 @@ class ListingTest {
 
   @Test
   void namesADamagedOrMissingLedger() throws IOException {
-    run.writeIds("in/1.json", 1);
+    for (int id = 0; id < 20; id++) {
+      run.writeIds("in/" + id + ".json", id);
+    }
     start("in", "").drain();
     FileInfo ledger = run.durableFiles().get(0);
     Files.writeString(Path.of(ledger.path()), "something else");

@@ -35,9 +35,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +49,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.zip.GZIPOutputStream;
 
 /** Drives a file source as the engine does, one batch at a time, with the position kept as JSON. */
 final class SourceRun implements SourceContext, Worker, ReadProblems {
@@ -55,6 +60,7 @@ final class SourceRun implements SourceContext, Worker, ReadProblems {
   End end = End.OPEN;
   long targetRows = 1 << 20;
   long targetBytes = 1 << 28;
+  Clock clock = Clock.systemUTC();
   boolean keepsRejects;
   int splitsInLastBatch;
   int filesSurveyed;
@@ -168,6 +174,42 @@ final class SourceRun implements SourceContext, Worker, ReadProblems {
     return IntStream.of(ids).mapToObj(id -> "{\"id\": " + id + "}\n").collect(Collectors.joining());
   }
 
+  Path append(String name, String content) throws IOException {
+    return append(name, content.getBytes(UTF_8));
+  }
+
+  Path append(String name, byte[] content) throws IOException {
+    Path file = folder.resolve(name);
+    Files.createDirectories(file.getParent());
+    return Files.write(file, content, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+  }
+
+  /** Makes a file look as if it stopped changing a minute ago. */
+  static Path aged(Path file) throws IOException {
+    return Files.setLastModifiedTime(file, FileTime.from(Instant.now().minusSeconds(60)));
+  }
+
+  /** Looks for changes, and returns the first column of all that waits. */
+  List<Object> follow() throws IOException {
+    source.refresh();
+    return drain();
+  }
+
+  static byte[] gzip(String text) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write(text.getBytes(UTF_8));
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Takes over a position that another release has committed. */
+  void restore(SourceColumns kept, String committed) {
+    columns = kept;
+    position = committed;
+    started = true;
+  }
+
   Path writeParquet(String name, String schema, List<? extends List<?>> rows) throws IOException {
     StructType type = TypeParser.parseSchema(schema);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -243,7 +285,7 @@ final class SourceRun implements SourceContext, Worker, ReadProblems {
 
   @Override
   public Clock clock() {
-    return Clock.systemUTC();
+    return clock;
   }
 
   @Override

@@ -1,0 +1,265 @@
+package dev.segue.sources.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.model.connector.SourceContext;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Brings a {@link Ledger} up to date with a listing. A file that has changed gets another turn, and
+ * its reader then finds out whether it has grown or was rewritten.
+ */
+final class Reconciler {
+  private final Ledger ledger;
+  private final Lister lister;
+  private final Reading reading;
+  private final FileOrder order;
+  private final SourceContext context;
+
+  /** A listing that runs during a rename may show neither name, so these get a second chance. */
+  private List<String> lastMissing = List.of();
+
+  Reconciler(
+      Ledger ledger, Lister lister, Reading reading, FileOrder order, SourceContext context) {
+    this.ledger = ledger;
+    this.lister = lister;
+    this.reading = reading;
+    this.order = order;
+    this.context = context;
+  }
+
+  /** Takes a listing under the same path as the last, and returns the new files. */
+  List<ListedFile> update(List<ListedFile> found) throws IOException {
+    List<ListedFile> strangers = new ArrayList<>();
+    List<FileMatcher.Match> changed = new ArrayList<>();
+    int known = 0;
+    for (ListedFile file : found) {
+      LedgerEntry entry = ledger.listed(file.name());
+      if (entry != null) {
+        known++;
+        if (file.length() > 0 && !entry.file().isSameVersion(file)) {
+          changed.add(new FileMatcher.Match(entry, file));
+        }
+      } else if (!file.isEmpty()) {
+        strangers.add(file);
+      }
+    }
+    Map<Long, LedgerEntry> displaced =
+        known == ledger.listed().size() ? new HashMap<>() : missingFrom(found);
+    Map<String, LedgerEntry> replaced = noteChanges(changed, strangers);
+    replaced.values().forEach(entry -> displaced.put(entry.id(), entry));
+    Map<Long, LedgerEntry> candidates = new TreeMap<>(displaced);
+    Stream.concat(strangers.stream().map(ListedFile::name), lastMissing.stream())
+        .map(ledger::gone)
+        .filter(Objects::nonNull)
+        .forEach(entry -> candidates.put(entry.id(), entry));
+    List<ListedFile> fresh = new ArrayList<>();
+    for (ListedFile file : adopt(candidates.values(), strangers, displaced, false)) {
+      LedgerEntry former = replaced.get(file.name());
+      if (former != null && displaced.remove(former.id()) != null) {
+        ledger.enqueue(former.listedAs(file));
+      } else {
+        fresh.add(file);
+      }
+    }
+    noteDeleted(displaced.values(), replaced.keySet());
+    return fresh;
+  }
+
+  /**
+   * Takes the first listing under another path, where no name proves anything, and returns the new
+   * files.
+   */
+  List<ListedFile> relocate(List<ListedFile> found) throws IOException {
+    Map<Long, LedgerEntry> displaced = missingFrom(List.of());
+    List<ListedFile> files = found.stream().filter(file -> !file.isEmpty()).toList();
+    List<ListedFile> fresh = adopt(List.copyOf(ledger.all()), files, displaced, true);
+    List<String> unread = new ArrayList<>();
+    for (LedgerEntry entry : displaced.values()) {
+      boolean leavesSome = ledger.isWaiting(entry) || entry.unfinished();
+      if (leavesSome) {
+        unread.add(entry.name());
+      }
+      ledger.put(
+          entry.gone(
+              entry.bookmark() == null
+                  ? LedgerEntry.Presence.DELETED
+                  : LedgerEntry.Presence.OUTSIDE_PATH,
+              leavesSome,
+              context.clock().millis()));
+    }
+    if (!unread.isEmpty()) {
+      ledger.sort(order);
+      context.warn(
+          "`path` is now `"
+              + lister.shownPath()
+              + "`, which leaves out "
+              + some(unread)
+              + " before all was read.");
+    }
+    return fresh;
+  }
+
+  /**
+   * Records the checksums that the first release did not, while the files are still as they were
+   * read.
+   */
+  void addChecksums() throws IOException {
+    List<LedgerEntry> lacking =
+        ledger.listed().stream()
+            .filter(
+                entry ->
+                    entry.bookmark() != null
+                        && entry.bookmark().ends() == null
+                        && entry.bookmark().file().isSameVersion(entry.file()))
+            .toList();
+    List<OptionalLong> ends =
+        Lookups.each(
+            lister.root(),
+            lacking,
+            entry ->
+                FileEnds.checksumAt(
+                    context.storage(), lister.pathOf(entry.name()), entry.file().length()));
+    for (int i = 0; i < lacking.size(); i++) {
+      LedgerEntry entry = lacking.get(i);
+      ends.get(i)
+          .ifPresent(
+              checksum ->
+                  ledger.put(
+                      entry.readTo(
+                          requireNonNull(entry.bookmark()).in(entry.file(), checksum), false)));
+    }
+  }
+
+  private Map<Long, LedgerEntry> missingFrom(List<ListedFile> found) {
+    Set<String> names = found.stream().map(ListedFile::name).collect(Collectors.toSet());
+    Map<Long, LedgerEntry> missing = new TreeMap<>();
+    for (LedgerEntry entry : ledger.listed()) {
+      if (!names.contains(entry.name())) {
+        missing.put(entry.id(), entry);
+      }
+    }
+    return missing;
+  }
+
+  /**
+   * Notes the files that still begin as they did. The others join the strangers, and their entries
+   * are returned by name.
+   */
+  private Map<String, LedgerEntry> noteChanges(
+      List<FileMatcher.Match> changed, List<ListedFile> strangers) throws IOException {
+    changed.sort(Comparator.comparing(FileMatcher.Match::file, order::compare));
+    List<Boolean> continued =
+        Lookups.each(
+            lister.root(),
+            changed,
+            pair ->
+                pair.ends() == null
+                    || FileEnds.startsAsBefore(
+                        context.storage(),
+                        lister.pathOf(pair.file().name()),
+                        requireNonNull(pair.entry().bookmark())));
+    Map<String, LedgerEntry> replaced = new HashMap<>();
+    List<String> unchecked = new ArrayList<>();
+    for (int i = 0; i < changed.size(); i++) {
+      FileMatcher.Match pair = changed.get(i);
+      Bookmark read = pair.entry().bookmark();
+      boolean uncounted = read != null && read.cursor() == null;
+      if (!continued.get(i)) {
+        strangers.add(pair.file());
+        replaced.put(pair.file().name(), pair.entry());
+      } else if (uncounted || (pair.ends() != null && FileEnds.cover(pair.file().length()))) {
+        resume(pair);
+      } else {
+        ledger.enqueue(pair.entry().listedAs(pair.file()));
+      }
+      if (uncounted && pair.ends() == null) {
+        unchecked.add(pair.file().name());
+      }
+    }
+    if (!unchecked.isEmpty()) {
+      context.warn(
+          "an earlier release read "
+              + some(unchecked)
+              + " and kept no checksum, so of the changes since, only added lines can be read.");
+    }
+    return replaced;
+  }
+
+  /** Moves entries to the files that they turn out to be, and returns the other files. */
+  private List<ListedFile> adopt(
+      Collection<LedgerEntry> candidates,
+      List<ListedFile> files,
+      Map<Long, LedgerEntry> displaced,
+      boolean pathChanged)
+      throws IOException {
+    if (candidates.isEmpty() || files.isEmpty()) {
+      return files;
+    }
+    List<ListedFile> sorted = files.stream().sorted(order::compare).toList();
+    Set<String> adopted = new HashSet<>();
+    for (FileMatcher.Match pair :
+        new FileMatcher(context.storage(), lister, pathChanged).match(candidates, sorted)) {
+      displaced.remove(pair.entry().id());
+      adopted.add(pair.file().name());
+      resume(pair);
+    }
+    return sorted.stream().filter(file -> !adopted.contains(file.name())).toList();
+  }
+
+  /** Notes a file that holds all that was read of an entry. It gets a turn if it holds more. */
+  private void resume(FileMatcher.Match pair) {
+    LedgerEntry entry = pair.entry().listedAs(pair.file());
+    Bookmark read = entry.bookmark();
+    boolean isCopy = read != null && pair.hasSameLength();
+    if (read != null && isCopy) {
+      entry = entry.readTo(read.in(pair.file(), pair.ends()), false);
+    }
+    if (isCopy && !pair.entry().unfinished()) {
+      ledger.put(entry);
+    } else {
+      ledger.enqueue(entry);
+    }
+  }
+
+  /** A waiting file whose name is free may yet come back. It is a gap when its turn comes. */
+  private void noteDeleted(Collection<LedgerEntry> entries, Set<String> namesTaken) {
+    List<String> missing = new ArrayList<>();
+    boolean leftQueue = false;
+    for (LedgerEntry entry : entries) {
+      boolean waits = ledger.isWaiting(entry);
+      if (!waits || namesTaken.contains(entry.name())) {
+        if (waits || (entry.unfinished() && entry.bookmark() != null)) {
+          context.gap(reading.vanished(lister.locate(entry)));
+        }
+        ledger.put(entry.gone(LedgerEntry.Presence.DELETED, false, context.clock().millis()));
+        missing.add(entry.name());
+        leftQueue |= waits;
+      }
+    }
+    if (leftQueue) {
+      ledger.sort(order);
+    }
+    lastMissing = missing;
+  }
+
+  private static String some(List<String> names) {
+    return "`"
+        + names.get(0)
+        + "`"
+        + (names.size() == 1 ? "" : " and " + (names.size() - 1) + " more");
+  }
+}
