@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -109,17 +110,27 @@ final class FolderColumns {
   private static Map<String, Set<String>> distinctValues(List<ListedFile> files) {
     Map<String, String> spellings = new HashMap<>();
     Map<String, Set<String>> distinct = new LinkedHashMap<>();
+    Function<String, Set<String>> valuesOfKey =
+        key ->
+            distinct.computeIfAbsent(
+                spellings.computeIfAbsent(key.toLowerCase(Locale.ROOT), unused -> key),
+                unused -> new HashSet<>());
     for (ListedFile file : files) {
       valuesOf(file.name())
           .forEach(
               (key, value) -> {
-                String spelling =
-                    spellings.computeIfAbsent(key.toLowerCase(Locale.ROOT), unused -> key);
-                Set<String> values = distinct.computeIfAbsent(spelling, unused -> new HashSet<>());
+                Set<String> values = valuesOfKey.apply(key);
                 if (value != null) {
                   values.add(value);
                 }
               });
+      // The value that such a folder stands for is text, and inference may not sample its files.
+      for (String part : file.name().split("/", -1)) {
+        if (part.endsWith("=" + PartitionNames.IN_FILE)) {
+          String key = PartitionNames.decode(part.substring(0, part.indexOf('=')));
+          valuesOfKey.apply(key).add(PartitionNames.IN_FILE);
+        }
+      }
     }
     return distinct;
   }

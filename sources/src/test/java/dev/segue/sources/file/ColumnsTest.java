@@ -73,6 +73,16 @@ class ColumnsTest {
   }
 
   @Test
+  void aValueThatOnlyItsFileStoresMakesTheFolderColumnText() throws IOException {
+    run.writeIds("in/k=1/a.json", 1);
+    run.writeIds("in/k=__VALUE_IN_FILE__/a.json", 2);
+
+    run.start(new JsonSourceDefinition(), "'path': 'in'");
+
+    assertThat(run.rows()).extracting(row -> row.get(1)).containsExactly("1", null);
+  }
+
+  @Test
   void treatsAFolderValueThatDoesNotFitAsBadRecords() throws IOException {
     run.writeIds("in/k=1/a.json", 1);
     run.writeIds("in/k=x/a.json", 2, 3);
