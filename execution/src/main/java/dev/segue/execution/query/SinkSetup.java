@@ -117,7 +117,7 @@ final class SinkSetup {
               "Run it once with the sink and `rejects` as they were, for instance with --max-batches 1, and change them after that.");
     }
     long nextBatch = record.batchId() + 1;
-    String description = setting.secrets().redact(sink.description());
+    String description = setting.secrets().redact(sink.destination());
     Destinations destinations;
     try {
       destinations =

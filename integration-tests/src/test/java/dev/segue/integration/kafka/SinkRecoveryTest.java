@@ -33,6 +33,11 @@ class SinkRecoveryTest {
   }
 
   @Test
+  void theDestinationTellsOneClusterFromAnother() throws IOException {
+    assertThat(driver.start(-1).destination()).contains(topic, KAFKA.bootstrapServers());
+  }
+
+  @Test
   void theMarkerTellsWhetherTheBatchInDoubtWasCommitted() throws IOException {
     driver.start(-1);
     assertThat(driver.recover(0)).isFalse();

@@ -9,6 +9,13 @@ public sealed interface Sink extends Closeable permits StagingSink, DeliveringSi
   String description();
 
   /**
+   * All that tells its destination from another, which the checkpoint keeps. It holds no secret.
+   */
+  default String destination() {
+    return description();
+  }
+
+  /**
    * Checks, before any batch and without writing, that it can be reached and is this query's to
    * write.
    *

@@ -25,6 +25,11 @@ final class AtLeastOnceSink implements DeliveringSink {
   }
 
   @Override
+  public String destination() {
+    return writer.destination();
+  }
+
+  @Override
   public void check(String queryId) throws IOException {
     writer.checkTopic();
   }

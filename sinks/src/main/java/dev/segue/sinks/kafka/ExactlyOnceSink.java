@@ -49,6 +49,11 @@ final class ExactlyOnceSink implements DeliveringSink {
   }
 
   @Override
+  public String destination() {
+    return writer.destination();
+  }
+
+  @Override
   public void check(String queryId) throws IOException {
     writer.checkTopic();
   }

@@ -70,6 +70,10 @@ final class TopicWriter implements AutoCloseable {
     return options.toString();
   }
 
+  String destination() {
+    return options + " at " + String.join(",", options.bootstrapServers());
+  }
+
   void checkTopic() throws IOException {
     if (options.topic() != null) {
       countPartitions(options.topic());
