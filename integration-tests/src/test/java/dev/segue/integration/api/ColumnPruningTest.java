@@ -13,7 +13,6 @@ import dev.segue.api.Row;
 import dev.segue.testkit.Harness;
 import dev.segue.testkit.MemoryStream;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -129,8 +128,7 @@ class ColumnPruningTest extends SessionTestBase {
                   .repeatWhile("$most = ''"));
       default ->
           plan.loop(
-              Loop.over(rows -> rows.step("top", Map.of("n", 12, "orderBy", variable("order"))))
-                  .var("order", List.of("b desc")));
+              Loop.over(rows -> rows.top(variable("n"), expr(value + " || $n"))).var("n", 12));
     };
   }
 

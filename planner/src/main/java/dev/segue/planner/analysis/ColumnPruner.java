@@ -112,9 +112,8 @@ public final class ColumnPruner {
     int inputs = step.input().schema().size();
     int outputs = step.output().schema().size();
     BitSet read = new BitSet();
-    if (step.columns().opaque()
-        || step.properties().bindsList()
-        || (keepsRejects && step.role() instanceof Step.Stateful)) {
+    if (step.columns().opaque() || (keepsRejects && step.role() instanceof Step.Stateful)) {
+
       read.set(0, inputs);
     }
     step.columns().reads().forEach(expression -> read.or(readBy(expression, input)));

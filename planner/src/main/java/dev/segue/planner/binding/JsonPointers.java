@@ -15,22 +15,6 @@ final class JsonPointers {
     return pointer + "/" + key.replace("~", "~0").replace("/", "~1");
   }
 
-  /** The node at a pointer. */
-  static Node get(Node node, String pointer) {
-    Node found = node;
-    for (String token : pointer.isEmpty() ? new String[0] : pointer.substring(1).split("/", -1)) {
-      found =
-          found instanceof Node.Entries map
-              ? requireNonNull(map.get(unescape(token)))
-              : ((Node.Items) found).items().get(Integer.parseInt(token));
-    }
-    return found;
-  }
-
-  private static String unescape(String token) {
-    return token.replace("~1", "/").replace("~0", "~");
-  }
-
   /** A copy of a tree with the node at a pointer changed. */
   static Node replace(Node node, String pointer, UnaryOperator<Node> change) {
     if (pointer.isEmpty()) {
@@ -38,7 +22,11 @@ final class JsonPointers {
     }
     int next = pointer.indexOf('/', 1);
     String rest = next < 0 ? "" : pointer.substring(next);
-    String key = unescape(pointer.substring(1, pointer.length() - rest.length()));
+    String key =
+        pointer
+            .substring(1, pointer.length() - rest.length())
+            .replace("~1", "/")
+            .replace("~0", "~");
     if (node instanceof Node.Entries map) {
       return map.with(key, replace(requireNonNull(map.get(key)), rest, change));
     }

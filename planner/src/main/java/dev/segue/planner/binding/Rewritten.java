@@ -4,7 +4,6 @@ import dev.segue.model.error.Names;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
 import dev.segue.model.tree.Node;
-import dev.segue.model.type.ArrayType;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.Widening;
@@ -29,16 +28,6 @@ public record Rewritten(Node properties, Map<String, List<String>> stateReferenc
     Set<String> names = new LinkedHashSet<>();
     stateReferences.values().forEach(names::addAll);
     return names;
-  }
-
-  /** Whether a variable stands for a whole list, whose items may turn out to name any column. */
-  public boolean bindsList() {
-    return stateReferences.keySet().stream()
-        .anyMatch(
-            pointer ->
-                ((Node.Attached) JsonPointers.get(properties, pointer)).value()
-                        instanceof Expression.Literal placeholder
-                    && placeholder.type() instanceof ArrayType);
   }
 
   /** The top-level keys that hold a placeholder, since they refer to more than the given params. */
