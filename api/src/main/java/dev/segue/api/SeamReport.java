@@ -1,7 +1,10 @@
 package dev.segue.api;
 
+import dev.segue.model.connector.PartitionStart;
 import dev.segue.model.query.Seam;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,6 +80,43 @@ public final class SeamReport {
    */
   public Optional<Long> lateSince() {
     return Optional.ofNullable(seam.lateSince());
+  }
+
+  /**
+   * Whether the search found any of the next child's records in the history. It is empty if there
+   * was no search.
+   */
+  public Optional<Boolean> verified() {
+    return Optional.ofNullable(seam.search()).map(Seam.Search::verified);
+  }
+
+  /** The columns by which the search compared records with the history's rows. */
+  public List<String> matchBy() {
+    return seam.search() == null ? List.of() : seam.search().matchBy();
+  }
+
+  /**
+   * The partitions that start before a cut, since the history lacks records there. Each has the
+   * offset of the cut.
+   */
+  public Map<String, Long> startsBeforeCut() {
+    Map<String, Long> cuts = new LinkedHashMap<>();
+    for (PartitionStart start : seam.starts()) {
+      if (start.cutOffset() != null) {
+        cuts.put(start.partition(), start.cutOffset());
+      }
+    }
+    return Collections.unmodifiableMap(cuts);
+  }
+
+  /** The rows read since the seam that come before the history's end, so that it has them too. */
+  public long overlap() {
+    return seam.search() == null ? 0 : seam.search().overlap();
+  }
+
+  /** The records after the history's end that the search saw in the history. */
+  public long repeats() {
+    return seam.search() == null ? 0 : seam.search().repeats();
   }
 
   @Override

@@ -6,13 +6,9 @@ import dev.segue.execution.task.PipelineTask;
 import dev.segue.execution.task.StateTask;
 import dev.segue.execution.task.Task;
 import dev.segue.expressions.Environment;
-import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.expressions.Kernel;
 import dev.segue.model.bytes.KeyHash;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
 import dev.segue.planner.analysis.PlanNode;
 import dev.segue.planner.analysis.Step;
 import dev.segue.planner.binding.Rewritten;
@@ -89,10 +85,7 @@ public final class PlanWalk {
 
   /** Whether a condition on variables is true. */
   boolean holds(Expression condition, Variables variables) {
-    Kernel kernel =
-        new ExpressionCompiler(StructType.EMPTY, environment)
-            .compileCondition(Rewritten.bind(condition, variables));
-    return Boolean.TRUE.equals(kernel.evaluate(new Batch(List.of(), 1)).value(0));
+    return Rewritten.holds(condition, variables, environment);
   }
 
   private List<Lane> apply(Step step, List<Lane> lanes, Variables variables) throws IOException {

@@ -107,6 +107,7 @@ final class JobCheck {
     for (PlanNode.Scan scan : plan.inputs(PlanNode.Scan.class)) {
       sources.put(scan.name(), drained.contains(scan.name()) ? checkDrained(scan) : check(scan));
     }
+    FollowerCheck.check(plan, sources, job.params().keySet());
     refuseOverlaps(sinks.folders());
     Destinations destinations = sinks.check(record);
     List<String> folders = new ArrayList<>(readFolders.keySet());
@@ -165,7 +166,12 @@ final class JobCheck {
       }
       Node position = source.check(unbound, kept == null ? null : kept.position(), surroundings);
       return new SourceRecord(
-          kind, scan.columns(), scan.fingerprint(), kept != null && kept.started(), position);
+          kind,
+          scan.columns(),
+          scan.fingerprint(),
+          kept != null && kept.started(),
+          position,
+          kept == null ? null : kept.historyEnd());
     } catch (IOException | SegueException e) {
       throw Failures.explain(e)
           .within(PlanPrinter.label(scan))

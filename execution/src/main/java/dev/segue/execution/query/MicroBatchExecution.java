@@ -87,6 +87,7 @@ final class MicroBatchExecution implements Closeable {
     gaps = new ArrayList<>(last.gaps());
     SourceHost host =
         new SourceHost(
+            plan,
             job.surroundings(),
             runner,
             job.projections(),
@@ -196,6 +197,7 @@ final class MicroBatchExecution implements Closeable {
             last.batchId() + 1,
             Values.micros(now()),
             watermarks,
+            ActiveSource.overlapOf(sources()),
             requireNonNull(committer.rejectWriters()),
             setting.job().rejects() == null);
     try (Stages stages = new Stages(runner, batch)) {

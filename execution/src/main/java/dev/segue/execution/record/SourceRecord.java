@@ -1,5 +1,6 @@
 package dev.segue.execution.record;
 
+import dev.segue.model.connector.HistoryEnd;
 import dev.segue.model.connector.SourceColumns;
 import dev.segue.model.tree.Node;
 import org.jspecify.annotations.Nullable;
@@ -9,14 +10,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fingerprint of its options when its columns were found
  * @param started whether a batch has read from it
+ * @param historyEnd what the search found, until the source has read past it
  */
 public record SourceRecord(
     String kind,
     SourceColumns columns,
     String fingerprint,
     boolean started,
-    @Nullable Node position) {
+    @Nullable Node position,
+    @Nullable HistoryEnd historyEnd) {
   public SourceRecord at(Node moved, boolean hasStarted) {
-    return new SourceRecord(kind, columns, fingerprint, hasStarted, moved);
+    return new SourceRecord(kind, columns, fingerprint, hasStarted, moved, historyEnd);
+  }
+
+  public SourceRecord with(@Nullable HistoryEnd found) {
+    return new SourceRecord(kind, columns, fingerprint, started, position, found);
   }
 }

@@ -3,7 +3,9 @@ package dev.segue.execution.sequence;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.execution.record.SourceRecord;
+import dev.segue.execution.task.Overlap;
 import dev.segue.execution.task.TaskReport;
+import dev.segue.model.connector.HistoryEnd;
 import dev.segue.model.connector.Projection;
 import dev.segue.model.connector.Resources;
 import dev.segue.model.connector.Source;
@@ -24,8 +26,10 @@ import dev.segue.storage.StoragePaths;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -67,16 +71,29 @@ public final class ActiveSource implements Closeable {
       hasDeclaredSchema = configured.schemaOrigin() == SourceDefinition.SchemaOrigin.OPTIONS;
       boolean bindsExports =
           !host.surroundings().settings().params().keySet().containsAll(scan.options().variables());
+      // A cut that has been searched is judged as the source opens, with what was found.
       Node position =
-          bindsExports
+          bindsExports && (kept.historyEnd() == null || kept.started())
               ? configured.check(Set.of(), kept.position(), host.surroundings())
               : kept.position();
-      source = configured.open(new Context(scan, host, end, position, kept.started()));
+      source = configured.open(new Context(scan, host, end, position, kept));
     } catch (IOException | SegueException e) {
       throw scan.options().explain(Failures.explain(e).within(PlanPrinter.label(scan)));
     }
     record = kept.at(source.position(), kept.started());
     lastLookNanos = System.nanoTime();
+  }
+
+  /** What some sources have yet to read again of their histories. */
+  public static Overlap overlapOf(List<ActiveSource> sources) {
+    Map<String, HistoryEnd> ends = new HashMap<>();
+    for (ActiveSource each : sources) {
+      HistoryEnd end = each.source.historyEnd();
+      if (end != null) {
+        ends.put(each.scan.name(), end);
+      }
+    }
+    return Overlap.of(ends);
   }
 
   public PlanNode.Scan scan() {
@@ -158,7 +175,9 @@ public final class ActiveSource implements Closeable {
   }
 
   SourceRecord record() {
-    return record.at(source.position(), record.started());
+    SourceRecord moved = record.at(source.position(), record.started());
+    // Until it has read something, its options may change and it may start afresh.
+    return moved.started() ? moved.with(source.historyEnd()) : moved;
   }
 
   @Override
@@ -175,16 +194,16 @@ public final class ActiveSource implements Closeable {
     private final SourceHost host;
     private final End end;
     private final @Nullable Node position;
-    private final boolean started;
+    private final SourceRecord kept;
 
     Context(
-        PlanNode.Scan scan, SourceHost host, End end, @Nullable Node position, boolean started) {
+        PlanNode.Scan scan, SourceHost host, End end, @Nullable Node position, SourceRecord kept) {
       super(host.surroundings());
       this.scan = scan;
       this.host = host;
       this.end = end;
       this.position = position;
-      this.started = started;
+      this.kept = kept;
     }
 
     @Override
@@ -199,7 +218,12 @@ public final class ActiveSource implements Closeable {
 
     @Override
     public boolean hasStarted() {
-      return started;
+      return kept.started();
+    }
+
+    @Override
+    public @Nullable HistoryEnd historyEnd() {
+      return kept.historyEnd();
     }
 
     @Override
@@ -209,7 +233,9 @@ public final class ActiveSource implements Closeable {
 
     @Override
     public Projection projection() {
-      return requireNonNull(host.projections().get(scan.name()));
+      Projection planned = requireNonNull(host.projections().get(scan.name()));
+      // An overlap is known by its offsets.
+      return kept.historyEnd() == null ? planned : planned.withPositions();
     }
 
     @Override

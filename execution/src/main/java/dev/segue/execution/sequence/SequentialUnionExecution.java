@@ -10,6 +10,7 @@ import dev.segue.execution.record.SequenceRecord;
 import dev.segue.execution.record.SourceRecord;
 import dev.segue.execution.record.StoredValue;
 import dev.segue.execution.task.TaskReport;
+import dev.segue.model.connector.HistoryEnd;
 import dev.segue.model.connector.PartitionStart;
 import dev.segue.model.connector.Resources;
 import dev.segue.model.connector.SourceContext;
@@ -31,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,12 +101,15 @@ public final class SequentialUnionExecution implements Closeable {
    */
   public Optional<Seam> open() throws IOException {
     close();
+    CutFinder finder = new CutFinder(plan, record, sourceRecords, host, variables());
+    finder.beforeOpening();
     SourceContext.End end = isAtFinalChild() ? host.finalEnd() : SourceContext.End.FIXED;
     for (PlanNode.Scan scan : activeChild().plan().inputs(PlanNode.Scan.class)) {
       sources.add(
           new ActiveSource(
               scan, requireNonNull(sourceRecords.get(scan.name())), variables(), end, host));
     }
+    finder.afterOpening(sources);
     openChild = record.activeChildIndex();
     if (record.phase() != SequenceRecord.Phase.ARRIVED) {
       return Optional.empty();
@@ -113,22 +118,7 @@ public final class SequentialUnionExecution implements Closeable {
     for (ActiveSource source : sources) {
       starts.addAll(source.source().starts());
     }
-    record =
-        record.entering(
-            SequenceRecord.Phase.READING,
-            seam ->
-                new Seam(
-                    seam.from(),
-                    seam.to(),
-                    seam.batchId(),
-                    seam.time(),
-                    seam.rows(),
-                    seam.exports(),
-                    starts,
-                    seam.watermark(),
-                    seam.lateFiles(),
-                    null,
-                    null));
+    record = record.entering(SequenceRecord.Phase.READING, seam -> seam.opened(starts, search()));
     return lastSeam();
   }
 
@@ -140,6 +130,9 @@ public final class SequentialUnionExecution implements Closeable {
       TaskReport.SourceReport result = report.source(source.scan().name());
       read |= source.advance(result);
       rows += result.rows();
+      if (result.overlap() > 0) {
+        record = record.entering(record.phase(), seam -> seam.plusOverlap(result.overlap()));
+      }
     }
     if (read) {
       Step.Summarise export = activeChild().export();
@@ -190,6 +183,7 @@ public final class SequentialUnionExecution implements Closeable {
             moment.watermark(),
             lateFiles,
             null,
+            null,
             null);
     record = record.withActive(child.drained(values)).across(seam, moment.dropped());
     return true;
@@ -207,18 +201,8 @@ public final class SequentialUnionExecution implements Closeable {
         record.entering(
             SequenceRecord.Phase.CAUGHT_UP,
             seam ->
-                new Seam(
-                    seam.from(),
-                    seam.to(),
-                    seam.batchId(),
-                    seam.time(),
-                    seam.rows(),
-                    seam.exports(),
-                    seam.starts(),
-                    seam.watermark(),
-                    seam.lateFiles(),
-                    dropped.duplicates() - before.duplicates(),
-                    dropped.late() - before.late()));
+                seam.caughtUp(
+                    dropped.duplicates() - before.duplicates(), dropped.late() - before.late()));
     return true;
   }
 
@@ -226,6 +210,20 @@ public final class SequentialUnionExecution implements Closeable {
     return record.seams().isEmpty()
         ? Optional.empty()
         : Optional.of(record.seams().get(record.seams().size() - 1));
+  }
+
+  /** Where the history ends in each source that has yet to read past that, open or waiting. */
+  public List<HistoryEnd> historyEnds() {
+    List<@Nullable HistoryEnd> ends = new ArrayList<>();
+    sources.forEach(source -> ends.add(source.source().historyEnd()));
+    for (PlanNode.Child child :
+        plan.children().subList(record.activeChildIndex() + 1, plan.children().size())) {
+      child
+          .plan()
+          .inputs(PlanNode.Scan.class)
+          .forEach(scan -> ends.add(requireNonNull(sourceRecords.get(scan.name())).historyEnd()));
+    }
+    return ends.stream().flatMap(Stream::ofNullable).toList();
   }
 
   public boolean hasBacklog() {
@@ -237,6 +235,22 @@ public final class SequentialUnionExecution implements Closeable {
     sources.forEach(Resources::discard);
     sources.clear();
     openChild = -1;
+  }
+
+  /** What was found for the sources that have just opened, of which a union has several. */
+  private Seam.@Nullable Search search() {
+    List<HistoryEnd> ends =
+        sources.stream()
+            .flatMap(source -> Stream.ofNullable(source.record().historyEnd()))
+            .toList();
+    return ends.isEmpty()
+        ? null
+        : new Seam.Search(
+            ends.get(0).start(),
+            ends.get(0).matchBy(),
+            ends.stream().allMatch(HistoryEnd::verified),
+            ends.stream().mapToLong(HistoryEnd::repeats).sum(),
+            0);
   }
 
   private Variables variables() {

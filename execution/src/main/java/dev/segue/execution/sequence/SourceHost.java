@@ -3,6 +3,7 @@ package dev.segue.execution.sequence;
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.model.connector.Projection;
 import dev.segue.model.connector.SourceContext;
+import dev.segue.planner.analysis.PlanNode;
 import dev.segue.planner.analysis.Surroundings;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -14,6 +15,7 @@ import java.util.function.Consumer;
  * @param gaps takes the description of data that was passed over
  */
 public record SourceHost(
+    PlanNode plan,
     Surroundings surroundings,
     TaskRunner runner,
     Map<String, Projection> projections,

@@ -13,6 +13,7 @@ public record BatchInfo(
     long id,
     long timeMicros,
     KeyedOperation.Watermarks watermarks,
+    Overlap overlap,
     StagingSink.Writers rejects,
     boolean stopsAtBadRecords)
     implements Serializable {}

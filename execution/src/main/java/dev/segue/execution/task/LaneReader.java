@@ -1,5 +1,6 @@
 package dev.segue.execution.task;
 
+import dev.segue.expressions.Environment;
 import dev.segue.model.connector.Sieve;
 import dev.segue.model.tree.Node;
 import dev.segue.model.vector.Batch;
@@ -29,7 +30,8 @@ record LaneReader(
       throws IOException {
     TaskReport.SourceReport source = report.source(read.source());
     List<Function<Batch, Vector>> times = new ArrayList<>();
-    read.probes().forEach(probe -> times.add(probe.compile(worker.surroundings())));
+    Environment environment = worker.surroundings().environment(batch::timeMicros);
+    read.probes().forEach(probe -> times.add(probe.compile(environment)));
     Sieve sieve =
         (bounds, rows) -> {
           boolean passes = times.isEmpty() && filters.dropAll(bounds);
@@ -51,16 +53,19 @@ record LaneReader(
                               new Origin(
                                   origin.lane(), origin.unit(), origin.positions(), read.source()));
                   source.rows += rows.size();
-                  for (int i = 0; i < times.size() && rows.size() > 0; i++) {
+                  // The times of an overlap say nothing of how far a partition has come beyond it.
+                  Batch fresh = batch.overlap().removeFrom(rows);
+                  source.overlap += rows.size() - fresh.size();
+                  for (int i = 0; i < times.size() && fresh.size() > 0; i++) {
                     TimeProbe probe = read.probes().get(i);
                     EventTimes unfiltered = new EventTimes();
                     unfiltered.add(
-                        times.get(i).apply(rows),
-                        rows.origin(),
+                        times.get(i).apply(fresh),
+                        fresh.origin(),
                         batch.timeMicros() + Values.micros(probe.maxAhead()));
                     report.eventTimes(probe.watermark()).addLanes(unfiltered);
                   }
-                  out.accept(rows);
+                  out.accept(batch.overlap().skipping().contains(read.source()) ? fresh : rows);
                 });
     source.results.put(read.index(), result);
   }

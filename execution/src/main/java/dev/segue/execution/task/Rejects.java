@@ -69,7 +69,8 @@ public final class Rejects implements Closeable {
     };
   }
 
-  void late(Step.Defined step, Batch rows) {
+  void late(Step.Defined step, Batch dropped) {
+    Batch rows = batch.overlap().removeFrom(dropped);
     report.state(((Step.Stateful) step.role()).rank()).late += rows.size();
     if (rows.size() == 0) {
       return;

@@ -23,7 +23,7 @@ public record SurveyTask(String source, List<Split> splits, TimeProbe probe) imp
   @Override
   public TaskReport run(WorkerProcess worker, Blocks blocks) throws IOException {
     TaskReport report = new TaskReport();
-    Function<Batch, Vector> time = probe.compile(worker.surroundings());
+    Function<Batch, Vector> time = probe.compile(worker.surroundings().environment(() -> 0));
     for (Split split : splits) {
       LongStream.Builder least = LongStream.builder();
       Node result =

@@ -25,6 +25,7 @@ public final class TaskReport implements Serializable {
   private final Map<String, Long> sinkMetrics = new TreeMap<>();
   private final List<String> staged = new ArrayList<>();
   private final List<String> stagedRejects = new ArrayList<>();
+  final List<Serializable> reductions = new ArrayList<>();
   long malformedRows;
   long writtenRows;
 
@@ -33,6 +34,7 @@ public final class TaskReport implements Serializable {
     final SortedMap<Integer, Node> results = new TreeMap<>();
     final Map<String, String> unknownFields = new LinkedHashMap<>();
     long rows;
+    long overlap;
 
     /** What each split returned, in order. */
     public List<Node> results() {
@@ -46,6 +48,11 @@ public final class TaskReport implements Serializable {
 
     public long rows() {
       return rows;
+    }
+
+    /** How many of the rows the history before it has too. */
+    public long overlap() {
+      return overlap;
     }
   }
 
@@ -124,6 +131,7 @@ public final class TaskReport implements Serializable {
           source.results.putAll(other.results);
           other.unknownFields.forEach(source.unknownFields::putIfAbsent);
           source.rows += other.rows;
+          source.overlap += other.overlap;
         });
     later.states.forEach(
         (rank, other) -> {

@@ -1,5 +1,6 @@
 package dev.segue.execution.task;
 
+import dev.segue.expressions.Environment;
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.Kernel;
 import dev.segue.model.error.SegueException;
@@ -8,7 +9,6 @@ import dev.segue.model.type.StructType;
 import dev.segue.model.vector.Batch;
 import dev.segue.model.vector.Vector;
 import dev.segue.model.vector.VectorBuilder;
-import dev.segue.planner.analysis.Surroundings;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.function.Function;
@@ -25,9 +25,8 @@ public record TimeProbe(String watermark, Expression time, StructType columns, D
    * Compiles it. A row whose time cannot be computed has none, since a filter may be there to drop
    * it.
    */
-  Function<Batch, Vector> compile(Surroundings surroundings) {
-    Kernel kernel =
-        new ExpressionCompiler(columns, surroundings.environment(() -> 0)).compile(time);
+  public Function<Batch, Vector> compile(Environment environment) {
+    Kernel kernel = new ExpressionCompiler(columns, environment).compile(time);
     return rows -> {
       try {
         return kernel.evaluate(rows);

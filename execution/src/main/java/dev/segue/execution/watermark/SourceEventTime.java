@@ -15,6 +15,7 @@ import dev.segue.model.expression.ExpressionPrinter;
 import dev.segue.model.type.StructType;
 import dev.segue.planner.analysis.ColumnPruner;
 import dev.segue.planner.analysis.Fingerprints;
+import dev.segue.planner.analysis.Lineage;
 import dev.segue.planner.analysis.PlanNode;
 import dev.segue.planner.analysis.Step;
 import dev.segue.planner.binding.Rewritten;
@@ -58,9 +59,7 @@ public final class SourceEventTime implements EventTime {
   public static boolean isPredictable(Expression time, PlanNode.Scan scan, Set<String> variables) {
     return time.find(Expression.Variable.class).stream()
             .allMatch(variable -> variables.contains(variable.name()))
-        && time.find(Expression.Call.class).stream()
-            .noneMatch(
-                call -> Set.of("current_timestamp", "now", "current_date").contains(call.name()))
+        && !Lineage.readsClock(time)
         && time.find(Expression.ColumnReference.class).stream()
             .allMatch(column -> scan.all().find(column.name()) >= 0);
   }

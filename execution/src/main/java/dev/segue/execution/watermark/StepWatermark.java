@@ -10,6 +10,7 @@ import dev.segue.execution.task.EventTimes;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.execution.task.TimeProbe;
+import dev.segue.model.connector.HistoryEnd;
 import dev.segue.model.connector.Hold;
 import dev.segue.model.vector.Values;
 import dev.segue.planner.analysis.Lineage;
@@ -134,6 +135,7 @@ final class StepWatermark {
         limit = new Limit(NO_TIME, null);
         continue;
       }
+      limit = belowLacking(limit, sequence);
       for (ActiveSource source : sequence.sources()) {
         if (!source.readsFiles() || limit.micros() > floor) {
           limit = held(limit, source, delay, waiting);
@@ -142,6 +144,20 @@ final class StepWatermark {
     }
     lanes.keySet().retainAll(waiting);
     return limit;
+  }
+
+  /** The search saw only samples, so the records around them get the usual delay. */
+  private Limit belowLacking(Limit limit, SequentialUnionExecution sequence) {
+    long delay = Math.max(1, Values.micros(step.policy().delay()));
+    Limit held = limit;
+    for (HistoryEnd end : sequence.historyEnds()) {
+      for (HistoryEnd.Partition partition : end.partitions()) {
+        for (HistoryEnd.Floor floor : partition.floors()) {
+          held = held.least(behind(floor.micros(), delay), partition.name());
+        }
+      }
+    }
+    return held;
   }
 
   private Limit held(Limit limit, ActiveSource source, long delay, Set<String> waiting)

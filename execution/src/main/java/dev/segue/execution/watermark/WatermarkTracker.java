@@ -157,8 +157,18 @@ public final class WatermarkTracker {
       surroundings.warn(
           "the watermark has stood still for most of the backfill, held by the early rows of "
               + holder
-              + ". Nothing is lost, but state grows until that file is read. If the files were written in time order, set `order: modified`.");
+              + ". Nothing is lost, but state grows until they are read."
+              + (isHeldByPartition()
+                  ? ""
+                  : " If the files were written in time order, set `order: modified`."));
     }
+  }
+
+  private boolean isHeldByPartition() {
+    return sequences.stream()
+        .flatMap(sequence -> sequence.historyEnds().stream())
+        .flatMap(end -> end.partitions().stream())
+        .anyMatch(partition -> partition.name().equals(holder));
   }
 
   private Instant now() {

@@ -65,8 +65,8 @@ class SourceStartAndGapTest {
 
     assertThat(driver.source().starts())
         .containsExactly(
-            new PartitionStart(first, 1, START.plusSeconds(20)),
-            new PartitionStart("topic " + topic + ", partition 1", 1, null));
+            new PartitionStart(first, 1, START.plusSeconds(20), null),
+            new PartitionStart("topic " + topic + ", partition 1", 1, null, null));
     assertThat(driver.drain()).containsExactly(1, 2);
   }
 

@@ -25,4 +25,9 @@ public record Projection(StructType schema, Set<Integer> used, boolean positions
   public boolean uses(int field) {
     return used.contains(field);
   }
+
+  /** The same columns, with each row's position. */
+  public Projection withPositions() {
+    return new Projection(schema, used, true);
+  }
 }

@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An active source, on the coordinator's thread. For each batch the engine calls {@link #refresh},
@@ -60,5 +61,10 @@ public interface Source extends Closeable {
   /** The number of files that arrived after its fixed end. Called once, when it has drained. */
   default long countLateFiles() throws IOException {
     return 0;
+  }
+
+  /** What it has yet to read past of its context's {@link HistoryEnd}; null if nothing. */
+  default @Nullable HistoryEnd historyEnd() {
+    return null;
   }
 }

@@ -25,6 +25,11 @@ public interface SourceContext extends ConnectorContext {
    */
   boolean hasStarted();
 
+  /** Where the history before a {@link Follower} ends, until the source has read past that. */
+  default @Nullable HistoryEnd historyEnd() {
+    return null;
+  }
+
   SourceColumns columns();
 
   /** What splits give: the schema's columns, followed by the metadata columns. */

@@ -77,4 +77,19 @@ public interface SourceDefinition<O extends Record> extends ConnectorDefinition<
       throws IOException {
     return Optional.empty();
   }
+
+  /** Whether {@link #follower} can give one, for some options. */
+  default boolean canFollow() {
+    return false;
+  }
+
+  /**
+   * How the source is searched for the end of a history before it; empty if its start is the user's
+   * word.
+   *
+   * @param exported the options that come from an export, and may still hold placeholders
+   */
+  default Optional<Follower> follower(O options, Set<String> exported) {
+    return Optional.empty();
+  }
 }

@@ -1,6 +1,7 @@
 package dev.segue.planner.analysis;
 
 import dev.segue.model.connector.ConnectorContext;
+import dev.segue.model.connector.Follower;
 import dev.segue.model.connector.Source;
 import dev.segue.model.connector.SourceColumns;
 import dev.segue.model.connector.SourceContext;
@@ -67,6 +68,10 @@ public record ConfiguredSource<O extends Record>(SourceDefinition<O> definition,
 
   public void checkDrained(Set<String> unbound, Node position, ConnectorContext context) {
     definition.checkDrained(options, unbound, position, context);
+  }
+
+  public Optional<Follower> follower(Set<String> exported) {
+    return definition.follower(options, exported);
   }
 
   public Source open(SourceContext context) throws IOException {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a value back through steps, to the expression that gives it from a source's row. */
@@ -45,7 +46,14 @@ public final class Lineage {
         .toList();
   }
 
-  private static @Nullable Expression back(List<Step> steps, @Nullable Expression value) {
+  /** Whether a value depends on when it is computed. */
+  public static boolean readsClock(Expression value) {
+    return value.find(Expression.Call.class).stream()
+        .anyMatch(call -> Set.of("current_timestamp", "now", "current_date").contains(call.name()));
+  }
+
+  /** Traces a value over the output of some steps to their input. */
+  static @Nullable Expression back(List<Step> steps, @Nullable Expression value) {
     Expression traced = value;
     for (int i = steps.size() - 1; i >= 0 && traced != null; i--) {
       traced = back(steps.get(i), traced);

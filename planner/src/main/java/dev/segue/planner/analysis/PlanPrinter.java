@@ -126,7 +126,7 @@ public final class PlanPrinter {
   }
 
   /** A tree in YAML's one-line style, for reading and not for parsing. */
-  private static String flow(Node node) {
+  public static String flow(Node node) {
     if (node instanceof Node.Entries map) {
       return map.entries().entrySet().stream()
           .map(entry -> entry.getKey() + ": " + flow(entry.getValue()))

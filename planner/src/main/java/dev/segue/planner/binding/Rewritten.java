@@ -1,5 +1,8 @@
 package dev.segue.planner.binding;
 
+import dev.segue.expressions.Environment;
+import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.expressions.Kernel;
 import dev.segue.model.error.Names;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.expression.Expression;
@@ -7,6 +10,8 @@ import dev.segue.model.tree.Node;
 import dev.segue.model.type.DataType;
 import dev.segue.model.type.Primitive;
 import dev.segue.model.type.Widening;
+import dev.segue.model.type.StructType;
+import dev.segue.model.vector.Batch;
 import dev.segue.planner.step.Variables;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -80,6 +85,14 @@ public record Rewritten(Node properties, Map<String, List<String>> stateReferenc
           }
           return node;
         });
+  }
+
+  /** Whether a condition on variables alone is true. */
+  public static boolean holds(Expression condition, Variables variables, Environment environment) {
+    Kernel kernel =
+        new ExpressionCompiler(StructType.EMPTY, environment)
+            .compileCondition(bind(condition, variables));
+    return Boolean.TRUE.equals(kernel.evaluate(new Batch(List.of(), 1)).value(0));
   }
 
   /** The properties with each reference as {@code $name} again, to show. */

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.segue.model.connector.Backlog;
 import dev.segue.model.connector.EventTime;
 import dev.segue.model.connector.Hold;
+import dev.segue.model.connector.Projection;
+import dev.segue.model.connector.Replayable;
 import dev.segue.model.connector.Source;
 import dev.segue.model.connector.SourceContext;
 import dev.segue.model.connector.Split;
@@ -16,12 +18,13 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.AbstractList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the files of a {@link Ledger} in order. A batch is the next stretch of them, without holes.
  */
-final class FileSource implements Source {
+final class FileSource implements Source, Replayable {
   /** Keeps a batch of tiny files short enough to commit every few seconds. */
   private static final int MOST_FILES_PER_BATCH = 4096;
 
@@ -194,6 +197,14 @@ final class FileSource implements Source {
               return entry == null || entry.file().length() != file.length();
             })
         .count();
+  }
+
+  @Override
+  public List<Split> replay(Projection projection) throws IOException {
+    List<SourceFile> files =
+        IntStream.range(0, ledger.size()).mapToObj(ledger::get).map(lister::locate).toList();
+    Reading lenient = new Reading(projection, reading.schemaColumns(), FileOptions.OnGap.WARN);
+    return layout.plan(context.storage(), lenient, new Waiting(files, null), Budget.UNLIMITED);
   }
 
   @Override

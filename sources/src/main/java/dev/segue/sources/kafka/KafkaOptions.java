@@ -2,6 +2,7 @@ package dev.segue.sources.kafka;
 
 import dev.segue.kafka.KafkaConnection;
 import dev.segue.model.error.SegueException;
+import dev.segue.model.tree.ColumnName;
 import dev.segue.model.tree.Node;
 import dev.segue.model.tree.Property;
 import dev.segue.model.type.StructType;
@@ -29,10 +30,15 @@ public record KafkaOptions(
             secret = true)
         @Nullable Registry schemaRegistry,
     @Property(
-            "`earliest` (the default), `latest`, or offsets by topic and partition in Spark's JSON.")
+            "`afterHistory`, `earliest` (the default), `latest`, or offsets by topic and partition in Spark's JSON.")
         @Nullable Node startingOffsets,
     @Property("Start at the first record whose Kafka timestamp is this or later.")
         @Nullable Instant startingTimestamp,
+    @Property(
+            value =
+                "The columns by which a record is found in the history. By default, a deduplication's keys and event time, or else all that both sides store.",
+            orElse = "[]")
+        List<ColumnName> matchBy,
     @Property("The most offsets that a batch takes.") @Nullable Long maxOffsetsPerTrigger,
     @Property(
             value = "`fail` or `warn`, when records that the query needs are gone.",

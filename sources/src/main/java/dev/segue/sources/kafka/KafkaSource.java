@@ -1,13 +1,18 @@
 package dev.segue.sources.kafka;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.kafka.ClusterAdmin;
 import dev.segue.kafka.KafkaConnection;
 import dev.segue.model.connector.Backlog;
 import dev.segue.model.connector.EventTime;
+import dev.segue.model.connector.Follower;
+import dev.segue.model.connector.HistoryEnd;
 import dev.segue.model.connector.Hold;
 import dev.segue.model.connector.PartitionStart;
+import dev.segue.model.connector.Projection;
+import dev.segue.model.connector.Replayable;
 import dev.segue.model.connector.Source;
 import dev.segue.model.connector.SourceContext;
 import dev.segue.model.connector.Split;
@@ -30,11 +35,12 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** An active Kafka source: it plans ranges of offsets, and moves past them. */
-final class KafkaSource implements Source {
+final class KafkaSource implements Source, Replayable {
   /**
    * The most splits in a batch, and so the most consumers. Beyond that, neighbouring partitions
    * share one.
@@ -59,7 +65,9 @@ final class KafkaSource implements Source {
   private final Partitions partitions;
   private final ArrivalWatcher watcher;
   private final @Nullable LagReporter lagReporter;
+  private final StartingPoint start;
   private KafkaPosition origin;
+  private @Nullable HistoryEnd historyEnd;
   private List<Partition> planned = List.of();
   private boolean userLimited;
   private final long firstOffsets;
@@ -74,9 +82,9 @@ final class KafkaSource implements Source {
     lagReporter =
         options.groupId() == null ? null : new LagReporter(options.groupId(), admin, context);
     Gaps gaps = new Gaps(options.onGap(), context::gap);
-    origin =
-        new StartingPoint(options, admin, context)
-            .open(KafkaPosition.read(context.position()), gaps);
+    start = new StartingPoint(options, admin, context);
+    historyEnd = context.historyEnd();
+    origin = start.open(KafkaPosition.read(context.position()), historyEnd, gaps);
     partitions = new Partitions(admin, options, context.end(), gaps);
     partitions.open(origin);
     firstOffsets = partitions.sum(partition -> partition.next);
@@ -194,8 +202,37 @@ final class KafkaSource implements Source {
     return partitions.all().stream()
         .map(
             partition ->
-                new PartitionStart(partition.lane, partition.next, times.get(partition.id)))
+                new PartitionStart(
+                    partition.lane,
+                    partition.next,
+                    times.get(partition.id),
+                    start.passedCutOf(partition.id)))
         .toList();
+  }
+
+  @Override
+  public @Nullable HistoryEnd historyEnd() {
+    historyEnd = historyEnd == null ? null : HistoryStart.remaining(historyEnd, partitions.all());
+    return historyEnd;
+  }
+
+  @Override
+  public List<Split> replay(Projection projection) throws IOException {
+    List<TopicPartition> ids = partitions.all().stream().map(partition -> partition.id).toList();
+    var earliest = admin.offsets(ids, OffsetSpec.earliest(), options.isolation());
+    List<Split> splits = new ArrayList<>();
+    for (Partition partition : partitions.all()) {
+      long end = Math.min(partition.end, partition.stable);
+      for (long from = requireNonNull(earliest.get(partition.id)).offset();
+          from < end;
+          from += context.targetRows()) {
+        Follower.Range range = new Follower.Range(from, Math.min(end, from + context.targetRows()));
+        splits.add(
+            new SearchSplit(
+                options.connection(), partition.id, List.of(range), format, projection));
+      }
+    }
+    return splits;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.segue.sources.kafka;
 
 import dev.segue.kafka.ClusterAdmin;
 import dev.segue.model.connector.ConnectorContext;
+import dev.segue.model.connector.Follower;
 import dev.segue.model.connector.Source;
 import dev.segue.model.connector.SourceColumns;
 import dev.segue.model.connector.SourceContext;
@@ -12,6 +13,7 @@ import dev.segue.model.tree.NodeWriter;
 import dev.segue.model.type.StructType;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,6 +24,11 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
   private static final Set<String> CONNECTION = Set.of("bootstrapServers", "properties");
   private static final Set<String> TOPICS = Set.of("topic", "topicPattern");
   private static final Set<String> START = Set.of("startingOffsets", "startingTimestamp");
+
+  /** The options that a search does without. */
+  private static final Set<String> UNSEARCHED =
+      Set.of("startingOffsets", "startingTimestamp", "maxOffsetsPerTrigger", "onGap", "groupId");
+
   private static final Set<String> SCHEMAS = Set.of("avroSchema", "schemaRegistry");
 
   @Override
@@ -104,6 +111,26 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
       }
       return position;
     }
+  }
+
+  @Override
+  public boolean canFollow() {
+    return true;
+  }
+
+  @Override
+  public Optional<Follower> follower(KafkaOptions options, Set<String> exported) {
+    boolean waits = !UNSEARCHED.containsAll(exported);
+    if (!Collections.disjoint(exported, START)) {
+      return Optional.of(new KafkaFollower(options, Follower.Start.CUT, waits));
+    }
+    Start start = Start.of(options);
+    if (start instanceof Start.AfterHistory) {
+      return Optional.of(new KafkaFollower(options, Follower.Start.AFTER_HISTORY, waits));
+    }
+    return start instanceof Start.Offsets offsets && offsets.isEarliest()
+        ? Optional.of(new KafkaFollower(options, Follower.Start.EARLIEST, waits))
+        : Optional.empty();
   }
 
   @Override

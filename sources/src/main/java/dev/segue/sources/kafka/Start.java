@@ -28,6 +28,10 @@ sealed interface Start {
    * @param others where the partitions that are not named start
    */
   record Offsets(SortedMap<String, SortedMap<Integer, Long>> named, long others) implements Start {
+    boolean isEarliest() {
+      return named.isEmpty() && others == EARLIEST;
+    }
+
     long of(TopicPartition partition) {
       Map<Integer, Long> topic = named.get(partition.topic());
       return topic == null ? others : topic.getOrDefault(partition.partition(), others);
@@ -54,6 +58,14 @@ sealed interface Start {
     }
   }
 
+  /** Each partition's first record that the history lacks. */
+  record AfterHistory() implements Start {
+    @Override
+    public String toString() {
+      return "startingOffsets: afterHistory";
+    }
+  }
+
   static Start of(KafkaOptions options) {
     if (options.startingTimestamp() != null) {
       return new Time(options.startingTimestamp());
@@ -64,6 +76,8 @@ sealed interface Start {
       return new Offsets(new TreeMap<>(), EARLIEST);
     } else if ("latest".equalsIgnoreCase(plain.toString().strip())) {
       return new Offsets(new TreeMap<>(), LATEST);
+    } else if ("afterHistory".equalsIgnoreCase(plain.toString().strip())) {
+      return new AfterHistory();
     }
     try {
       return new Offsets(
@@ -71,7 +85,7 @@ sealed interface Start {
           EARLIEST);
     } catch (SegueException | NumberFormatException e) {
       throw new SegueException(
-              "`startingOffsets` must be `earliest`, `latest` or offsets such as {\"orders\": {\"0\": 23}}, but is `"
+              "`startingOffsets` must be `afterHistory`, `earliest`, `latest` or offsets such as {\"orders\": {\"0\": 23}}, but is `"
                   + plain
                   + "`.",
               e)

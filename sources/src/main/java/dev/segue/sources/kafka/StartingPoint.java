@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.kafka.ClusterAdmin;
 import dev.segue.model.connector.ConnectorContext;
+import dev.segue.model.connector.HistoryEnd;
 import dev.segue.model.error.SegueException;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +28,7 @@ final class StartingPoint {
   private final ConnectorContext context;
   private final Subscription subscription;
   private final Start start;
+  private final Map<TopicPartition, Long> passedCuts = new HashMap<>();
 
   StartingPoint(KafkaOptions options, ClusterAdmin admin, ConnectorContext context) {
     this.options = options;
@@ -39,8 +40,8 @@ final class StartingPoint {
 
   /**
    * Checks the options before a run, and gives the position to keep. Offsets are pinned now, so
-   * that nothing produced during a backfill is lost. A time is only tried, and looked up when the
-   * source opens.
+   * that nothing produced during a backfill is lost. A time is only tried. That, and the history's
+   * end, are looked up when the source opens.
    */
   @Nullable KafkaPosition check(@Nullable KafkaPosition kept) throws IOException {
     if (kept != null && stands(kept)) {
@@ -57,16 +58,25 @@ final class StartingPoint {
       }
       return kept;
     }
-    KafkaPosition first = lookUp(new Gaps(options.onGap(), reportedWhenOpened -> {}));
-    if (first.topics().isEmpty()) {
+    KafkaPosition first =
+        start instanceof Start.AfterHistory
+            ? null
+            : lookUp(null, new Gaps(options.onGap(), reportedWhenOpened -> {}));
+    if (first == null ? subscription.require(admin).isEmpty() : first.topics().isEmpty()) {
       context.warn("no topic matches " + subscription + " yet.");
     }
     return start instanceof Start.Time ? null : first;
   }
 
   /** The position to open at. */
-  KafkaPosition open(@Nullable KafkaPosition kept, Gaps gaps) throws IOException {
-    return kept != null && stands(kept) ? kept : lookUp(gaps);
+  KafkaPosition open(@Nullable KafkaPosition kept, @Nullable HistoryEnd historyEnd, Gaps gaps)
+      throws IOException {
+    return kept != null && stands(kept) ? kept : lookUp(HistoryStart.of(historyEnd), gaps);
+  }
+
+  /** Where a cut would have started a partition, if that was opened at an earlier offset. */
+  @Nullable Long passedCutOf(TopicPartition partition) {
+    return passedCuts.get(partition);
   }
 
   /**
@@ -92,19 +102,12 @@ final class StartingPoint {
     return true;
   }
 
-  private KafkaPosition lookUp(Gaps gaps) throws IOException {
+  private KafkaPosition lookUp(@Nullable HistoryStart history, Gaps gaps) throws IOException {
     SortedMap<String, TopicDescription> found = subscription.require(admin);
-    List<TopicPartition> partitions = new ArrayList<>();
-    found.forEach(
-        (name, topic) -> {
-          for (int index = 0; index < topic.partitions().size(); index++) {
-            partitions.add(new TopicPartition(name, index));
-          }
-        });
+    Map<TopicPartition, String> topicIds = Subscription.topicIds(found);
+    List<TopicPartition> partitions = List.copyOf(topicIds.keySet());
     Map<TopicPartition, Long> offsets =
-        start instanceof Start.Time time
-            ? atTime(time, partitions, gaps)
-            : atOffsets((Start.Offsets) start, partitions);
+        history == null ? asGiven(partitions, gaps) : afterHistory(history, topicIds, gaps);
     Map<String, KafkaPosition.Topic> topics = new LinkedHashMap<>();
     found.forEach(
         (name, topic) -> {
@@ -116,6 +119,49 @@ final class StartingPoint {
           topics.put(name, new KafkaPosition.Topic(topic.topicId().toString(), next, null));
         });
     return new KafkaPosition(subscription, start.toString(), admin.clusterId(), false, topics);
+  }
+
+  private Map<TopicPartition, Long> asGiven(List<TopicPartition> partitions, Gaps gaps)
+      throws IOException {
+    if (start instanceof Start.Time time) {
+      refuseFuture(time);
+      Map<TopicPartition, Long> offsets = atTime(time, partitions);
+      reportRemovedSince(time, partitions, gaps);
+      return offsets;
+    } else if (start instanceof Start.Offsets offsets) {
+      return atOffsets(offsets, partitions);
+    }
+    throw new SegueException(
+        "`afterHistory` must be written in the job, and cannot come from an export.");
+  }
+
+  /** What the search found is better evidence of a gap than a cut's time is. */
+  private Map<TopicPartition, Long> afterHistory(
+      HistoryStart history, Map<TopicPartition, String> topicIds, Gaps gaps) throws IOException {
+    List<TopicPartition> partitions = List.copyOf(topicIds.keySet());
+    Map<TopicPartition, Long> cuts =
+        start instanceof Start.Time time
+            ? atTime(time, partitions)
+            : start instanceof Start.Offsets given ? atOffsets(given, partitions) : Map.of();
+    Map<TopicPartition, ListOffsetsResultInfo> earliest = ask(partitions, OffsetSpec.earliest());
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    topicIds.forEach(
+        (partition, topicId) -> {
+          long first = requireNonNull(earliest.get(partition)).offset();
+          Long cut = cuts.get(partition);
+          // Exported offsets prove that nothing is missing, though no archived record is left.
+          boolean isExact =
+              cut != null
+                  && cut == first
+                  && start instanceof Start.Offsets given
+                  && given.of(partition) == first;
+          long lacking = isExact ? first : history.offsetOf(partition, topicId, first, gaps);
+          if (cut != null && lacking < cut) {
+            passedCuts.put(partition, cut);
+          }
+          offsets.put(partition, cut == null ? lacking : Math.max(first, Math.min(cut, lacking)));
+        });
+    return offsets;
   }
 
   private Map<TopicPartition, Long> atOffsets(Start.Offsets given, List<TopicPartition> partitions)
@@ -153,8 +199,7 @@ final class StartingPoint {
             });
   }
 
-  private Map<TopicPartition, Long> atTime(
-      Start.Time time, List<TopicPartition> partitions, Gaps gaps) throws IOException {
+  private void refuseFuture(Start.Time time) {
     if (time.cut().isAfter(context.clock().instant())) {
       throw new SegueException(
               "`startingTimestamp` is "
@@ -163,11 +208,25 @@ final class StartingPoint {
           .withNote(
               "If it comes from an export, a row of the history has a wrong time. Filter such rows out in that child's `steps`.");
     }
+  }
+
+  private Map<TopicPartition, Long> atTime(Start.Time time, List<TopicPartition> partitions)
+      throws IOException {
     // The ends come first: a record that arrives between the two questions must not fall before the
     // start.
     Map<TopicPartition, ListOffsetsResultInfo> ends = ask(partitions, OffsetSpec.latest());
     Map<TopicPartition, ListOffsetsResultInfo> matches =
         ask(partitions, OffsetSpec.forTimestamp(time.millis()));
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    for (TopicPartition partition : partitions) {
+      long match = requireNonNull(matches.get(partition)).offset();
+      offsets.put(partition, match >= 0 ? match : requireNonNull(ends.get(partition)).offset());
+    }
+    return offsets;
+  }
+
+  private void reportRemovedSince(Start.Time time, List<TopicPartition> partitions, Gaps gaps)
+      throws IOException {
     Map<TopicPartition, ListOffsetsResultInfo> earliest = ask(partitions, OffsetSpec.earliest());
     List<TopicPartition> trimmed =
         partitions.stream()
@@ -175,7 +234,6 @@ final class StartingPoint {
             .toList();
     Map<TopicPartition, ListOffsetsResultInfo> firstLeft =
         admin.offsets(trimmed, OffsetSpec.forTimestamp(0), IsolationLevel.READ_UNCOMMITTED);
-    Map<TopicPartition, Long> offsets = new HashMap<>();
     for (TopicPartition partition : partitions) {
       ListOffsetsResultInfo first = firstLeft.get(partition);
       // Only a record from before the cut shows that retention has not passed it.
@@ -192,10 +250,7 @@ final class StartingPoint {
                         + Instant.ofEpochMilli(first.timestamp()))
                 + ".");
       }
-      long match = requireNonNull(matches.get(partition)).offset();
-      offsets.put(partition, match >= 0 ? match : requireNonNull(ends.get(partition)).offset());
     }
-    return offsets;
   }
 
   private Map<TopicPartition, ListOffsetsResultInfo> ask(

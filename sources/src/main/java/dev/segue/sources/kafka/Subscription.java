@@ -6,12 +6,15 @@ import dev.segue.kafka.ClusterAdmin;
 import dev.segue.model.error.SegueException;
 import dev.segue.model.tree.Property;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +41,18 @@ record Subscription(
               + "`.",
           e);
     }
+  }
+
+  /** The partitions of some topics in order, each with its topic's id. */
+  static Map<TopicPartition, String> topicIds(SortedMap<String, TopicDescription> topics) {
+    Map<TopicPartition, String> ids = new LinkedHashMap<>();
+    topics.forEach(
+        (name, topic) -> {
+          for (int index = 0; index < topic.partitions().size(); index++) {
+            ids.put(new TopicPartition(name, index), topic.topicId().toString());
+          }
+        });
+    return ids;
   }
 
   /** Describes the topics that exist now. */

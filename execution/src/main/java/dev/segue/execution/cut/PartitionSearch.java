@@ -1,0 +1,199 @@
+package dev.segue.execution.cut;
+
+import static dev.segue.execution.cut.Sample.NO_TIME;
+
+import dev.segue.model.connector.Follower.Extent;
+import dev.segue.model.connector.Follower.Range;
+import dev.segue.model.connector.HistoryEnd;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
+
+/**
+ * Decides what to read of one partition, round by round, until its first lacking record is known.
+ *
+ * <p>A record that the history lacks is proof, but one that it has may have been sent twice, with
+ * lacking ones before it. So the search reads all that lies just before the first lacking record
+ * seen, and leaves no gap further back that is longer than half its distance. A run of records that
+ * was sent again then either falls in what is read, or shows as a step back in event time, and such
+ * a gap is read too.
+ */
+final class PartitionSearch {
+  /** The offsets in one probe. */
+  static final int PROBE = 32;
+
+  private static final int MOST_PROBES_PER_GAP = 64;
+
+  /** Probes closer than this cost more than reading all between them. */
+  private static final int LEAST_SPACING = 256;
+
+  /** The most that is read behind an open transaction, for its event times. */
+  private static final int MOST_PENDING = MOST_PROBES_PER_GAP * LEAST_SPACING;
+
+  private final Extent extent;
+  private final int resolution;
+  private final NavigableMap<Long, Stretch> stretches = new TreeMap<>();
+  private final NavigableSet<Long> malformed = new TreeSet<>();
+  private long lacking;
+
+  /**
+   * Starts a search.
+   *
+   * @param resolution into how many parts probes must cut the overlap, so that holes are seen
+   */
+  PartitionSearch(Extent extent, int resolution) {
+    this.extent = extent;
+    this.resolution = resolution;
+    lacking = extent.end();
+  }
+
+  Extent extent() {
+    return extent;
+  }
+
+  /** The ranges to read next, in order; none once the search has ended. */
+  List<Range> next() {
+    List<Range> ranges = new ArrayList<>();
+    if (!malformed.isEmpty()
+        && stretches.values().stream().allMatch(s -> s.offsets().length == 0)) {
+      // Nothing is readable, which the first batch will report.
+      return ranges;
+    }
+    long trusted = foundBefore(lacking, PROBE);
+    Stretch previous = null;
+    long from = extent.first();
+    for (Stretch stretch : stretches.headMap(lacking, true).values()) {
+      Range gap = new Range(from, Math.min(lacking, stretch.range().from()));
+      boolean replayed = previous != null && gap.length() > 0 && previous.stepsBackTo(stretch);
+      long distance = replayed ? 0 : Math.max(0, trusted - gap.to());
+      cover(gap, Math.min(distance / 2, (lacking - extent.first()) / resolution), ranges);
+      previous = stretch.offsets().length > 0 ? stretch : previous;
+      from = stretch.range().to();
+    }
+    cover(new Range(from, lacking), 0, ranges);
+    if (extent.pendingEnd() > extent.end() && !stretches.containsKey(extent.end())) {
+      ranges.add(
+          new Range(extent.end(), Math.min(extent.pendingEnd(), extent.end() + MOST_PENDING)));
+    }
+    return ranges;
+  }
+
+  /** Takes in what some ranges gave, and which of the keys the history has. */
+  void add(List<Range> ranges, Sample sample, LongPredicate isInHistory) {
+    for (Range range : ranges) {
+      int from = Stretch.rowsBefore(sample.offsets(), range.from());
+      int to = Stretch.rowsBefore(sample.offsets(), range.to());
+      BitSet found = new BitSet();
+      // Behind an open transaction a record may yet be aborted, so only its time counts.
+      for (int row = from; row < to && range.from() < extent.end(); row++) {
+        if (isInHistory.test(sample.keys()[row])) {
+          found.set(row - from);
+        } else {
+          lacking = Math.min(lacking, sample.offsets()[row]);
+        }
+      }
+      stretches.put(
+          range.from(),
+          new Stretch(
+              range,
+              Arrays.copyOfRange(sample.offsets(), from, to),
+              Arrays.copyOfRange(sample.times(), from, to),
+              found));
+    }
+    Arrays.stream(sample.malformed()).forEach(malformed::add);
+  }
+
+  /** The offsets of the records after the first lacking one that the history was seen to have. */
+  long[] repeats() {
+    LongStream.Builder offsets = LongStream.builder();
+    for (Stretch stretch : stretches.values()) {
+      BitSet found = stretch.found();
+      int first = stretch.rowsBefore(lacking + 1);
+      for (int row = found.nextSetBit(first); row >= 0; row = found.nextSetBit(row + 1)) {
+        offsets.add(stretch.offsets()[row]);
+      }
+    }
+    return offsets.build().distinct().toArray();
+  }
+
+  /** The result, for a watermark of some delay. */
+  HistoryEnd.Partition result(long delayMicros) {
+    long lastFound = foundBefore(lacking, 1);
+    // A malformed record that no archived one follows must still be reported.
+    Long unread = malformed.higher(lastFound);
+    long offset = unread == null ? lacking : Math.min(lacking, unread);
+    return new HistoryEnd.Partition(
+        extent.name(), extent.id(), offset, lastFound >= extent.first(), floors(delayMicros));
+  }
+
+  /** Adds probes that leave no more than some offsets of a gap between them, or the whole gap. */
+  private void cover(Range gap, long longest, List<Range> into) {
+    if (gap.length() <= longest) {
+      return;
+    }
+    long parts = Math.min(MOST_PROBES_PER_GAP, (gap.length() - 1) / Math.max(1, longest) + 1);
+    long spacing = gap.length() / parts;
+    if (spacing < LEAST_SPACING) {
+      into.add(gap);
+      return;
+    }
+    for (long part = gap.from() == extent.first() ? 0 : 1; part < parts; part++) {
+      long from = gap.from() + part * spacing;
+      into.add(new Range(from, from + PROBE));
+    }
+  }
+
+  /** Goes back from an offset over some rows that the history has. Before the first, if too few. */
+  private long foundBefore(long offset, int count) {
+    int left = count;
+    for (Stretch stretch : stretches.headMap(offset, false).descendingMap().values()) {
+      int rows = stretch.rowsBefore(offset);
+      if (rows >= left) {
+        return stretch.offsets()[rows - left];
+      }
+      left -= rows;
+    }
+    return extent.first() - 1;
+  }
+
+  /**
+   * The least time of all holds until the first lacking record is read. From then on the
+   * partition's own progress holds the watermark, so only rows that trail it by more than the delay
+   * need a floor, and those that cannot be read yet.
+   */
+  private List<HistoryEnd.Floor> floors(long delayMicros) {
+    List<HistoryEnd.Floor> floors = new ArrayList<>();
+    long leastOfAll = Long.MAX_VALUE;
+    long greatest = NO_TIME;
+    for (Stretch stretch : stretches.values()) {
+      boolean pending = stretch.range().from() >= extent.end();
+      long least = Long.MAX_VALUE;
+      long until = -1;
+      for (int row = stretch.rowsBefore(lacking); row < stretch.offsets().length; row++) {
+        long time = stretch.times()[row];
+        if (time != NO_TIME) {
+          if (pending || time + delayMicros <= greatest) {
+            least = Math.min(least, time);
+            until = stretch.offsets()[row] + 1;
+          }
+          leastOfAll = Math.min(leastOfAll, time);
+          greatest = Math.max(greatest, time);
+        }
+      }
+      if (until >= 0) {
+        floors.add(new HistoryEnd.Floor(until, least));
+      }
+    }
+    if (greatest != NO_TIME) {
+      floors.add(0, new HistoryEnd.Floor(lacking + 1, leastOfAll));
+    }
+    return floors;
+  }
+}

@@ -1,0 +1,131 @@
+package dev.segue.execution.cut;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.execution.task.SubplanRunner;
+import dev.segue.execution.task.TimeProbe;
+import dev.segue.expressions.Environment;
+import dev.segue.model.tree.Node;
+import dev.segue.model.tree.NodeReader;
+import dev.segue.model.vector.Batch;
+import dev.segue.model.vector.LongVector;
+import dev.segue.model.vector.Vector;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows that some ranges of a partition gave, in order.
+ *
+ * @param times their event times, or {@link #NO_TIME}
+ * @param numbers the sorted values of each matched column that has a whole number, date or time in
+ *     every row
+ * @param filled the matched columns in which some row has a value
+ * @param malformed the offsets of the records that could not be read
+ */
+record Sample(
+    long[] offsets,
+    long[] keys,
+    long[] times,
+    Map<Integer, long[]> numbers,
+    BitSet filled,
+    long[] malformed)
+    implements Serializable {
+
+  static final long NO_TIME = Long.MIN_VALUE;
+
+  /** Makes a sample of a split. */
+  record Reader(List<Integer> columns, @Nullable TimeProbe time)
+      implements SubplanRunner.Reducer<Sample> {
+    @Override
+    public Class<Sample> resultType() {
+      return Sample.class;
+    }
+
+    @Override
+    public SubplanRunner.Reduction<Sample> start(Environment environment) {
+      return new Builder(columns, time == null ? null : time.compile(environment));
+    }
+  }
+
+  private static long[] concat(List<long[]> parts) {
+    long[] all = new long[parts.stream().mapToInt(part -> part.length).sum()];
+    int size = 0;
+    for (long[] part : parts) {
+      System.arraycopy(part, 0, all, size, part.length);
+      size += part.length;
+    }
+    return all;
+  }
+
+  private static final class Builder implements SubplanRunner.Reduction<Sample> {
+    private final @Nullable Function<Batch, Vector> time;
+    private final RowKeys rowKeys;
+    private final List<long[]> offsets = new ArrayList<>();
+    private final List<long[]> keys = new ArrayList<>();
+    private final List<long[]> times = new ArrayList<>();
+    private final Map<Integer, List<long[]>> numbers = new HashMap<>();
+
+    Builder(List<Integer> columns, @Nullable Function<Batch, Vector> time) {
+      this.time = time;
+      rowKeys = new RowKeys(columns);
+      columns.forEach(column -> numbers.put(column, new ArrayList<>()));
+    }
+
+    @Override
+    public boolean passesOver(Batch bounds, long rows) {
+      return false;
+    }
+
+    @Override
+    public void accept(Batch rows) {
+      long[] positions = requireNonNull(requireNonNull(rows.origin()).positions());
+      offsets.add(Arrays.copyOf(positions, rows.size()));
+      keys.add(rowKeys.of(rows));
+      rowKeys.noteFilled(rows);
+      times.add(timesOf(rows));
+      numbers.keySet().removeIf(column -> !isAllNumbers(rows.column(column)));
+      numbers.forEach(
+          (column, values) ->
+              values.add(Arrays.copyOf(((LongVector) rows.column(column)).values(), rows.size())));
+    }
+
+    @Override
+    public Sample finish(Node returned) {
+      Map<Integer, long[]> sorted = new HashMap<>();
+      numbers.forEach((column, values) -> sorted.put(column, concat(values)));
+      sorted.values().forEach(Arrays::sort);
+      long[] malformed =
+          ((Node.Items) returned)
+              .items().stream().mapToLong(item -> NodeReader.read(item, Long.class)).toArray();
+      return new Sample(
+          concat(offsets), concat(keys), concat(times), sorted, rowKeys.filled(), malformed);
+    }
+
+    private long[] timesOf(Batch rows) {
+      long[] micros = new long[rows.size()];
+      Arrays.fill(micros, NO_TIME);
+      if (time != null && time.apply(rows) instanceof LongVector longs) {
+        for (int row = 0; row < micros.length; row++) {
+          micros[row] = longs.isNull(row) ? NO_TIME : longs.values()[row];
+        }
+      }
+      return micros;
+    }
+
+    private static boolean isAllNumbers(Vector vector) {
+      for (int row = 0; vector.nulls() != null && row < vector.size(); row++) {
+        if (vector.isNull(row)) {
+          return false;
+        }
+      }
+      return vector instanceof LongVector;
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.segue.execution.task;
+
+import dev.segue.model.connector.HistoryEnd;
+import dev.segue.model.vector.Batch;
+import dev.segue.model.vector.Origin;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The records that a history has too, and that the sources after it are yet to read again.
+ *
+ * @param ends by {@link EventTimes#laneKey}, the offset at which a partition's overlap ends
+ * @param skipping the sources whose overlap stays out of the query
+ */
+public record Overlap(Map<String, Long> ends, Set<String> skipping) implements Serializable {
+  public static final Overlap NONE = new Overlap(Map.of(), Set.of());
+
+  /** The overlap of some sources, by name. */
+  public static Overlap of(Map<String, HistoryEnd> sources) {
+    Map<String, Long> ends = new HashMap<>();
+    Set<String> skipping = new HashSet<>();
+    sources.forEach(
+        (source, end) -> {
+          for (HistoryEnd.Partition partition : end.partitions()) {
+            if (partition.overlaps()) {
+              ends.put(EventTimes.laneKey(source, partition.name()), partition.offset());
+            }
+          }
+          if (end.skipsOverlap()) {
+            skipping.add(source);
+          }
+        });
+    return new Overlap(ends, skipping);
+  }
+
+  /** Some rows, less those that the history has. */
+  Batch removeFrom(Batch rows) {
+    Origin origin = rows.origin();
+    if (ends.isEmpty() || origin == null || origin.positions() == null) {
+      return rows;
+    }
+    Long end = ends.get(EventTimes.laneKey(origin.source(), origin.lane()));
+    if (end == null) {
+      return rows;
+    }
+    long[] offsets = origin.positions();
+    int[] kept = new int[rows.size()];
+    int count = 0;
+    for (int row = 0; row < rows.size(); row++) {
+      if (offsets[row] >= end) {
+        kept[count++] = row;
+      }
+    }
+    return count == rows.size() ? rows : rows.select(kept, count);
+  }
+}

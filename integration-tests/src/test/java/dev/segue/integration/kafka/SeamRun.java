@@ -1,0 +1,86 @@
+package dev.segue.integration.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.segue.model.plan.Job;
+import dev.segue.model.query.Engine;
+import dev.segue.model.query.QueryObserver;
+import dev.segue.model.query.QueryStatus;
+import dev.segue.model.query.RunOptions;
+import dev.segue.model.query.RunningQuery;
+import dev.segue.planner.jobfile.JobLoader;
+import dev.segue.storage.LocalStorage;
+import dev.segue.storage.Storage;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+
+/** Runs a job file. As a program, it halts its JVM during the search or at the seam. */
+public final class SeamRun {
+  /** Where it halts. */
+  enum Moment {
+    /** When a task of the search first reads the history. */
+    SEARCH,
+    /** When the move to the topic has just been logged. */
+    SEAM
+  }
+
+  private SeamRun() {}
+
+  /** Takes the job file and the moment. */
+  public static void main(String[] arguments) throws InterruptedException {
+    Moment moment = Moment.valueOf(arguments[1]);
+    run(Path.of(arguments[0]), RunOptions.builder().storage(properties -> halting(moment)));
+    System.exit(0);
+  }
+
+  /** Runs a job to its end, and throws its failure. */
+  static QueryStatus run(Path file, RunOptions.Builder options) throws InterruptedException {
+    Job job =
+        new JobLoader(List.of("json", "parquet", "kafka"), Map.of(), System.err::println)
+            .load(file, JobLoader.Overrides.NONE);
+    RunningQuery query =
+        ServiceLoader.load(Engine.class)
+            .findFirst()
+            .orElseThrow()
+            .start(job, options.threads(2).build(), new QueryObserver() {});
+    query.awaitEnd(Duration.ofMinutes(2));
+    if (query.failure().isPresent()) {
+      throw query.failure().get();
+    }
+    return query.status();
+  }
+
+  private static Storage halting(Moment moment) {
+    Storage local = new LocalStorage();
+    return (Storage)
+        Proxy.newProxyInstance(
+            Storage.class.getClassLoader(),
+            new Class<?>[] {Storage.class},
+            (self, method, values) -> {
+              try {
+                Object result = method.invoke(local, values);
+                if (moment == Moment.SEARCH ? isSearching() : logsSeam(method.getName(), values)) {
+                  Runtime.getRuntime().halt(CrashingRun.HALTED);
+                }
+                return result;
+              } catch (InvocationTargetException e) {
+                throw e.getCause();
+              }
+            });
+  }
+
+  private static boolean isSearching() {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.anyMatch(frame -> frame.getClassName().contains("SubplanRunner")));
+  }
+
+  private static boolean logsSeam(String method, Object[] values) {
+    return method.equals("createExclusive")
+        && new String((byte[]) values[1], UTF_8).contains("\"arrived\"");
+  }
+}

@@ -1,0 +1,13 @@
+package dev.segue.model.connector;
+
+import java.io.IOException;
+import java.util.List;
+
+/** A {@link Source} that can be the history of a {@link Follower}. */
+public interface Replayable {
+  /**
+   * Splits for all that it has read and will read, up to its fixed end. They pass over data that is
+   * gone, and reading them does not move the source.
+   */
+  List<Split> replay(Projection projection) throws IOException;
+}
