@@ -1,10 +1,13 @@
-params: {hold: true}
+params: {hold: true, start: earliest}
 from:
   followedBy:
     - name: history
       parquet: {path: "${env:BENCHMARK_FILES}"}
     - name: live
-      kafka: {bootstrapServers: "${env:BENCHMARK_BROKER}", topic: "${env:BENCHMARK_TOPIC}"}
+      kafka:
+        bootstrapServers: "${env:BENCHMARK_BROKER}"
+        topic: "${env:BENCHMARK_TOPIC}"
+        startingOffsets: "${start}"
 steps:
   - watermark: {column: ts, delay: 10 minutes, hold: $hold}
   - dropDuplicatesWithinWatermark: {keys: [id]}

@@ -11,11 +11,15 @@ final class Backfill {
   private final Bench bench;
   private final Database database;
   private final long historyRows;
+  private final long liveFrom;
+  private final long liveTo;
 
   Backfill(Bench bench) {
     this.bench = bench;
     database = bench.database();
     historyRows = bench.scaled(10_000_000);
+    liveFrom = historyRows - bench.scaled(120_000);
+    liveTo = liveFrom + bench.scaled(2_000_000);
   }
 
   List<Trial> thenLive() throws IOException, InterruptedException {
@@ -23,6 +27,10 @@ final class Backfill {
     return List.of(
         Trial.of(Contender.SEGUE, plain),
         Trial.segue("1 GB heap", run -> plain.perform(run.heap("1g"))),
+        Trial.segue("`afterHistory`", historyThenLive("--param", "start=afterHistory")),
+        // A constant start reads what `earliest` does, and so shows what the search costs.
+        Trial.segue(
+            "no search", historyThenLive("--param", "start={\"" + liveTopic() + "\": {\"0\": 0}}")),
         Trial.segue("`hold: false`", historyThenLive("--param", "hold=false")),
         Trial.of(Contender.FLINK, plain),
         Trial.of(Contender.SPARK, plain));
@@ -88,11 +96,13 @@ final class Backfill {
   }
 
   /** The topic starts with the last two minutes of the history. */
+  private String liveTopic() throws IOException, InterruptedException {
+    return bench.topic("live", Events.withRepeats(liveFrom, liveTo));
+  }
+
   private Trial.Body historyThenLive(String... flags) throws IOException, InterruptedException {
     Path history = history(1);
-    long liveFrom = historyRows - bench.scaled(120_000);
-    long liveTo = liveFrom + bench.scaled(2_000_000);
-    String live = bench.topic("live", Events.withRepeats(liveFrom, liveTo));
+    String live = liveTopic();
     String empty = bench.topics().scratch();
     return run -> {
       run.withFiles(history).withTopic(live).with("EMPTY_TOPIC", empty).measure("w1", flags);

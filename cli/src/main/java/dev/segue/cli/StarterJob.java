@@ -53,7 +53,7 @@ record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
   }
 
   private String sequence(String name) {
-    String time = timeColumn().map(Field::quote).orElse("TIME_COLUMN");
+
     return """
         params:
           kafka: localhost:9092  # or: segue run --param kafka=HOST:PORT
@@ -63,15 +63,14 @@ record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
           followedBy:
             - name: history
               %s
-              # To skip what the files already hold, start the topic shortly before they end:
-              # export: {cut: %s}
             - name: live
               kafka:
                 bootstrapServers: "${kafka}"
                 topic: %s
-                # startingTimestamp: $cut
+                # Each partition starts at the first record that the files lack.
+                startingOffsets: afterHistory
         """
-        .formatted(source(), quoted("max(" + time + ") - interval 10 minutes"), option(name));
+        .formatted(source(), option(name));
   }
 
   private String steps() {

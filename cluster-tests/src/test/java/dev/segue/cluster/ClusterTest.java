@@ -46,7 +46,7 @@ class ClusterTest {
             json: {path: history, schema: 'id long, ts timestamp', maxFilesPerTrigger: 1}
             export: {last: max(id)}
           - name: live
-            kafka: {bootstrapServers: '%s', topic: %s}
+            kafka: {bootstrapServers: '%s', topic: %s, startingOffsets: afterHistory}
       steps:
         - watermark: {column: ts, delay: 10 seconds}
         - dropDuplicatesWithinWatermark: {keys: [id]}

@@ -55,7 +55,7 @@ class RecipesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"overlap, 12", "cut-by-time, 10", "cut-by-offsets, 5"})
+  @CsvSource({"after-history, 5", "overlap, 12", "cut-by-time, 6", "cut-by-offsets, 5"})
   void givesEachOrderOnce(String recipe, long readFromKafka) throws Exception {
     run(recipe);
 

@@ -23,12 +23,11 @@ public final class DemoCommand {
         followedBy:
           - name: history
             parquet: {path: archive}
-            export: {cut: max(ts) - interval 1 minute}
           - name: live
             kafka:
               bootstrapServers: SERVERS
               topic: orders
-              startingTimestamp: $cut
+              startingOffsets: afterHistory
               maxOffsetsPerTrigger: 200000
       steps:
         - watermark: {column: ts, delay: 2 minutes}

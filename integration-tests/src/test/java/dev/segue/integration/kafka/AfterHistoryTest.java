@@ -166,7 +166,8 @@ class AfterHistoryTest {
             .schema(Events.SCHEMA)
             .option("maxRowsPerTrigger", 1)
             .load();
-    try (Harness harness = Harness.harness(history.followedBy(afterHistory().load()).select("id"))) {
+    try (Harness harness =
+        Harness.harness(history.followedBy(afterHistory().load()).select("id"))) {
       harness.runBatch().expect(Harness.row(0)).stop();
       KAFKA.deleteRecordsBefore(topic, 0, 2);
       harness.start().runBatch().expect(Harness.row(1)).stop();
@@ -217,7 +218,8 @@ class AfterHistoryTest {
         queries.run(
             history
                 .withColumn("side", expr("'history'"))
-                .followedBy(afterHistory().schema(schema).load().withColumn("side", expr("'live'"))));
+                .followedBy(
+                    afterHistory().schema(schema).load().withColumn("side", expr("'live'"))));
 
     assertThat(queries.ids()).containsExactly(0, 1);
     assertThat(seamOf(query).matchBy()).containsExactly("id");

@@ -117,7 +117,10 @@ class CutPropertyTest {
       partition.add(new Order(id, 4L * id, 4L * id - random.nextInt(30)));
       if (repeats && random.nextInt(100) == 0) {
         int from = Math.max(0, partition.size() - 1 - random.nextInt(isLong ? 3 : 200));
-        partition.addAll(List.copyOf(partition.subList(from, from + 1 + random.nextInt(Math.min(20, partition.size() - from)))));
+        partition.addAll(
+            List.copyOf(
+                partition.subList(
+                    from, from + 1 + random.nextInt(Math.min(20, partition.size() - from)))));
       }
     }
     for (int partition = 0; partition < PARTITIONS; partition++) {
@@ -158,7 +161,9 @@ class CutPropertyTest {
     }
   }
 
-  /** It leaves a transaction open, which in about half the partitions hides all or part of the tail. */
+  /**
+   * It leaves a transaction open, which in about half the partitions hides all or part of the tail.
+   */
   private void fillTopic(KafkaProducer<byte[], byte[]> producer) {
     List<ProducerRecord<byte[], byte[]>> pending = new ArrayList<>();
     for (int partition = 0; partition < PARTITIONS; partition++) {

@@ -88,9 +88,9 @@ public record Matching(
     }
   }
 
-  /** This with other columns, which are no longer a guess. */
+  /** This with other columns. */
   public Matching by(List<Integer> others) {
-    return new Matching(others, false, eventTime, delay, repeats);
+    return new Matching(others, guessed, eventTime, delay, repeats);
   }
 
   private static Optional<List<Step>> stepsAfter(PlanNode plan, PlanNode.Sequence sequence) {
