@@ -37,14 +37,11 @@ class OrdersTest {
 
   @TempDir Path folder;
 
-  /**
-   * Order 1 is before the cut, and would come through if it were read; 3 is in the history too; 5
-   * is filtered out.
-   */
+  /** Orders 2 and 3 are in the history too, and 5 is filtered out. */
   @BeforeAll
   static void fillTopic() {
     KAFKA.createTopic(new NewTopic("orders", 1, (short) 1));
-    KAFKA.send(List.of(order(1, 5, 1), order(3, 30, 1), order(4, 31, 1), order(5, 32, 0)));
+    KAFKA.send(List.of(order(2, 10, 1), order(3, 30, 1), order(4, 31, 1), order(5, 32, 0)));
   }
 
   @BeforeEach

@@ -218,7 +218,7 @@ class CutPropertyTest {
           - watermark: {column: ts, delay: 1 minute}
           %s
           - aggregate: {groupBy: ["window(ts, '5 minutes')"], compute: {n: count(*)}}
-          - select: [unix_seconds(window.start) as second, n]
+          - select: [unix_timestamp(window.start) as second, n]
         to: {json: {path: out}}
         checkpoint: checkpoint
         trigger: availableNow
