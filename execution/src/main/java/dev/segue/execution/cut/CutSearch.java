@@ -51,7 +51,7 @@ public final class CutSearch {
   private final Projection sampled;
 
   /** An open source of the history. */
-  public record HistorySource(Subplan plan, Replayable source) {}
+  public record HistorySource(Subplan plan, Replayable source, boolean drained) {}
 
   /**
    * What was found.
@@ -83,7 +83,8 @@ public final class CutSearch {
     this.log = log;
     this.matching = matching;
     for (HistorySource source : sources) {
-      List<Split> splits = source.source().replay(source.plan().projection(matching.columns()));
+      List<Split> splits =
+          source.source().replay(source.plan().projection(matching.columns()), source.drained());
       history.add(new History(runner, source.plan(), splits, matching.columns()));
     }
     StructType rows = follower.output().schema();

@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -81,6 +82,24 @@ final class CutFinder {
     }
   }
 
+  /** Outdates the search if the active child, which has drained, gave more than was searched. */
+  void afterDraining(List<ActiveSource> open) {
+    long size = sizeOf(open);
+    for (Subplan plan : subplans(record.activeChildIndex() + 1)) {
+      SourceRecord kept = requireNonNull(sourceRecords.get(plan.scan().name()));
+      HistoryEnd end = kept.historyEnd();
+      if (end != null && end.historySize() != size) {
+        sourceRecords.put(plan.scan().name(), kept.with(end.outdated()));
+      }
+    }
+  }
+
+  private static long sizeOf(List<ActiveSource> open) {
+    return open.stream()
+        .mapToLong(each -> each.source() instanceof Replayable source ? source.size() : 0)
+        .sum();
+  }
+
   private void find(int child, List<ActiveSource> open) {
     for (Subplan plan : subplans(child)) {
       PlanNode.Scan scan = plan.scan();
@@ -130,6 +149,7 @@ final class CutFinder {
     HistoryEnd unverified =
         new HistoryEnd(
             sequence.children().get(last).name(),
+            sizeOf(open),
             fingerprint(whole, bound, log),
             bound.start(),
             List.of(),
@@ -138,7 +158,7 @@ final class CutFinder {
             false,
             List.of());
     boolean applies = kept != null && kept.fingerprint().equals(unverified.fingerprint());
-    boolean isSameHistory = kept != null && kept.history().equals(unverified.history());
+    boolean isSameHistory = kept != null && Objects.equals(kept.history(), unverified.history());
     // Until a child has been read from, its options and so its end may still change.
     if (applies && isSameHistory && (isActive || record.active().started())) {
       return kept;
@@ -226,7 +246,7 @@ final class CutFinder {
             if (source == null || !(source.source() instanceof Replayable replayable)) {
               return impossible(PlanPrinter.label(part.scan()) + " cannot be read twice");
             }
-            history.add(new CutSearch.HistorySource(part, replayable));
+            history.add(new CutSearch.HistorySource(part, replayable, reopened.contains(source)));
           }
         }
         return run(history, isWholeHistory);
@@ -261,6 +281,7 @@ final class CutFinder {
       long repeats = result.partitions().stream().mapToLong(found -> found.repeats().length).sum();
       return new HistoryEnd(
           unverified.history(),
+          unverified.historySize(),
           unverified.fingerprint(),
           follower.start(),
           result.columns(),

@@ -101,7 +101,7 @@ public final class SequentialUnionExecution implements Closeable {
    */
   public Optional<Seam> open() throws IOException {
     close();
-    CutFinder finder = new CutFinder(plan, record, sourceRecords, host, variables());
+    CutFinder finder = cutFinder();
     finder.beforeOpening();
     SourceContext.End end = isAtFinalChild() ? host.finalEnd() : SourceContext.End.FIXED;
     for (PlanNode.Scan scan : activeChild().plan().inputs(PlanNode.Scan.class)) {
@@ -160,6 +160,7 @@ public final class SequentialUnionExecution implements Closeable {
     if (isAtFinalChild() || !isOpen() || hasBacklog()) {
       return false;
     }
+    cutFinder().afterDraining(sources);
     long lateFiles = 0;
     for (ActiveSource source : sources) {
       lateFiles += source.source().countLateFiles();
@@ -251,6 +252,10 @@ public final class SequentialUnionExecution implements Closeable {
             ends.stream().allMatch(HistoryEnd::verified),
             ends.stream().mapToLong(HistoryEnd::repeats).sum(),
             0);
+  }
+
+  private CutFinder cutFinder() {
+    return new CutFinder(plan, record, sourceRecords, host, variables());
   }
 
   private Variables variables() {

@@ -17,6 +17,7 @@ import dev.segue.testkit.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -174,6 +175,29 @@ class AfterHistoryTest {
       Files.delete(folder.resolve("history/a.json"));
       harness.start().runAll().expect(Harness.row(2), Harness.row(3));
     }
+  }
+
+  @Test
+  void aFileThatGrowsBeforeItsTurnMovesTheStartAsFarAsItWasRead() throws IOException {
+    send(0, 0, 1, 2, 3, 4);
+    DataStreamReader files = queries.history(json(0, 0)).schema(Events.SCHEMA);
+    Path growing = Files.write(folder.resolve("history/b.json"), List.of(json(1, 4)));
+    Dataset stream = files.option("maxFilesPerTrigger", 1).load().followedBy(afterHistory().load());
+
+    queries.run(
+        queries
+            .writer(stream)
+            .foreachBatch(
+                (rows, batchId) -> {
+                  queries.batches.add(rows.collectAsList());
+                  if (batchId < 2) {
+                    int next = (int) batchId + 2;
+                    Files.write(growing, List.of(json(next, 4L * next)), StandardOpenOption.APPEND);
+                  }
+                }));
+
+    assertThat(queries.batches).extracting(List::size).containsExactly(1, 2, 2);
+    assertThat(queries.ids()).isEqualTo(range(0, 5));
   }
 
   @Test

@@ -1,12 +1,14 @@
 package dev.segue.model.connector;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a history ends in the partitions of a {@link Follower}. The checkpoint keeps it until the
  * follower has read past it.
  *
- * @param history the last child that was searched
+ * @param history the last child that was searched; null if its end has moved since
+ * @param historySize the {@link Replayable#size} of that child then
  * @param fingerprint changes with whatever else the result depends on
  * @param matchBy the columns that were compared
  * @param verified whether any record was found in the history
@@ -15,7 +17,8 @@ import java.util.List;
  *     twice
  */
 public record HistoryEnd(
-    String history,
+    @Nullable String history,
+    long historySize,
     String fingerprint,
     Follower.Start start,
     List<String> matchBy,
@@ -48,8 +51,14 @@ public record HistoryEnd(
   /** A record below an offset has this event time. */
   public record Floor(long until, long micros) {}
 
+  /** This as no more than a place for another search to go on from. */
+  public HistoryEnd outdated() {
+    return new HistoryEnd(
+        null, 0, fingerprint, start, matchBy, verified, repeats, skipsOverlap, partitions);
+  }
+
   public HistoryEnd with(List<Partition> others) {
     return new HistoryEnd(
-        history, fingerprint, start, matchBy, verified, repeats, skipsOverlap, others);
+        history, historySize, fingerprint, start, matchBy, verified, repeats, skipsOverlap, others);
   }
 }

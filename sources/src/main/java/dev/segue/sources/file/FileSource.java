@@ -17,8 +17,9 @@ import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -200,11 +201,30 @@ final class FileSource implements Source, Replayable {
   }
 
   @Override
-  public List<Split> replay(Projection projection) throws IOException {
-    List<SourceFile> files =
-        IntStream.range(0, ledger.size()).mapToObj(ledger::get).map(lister::locate).toList();
-    Reading lenient = new Reading(projection, reading.schemaColumns(), FileOptions.OnGap.WARN);
-    return layout.plan(context.storage(), lenient, new Waiting(files, null), Budget.UNLIMITED);
+  public List<Split> replay(Projection projection, boolean drained) throws IOException {
+    Reading lenient =
+        new Reading(
+            projection, reading.schemaColumns(), FileOptions.OnGap.WARN, reading.patience());
+    List<SourceFile> whole = new ArrayList<>();
+    List<Split> splits = new ArrayList<>();
+    for (LedgerEntry entry : ledger.listed()) {
+      SourceFile file = lister.locate(entry).from(null);
+      Bookmark read = entry.bookmark();
+      if (!drained || (read != null && read.cursor() == null)) {
+        whole.add(file);
+      } else if (read != null && read.records() > 0) {
+        Budget asRead = new Budget(read.records(), Long.MAX_VALUE, true);
+        splits.addAll(layout.plan(context.storage(), lenient, List.of(file), asRead));
+      }
+    }
+    whole.sort(Comparator.comparing(SourceFile::listed, options.order()::compare));
+    splits.addAll(layout.plan(context.storage(), lenient, whole, Budget.UNLIMITED));
+    return splits;
+  }
+
+  @Override
+  public long size() {
+    return ledger.doneBytes() + ledger.waitingBytes();
   }
 
   @Override

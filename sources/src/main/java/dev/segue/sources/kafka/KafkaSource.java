@@ -217,7 +217,7 @@ final class KafkaSource implements Source, Replayable {
   }
 
   @Override
-  public List<Split> replay(Projection projection) throws IOException {
+  public List<Split> replay(Projection projection, boolean drained) throws IOException {
     List<TopicPartition> ids = partitions.all().stream().map(partition -> partition.id).toList();
     var earliest = admin.offsets(ids, OffsetSpec.earliest(), options.isolation());
     List<Split> splits = new ArrayList<>();
@@ -233,6 +233,11 @@ final class KafkaSource implements Source, Replayable {
       }
     }
     return splits;
+  }
+
+  @Override
+  public long size() {
+    return partitions.sum(partition -> partition.end);
   }
 
   @Override
