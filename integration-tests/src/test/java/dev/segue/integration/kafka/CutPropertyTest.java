@@ -249,7 +249,7 @@ class CutPropertyTest {
     Map<Long, Long> counts = new TreeMap<>();
     try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = duck.createStatement();
-        ResultSet rows = statement.executeQuery("select second, n from '" + out + "/*.json*'")) {
+        ResultSet rows = statement.executeQuery("select second, n from '" + out + "/*.json'")) {
       while (rows.next()) {
         assertThat(counts.put(rows.getLong(1), rows.getLong(2))).as("a window, again").isNull();
       }
