@@ -90,7 +90,7 @@ class LeaderElectionTest {
     SourceDriver stopped = drained("fail");
     stopped.close();
     SourceDriver lenient = drained("warn");
-    SourceDriver fromLatest = source().with("startingOffsets", "latest").start();
+    SourceDriver waitingItsTurn = source().with("startingOffsets", "latest").check();
 
     handOver(first, second, SECOND);
     send(100, 130);
@@ -99,7 +99,7 @@ class LeaderElectionTest {
     assertThatThrownBy(running::drain)
         .isExactlyInstanceOf(SegueException.class)
         .hasMessageContainingAll(gap);
-    assertThatThrownBy(fromLatest::drain).hasMessageContainingAll(gap);
+    assertThatThrownBy(waitingItsTurn::start).hasMessageContainingAll(gap);
     assertThatThrownBy(stopped::start)
         .hasMessageContainingAll(gap)
         .hasMessageContaining("`onGap: warn` to go on from offset 20");

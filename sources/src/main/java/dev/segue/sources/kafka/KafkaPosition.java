@@ -25,14 +25,10 @@ record KafkaPosition(
    * @param id changes when the topic is deleted and made again
    * @param next the first offset not yet read
    * @param end the fixed end, for a child that has a successor
-   * @param epochs the leader epochs that {@code next} belongs to, once the source has been open
+   * @param epochs the leader epochs that {@code next} belongs to; the first release kept none
    */
   record Topic(
-      String id, List<Long> next, @Nullable List<Long> end, @Nullable List<LeaderEpoch> epochs) {
-    Topic(String id, List<Long> next, @Nullable List<Long> end) {
-      this(id, next, end, null);
-    }
-  }
+      String id, List<Long> next, @Nullable List<Long> end, @Nullable List<LeaderEpoch> epochs) {}
 
   static @Nullable KafkaPosition read(@Nullable Node position) {
     return position == null || position.isNull()

@@ -1,6 +1,7 @@
 package dev.segue.sources.kafka;
 
 import java.util.Optional;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 
 /**
@@ -14,6 +15,11 @@ record LeaderEpoch(int number, long since) {
   static final int NONE = -1;
 
   static final LeaderEpoch UNKNOWN = new LeaderEpoch(NONE, 0);
+
+  /** An answer about a partition's end names the epoch of the leader that gave it. */
+  static int ofLeader(ListOffsetsResultInfo end) {
+    return end.leaderEpoch().orElse(NONE);
+  }
 
   /** An offset and its epoch, as a consumer takes them. */
   static OffsetAndMetadata position(long offset, int epoch) {

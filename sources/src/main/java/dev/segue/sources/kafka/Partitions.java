@@ -299,10 +299,9 @@ final class Partitions {
     return topic != null && topic.topicId().toString().equals(partition.topicId);
   }
 
-  /** An answer about a partition's end names the epoch of the leader that gave it. */
   private static int leaderOf(
       Partition partition, Map<TopicPartition, ListOffsetsResultInfo> ends) {
-    return requireNonNull(ends.get(partition.id)).leaderEpoch().orElse(LeaderEpoch.NONE);
+    return LeaderEpoch.ofLeader(requireNonNull(ends.get(partition.id)));
   }
 
   private static long offsetOf(

@@ -8,6 +8,7 @@ import dev.segue.model.connector.HistoryEnd;
 import dev.segue.model.error.SegueException;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -108,15 +109,20 @@ final class StartingPoint {
     List<TopicPartition> partitions = List.copyOf(topicIds.keySet());
     Map<TopicPartition, Long> offsets =
         history == null ? asGiven(partitions, gaps) : afterHistory(history, topicIds, gaps);
+    Map<TopicPartition, ListOffsetsResultInfo> ends = ask(partitions, OffsetSpec.latest());
     Map<String, KafkaPosition.Topic> topics = new LinkedHashMap<>();
     found.forEach(
         (name, topic) -> {
-          List<Long> next =
-              partitions.stream()
-                  .filter(partition -> partition.topic().equals(name))
-                  .map(offsets::get)
-                  .toList();
-          topics.put(name, new KafkaPosition.Topic(topic.topicId().toString(), next, null));
+          List<Long> next = new ArrayList<>();
+          List<LeaderEpoch> epochs = new ArrayList<>();
+          for (int index = 0; index < topic.partitions().size(); index++) {
+            TopicPartition partition = new TopicPartition(name, index);
+            long offset = requireNonNull(offsets.get(partition));
+            next.add(offset);
+            epochs.add(
+                new LeaderEpoch(LeaderEpoch.ofLeader(requireNonNull(ends.get(partition))), offset));
+          }
+          topics.put(name, new KafkaPosition.Topic(topic.topicId().toString(), next, null, epochs));
         });
     return new KafkaPosition(subscription, start.toString(), admin.clusterId(), false, topics);
   }
