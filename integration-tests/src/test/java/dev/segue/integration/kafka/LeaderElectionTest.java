@@ -45,6 +45,10 @@ class LeaderElectionTest {
   @BeforeAll
   static void startCluster(@TempDir Path folder) throws IOException {
     controller = LocalBroker.start(folder.resolve("controller"), 0, Map.of());
+    // This puts the transaction coordinator on the one node that is never stopped.
+    try (KafkaProducer<byte[], byte[]> producer = producer(Map.of("transactional.id", "early"))) {
+      producer.initTransactions();
+    }
     first = controller.addBroker(folder.resolve("first"), FIRST);
     second = controller.addBroker(folder.resolve("second"), SECOND);
   }
