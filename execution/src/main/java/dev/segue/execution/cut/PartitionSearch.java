@@ -29,19 +29,23 @@ final class PartitionSearch {
   /** The offsets in one probe. */
   static final int PROBE = 32;
 
+  /** A probe fetches a producer's whole batch, so there are few until the end is roughly known. */
+  private static final int COARSE_PROBES = 16;
+
   private static final int MOST_PROBES_PER_GAP = 64;
 
   /** Probes closer than this cost more than reading all between them. */
   private static final int LEAST_SPACING = 256;
 
-  /** The most that is read behind an open transaction, for its event times. */
-  private static final int MOST_PENDING = MOST_PROBES_PER_GAP * LEAST_SPACING;
+  /** So many offsets are simply read. */
+  private static final int FEW_OFFSETS = MOST_PROBES_PER_GAP * LEAST_SPACING;
 
   private final Extent extent;
   private final int resolution;
   private final NavigableMap<Long, Stretch> stretches = new TreeMap<>();
   private final NavigableSet<Long> malformed = new TreeSet<>();
   private long lacking;
+  private boolean hasLookedAhead;
 
   /**
    * Starts a search.
@@ -61,6 +65,14 @@ final class PartitionSearch {
   /** The ranges to read next, in order; none once the search has ended. */
   List<Range> next() {
     List<Range> ranges = new ArrayList<>();
+    if (stretches.isEmpty()) {
+      probeCoarsely(new Range(extent.first(), extent.end()), FEW_OFFSETS, ranges);
+      if (extent.pendingEnd() > extent.end()) {
+        ranges.add(
+            new Range(extent.end(), Math.min(extent.pendingEnd(), extent.end() + FEW_OFFSETS)));
+      }
+      return ranges;
+    }
     if (!malformed.isEmpty()
         && stretches.values().stream().allMatch(s -> s.offsets().length == 0)) {
       // Nothing is readable, which the first batch will report.
@@ -73,15 +85,20 @@ final class PartitionSearch {
       Range gap = new Range(from, Math.min(lacking, stretch.range().from()));
       boolean replayed = previous != null && gap.length() > 0 && previous.stepsBackTo(stretch);
       long distance = replayed ? 0 : Math.max(0, trusted - gap.to());
-      cover(gap, Math.min(distance / 2, (lacking - extent.first()) / resolution), ranges);
+      cover(gap, Math.min(distance / 2, holeSpacing()), ranges);
       previous = stretch.offsets().length > 0 ? stretch : previous;
       from = stretch.range().to();
     }
     cover(new Range(from, lacking), 0, ranges);
-    if (extent.pendingEnd() > extent.end() && !stretches.containsKey(extent.end())) {
-      ranges.add(
-          new Range(extent.end(), Math.min(extent.pendingEnd(), extent.end() + MOST_PENDING)));
+    if (!hasLookedAhead && lacking < extent.end()) {
+      // The first probe that missed may have fallen into a hole.
+      Long following = stretches.higherKey(lacking);
+      probeCoarsely(
+          new Range(from, following == null ? extent.end() : following),
+          COARSE_PROBES * LEAST_SPACING,
+          ranges);
     }
+    hasLookedAhead = true;
     return ranges;
   }
 
@@ -139,15 +156,32 @@ final class PartitionSearch {
       return;
     }
     long parts = Math.min(MOST_PROBES_PER_GAP, (gap.length() - 1) / Math.max(1, longest) + 1);
-    long spacing = gap.length() / parts;
-    if (spacing < LEAST_SPACING) {
+    if (Math.min(gap.length() / parts, holeSpacing()) < LEAST_SPACING) {
       into.add(gap);
-      return;
+    } else {
+      probe(gap, parts, into);
     }
+  }
+
+  private void probeCoarsely(Range gap, long mostReadWhole, List<Range> into) {
+    if (gap.length() > mostReadWhole) {
+      probe(gap, COARSE_PROBES, into);
+    } else if (gap.length() > 0) {
+      into.add(gap);
+    }
+  }
+
+  /** A gap follows what has been read, unless it starts the partition. */
+  private void probe(Range gap, long parts, List<Range> into) {
     for (long part = gap.from() == extent.first() ? 0 : 1; part < parts; part++) {
-      long from = gap.from() + part * spacing;
+      long from = gap.from() + part * (gap.length() / parts);
       into.add(new Range(from, from + PROBE));
     }
+  }
+
+  /** The longest gap that may be left anywhere in the overlap. */
+  private long holeSpacing() {
+    return (lacking - extent.first()) / resolution;
   }
 
   /** Goes back from an offset over some rows that the history has. Before the first, if too few. */

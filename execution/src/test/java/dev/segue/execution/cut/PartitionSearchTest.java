@@ -76,6 +76,19 @@ class PartitionSearchTest {
   }
 
   @Test
+  void aProbeThatFallsIntoAHoleDoesNotHideWhatFollowsIt() {
+    long hole = LENGTH / 2;
+    PartitionSearch search =
+        search(
+            offset -> offset,
+            offset -> true,
+            key -> key < hole - 10 || (key > hole + 1000 && key < hole + LENGTH / 100));
+
+    assertThat(search.result(0).offset()).isEqualTo(hole - 10);
+    assertThat(search.repeats()).isNotEmpty();
+  }
+
+  @Test
   void aRecordFarBehindItsNeighboursHoldsTheWatermarkUntilItIsRead() {
     PartitionSearch search =
         search(offset -> offset == 1020 ? -5 : offset, o -> true, key -> key >= 0 && key < 1000);
