@@ -12,21 +12,23 @@
 
   <modules>
     <module>storage</module>
-    <module>model</module>
+    <module>spi</module>
+    <module>job</module>
     <module>formats</module>
     <module>expressions</module>
     <module>planner</module>
     <module>checkpoint</module>
     <module>api</module>
+    <module>operators</module>
     <module>execution</module>
-    <module>kafka</module>
+    <module>connectors/kafka</module>
     <module>sources</module>
     <module>sinks</module>
-    <module>bundle</module>
+    <module>build/bundle</module>
     <module>spark</module>
-    <module>broker</module>
+    <module>connectors/kafka-broker</module>
     <module>testkit</module>
-    <module>bom</module>
+    <module>build/bom</module>
     <module>cli</module>
     <module>examples</module>
     <module>integration-tests</module>
@@ -56,7 +58,17 @@
       </dependency>
       <dependency>
         <groupId>dev.segue</groupId>
-        <artifactId>segue-model</artifactId>
+        <artifactId>segue-spi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.segue</groupId>
+        <artifactId>segue-job</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.segue</groupId>
+        <artifactId>segue-operators</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -393,14 +405,14 @@
     <profile>
       <id>stores</id>
       <modules>
-        <module>store-tests</module>
+        <module>integration-tests/stores</module>
       </modules>
     </profile>
     <!-- mvn verify -Pcluster also tests on a Spark cluster. It needs SPARK_HOME, or mvn -f config/spark.xml. -->
     <profile>
       <id>cluster</id>
       <modules>
-        <module>cluster-tests</module>
+        <module>integration-tests/cluster</module>
       </modules>
     </profile>
     <!-- On unless -Dquick is given. -->
@@ -467,7 +479,7 @@
             <artifactId>maven-checkstyle-plugin</artifactId>
             <version>3.6.0</version>
             <configuration>
-              <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
+              <configLocation>${maven.multiModuleProjectDirectory}/build/checkstyle.xml</configLocation>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>

@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.segue</groupId>
-      <artifactId>segue-model</artifactId>
+      <artifactId>segue-job</artifactId>
     </dependency>
   </dependencies>
 </project>

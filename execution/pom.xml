@@ -10,13 +10,9 @@
   </parent>
 
   <artifactId>segue-execution</artifactId>
-  <description>The batch loop, the sequence, the steps and the local task runner.</description>
+  <description>The batch loop: sequences, watermarks, stages, commits and the local task runner.</description>
 
   <dependencies>
-    <dependency>
-      <groupId>dev.segue</groupId>
-      <artifactId>segue-api</artifactId>
-    </dependency>
     <dependency>
       <groupId>dev.segue</groupId>
       <artifactId>segue-planner</artifactId>

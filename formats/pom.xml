@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.segue</groupId>
-      <artifactId>segue-model</artifactId>
+      <artifactId>segue-spi</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.parquet</groupId>

@@ -15,15 +15,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.segue</groupId>
-      <artifactId>segue-model</artifactId>
+      <artifactId>segue-job</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.segue</groupId>
       <artifactId>segue-expressions</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.segue</groupId>
-      <artifactId>segue-checkpoint</artifactId>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>segue-sinks</artifactId>
-  <description>Files, Kafka and the console as sinks.</description>
+  <description>Files, the console and Java functions as sinks.</description>
 
   <dependencies>
     <dependency>
@@ -19,7 +19,7 @@
     </dependency>
     <dependency>
       <groupId>dev.segue</groupId>
-      <artifactId>segue-kafka</artifactId>
+      <artifactId>segue-api</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -10,16 +10,12 @@
   </parent>
 
   <artifactId>segue-sources</artifactId>
-  <description>Files, Kafka and rate as sources.</description>
+  <description>Files and rate as sources.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.segue</groupId>
       <artifactId>segue-formats</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.segue</groupId>
-      <artifactId>segue-kafka</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -3,7 +3,7 @@ package dev.segue.api;
 import static dev.segue.api.Column.call;
 import static dev.segue.api.Column.named;
 
-import dev.segue.model.expression.Expression;
+import dev.segue.spi.expression.Expression;
 
 /** The part of {@link Functions} that aggregates and groups. */
 public abstract sealed class AggregateFunctions permits TimeFunctions {

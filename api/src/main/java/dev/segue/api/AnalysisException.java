@@ -1,6 +1,6 @@
 package dev.segue.api;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import java.util.function.Supplier;
 
 /** A query was refused before any batch. The message says what is wrong, and what to do. */

@@ -1,6 +1,6 @@
 package dev.segue.api;
 
-import dev.segue.model.plan.StreamPlan;
+import dev.segue.job.StreamPlan;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,8 +1,8 @@
 package dev.segue.api;
 
-import dev.segue.model.plan.Component;
-import dev.segue.model.plan.StreamPlan;
-import dev.segue.model.tree.Node;
+import dev.segue.job.StreamPlan;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.step.Component;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

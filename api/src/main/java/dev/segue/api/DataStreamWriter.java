@@ -1,19 +1,16 @@
 package dev.segue.api;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.segue.api.internal.BatchReceiver;
 import dev.segue.api.internal.RunControl;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.plan.Component;
-import dev.segue.model.plan.Interpolation;
-import dev.segue.model.plan.Job;
-import dev.segue.model.plan.StreamPlan;
-import dev.segue.model.query.LaunchDefaults;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
+import dev.segue.job.Output;
+import dev.segue.job.StreamPlan;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.step.Component;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -119,43 +116,44 @@ public final class DataStreamWriter {
   }
 
   private StreamingQuery launch() {
-    Interpolation interpolation = session.interpolation();
-    QueryOptions query =
-        QueryOptions.read(
-            (Node.Entries) interpolation.tree(Trees.entries(options)), session.params());
-    LaunchDefaults defaults = session.defaults();
-    Job job =
-        new Job(
-            requireNonNullElse(query.queryName(), session.appName()),
-            Session.workingFolder(),
-            session.params().values(),
-            interpolation.stream(plan),
-            new Component(format, withReceiver(query)),
-            query.checkpointLocation() == null ? defaults.checkpoint() : query.checkpointLocation(),
-            query.pace(defaults.pace()),
-            dev.segue.model.plan.OutputMode.valueOf(query.mode().name()),
-            query.rejects(),
-            requireNonNullElse(query.retryFor(), Job.DEFAULT_RETRY_FOR),
-            session.hadoop());
+    QueryOptions query = queryOptions();
+    return launch(List.of(output("", query, query.queryName())), query);
+  }
+
+  /** Starts some outputs as one query. */
+  StreamingQuery launch(List<Output> outputs, QueryOptions query) {
     RunOptions run = control == null ? session.runOptions() : control.adjust(session.runOptions());
-    StreamingQuery started = session.streams().start(job, query.queryName() != null, run);
+    StreamingQuery started =
+        session.streams().start(session.job(outputs, query), query.queryName() != null, run);
     if (control != null) {
       control.started(started.running());
     }
     return started;
   }
 
-  private Node withReceiver(QueryOptions query) {
+  QueryOptions queryOptions() {
+    return QueryOptions.read(
+        (Node.Entries) session.interpolation().tree(Trees.entries(options)), session.params());
+  }
+
+  /** What it writes, and where. The table is the one that a {@code memory} sink fills. */
+  Output output(String name, QueryOptions query, @Nullable String table) {
+    return new Output(
+        name,
+        plan,
+        new Component(format, withReceiver(query, table)),
+        dev.segue.spi.sink.OutputMode.valueOf(query.mode().name()));
+  }
+
+  private Node withReceiver(QueryOptions query, @Nullable String table) {
     if (format.equalsIgnoreCase(MEMORY)) {
-      if (query.queryName() == null) {
+      if (table == null) {
         throw new SegueException(
             "memory: the query needs a `queryName`, under which `Session.table` gives its rows");
       }
       return query
           .sink()
-          .with(
-              RECEIVER,
-              Trees.attached(session.memoryTable(query.queryName()).receiver(query.mode())));
+          .with(RECEIVER, Trees.attached(session.memoryTable(table).receiver(query.mode())));
     }
     ForeachBatchFunction given = function;
     if (given == null || !format.equals(FOREACH_BATCH)) {

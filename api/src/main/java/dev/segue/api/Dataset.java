@@ -1,9 +1,10 @@
 package dev.segue.api;
 
-import dev.segue.model.expression.ExpressionPrinter;
-import dev.segue.model.plan.Component;
-import dev.segue.model.plan.StreamPlan;
-import dev.segue.model.tree.Node;
+import dev.segue.job.StreamPlan;
+import dev.segue.spi.expression.ExpressionPrinter;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.step.Component;
+import dev.segue.spi.step.OtherInput;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
  * {@link #explain} and {@link DataStreamWriter#start()} analyse it. Where a number or a duration
  * may be a Column, that is a {@link Functions#variable}.
  */
-public class Dataset {
+public class Dataset extends RowOperations {
   private final Session session;
   private final StreamPlan plan;
   private final boolean isTable;
@@ -87,123 +88,6 @@ public class Dataset {
   /** This union or sequence, with null for each column that a child lacks. */
   public final Dataset allowMissingColumns() {
     return with(Combinations.allowingMissingColumns(plan));
-  }
-
-  /** The rows that meet a condition. */
-  public final Dataset filter(Column condition) {
-    return then("filter", Trees.expression(condition));
-  }
-
-  /** The rows that meet a condition in SQL. */
-  public final Dataset filter(String condition) {
-    return filter(Column.parse(condition));
-  }
-
-  /** The rows that a function keeps. */
-  public final Dataset filter(FilterFunction<Row> function) {
-    return asRows().filter(function).toDF();
-  }
-
-  /** The same as {@link #filter(Column)}. */
-  public final Dataset where(Column condition) {
-    return filter(condition);
-  }
-
-  /** The same as {@link #filter(String)}. */
-  public final Dataset where(String condition) {
-    return filter(condition);
-  }
-
-  /** New columns in place of all. */
-  public final Dataset select(Column... columns) {
-    return then("select", Trees.expressions(columns));
-  }
-
-  /** Some columns by name. */
-  public final Dataset select(String column, String... more) {
-    return select(Column.named(column, more));
-  }
-
-  /** New columns in place of all, in SQL. */
-  public final Dataset selectExpr(String... expressions) {
-    return select(Arrays.stream(expressions).map(Column::parse).toArray(Column[]::new));
-  }
-
-  /** Adds or replaces a column. */
-  public final Dataset withColumn(String name, Column value) {
-    return withColumns(Map.of(name, value));
-  }
-
-  /**
-   * Adds or replaces columns in the map's order, or else by name. Later entries see earlier ones.
-   */
-  public final Dataset withColumns(Map<String, Column> columns) {
-    return then("withColumn", Trees.entries(columns, Trees::expression));
-  }
-
-  /** Leaves out some columns. */
-  public final Dataset drop(String... columns) {
-    return then("drop", Trees.texts(List.of(columns)));
-  }
-
-  /** Leaves out some columns, which params may name. */
-  public final Dataset drop(Column column, Column... more) {
-    return then("drop", Trees.names(Stream.concat(Stream.of(column), Stream.of(more))));
-  }
-
-  /** Renames a column. */
-  public final Dataset rename(String from, String to) {
-    return rename(Map.of(from, to));
-  }
-
-  /** Renames columns, from each key to its value. */
-  public final Dataset rename(Map<String, String> names) {
-    return then("rename", Trees.entries(names, Trees::text));
-  }
-
-  /** The same as {@link #rename(String, String)}. */
-  public final Dataset withColumnRenamed(String from, String to) {
-    return rename(from, to);
-  }
-
-  /** The same as {@link #rename(Map)}. */
-  public final Dataset withColumnsRenamed(Map<String, String> names) {
-    return rename(names);
-  }
-
-  /** Replaces a column's nulls with a constant or a variable. */
-  public final Dataset fillNa(String column, Object value) {
-    return fillNa(Map.of(column, value));
-  }
-
-  /** Replaces each named column's nulls with a constant or a variable. */
-  public final Dataset fillNa(Map<String, ?> values) {
-    return then("fillNa", Trees.entries(values, Trees::data));
-  }
-
-  /** Spark's way to fill or drop nulls. */
-  public final DataFrameNaFunctions na() {
-    return new DataFrameNaFunctions(this);
-  }
-
-  /** A share of the rows, the same on replay. */
-  public final Dataset sample(double fraction) {
-    return sample(Column.of(fraction));
-  }
-
-  /** A share of the rows, the same on replay. */
-  public final Dataset sample(Column fraction) {
-    return step("sample", Map.of("fraction", fraction));
-  }
-
-  /** A share of the rows, chosen by a seed. */
-  public final Dataset sample(double fraction, long seed) {
-    return sample(Column.of(fraction), Column.of(seed));
-  }
-
-  /** A share of the rows, chosen by a seed. */
-  public final Dataset sample(Column fraction, Column seed) {
-    return step("sample", Map.of("fraction", fraction, "seed", seed));
   }
 
   /** The first rows of each batch, in an order. */
@@ -393,6 +277,27 @@ public class Dataset {
     return then(name, Trees.option(properties));
   }
 
+  /**
+   * As {@link #step(String, Object)}, for a step whose second input is another stream or a static
+   * table.
+   */
+  public final Dataset step(String name, Dataset other, Map<String, ?> properties) {
+    return then(
+        name,
+        Trees.entries(properties, Trees::option)
+            .with(
+                OtherInput.KEY,
+                other.isTable ? Trees.table(other.plan) : Trees.attached(other.plan)));
+  }
+
+  /**
+   * Names the stateful step that ends this stream, so that its state follows it when the program is
+   * reshaped.
+   */
+  public final Dataset stateName(String name) {
+    return with(Trees.namingLastStep(plan, name));
+  }
+
   /** The rows as records, whose components take the columns of their names. */
   public final <T extends Record> TypedDataset<T> as(Class<T> record) {
     return new TypedDataset<>(this, record);
@@ -465,7 +370,8 @@ public class Dataset {
     return new DataStreamWriter(session, plan);
   }
 
-  Dataset then(String step, Node properties) {
+  @Override
+  final Dataset then(String step, Node properties) {
     return with(plan.then(List.of(new Component(step, properties))));
   }
 
@@ -486,7 +392,8 @@ public class Dataset {
     return new Dataset(session, changed, isTable);
   }
 
-  private TypedDataset<Row> asRows() {
+  @Override
+  final TypedDataset<Row> asRows() {
     return new TypedDataset<>(this, Row.class);
   }
 

@@ -2,7 +2,7 @@ package dev.segue.api;
 
 import static dev.segue.api.Column.call;
 
-import dev.segue.model.expression.Expression;
+import dev.segue.spi.expression.Expression;
 import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

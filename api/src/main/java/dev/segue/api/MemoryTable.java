@@ -1,8 +1,8 @@
 package dev.segue.api;
 
 import dev.segue.api.internal.BatchReceiver;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 

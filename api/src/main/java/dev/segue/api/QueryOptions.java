@@ -2,14 +2,13 @@ package dev.segue.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.segue.model.error.Names;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.plan.Pace;
-import dev.segue.model.plan.Params;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
-import dev.segue.model.tree.Property;
+import dev.segue.job.Params;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.option.Property;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +24,9 @@ record QueryOptions(
     @Property(value = "The sink's options.", shape = Property.Shape.REST) Node.Entries sink) {
   private static final List<String> KEYS =
       List.of("queryName", "checkpointLocation", "rejects", "retryFor", "trigger", "outputMode");
+
+  static final QueryOptions NONE =
+      new QueryOptions(null, null, null, null, null, null, Node.Entries.EMPTY);
 
   /** An option's key, in its usual spelling if it is one of the query's. */
   static String spell(String key) {
@@ -55,16 +57,21 @@ record QueryOptions(
     return NodeReader.read(bound, QueryOptions.class);
   }
 
+  /** Whether it sets something that all outputs of a query share. */
+  boolean setsWholeQuery() {
+    return checkpointLocation != null || rejects != null || retryFor != null || trigger != null;
+  }
+
   OutputMode mode() {
     return requireNonNullElse(outputMode, OutputMode.APPEND);
   }
 
   /** The trigger, or else the launcher's. */
-  Pace pace(@Nullable Pace otherwise) {
+  dev.segue.job.Trigger pace(dev.segue.job.@Nullable Trigger otherwise) {
     try {
       return trigger == null
-          ? requireNonNullElse(otherwise, new Pace.Automatic())
-          : Pace.parse(trigger);
+          ? requireNonNullElse(otherwise, new dev.segue.job.Trigger.Automatic())
+          : dev.segue.job.Trigger.parse(trigger);
     } catch (SegueException e) {
       throw e.within("trigger");
     }

@@ -1,7 +1,7 @@
 package dev.segue.api;
 
-import dev.segue.model.expression.Expression;
-import dev.segue.model.tree.Node;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.Node;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;

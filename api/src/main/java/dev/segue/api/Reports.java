@@ -1,9 +1,9 @@
 package dev.segue.api;
 
-import dev.segue.model.query.SequenceStatus;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeJson;
-import dev.segue.model.tree.NodeWriter;
+import dev.segue.job.run.SequenceStatus;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.option.NodeWriter;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

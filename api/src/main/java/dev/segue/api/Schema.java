@@ -1,10 +1,10 @@
 package dev.segue.api;
 
 import dev.segue.api.internal.JavaTypes;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.StructType;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -79,7 +79,7 @@ public final class Schema implements Serializable {
   }
 
   Schema plus(String name, DataType dataType) {
-    return new Schema(type.plus(List.of(new dev.segue.model.type.Field(name, dataType))));
+    return new Schema(type.plus(List.of(new dev.segue.spi.type.Field(name, dataType))));
   }
 
   @Override

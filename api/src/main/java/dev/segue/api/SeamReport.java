@@ -1,7 +1,7 @@
 package dev.segue.api;
 
-import dev.segue.model.connector.PartitionStart;
-import dev.segue.model.query.Seam;
+import dev.segue.job.run.Seam;
+import dev.segue.spi.source.PartitionStart;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;

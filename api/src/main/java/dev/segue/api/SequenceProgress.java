@@ -1,7 +1,7 @@
 package dev.segue.api;
 
-import dev.segue.model.query.SequenceStatus;
-import dev.segue.model.tree.Scalars;
+import dev.segue.job.run.SequenceStatus;
+import dev.segue.spi.option.Scalars;
 
 /** Where a sequence stands. A plain stream counts as a sequence of one. */
 public final class SequenceProgress {

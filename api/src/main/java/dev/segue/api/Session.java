@@ -2,20 +2,24 @@ package dev.segue.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.segue.model.error.Names;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.plan.Interpolation;
-import dev.segue.model.plan.Params;
-import dev.segue.model.plan.StreamPlan;
-import dev.segue.model.query.Engine;
-import dev.segue.model.query.LaunchDefaults;
-import dev.segue.model.query.PlanSummary;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
+import dev.segue.job.Interpolation;
+import dev.segue.job.Job;
+import dev.segue.job.Output;
+import dev.segue.job.Params;
+import dev.segue.job.StreamPlan;
+import dev.segue.job.run.Engine;
+import dev.segue.job.run.LaunchDefaults;
+import dev.segue.job.run.PlanSummary;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.step.Component;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -78,6 +82,13 @@ public final class Session implements AutoCloseable {
     return new DataStreamReader(this, true);
   }
 
+  /**
+   * Starts to describe one query with several outputs, one checkpoint and one commit for them all.
+   */
+  public MultiOutputWriter writeStreams() {
+    return new MultiOutputWriter(this);
+  }
+
   /** Its queries and listeners. */
   public StreamingQueryManager streams() {
     return queries;
@@ -108,20 +119,36 @@ public final class Session implements AutoCloseable {
     queries.close();
   }
 
-  static String workingFolder() {
-    return Path.of("").toAbsolutePath().toString();
-  }
-
-  LaunchDefaults defaults() {
-    return defaults;
+  /** The job of some outputs, in which a stream that they have in common is read once. */
+  Job job(List<Output> outputs, QueryOptions query) {
+    SharedStreams shared = new SharedStreams(outputs);
+    Interpolation interpolation = interpolation();
+    Map<String, StreamPlan> streams = new LinkedHashMap<>();
+    shared.streams().forEach((name, stream) -> streams.put(name, interpolation.stream(stream)));
+    return new Job(
+        requireNonNullElse(query.queryName(), appName),
+        Path.of("").toAbsolutePath().toString(),
+        params.values(),
+        streams,
+        Map.of(),
+        shared.outputs().stream()
+            .map(
+                output ->
+                    new Output(
+                        output.name(),
+                        interpolation.stream(output.from()),
+                        output.to(),
+                        output.mode()))
+            .toList(),
+        query.checkpointLocation() == null ? defaults.checkpoint() : query.checkpointLocation(),
+        query.pace(defaults.trigger()),
+        query.rejects(),
+        requireNonNullElse(query.retryFor(), Job.DEFAULT_RETRY_FOR),
+        hadoop);
   }
 
   Params params() {
     return params;
-  }
-
-  Map<String, String> hadoop() {
-    return hadoop;
   }
 
   Interpolation interpolation() {
@@ -140,10 +167,14 @@ public final class Session implements AutoCloseable {
     return AnalysisException.translating(
         () ->
             engine.describe(
-                interpolation().stream(plan),
-                workingFolder(),
-                params.values(),
-                hadoop,
+                job(
+                    List.of(
+                        new Output(
+                            "",
+                            plan,
+                            new Component("console", Node.Entries.EMPTY),
+                            dev.segue.spi.sink.OutputMode.APPEND)),
+                    QueryOptions.NONE),
                 runOptions()));
   }
 

@@ -1,6 +1,6 @@
 package dev.segue.api;
 
-import dev.segue.model.query.Progress;
+import dev.segue.job.run.Progress;
 import java.util.Map;
 
 /** What the sink took from one batch. */

@@ -1,7 +1,7 @@
 package dev.segue.api;
 
-import dev.segue.model.query.Progress;
-import dev.segue.model.tree.NodeJson;
+import dev.segue.job.run.Progress;
+import dev.segue.spi.option.NodeJson;
 import org.jspecify.annotations.Nullable;
 
 /** What a source gave to one batch. */

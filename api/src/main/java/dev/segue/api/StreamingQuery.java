@@ -1,6 +1,6 @@
 package dev.segue.api;
 
-import dev.segue.model.query.RunningQuery;
+import dev.segue.job.run.RunningQuery;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

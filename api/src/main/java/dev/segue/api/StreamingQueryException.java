@@ -1,6 +1,6 @@
 package dev.segue.api;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 
 /** A running query failed. If a user's code threw, that exception is among the causes. */
 public final class StreamingQueryException extends RuntimeException {

@@ -1,10 +1,10 @@
 package dev.segue.api;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.plan.Job;
-import dev.segue.model.query.Engine;
-import dev.segue.model.query.QueryObserver;
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.Job;
+import dev.segue.job.run.Engine;
+import dev.segue.job.run.QueryObserver;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.error.SegueException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

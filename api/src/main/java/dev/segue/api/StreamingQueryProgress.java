@@ -1,6 +1,6 @@
 package dev.segue.api;
 
-import dev.segue.model.query.Progress;
+import dev.segue.job.run.Progress;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;

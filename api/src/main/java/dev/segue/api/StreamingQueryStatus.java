@@ -1,8 +1,8 @@
 package dev.segue.api;
 
-import dev.segue.model.query.QueryStatus;
-import dev.segue.model.query.RunningQuery;
-import dev.segue.model.tree.Property;
+import dev.segue.job.run.QueryStatus;
+import dev.segue.job.run.RunningQuery;
+import dev.segue.spi.option.Property;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -1,13 +1,13 @@
 package dev.segue.api;
 
 import dev.segue.api.internal.EngineValues;
-import dev.segue.model.error.Location;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.plan.Component;
-import dev.segue.model.plan.StreamPlan;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeWriter;
-import dev.segue.model.tree.Slot;
+import dev.segue.job.StreamPlan;
+import dev.segue.spi.error.Location;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeWriter;
+import dev.segue.spi.option.Slot;
+import dev.segue.spi.step.Component;
 import java.io.File;
 import java.net.URI;
 import java.nio.file.Path;
@@ -138,7 +138,19 @@ final class Trees {
     return entry("with", table(table)).with("keys", texts(keys)).with("how", option(kind));
   }
 
-  private static Node table(StreamPlan table) {
+  static StreamPlan namingLastStep(StreamPlan plan, String name) {
+    int last = plan.steps().size() - 1;
+    if (last < 0 || !(plan.steps().get(last).properties() instanceof Node.Entries properties)) {
+      throw new AnalysisException(
+          "`stateName` follows a step that keeps state, such as an aggregate");
+    }
+    return plan.withSteps(plan.steps().subList(0, last))
+        .then(
+            List.of(
+                new Component(plan.steps().get(last).name(), properties.with("name", text(name)))));
+  }
+
+  static Node table(StreamPlan table) {
     if (!(table.input() instanceof StreamPlan.Read read)) {
       throw new AnalysisException(
           "join: the table must be read from one path, but this one is a union or a sequence");

@@ -1,9 +1,8 @@
 package dev.segue.api;
 
-import dev.segue.model.plan.Pace;
-import dev.segue.model.tree.Durations;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
+import dev.segue.spi.option.Durations;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -11,15 +10,15 @@ import java.util.concurrent.TimeUnit;
  * When batches run. Children before the final one are drained back to back, whatever the trigger.
  */
 public final class Trigger {
-  private final Pace pace;
+  private final dev.segue.job.Trigger trigger;
 
-  private Trigger(Pace pace) {
-    this.pace = pace;
+  private Trigger(dev.segue.job.Trigger trigger) {
+    this.trigger = trigger;
   }
 
   /** Works through what is there at the start, and then stops. */
   public static Trigger availableNow() {
-    return new Trigger(new Pace.AvailableNow());
+    return new Trigger(new dev.segue.job.Trigger.AvailableNow());
   }
 
   /** Leaves at least this long between the starts of two batches. */
@@ -27,7 +26,7 @@ public final class Trigger {
     if (interval.isNegative()) {
       throw new AnalysisException("trigger: the interval must not be negative, but is " + interval);
     }
-    return new Trigger(new Pace.Every(interval));
+    return new Trigger(new dev.segue.job.Trigger.Every(interval));
   }
 
   /** As {@link #processingTime(Duration)}, such as {@code 10 seconds}. */
@@ -70,6 +69,8 @@ public final class Trigger {
   /** The trigger as a job file spells it. */
   @Override
   public String toString() {
-    return pace instanceof Pace.Every every ? Durations.format(every.interval()) : "availableNow";
+    return trigger instanceof dev.segue.job.Trigger.Every every
+        ? Durations.format(every.interval())
+        : "availableNow";
   }
 }

@@ -1,7 +1,7 @@
 package dev.segue.api;
 
 import dev.segue.api.internal.RowFunction;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.type.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.segue.api;
 
-import dev.segue.model.tree.Node;
+import dev.segue.spi.option.Node;
 import java.time.Duration;
 
 /**

@@ -1,6 +1,6 @@
 package dev.segue.checkpoint;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 
 /** The errors for a checkpoint that cannot be trusted. Each names the file. */
 public final class Damage {
@@ -25,7 +25,7 @@ public final class Damage {
                 + path
                 + " has format version "
                 + found
-                + ", and this version of Segue reads only "
+                + ", and this version of Segue reads none after "
                 + known
                 + ".")
         .withNote("Run the version of Segue that wrote it, or a later one.");

@@ -2,10 +2,10 @@ package dev.segue.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.query.LaunchDefaults;
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.run.LaunchDefaults;
+import dev.segue.job.run.RunOptions;
 import dev.segue.planner.jobfile.JobLoader;
+import dev.segue.spi.error.SegueException;
 import dev.segue.storage.StoragePaths;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -23,7 +23,7 @@ record Application(Failures failures, Queries queries) {
             settings.options(),
             overrides.params(),
             overrides.checkpoint(),
-            overrides.pace(),
+            overrides.trigger(),
             queries::observer)
         .install();
     Set<Thread> earlier = Thread.getAllStackTraces().keySet();

@@ -3,9 +3,9 @@ package dev.segue.cli;
 import dev.segue.cli.terminal.Style;
 import dev.segue.cli.terminal.Terminal;
 import dev.segue.cli.usage.Arguments;
-import dev.segue.model.plan.Job;
-import dev.segue.model.query.PlanSummary;
-import dev.segue.model.type.Field;
+import dev.segue.job.Job;
+import dev.segue.job.run.PlanSummary;
+import dev.segue.spi.type.Field;
 
 /** {@code segue check}. */
 final class CheckCommand {

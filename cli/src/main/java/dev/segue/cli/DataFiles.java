@@ -4,14 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.cli.terminal.Terminal;
-import dev.segue.model.error.Location;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.plan.Component;
-import dev.segue.model.plan.StreamPlan;
-import dev.segue.model.query.PlanSummary;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.tree.Node;
-import dev.segue.model.type.StructType;
+import dev.segue.job.Job;
+import dev.segue.job.Output;
+import dev.segue.job.StreamPlan;
+import dev.segue.job.Trigger;
+import dev.segue.job.run.PlanSummary;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.error.Location;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.sink.OutputMode;
+import dev.segue.spi.step.Component;
+import dev.segue.spi.type.StructType;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
@@ -19,6 +23,7 @@ import dev.segue.storage.Stores;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -80,10 +85,22 @@ record DataFiles(String path, String format) {
         new Node.Entries(
             Map.of("path", new Node.Scalar(path, path, true, Location.NOWHERE)), Location.NOWHERE);
     StreamPlan stream = StreamPlan.of(new StreamPlan.Read(new Component(format, options)));
-    PlanSummary summary =
-        Settings.engine()
-            .describe(
-                stream, Settings.absolute(""), Map.of(), Map.of(), RunOptions.builder().build());
+    Output output =
+        new Output("", stream, new Component("console", Node.Entries.EMPTY), OutputMode.APPEND);
+    Job job =
+        new Job(
+            "",
+            Settings.absolute(""),
+            Map.of(),
+            Map.of(),
+            Map.of(),
+            List.of(output),
+            null,
+            new Trigger.Automatic(),
+            null,
+            Duration.ZERO,
+            Map.of());
+    PlanSummary summary = Settings.engine().describe(job, RunOptions.builder().build());
     summary.warnings().forEach(terminal::warn);
     return summary.output();
   }

@@ -3,7 +3,7 @@ package dev.segue.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.cli.terminal.Terminal;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;

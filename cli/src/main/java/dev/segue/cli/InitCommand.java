@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.segue.cli.terminal.Terminal;
 import dev.segue.cli.usage.Arguments;
 import dev.segue.cli.usage.Flag;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;

@@ -10,7 +10,7 @@ import dev.segue.cli.usage.Command;
 import dev.segue.cli.usage.Completion;
 import dev.segue.cli.usage.Flag;
 import dev.segue.cli.usage.Help;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import java.util.List;
 
 /** The {@code segue} command. */

@@ -3,12 +3,12 @@ package dev.segue.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.cli.terminal.Terminal;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.query.Progress;
-import dev.segue.model.query.QueryObserver;
-import dev.segue.model.tree.NodeJson;
-import dev.segue.model.tree.NodeWriter;
+import dev.segue.job.run.Progress;
+import dev.segue.job.run.QueryObserver;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.option.NodeWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

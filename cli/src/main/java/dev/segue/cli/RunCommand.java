@@ -3,8 +3,8 @@ package dev.segue.cli;
 import dev.segue.cli.terminal.Terminal;
 import dev.segue.cli.usage.Arguments;
 import dev.segue.cli.usage.Flag;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.plan.Job;
+import dev.segue.job.Job;
+import dev.segue.spi.error.SegueException;
 import java.util.Optional;
 
 /** {@code segue run}: a job file, or an application. */

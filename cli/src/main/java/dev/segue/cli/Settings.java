@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.segue.cli.terminal.Terminal;
 import dev.segue.cli.usage.Arguments;
 import dev.segue.cli.usage.Flag;
-import dev.segue.model.connector.SourceDefinition;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.plan.Job;
-import dev.segue.model.plan.Pace;
-import dev.segue.model.query.Engine;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
+import dev.segue.job.Job;
+import dev.segue.job.Trigger;
+import dev.segue.job.run.Engine;
+import dev.segue.job.run.RunOptions;
 import dev.segue.planner.jobfile.JobLoader;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.source.SourceDefinition;
 import dev.segue.storage.StoragePaths;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
@@ -32,7 +32,7 @@ record Settings(RunOptions options, JobLoader.Overrides overrides) {
 
   static Settings of(Arguments arguments) {
     String checkpoint = arguments.value(Flag.CHECKPOINT);
-    Pace pace = pace(arguments);
+    Trigger pace = pace(arguments);
     return new Settings(
         options(arguments),
         new JobLoader.Overrides(
@@ -84,15 +84,15 @@ record Settings(RunOptions options, JobLoader.Overrides overrides) {
         .build();
   }
 
-  private static @Nullable Pace pace(Arguments arguments) {
+  private static @Nullable Trigger pace(Arguments arguments) {
     String trigger = arguments.value(Flag.TRIGGER);
     try {
-      Pace pace = trigger == null ? null : Pace.parse(trigger);
-      if (arguments.has(Flag.FINISH) && pace instanceof Pace.Every) {
+      Trigger pace = trigger == null ? null : Trigger.parse(trigger);
+      if (arguments.has(Flag.FINISH) && pace instanceof Trigger.Every) {
         throw new SegueException(
             "`--finish` runs as `availableNow`. Leave out one of the two flags.");
       }
-      return arguments.has(Flag.FINISH) ? new Pace.AvailableNow() : pace;
+      return arguments.has(Flag.FINISH) ? new Trigger.AvailableNow() : pace;
     } catch (SegueException e) {
       throw e.within(Flag.TRIGGER.spelling());
     }

@@ -1,12 +1,12 @@
 package dev.segue.cli;
 
 import dev.segue.cli.terminal.Style;
-import dev.segue.model.error.Location;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeJson;
-import dev.segue.model.tree.PlainScalars;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.Location;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.option.PlainScalars;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.StructType;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -4,11 +4,11 @@ import dev.segue.cli.terminal.StatusReport;
 import dev.segue.cli.terminal.Terminal;
 import dev.segue.cli.usage.Arguments;
 import dev.segue.cli.usage.Flag;
-import dev.segue.model.query.QueryStatus;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeJson;
-import dev.segue.model.tree.NodeWriter;
+import dev.segue.job.run.QueryStatus;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.option.NodeWriter;
 import java.time.Instant;
 
 /** {@code segue status}. */

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.segue.cli.terminal.Style;
-import dev.segue.model.tree.NodeJson;
+import dev.segue.spi.option.NodeJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

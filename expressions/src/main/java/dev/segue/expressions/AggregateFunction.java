@@ -1,7 +1,7 @@
 package dev.segue.expressions;
 
-import dev.segue.model.expression.Expression;
-import dev.segue.model.expression.Expression.Call;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Expression.Call;
 import java.util.Optional;
 
 /**

@@ -1,10 +1,10 @@
 package dev.segue.expressions;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Vector;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;

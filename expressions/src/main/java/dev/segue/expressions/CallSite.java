@@ -2,12 +2,13 @@ package dev.segue.expressions;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.expression.Expression.Call;
-import dev.segue.model.expression.Expression.Variable;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.Primitive;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Environment;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Expression.Call;
+import dev.segue.spi.expression.Expression.Variable;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Primitive;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.segue.expressions;
 
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.Vectors;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Vectors;
 import java.util.List;
 
 /** The value of the first true condition. Each part sees only the rows that reach it. */

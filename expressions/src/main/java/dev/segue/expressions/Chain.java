@@ -2,9 +2,9 @@ package dev.segue.expressions;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

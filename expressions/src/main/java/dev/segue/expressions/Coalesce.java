@@ -1,9 +1,9 @@
 package dev.segue.expressions;
 
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.Vectors;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Vectors;
 import java.util.List;
 
 /** The first value that is not null. Each sees only the rows where those before it are null. */

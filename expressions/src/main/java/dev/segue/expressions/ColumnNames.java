@@ -1,16 +1,16 @@
 package dev.segue.expressions;
 
-import dev.segue.model.expression.Expression;
-import dev.segue.model.expression.Expression.Alias;
-import dev.segue.model.expression.Expression.Call;
-import dev.segue.model.expression.Expression.Cast;
-import dev.segue.model.expression.Expression.ColumnReference;
-import dev.segue.model.expression.Expression.Literal;
-import dev.segue.model.expression.Expression.Member;
-import dev.segue.model.expression.ExpressionPrinter;
-import dev.segue.model.expression.Operators;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.Vectors;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Expression.Alias;
+import dev.segue.spi.expression.Expression.Call;
+import dev.segue.spi.expression.Expression.Cast;
+import dev.segue.spi.expression.Expression.ColumnReference;
+import dev.segue.spi.expression.Expression.Literal;
+import dev.segue.spi.expression.Expression.Member;
+import dev.segue.spi.expression.ExpressionPrinter;
+import dev.segue.spi.expression.Operators;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Vectors;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

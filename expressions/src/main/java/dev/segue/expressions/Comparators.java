@@ -1,18 +1,18 @@
 package dev.segue.expressions;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.DecimalType;
-import dev.segue.model.type.MapType;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.ArrayVector;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.DoubleVector;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.StructVector;
-import dev.segue.model.vector.Values;
-import dev.segue.model.vector.WideDecimalVector;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.ArrayVector;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.DoubleVector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.StructVector;
+import dev.segue.spi.vector.Values;
+import dev.segue.spi.vector.WideDecimalVector;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,9 +1,9 @@
 package dev.segue.expressions;
 
-import dev.segue.model.expression.Operators;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.VectorBuilder;
+import dev.segue.spi.expression.Operators;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;

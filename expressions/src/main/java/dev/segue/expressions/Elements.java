@@ -1,8 +1,8 @@
 package dev.segue.expressions;
 
-import dev.segue.model.vector.ArrayVector;
-import dev.segue.model.vector.MapVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.vector.ArrayVector;
+import dev.segue.spi.vector.MapVector;
+import dev.segue.spi.vector.Vector;
 
 /**
  * The elements of the arrays or maps that are not null, closed up.

@@ -1,12 +1,15 @@
 package dev.segue.expressions;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.expression.Expression.Alias;
-import dev.segue.model.expression.Expression.Literal;
-import dev.segue.model.expression.Expression.Star;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Environment;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Expression.Alias;
+import dev.segue.spi.expression.Expression.Literal;
+import dev.segue.spi.expression.Expression.Star;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.step.StepContext;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,6 +27,11 @@ public final class ExpressionCompiler {
    */
   public ExpressionCompiler(StructType visible, StructType hidden, Environment environment) {
     binder = new Binder(visible, hidden, environment);
+  }
+
+  /** A compiler over a step's first input, hidden columns included. */
+  public static ExpressionCompiler over(StepContext step) {
+    return new ExpressionCompiler(step.input().schema(), step.input().hidden(), step.environment());
   }
 
   /** Compiles an expression that gives one value a row. An alias is ignored. */

@@ -1,17 +1,17 @@
 package dev.segue.expressions;
 
-import dev.segue.model.error.Names;
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.MapType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.ArrayVector;
-import dev.segue.model.vector.MapVector;
-import dev.segue.model.vector.NullVector;
-import dev.segue.model.vector.StructVector;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.Vectors;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.ArrayVector;
+import dev.segue.spi.vector.MapVector;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.StructVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Vectors;
 import java.util.List;
 
 /** Takes a field, an element or a value out of something nested. */

@@ -1,9 +1,9 @@
 package dev.segue.expressions;
 
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.DecimalType;
-import dev.segue.model.type.IntervalType;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.IntervalType;
+import dev.segue.spi.vector.Vector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 

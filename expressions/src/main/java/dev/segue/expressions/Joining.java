@@ -1,12 +1,12 @@
 package dev.segue.expressions;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.ArrayVector;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.ArrayVector;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.segue.expressions;
 
 import dev.segue.formats.json.JsonPath;
 import dev.segue.formats.json.JsonValueWriter;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.BytesVector;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.BytesVector;
 import java.util.Optional;
 
 /** Functions of JSON text. */

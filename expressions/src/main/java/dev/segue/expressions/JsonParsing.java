@@ -1,16 +1,16 @@
 package dev.segue.expressions;
 
-import dev.segue.model.error.Names;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.text.DatePatterns;
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.MapType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.VectorBuilder;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.text.DatePatterns;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;

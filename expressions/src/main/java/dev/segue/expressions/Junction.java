@@ -1,9 +1,9 @@
 package dev.segue.expressions;
 
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package dev.segue.expressions;
 
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
 
 /** Ways to use what kernels give. */
 public final class Kernels {

@@ -2,8 +2,8 @@ package dev.segue.expressions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.vector.BytesVector;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.vector.BytesVector;
 import java.util.stream.IntStream;
 
 /**

@@ -1,14 +1,14 @@
 package dev.segue.expressions;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.KeyHash;
-import dev.segue.model.bytes.KeyTable;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.ValueCodec;
-import dev.segue.model.vector.Values;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.bytes.KeyTable;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.ValueCodec;
+import dev.segue.spi.vector.Values;
+import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 

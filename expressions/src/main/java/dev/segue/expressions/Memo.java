@@ -1,7 +1,7 @@
 package dev.segue.expressions;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.vector.BytesVector;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.vector.BytesVector;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.segue.expressions;
 
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.vector.Vector;
 
 /** Lengths of time in microseconds. */
 final class Micros {

@@ -1,12 +1,12 @@
 package dev.segue.expressions;
 
-import dev.segue.model.expression.Operators;
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.MapType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.ArrayVector;
-import dev.segue.model.vector.MapVector;
+import dev.segue.spi.expression.Operators;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.ArrayVector;
+import dev.segue.spi.vector.MapVector;
 
 /** Functions that make and read arrays, maps and structs. */
 enum NestedFunction implements Definition {

@@ -1,11 +1,12 @@
 package dev.segue.expressions;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.NullVector;
-import dev.segue.model.vector.Origin;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.Origin;
+import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;

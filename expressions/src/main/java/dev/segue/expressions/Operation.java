@@ -1,10 +1,10 @@
 package dev.segue.expressions;
 
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.Slices;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Slices;
+import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.segue.expressions;
 
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 

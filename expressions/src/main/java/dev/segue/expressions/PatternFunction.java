@@ -1,10 +1,10 @@
 package dev.segue.expressions;
 
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.BytesBuilder;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.BytesBuilder;
+import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;

@@ -1,9 +1,9 @@
 package dev.segue.expressions;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Vector;
 
 /** Cuts strings by their characters, and binary values by their bytes. */
 final class Pieces {

@@ -1,9 +1,9 @@
 package dev.segue.expressions;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vector;
 import java.util.List;
 
 /** A variable whose type is known, but not yet its value. */

@@ -2,10 +2,10 @@ package dev.segue.expressions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.vector.BytesBuilder;
-import dev.segue.model.vector.BytesVector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.vector.BytesBuilder;
+import dev.segue.spi.vector.BytesVector;
 import java.util.concurrent.CancellationException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,8 +1,8 @@
 package dev.segue.expressions;
 
-import dev.segue.model.expression.Expression;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vector;
 import java.util.List;
 import java.util.Set;
 

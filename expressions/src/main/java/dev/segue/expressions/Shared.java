@@ -1,8 +1,8 @@
 package dev.segue.expressions;
 
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.NullVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -2,16 +2,16 @@ package dev.segue.expressions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.text.Intervals;
-import dev.segue.model.text.Numbers;
-import dev.segue.model.text.Timestamps;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.DecimalType;
-import dev.segue.model.type.IntervalType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.Values;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.text.Intervals;
+import dev.segue.spi.text.Numbers;
+import dev.segue.spi.text.Timestamps;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.IntervalType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Values;
+import dev.segue.spi.vector.Vector;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 

@@ -1,10 +1,10 @@
 package dev.segue.expressions;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Vector;
 import java.util.Locale;
 
 /** Functions of strings. Positions and lengths count code points, from one. */

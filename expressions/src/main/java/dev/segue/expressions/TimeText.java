@@ -2,9 +2,9 @@ package dev.segue.expressions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.text.DatePatterns;
-import dev.segue.model.text.Timestamps;
-import dev.segue.model.type.Primitive;
+import dev.segue.spi.text.DatePatterns;
+import dev.segue.spi.text.Timestamps;
+import dev.segue.spi.type.Primitive;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;

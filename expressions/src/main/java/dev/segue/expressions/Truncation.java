@@ -1,6 +1,6 @@
 package dev.segue.expressions;
 
-import dev.segue.model.type.Primitive;
+import dev.segue.spi.type.Primitive;
 import java.time.LocalDate;
 import java.util.Locale;
 import java.util.Optional;

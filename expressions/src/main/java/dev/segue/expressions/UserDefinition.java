@@ -1,11 +1,11 @@
 package dev.segue.expressions;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.UserFunction;
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.VectorBuilder;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.UserFunction;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
 import java.util.List;
 
 /** Calls a user's function a row at a time. */

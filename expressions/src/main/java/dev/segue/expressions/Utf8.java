@@ -1,7 +1,7 @@
 package dev.segue.expressions;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.vector.BytesVector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.vector.BytesVector;
 import java.util.Arrays;
 
 /** Work on UTF-8 text where it lies. Ranges run from a start up to an end. */

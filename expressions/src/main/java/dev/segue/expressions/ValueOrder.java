@@ -1,6 +1,6 @@
 package dev.segue.expressions;
 
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.vector.Vector;
 
 /** Compares two values of one type, neither of which is null. */
 @FunctionalInterface

@@ -1,15 +1,15 @@
 package dev.segue.expressions;
 
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.ArrayVector;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.DoubleVector;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.MapVector;
-import dev.segue.model.vector.NullVector;
-import dev.segue.model.vector.StructVector;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.WideDecimalVector;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.ArrayVector;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.DoubleVector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.MapVector;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.StructVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.WideDecimalVector;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,14 +2,15 @@ package dev.segue.expressions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.expression.Expression.Call;
-import dev.segue.model.expression.Expression.Cast;
-import dev.segue.model.expression.ExpressionParser;
-import dev.segue.model.expression.ExpressionPrinter;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Expression.Call;
+import dev.segue.spi.expression.Expression.Cast;
+import dev.segue.spi.expression.ExpressionParser;
+import dev.segue.spi.expression.ExpressionPrinter;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.vector.Vector;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;

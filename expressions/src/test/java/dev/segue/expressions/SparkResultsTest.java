@@ -2,10 +2,11 @@ package dev.segue.expressions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.ExpressionParser;
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.ExpressionParser;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,6 +1,6 @@
 package dev.segue.formats;
 
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.vector.Batch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.segue.formats;
 
-import dev.segue.model.type.StructType;
+import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;

@@ -1,7 +1,7 @@
 package dev.segue.formats;
 
-import dev.segue.model.connector.Projection;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.type.StructType;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.segue.formats;
 
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.vector.Batch;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.segue.formats;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import org.jspecify.annotations.Nullable;
 
 /** A file ends too early. It was cut short, or is still being written. */

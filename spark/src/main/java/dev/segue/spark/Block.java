@@ -1,9 +1,9 @@
 package dev.segue.spark;
 
 import dev.segue.execution.task.BlockId;
-import dev.segue.model.error.UnavailableException;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchCodec;
+import dev.segue.spi.error.UnavailableException;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchCodec;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;

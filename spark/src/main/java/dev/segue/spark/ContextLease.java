@@ -2,8 +2,8 @@ package dev.segue.spark;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.error.SegueException;
 import java.io.File;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.segue.spark;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.segue.model.error.Failures;
+import dev.segue.spi.error.Failures;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.Serializable;
@@ -26,21 +26,21 @@ import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * Runs an errand on each executor that has registered, as far as Spark heeds the preference, or
- * else on the first to come.
+ * Runs a chore on each executor that has registered, as far as Spark heeds the preference, or else
+ * on the first to come.
  */
 final class EveryExecutor<R extends Serializable> extends RDD<Packed<R>> {
   private final ArrayList<String> executors = new ArrayList<>();
-  private final Errand<R> errand;
+  private final Chore<R> chore;
 
   /** Work for an executor. */
-  interface Errand<R> extends Serializable {
+  interface Chore<R> extends Serializable {
     R run() throws IOException;
   }
 
-  EveryExecutor(SparkContext context, Errand<R> errand) {
+  EveryExecutor(SparkContext context, Chore<R> chore) {
     super(context, Jobs.seq(List.of()), Jobs.tag());
-    this.errand = errand;
+    this.chore = chore;
     for (BlockManagerId id :
         CollectionConverters.asJava(context.env().blockManager().master().getMemoryStatus())
             .keySet()) {
@@ -59,7 +59,7 @@ final class EveryExecutor<R extends Serializable> extends RDD<Packed<R>> {
     return SparkEnv.get().blockManager().blockManagerId().host();
   }
 
-  /** The errands' results, unless they take too long. */
+  /** The chores' results, unless they take too long. */
   Optional<List<R>> await(Duration most) throws InterruptedIOException {
     JavaFutureAction<List<Packed<R>>> job = toJavaRDD().collectAsync();
     try {
@@ -96,7 +96,7 @@ final class EveryExecutor<R extends Serializable> extends RDD<Packed<R>> {
   @Override
   public Iterator<Packed<R>> compute(Partition partition, TaskContext context) {
     try {
-      return Jobs.iterator(List.of(Packed.of(errand.run())));
+      return Jobs.iterator(List.of(Packed.of(chore.run())));
     } catch (IOException e) {
       throw Failures.explain(e).within("an executor");
     }

@@ -2,20 +2,19 @@ package dev.segue.spark;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.execution.steps.BuiltInSteps;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.Task;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.WorkerProcess;
 import dev.segue.execution.task.WorkerSetup;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.error.Failures;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.error.UnavailableException;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchCodec;
-import dev.segue.planner.analysis.Surroundings;
-import dev.segue.planner.step.Catalog;
+import dev.segue.planner.context.Catalog;
+import dev.segue.planner.context.PlannerContext;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.error.Failures;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.error.UnavailableException;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchCodec;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.time.Clock;
@@ -49,11 +48,11 @@ final class ExecutorWorker {
     this.checkpoint = checkpoint;
     this.setupId = setup.id();
     this.loader = loader;
-    Catalog catalog = Catalog.load(BuiltInSteps.all(), loader);
+    Catalog catalog = Catalog.load(loader);
     storage = setup.openStorage();
     process =
         new WorkerProcess(
-            new Surroundings(
+            new PlannerContext(
                 setup.settings(), catalog, storage, loader, Clock.systemUTC(), warnings::add),
             setup.state());
   }

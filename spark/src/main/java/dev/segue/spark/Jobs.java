@@ -2,8 +2,8 @@ package dev.segue.spark;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.error.UnavailableException;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.error.UnavailableException;
 import java.io.InterruptedIOException;
 import java.io.Serializable;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.segue.spark;
 
 import dev.segue.execution.task.TaskReport;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;

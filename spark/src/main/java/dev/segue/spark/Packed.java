@@ -1,6 +1,6 @@
 package dev.segue.spark;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

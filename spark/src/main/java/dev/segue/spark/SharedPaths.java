@@ -1,6 +1,6 @@
 package dev.segue.spark;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.segue.spark;
 
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.execution.task.WorkerSetup;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.query.RunOptions;
-import dev.segue.planner.analysis.Surroundings;
+import dev.segue.job.run.RunOptions;
+import dev.segue.planner.context.PlannerContext;
+import dev.segue.spi.error.SegueException;
 import java.io.IOException;
 import java.util.List;
 
@@ -14,7 +14,7 @@ import java.util.List;
 public final class SparkProvider implements TaskRunner.ClusterProvider {
   @Override
   public TaskRunner connect(
-      WorkerSetup setup, Surroundings coordinator, RunOptions options, List<String> sharedPaths)
+      WorkerSetup setup, PlannerContext coordinator, RunOptions options, List<String> sharedPaths)
       throws IOException {
     if (SparkProvider.class.getResource("/org/apache/spark/SparkContext.class") == null) {
       throw new SegueException("`--master` needs Spark 4, which is not on the class path.")

@@ -2,17 +2,18 @@ package dev.segue.spark;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.segue.execution.exchange.StateTask;
 import dev.segue.execution.local.LocalTaskRunner;
 import dev.segue.execution.task.BlockId;
-import dev.segue.execution.task.StateTask;
+import dev.segue.execution.task.BroadcastTable;
 import dev.segue.execution.task.Task;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.execution.task.WorkerSetup;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.vector.Batch;
-import dev.segue.planner.analysis.Surroundings;
+import dev.segue.job.run.RunOptions;
+import dev.segue.planner.context.PlannerContext;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
@@ -43,7 +44,7 @@ final class SparkTaskRunner implements TaskRunner {
   private static final int MOST_CORES_FOR_LOCAL_BATCHES = 8;
   private static final Duration DISMISSAL_WAIT = Duration.ofSeconds(5);
 
-  private final Surroundings coordinator;
+  private final PlannerContext coordinator;
   private final Tuning tuning;
   private final ContextLease lease;
   private final SparkContext context;
@@ -67,11 +68,11 @@ final class SparkTaskRunner implements TaskRunner {
 
   private record Range(String folder, int firstGroup) {
     static Range of(StateTask task) {
-      return new Range(task.request().folder(), task.request().firstGroup());
+      return new Range(task.requests().get(0).folder(), task.requests().get(0).firstGroup());
     }
   }
 
-  private SparkTaskRunner(Assignment assignment, Surroundings coordinator, RunOptions options) {
+  private SparkTaskRunner(Assignment assignment, PlannerContext coordinator, RunOptions options) {
     this.assignment = assignment;
     this.coordinator = coordinator;
     tuning = Tuning.of(options.clusterProperties());
@@ -81,7 +82,7 @@ final class SparkTaskRunner implements TaskRunner {
   }
 
   static TaskRunner connect(
-      WorkerSetup setup, Surroundings coordinator, RunOptions options, List<String> sharedPaths)
+      WorkerSetup setup, PlannerContext coordinator, RunOptions options, List<String> sharedPaths)
       throws IOException {
     Assignment assignment =
         new Assignment(sharedPaths.get(0), setup.id(), Packed.of(setup), Set.of());
@@ -98,6 +99,11 @@ final class SparkTaskRunner implements TaskRunner {
   @Override
   public int parallelism() {
     return context.defaultParallelism();
+  }
+
+  @Override
+  public int keyGroups() {
+    return (int) tuning.keyGroups().orElse(TaskRunner.super.keyGroups());
   }
 
   @Override
@@ -149,6 +155,11 @@ final class SparkTaskRunner implements TaskRunner {
   @Override
   public Iterable<Batch> read(BlockId block) {
     return () -> fetch(block).decoded().iterator();
+  }
+
+  @Override
+  public BroadcastTable broadcast(List<Batch> rows) {
+    return SparkBroadcast.of(context, rows);
   }
 
   @Override

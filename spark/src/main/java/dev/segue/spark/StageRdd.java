@@ -27,7 +27,7 @@ import scala.collection.immutable.Seq;
 
 /**
  * A stage, with a partition for each task. Rows come from earlier stages through narrow
- * dependencies, and so stay where they are if they can. Keyed parcels come through a shuffle.
+ * dependencies, and so stay where they are if they can. Keyed pages come through a shuffle.
  */
 final class StageRdd extends RDD<TaskOutput> {
   private final Assignment assignment;
@@ -63,7 +63,7 @@ final class StageRdd extends RDD<TaskOutput> {
       Map<Integer, StageRdd> earlier,
       IntConsumer shuffles) {
     List<Link> rows = new ArrayList<>();
-    List<Link> parcels = new ArrayList<>();
+    List<Link> pages = new ArrayList<>();
     earlier.forEach(
         (stage, rdd) -> {
           List<List<Integer>> parents = new ArrayList<>();
@@ -84,20 +84,20 @@ final class StageRdd extends RDD<TaskOutput> {
           if (!readers.isEmpty()) {
             ShuffledRDD<Integer, Block, Block> shuffled =
                 new ShuffledRDD<>(
-                    new ParcelRdd(rdd, stage, readers),
+                    new PageRdd(rdd, stage, readers),
                     new HashPartitioner(works.size()),
                     Jobs.tag(),
                     Jobs.tag(),
                     Jobs.tag());
             shuffles.accept(
                 ((ShuffleDependency<?, ?, ?>) shuffled.dependencies().head()).shuffleId());
-            parcels.add(
+            pages.add(
                 new Link(
                     shuffled, stage, IntStream.range(0, works.size()).mapToObj(List::of).toList()));
           }
         });
     // Spark places a task by its first dependency, and rows are the larger part.
-    List<Link> links = Stream.concat(rows.stream(), parcels.stream()).toList();
+    List<Link> links = Stream.concat(rows.stream(), pages.stream()).toList();
     Partition[] slots = new Partition[works.size()];
     Arrays.setAll(
         slots,
@@ -155,7 +155,7 @@ final class StageRdd extends RDD<TaskOutput> {
     }
   }
 
-  /** A dependency on an earlier stage's rows, or on its shuffled parcels. */
+  /** A dependency on an earlier stage's rows, or on its shuffled pages. */
   private static final class Link extends NarrowDependency<Object> {
     private final int stage;
     private final transient List<List<Integer>> parentsByTask;

@@ -1,7 +1,7 @@
 package dev.segue.spark;
 
-import dev.segue.model.error.Names;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.error.SegueException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -11,23 +11,39 @@ import java.util.OptionalLong;
  * Segue's own cluster properties.
  *
  * @param batchRows empty for as many as a local run takes
+ * @param keyGroups empty for a number that suits the cores at a query's first start
  * @param executorWait how long the first executor may take to appear
  */
-record Tuning(OptionalLong batchRows, Duration executorWait) {
+record Tuning(OptionalLong batchRows, OptionalLong keyGroups, Duration executorWait) {
   static final String PREFIX = "segue.";
   static final String EXECUTOR_WAIT = PREFIX + "executorWaitSeconds";
   static final String BATCH_ROWS = PREFIX + "batchRows";
+  static final String KEY_GROUPS = PREFIX + "keyGroups";
+
+  private static final long MOST_KEY_GROUPS = 32_768;
   private static final long DEFAULT_WAIT_SECONDS = 120;
 
   static Tuning of(Map<String, String> properties) {
-    List<String> known = List.of(BATCH_ROWS, EXECUTOR_WAIT);
+    List<String> known = List.of(BATCH_ROWS, KEY_GROUPS, EXECUTOR_WAIT);
     for (String key : properties.keySet()) {
       if (key.startsWith(PREFIX) && !known.contains(key)) {
         throw Names.unknown("property", key, known);
       }
     }
+    OptionalLong keyGroups = number(properties, KEY_GROUPS);
+    if (keyGroups.orElse(0) > MOST_KEY_GROUPS) {
+      throw new SegueException(
+          "`"
+              + KEY_GROUPS
+              + "` is "
+              + keyGroups.getAsLong()
+              + ", and the limit is "
+              + MOST_KEY_GROUPS
+              + ".");
+    }
     return new Tuning(
         number(properties, BATCH_ROWS),
+        keyGroups,
         Duration.ofSeconds(number(properties, EXECUTOR_WAIT).orElse(DEFAULT_WAIT_SECONDS)));
   }
 

@@ -3,7 +3,7 @@ package dev.segue.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.segue.model.error.UnavailableException;
+import dev.segue.spi.error.UnavailableException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.segue.execution.query.MicroBatchEngine;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.plan.Job;
-import dev.segue.model.query.QueryObserver;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.query.RunningQuery;
+import dev.segue.job.Job;
+import dev.segue.job.run.QueryObserver;
+import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.RunningQuery;
 import dev.segue.planner.jobfile.JobLoader;
+import dev.segue.spi.error.SegueException;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

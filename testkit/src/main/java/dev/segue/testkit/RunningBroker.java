@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.broker.LocalBroker;
 import dev.segue.broker.TemporaryFolder;
-import dev.segue.kafka.KafkaConnection;
+import dev.segue.connectors.kafka.client.KafkaConnection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

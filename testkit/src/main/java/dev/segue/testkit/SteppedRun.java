@@ -3,8 +3,8 @@ package dev.segue.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.api.internal.RunControl;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.query.RunningQuery;
+import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.RunningQuery;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.segue.api.internal;
 
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 
 /** The Java object behind a {@code foreachBatch} or {@code memory} sink. */
 public interface BatchReceiver {

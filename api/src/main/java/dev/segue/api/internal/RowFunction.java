@@ -1,6 +1,6 @@
 package dev.segue.api.internal;
 
-import dev.segue.model.type.StructType;
+import dev.segue.spi.type.StructType;
 import java.io.Serializable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.api.Row;
 import dev.segue.api.Schema;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Vectors;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vectors;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.segue.api.internal;
 
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.query.RunningQuery;
+import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.RunningQuery;
 
 /** Lets the test kit drive a query. It is given to a writer as the option {@link #OPTION}. */
 public interface RunControl {

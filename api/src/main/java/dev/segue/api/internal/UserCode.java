@@ -1,6 +1,6 @@
 package dev.segue.api.internal;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 
 /** How a failure of a user's code is reported. */
 public final class UserCode {

@@ -2,12 +2,13 @@ package dev.segue.benchmarks.kernels;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.checkpoint.state.KeyedState;
 import dev.segue.checkpoint.state.StateStores;
 import dev.segue.checkpoint.state.StateUpdate;
 import dev.segue.checkpoint.state.StateVersion;
-import dev.segue.model.bytes.KeyHash;
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.state.StateKey;
 import dev.segue.storage.LocalStorage;
 import dev.segue.storage.Storage;
 import java.io.IOException;
@@ -27,13 +28,13 @@ public class ChangelogBenchmark extends KernelBenchmark {
   private final Path folder =
       Path.of(System.getProperty("java.io.tmpdir"), "segue-changelog-" + UUID.randomUUID());
   private final List<List<byte[]>> groups =
-      Stream.<List<byte[]>>generate(ArrayList::new).limit(KeyHash.GROUPS).toList();
+      Stream.<List<byte[]>>generate(ArrayList::new).limit(KeyHash.DEFAULT_GROUPS).toList();
 
   @Setup
   public void groupKeys() throws IOException {
     Files.createDirectory(folder);
     for (byte[] key : SampleEvents.keys(1)) {
-      groups.get(KeyHash.group(KeyHash.of(key, 0, key.length))).add(key);
+      groups.get(KeyHash.group(KeyHash.of(key, 0, key.length), groups.size())).add(key);
     }
   }
 
@@ -66,16 +67,23 @@ public class ChangelogBenchmark extends KernelBenchmark {
   private StateUpdate begin(StateStores stores) {
     return stores.begin(
         new StateUpdate.Request(
-            folder.toString(), StateVersion.EMPTY, "next", 0, KeyHash.GROUPS, Long.MIN_VALUE, 1));
+            folder.toString(),
+            StateVersion.EMPTY,
+            "next",
+            0,
+            KeyHash.DEFAULT_GROUPS,
+            Long.MIN_VALUE,
+            1));
   }
 
   private void addKeys(StateUpdate update) throws IOException {
-    for (int group = 0; group < KeyHash.GROUPS; group++) {
-      KeyedState state = update.group(group);
+    StateKey view = new StateKey();
+    for (int group = 0; group < KeyHash.DEFAULT_GROUPS; group++) {
+      KeyValueStore state = update.group(group);
       long expiry = 1_735_689_600_000_000L;
       for (byte[] key : groups.get(group)) {
         expiry += 100_003;
-        state.add(key, 0, key.length, KeyHash.of(key, 0, key.length), expiry);
+        state.add(view.wrap(key, 0, key.length), expiry);
       }
     }
   }

@@ -1,30 +1,32 @@
 package dev.segue.benchmarks.kernels;
 
 import dev.segue.execution.binding.LateBoundOperator;
-import dev.segue.execution.steps.BuiltInSteps;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.plan.OutputMode;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeWriter;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchConsumer;
-import dev.segue.planner.analysis.Surroundings;
 import dev.segue.planner.binding.ReferenceRewriter;
 import dev.segue.planner.binding.Rewritten;
 import dev.segue.planner.binding.Scope;
-import dev.segue.planner.step.Catalog;
-import dev.segue.planner.step.Operator;
-import dev.segue.planner.step.StepInput;
-import dev.segue.planner.step.StepPlan;
-import dev.segue.planner.step.Variables;
+import dev.segue.planner.context.Catalog;
+import dev.segue.planner.context.PlannerContext;
+import dev.segue.planner.context.StepRequest;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeWriter;
+import dev.segue.spi.sink.OutputMode;
+import dev.segue.spi.step.Operator;
+import dev.segue.spi.step.OperatorContext;
+import dev.segue.spi.step.Rejection;
+import dev.segue.spi.step.StreamType;
+import dev.segue.spi.step.Variables;
+import dev.segue.spi.step.Watermarks;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import dev.segue.storage.LocalStorage;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.infra.Blackhole;
@@ -39,10 +41,10 @@ import org.openjdk.jmh.infra.Blackhole;
 public class FilterBenchmark extends KernelBenchmark {
   private static final String STEP = "filter";
   private static final ClassLoader LOADER = FilterBenchmark.class.getClassLoader();
-  private static final Surroundings SURROUNDINGS =
-      new Surroundings(
-          new Surroundings.Settings(".", Map.of(), OutputMode.APPEND, List.of()),
-          Catalog.load(BuiltInSteps.all(), LOADER),
+  private static final PlannerContext PLANNER =
+      new PlannerContext(
+          new PlannerContext.Settings(".", Map.of(), List.of()),
+          Catalog.load(LOADER),
           new LocalStorage(),
           LOADER,
           Clock.systemUTC(),
@@ -65,10 +67,10 @@ public class FilterBenchmark extends KernelBenchmark {
     run(lateBound, sink::consume);
   }
 
-  private void run(Operator filter, BatchConsumer out) throws IOException {
+  private void run(Operator filter, Emitter out) throws IOException {
     filter.register(variables);
     for (Batch batch : batches) {
-      filter.process(batch, out);
+      filter.process(0, batch, out);
     }
     filter.finish(out);
   }
@@ -76,15 +78,40 @@ public class FilterBenchmark extends KernelBenchmark {
   private static Rewritten rewrite(String condition) {
     return ReferenceRewriter.rewrite(
         NodeWriter.write(condition),
-        SURROUNDINGS.catalog().step(STEP).propertiesType(),
+        PLANNER.catalog().step(STEP).propertiesType(),
         Optional.empty(),
         new Scope(Map.of("least", Primitive.DOUBLE), Map.of()));
   }
 
   private static Operator build(Node properties) {
-    StepPlan plan =
-        SURROUNDINGS.plan(
-            STEP, properties, StepInput.of(SampleEvents.SCHEMA), () -> 0, new Resources());
-    return ((StepPlan.Stateless) plan).operator().get();
+    return PLANNER
+        .inspect(
+            new StepRequest(STEP, List.of(StreamType.of(SampleEvents.SCHEMA)), OutputMode.APPEND),
+            properties)
+        .operator()
+        .get();
+  }
+
+  /** A filter uses nothing of its context but {@code emit}. */
+  private interface Emitter extends OperatorContext {
+    @Override
+    default Watermarks watermarks() {
+      return Watermarks.NONE;
+    }
+
+    @Override
+    default boolean keepsFailedRows() {
+      return false;
+    }
+
+    @Override
+    default void reject(Rejection reason, StructType columns, Batch rows, String message) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    default <T> T table(int input, Class<T> type, Function<List<Batch>, T> build) {
+      throw new UnsupportedOperationException();
+    }
   }
 }

@@ -1,7 +1,7 @@
 package dev.segue.benchmarks.kernels;
 
-import dev.segue.model.bytes.KeyHash;
-import dev.segue.model.bytes.KeyTable;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.bytes.KeyTable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
 

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.json.JsonDecoder;
 import dev.segue.formats.text.TimeFormats;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;

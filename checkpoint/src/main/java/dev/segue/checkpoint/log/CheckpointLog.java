@@ -2,8 +2,8 @@ package dev.segue.checkpoint.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.tree.Node;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
 import dev.segue.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
@@ -80,7 +80,7 @@ public final class CheckpointLog implements Closeable {
       if (found.epoch() > epoch) {
         throw new FencedException(folder);
       }
-      first = new LogEntry(found.position() + 1, epoch, found.state());
+      first = found.copyFor(epoch);
     } while (!create(first));
     keptFrom = Math.max(0, first.position() + 1 - KEPT_ENTRIES);
     // Listed before the epoch is checked, so that none of them can be a newer run's.

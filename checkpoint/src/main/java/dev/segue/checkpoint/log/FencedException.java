@@ -1,6 +1,6 @@
 package dev.segue.checkpoint.log;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 
 /**
  * A newer run has taken the checkpoint. It may have adopted this run's last entry, so delete

@@ -4,17 +4,35 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.checkpoint.Damage;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeJson;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeJson;
 import java.util.HexFormat;
 import java.util.zip.CRC32C;
 
 /** One file of the log: JSON whose checksum covers every byte after the checksum itself. */
-record LogEntry(long position, long epoch, Node state) {
-  private static final long FORMAT = 1;
-  private static final String OPENING = "{\"format\": " + FORMAT + ", \"checksum\": \"";
-  private static final int CHECKED_FROM = OPENING.length() + 8;
+record LogEntry(long format, long position, long epoch, Node stored) {
+  private static final long FORMAT = 2;
+  private static final int CHECKSUM_AT = opening(FORMAT).length();
+  private static final int CHECKED_FROM = CHECKSUM_AT + 8;
+
+  /** An entry in today's format. */
+  LogEntry(long position, long epoch, Node state) {
+    this(FORMAT, position, epoch, state);
+  }
+
+  /** Its state in today's format. */
+  Node state() {
+    return format == FORMAT ? stored : FormatOne.upgrade(stored);
+  }
+
+  /**
+   * A copy for a run that takes over. It keeps its format, so that a run which is then refused
+   * changes none.
+   */
+  LogEntry copyFor(long newEpoch) {
+    return new LogEntry(format, position + 1, newEpoch, stored);
+  }
 
   byte[] encode() {
     String body =
@@ -23,11 +41,11 @@ record LogEntry(long position, long epoch, Node state) {
             + ", \"epoch\": "
             + epoch
             + ", \"state\":\n"
-            + NodeJson.pretty(state)
+            + NodeJson.pretty(stored)
             + "\n}\n";
-    byte[] content = (OPENING + "00000000" + body).getBytes(UTF_8);
+    byte[] content = (opening(format) + "00000000" + body).getBytes(UTF_8);
     byte[] checksum = checksumOf(content).getBytes(UTF_8);
-    System.arraycopy(checksum, 0, content, OPENING.length(), checksum.length);
+    System.arraycopy(checksum, 0, content, CHECKSUM_AT, checksum.length);
     return content;
   }
 
@@ -36,18 +54,24 @@ record LogEntry(long position, long epoch, Node state) {
     if (!(fields.get("format") instanceof Node.Scalar format)) {
       throw Damage.damaged(path, "it has no format version");
     }
-    if (!Long.valueOf(FORMAT).equals(format.value())) {
+    if (!(format.value() instanceof Long version) || version < 1 || version > FORMAT) {
       throw Damage.unknownFormat(path, format.text(), FORMAT);
     }
     if (content.length < CHECKED_FROM
-        || !new String(content, 0, CHECKED_FROM, UTF_8).equals(OPENING + checksumOf(content))) {
+        || !new String(content, 0, CHECKED_FROM, UTF_8)
+            .equals(opening(version) + checksumOf(content))) {
       throw Damage.damaged(path, "its checksum does not match");
     }
     long written = number(fields, "position");
     if (written != position) {
       throw Damage.damaged(path, "it holds entry " + written + " of the log");
     }
-    return new LogEntry(position, number(fields, "epoch"), requireNonNull(fields.get("state")));
+    return new LogEntry(
+        version, position, number(fields, "epoch"), requireNonNull(fields.get("state")));
+  }
+
+  private static String opening(long format) {
+    return "{\"format\": " + format + ", \"checksum\": \"";
   }
 
   private static Node.Entries parse(String path, byte[] content) {

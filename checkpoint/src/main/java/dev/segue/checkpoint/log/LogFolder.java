@@ -3,7 +3,7 @@ package dev.segue.checkpoint.log;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.checkpoint.Damage;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;

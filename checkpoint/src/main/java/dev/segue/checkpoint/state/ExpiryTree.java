@@ -1,5 +1,6 @@
 package dev.segue.checkpoint.state;
 
+import dev.segue.spi.state.KeyValueStore;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 
@@ -14,7 +15,7 @@ final class ExpiryTree {
   ExpiryTree(int blocks) {
     leaves = Integer.highestOneBit(2 * blocks - 1);
     least = new long[2 * leaves];
-    Arrays.fill(least, KeyedState.NEVER);
+    Arrays.fill(least, KeyValueStore.NEVER);
   }
 
   /** Notes an expiry in a block. */

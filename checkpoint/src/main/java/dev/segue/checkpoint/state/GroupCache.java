@@ -1,15 +1,14 @@
 package dev.segue.checkpoint.state;
 
-import dev.segue.model.bytes.KeyHash;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The groups of one step that this process holds, each with the id of the version that it equals.
  */
 final class GroupCache {
-  private final AtomicReferenceArray<@Nullable Tagged> groups =
-      new AtomicReferenceArray<>(KeyHash.GROUPS);
+  private final Map<Integer, Tagged> groups = new ConcurrentHashMap<>();
 
   private record Tagged(String versionId, GroupStore store) {}
 
@@ -18,7 +17,7 @@ final class GroupCache {
    * it is at that version.
    */
   @Nullable GroupStore take(int group, String versionId) {
-    Tagged found = groups.getAndSet(group, null);
+    Tagged found = groups.remove(group);
     if (found == null) {
       return null;
     }
@@ -30,7 +29,7 @@ final class GroupCache {
   }
 
   void keep(int group, String versionId, GroupStore store) {
-    Tagged displaced = groups.getAndSet(group, new Tagged(versionId, store));
+    Tagged displaced = groups.put(group, new Tagged(versionId, store));
     if (displaced != null) {
       displaced.store().discard();
     }

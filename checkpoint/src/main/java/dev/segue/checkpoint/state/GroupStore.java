@@ -1,6 +1,8 @@
 package dev.segue.checkpoint.state;
 
-import dev.segue.model.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.state.StateKey;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +34,12 @@ interface GroupStore {
   void remove(byte[] key, int start, int length, int hash);
 
   /** Removes the entries that expire at or before a time. */
-  void evict(long through, KeyedState.@Nullable Visitor evicted);
+  void evict(long through, KeyValueStore.@Nullable Visitor evicted);
 
-  void forEach(KeyedState.Visitor visitor);
+  void forEach(KeyValueStore.Visitor visitor);
+
+  /** As {@link KeyValueStore#scan}. */
+  void scan(StateKey from, int prefixLength, KeyValueStore.Scanner scanner);
 
   /** Visits the living entries that were written since {@link #settle}. */
   void forEachChange(EntryConsumer consumer) throws IOException;

@@ -1,20 +1,26 @@
 package dev.segue.checkpoint.state;
 
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.state.StateKey;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** One batch's work on one key group. */
-final class GroupUpdate implements KeyedState {
+/** One batch's work on one key group of a table. */
+final class GroupUpdate implements KeyValueStore {
+  /** The expiry that a deleted key is logged with. Every watermark has reached it. */
+  private static final long DELETED = Long.MIN_VALUE;
+
   private final GroupStore store;
   private final long evictThrough;
+  private final ByteReader found = new ByteReader(new byte[0]);
 
   /**
-   * Keys whose expiry was brought forward to this batch. Unlogged, their older versions would come
-   * back.
+   * Keys that were deleted, or whose expiry was brought forward to this batch. If they were not
+   * logged, their older versions would come back at the next load.
    */
-  private @Nullable MemoryGroup cutShort;
+  private @Nullable MemoryGroup tombstones;
 
   private boolean hasEvicted;
   private long updated;
@@ -26,8 +32,34 @@ final class GroupUpdate implements KeyedState {
   }
 
   @Override
-  public boolean add(byte[] key, int start, int length, int hash, long expiry) {
-    boolean isNew = store.add(key, start, length, hash, expiry);
+  public @Nullable ByteReader get(StateKey key) {
+    return store.read(key.array(), key.start(), key.length(), key.hash(), found) ? found : null;
+  }
+
+  @Override
+  public void put(StateKey key, ByteWriter value, long expiry) {
+    if (hasEvicted && expiry <= evictThrough) {
+      throw new IllegalStateException("an entry put after eviction has already expired");
+    }
+    long formerExpiry =
+        store.put(
+            key.array(),
+            key.start(),
+            key.length(),
+            key.hash(),
+            expiry,
+            value.array(),
+            0,
+            value.size());
+    if (expiry <= evictThrough && evictThrough < formerExpiry) {
+      bury(key);
+    }
+    updated++;
+  }
+
+  @Override
+  public boolean add(StateKey key, long expiry) {
+    boolean isNew = store.add(key.array(), key.start(), key.length(), key.hash(), expiry);
     if (isNew) {
       updated++;
     }
@@ -35,23 +67,23 @@ final class GroupUpdate implements KeyedState {
   }
 
   @Override
-  public boolean read(byte[] key, int start, int length, int hash, ByteReader value) {
-    return store.read(key, start, length, hash, value);
+  public void delete(StateKey key) {
+    long before = store.size();
+    store.remove(key.array(), key.start(), key.length(), key.hash());
+    if (store.size() < before) {
+      bury(key);
+      removed++;
+    }
   }
 
   @Override
-  public void put(byte[] key, int start, int length, int hash, long expiry, ByteWriter value) {
-    if (hasEvicted && expiry <= evictThrough) {
-      throw new IllegalStateException("an entry put after eviction has already expired");
-    }
-    long formerExpiry = store.put(key, start, length, hash, expiry, value.array(), 0, value.size());
-    if (expiry <= evictThrough && evictThrough < formerExpiry) {
-      if (cutShort == null) {
-        cutShort = new MemoryGroup();
-      }
-      cutShort.add(key, start, length, hash, expiry);
-    }
-    updated++;
+  public void scan(StateKey from, int prefixLength, Scanner scanner) {
+    store.scan(from, prefixLength, scanner);
+  }
+
+  @Override
+  public void forEach(Visitor visitor) {
+    store.forEach(visitor);
   }
 
   @Override
@@ -62,18 +94,13 @@ final class GroupUpdate implements KeyedState {
     hasEvicted = true;
   }
 
-  @Override
-  public void forEach(Visitor visitor) {
-    store.forEach(visitor);
-  }
-
   /** Logs what is left of the batch's changes after its eviction. */
   void finish(EntryConsumer changelog) throws IOException {
     if (!hasEvicted) {
       evict(null);
     }
-    if (cutShort != null) {
-      cutShort.forEachChange(changelog);
+    if (tombstones != null) {
+      tombstones.forEachChange(changelog);
     }
     store.forEachChange(changelog);
     store.settle();
@@ -85,5 +112,12 @@ final class GroupUpdate implements KeyedState {
 
   long removed() {
     return removed;
+  }
+
+  private void bury(StateKey key) {
+    if (tombstones == null) {
+      tombstones = new MemoryGroup();
+    }
+    tombstones.add(key.array(), key.start(), key.length(), key.hash(), DELETED);
   }
 }

@@ -1,7 +1,11 @@
 package dev.segue.checkpoint.state;
 
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.state.StateKey;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +43,10 @@ final class MemoryGroup implements GroupStore {
   private long[] alive = new long[1];
 
   private ExpiryTree due = new ExpiryTree(1);
+
+  /** Made by the first scan, and dropped when the entries are renumbered. */
+  private @Nullable SortedRuns order;
+
   private int end;
   private int firstChange;
   private int size;
@@ -110,7 +118,7 @@ final class MemoryGroup implements GroupStore {
   }
 
   @Override
-  public void evict(long through, KeyedState.@Nullable Visitor evicted) {
+  public void evict(long through, KeyValueStore.@Nullable Visitor evicted) {
     if (!due.isDue(through)) {
       return;
     }
@@ -121,10 +129,81 @@ final class MemoryGroup implements GroupStore {
   }
 
   @Override
-  public void forEach(KeyedState.Visitor visitor) {
+  public void forEach(KeyValueStore.Visitor visitor) {
     for (int entry = nextAlive(0); entry < end; entry = nextAlive(entry + 1)) {
       show(entry, visitor);
     }
+  }
+
+  @Override
+  public void scan(StateKey from, int prefixLength, KeyValueStore.Scanner scanner) {
+    seek(from);
+    while (advance(from, prefixLength) && scanner.visit(keyView, valueView)) {
+      // The scanner does the work.
+    }
+  }
+
+  /** Starts a scan that {@link #advance} moves. */
+  void seek(StateKey from) {
+    if (order == null) {
+      order = new SortedRuns(this);
+    }
+    order.seek(from);
+  }
+
+  /** Points {@link #key} and {@link #value} at the scan's next entry, if that has the prefix. */
+  boolean advance(StateKey from, int prefixLength) {
+    int entry = requireNonNull(order).next();
+    if (entry == SortedRuns.NO_ENTRY
+        || keyLengths[entry] < prefixLength
+        || !Arrays.equals(
+            data,
+            starts[entry],
+            starts[entry] + prefixLength,
+            from.array(),
+            from.start(),
+            from.start() + prefixLength)) {
+      return false;
+    }
+    view(entry);
+    return true;
+  }
+
+  ByteReader key() {
+    return keyView;
+  }
+
+  ByteReader value() {
+    return valueView;
+  }
+
+  /** How many entries it has numbered, living or dead. */
+  int entryCount() {
+    return end;
+  }
+
+  boolean isAlive(int entry) {
+    return (alive[entry >> BLOCK_BITS] & (1L << entry)) != 0;
+  }
+
+  int compare(int entry, int other) {
+    return Arrays.compareUnsigned(
+        data,
+        starts[entry],
+        starts[entry] + keyLengths[entry],
+        data,
+        starts[other],
+        starts[other] + keyLengths[other]);
+  }
+
+  int compare(int entry, StateKey key) {
+    return Arrays.compareUnsigned(
+        data,
+        starts[entry],
+        starts[entry] + keyLengths[entry],
+        key.array(),
+        key.start(),
+        key.start() + key.length());
   }
 
   @Override
@@ -184,7 +263,7 @@ final class MemoryGroup implements GroupStore {
 
   private int livingEntryAt(int slot) {
     int entry = (slots[slot] & (slots.length - 1)) - 1;
-    return entry >= 0 && (alive[entry >> BLOCK_BITS] & (1L << entry)) != 0 ? entry : -1;
+    return entry >= 0 && isAlive(entry) ? entry : -1;
   }
 
   /** Makes an entry of the bytes that were just copied to the end of the data. */
@@ -207,8 +286,8 @@ final class MemoryGroup implements GroupStore {
     livingBytes -= starts[entry + 1] - starts[entry];
   }
 
-  private long evictBlock(int block, long through, KeyedState.@Nullable Visitor evicted) {
-    long leastLeft = KeyedState.NEVER;
+  private long evictBlock(int block, long through, KeyValueStore.@Nullable Visitor evicted) {
+    long leastLeft = KeyValueStore.NEVER;
     for (long bits = alive[block]; bits != 0; bits &= bits - 1) {
       int entry = (block << BLOCK_BITS) + Long.numberOfTrailingZeros(bits);
       if (expiries[entry] > through) {
@@ -223,10 +302,14 @@ final class MemoryGroup implements GroupStore {
     return leastLeft;
   }
 
-  private void show(int entry, KeyedState.Visitor visitor) {
+  private void show(int entry, KeyValueStore.Visitor visitor) {
+    view(entry);
+    visitor.visit(keyView, valueView);
+  }
+
+  private void view(int entry) {
     keyView.reset(data, starts[entry], keyLengths[entry]);
     valueView.reset(data, starts[entry] + keyLengths[entry], valueLength(entry));
-    visitor.visit(keyView, valueView);
   }
 
   private int valueLength(int entry) {
@@ -289,6 +372,7 @@ final class MemoryGroup implements GroupStore {
   }
 
   private void closeGaps() {
+    order = null;
     int kept = 0;
     int keptBytes = 0;
     int keptSettled = 0;

@@ -2,7 +2,7 @@ package dev.segue.checkpoint.state;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.model.bytes.KeyHash;
+import dev.segue.spi.bytes.KeyHash;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -17,6 +17,8 @@ import java.util.concurrent.ExecutionException;
 final class Merge implements Runnable {
   /** A larger group is merged in several passes, each for some of its hashes. */
   private static final long BYTES_A_PASS = 8 << 20;
+
+  private static final int GOLDEN_RATIO = 0x9e3779b9;
 
   private final Storage storage;
   private final String folder;
@@ -84,7 +86,8 @@ final class Merge implements Runnable {
     try (FileSequence files = new FileSequence(storage, folder, inputs);
         StateFileWriter snapshot =
             new StateFileWriter(storage, folder, epoch, StateFormat.Kind.SNAPSHOT)) {
-      for (int group = 0; group < KeyHash.GROUPS; group++) {
+      int endGroup = inputs.stream().mapToInt(StateFile::endGroup).max().orElse(0);
+      for (int group = 0; group < endGroup; group++) {
         int passes = (int) ((files.bytesOf(group) + BYTES_A_PASS - 1) / BYTES_A_PASS);
         for (int pass = 0; pass < passes; pass++) {
           if (isCancelled) {
@@ -106,8 +109,8 @@ final class Merge implements Runnable {
         group,
         (bytes, keyStart, keyLength, valueLength, expiry) -> {
           int hash = KeyHash.of(bytes, keyStart, keyLength);
-          // By the bits just below the group's, which leaves the low ones to the table.
-          if (Integer.toUnsignedLong(hash * KeyHash.GROUPS) * passes >>> Integer.SIZE != pass) {
+          // The top bits of a group's hashes are the same, so they are mixed first.
+          if (Integer.toUnsignedLong(hash * GOLDEN_RATIO) * passes >>> Integer.SIZE != pass) {
             return;
           }
           boolean isAlive = expiry > evictedThrough;

@@ -2,7 +2,8 @@ package dev.segue.checkpoint.state;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.model.bytes.KeyHash;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.state.KeyValueStore;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -42,7 +43,7 @@ final class RangeUpdate implements StateUpdate {
   }
 
   @Override
-  public KeyedState group(int group) throws IOException {
+  public KeyValueStore group(int group) throws IOException {
     if (group < nextGroup - 1 || group < request.firstGroup() || group >= request.endGroup()) {
       throw new IllegalArgumentException(
           "key group " + group + " is out of order, or outside the task's range");

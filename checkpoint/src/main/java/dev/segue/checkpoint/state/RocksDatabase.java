@@ -1,6 +1,6 @@
 package dev.segue.checkpoint.state;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;

@@ -1,11 +1,14 @@
 package dev.segue.checkpoint.state;
 
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.LittleEndian;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.state.StateKey;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -42,7 +45,7 @@ final class RocksGroup implements GroupStore {
   /**
    * No stored entry expires before this. Scans start here, past the deletion marks of earlier ones.
    */
-  private long leastExpiry = KeyedState.NEVER;
+  private long leastExpiry = KeyValueStore.NEVER;
 
   /** Work that RocksDB may refuse. */
   @FunctionalInterface
@@ -104,7 +107,7 @@ final class RocksGroup implements GroupStore {
   }
 
   @Override
-  public void evict(long through, KeyedState.@Nullable Visitor evicted) {
+  public void evict(long through, KeyValueStore.@Nullable Visitor evicted) {
     flush();
     changes.evict(through, evicted);
     if (leastExpiry > through) {
@@ -126,11 +129,11 @@ final class RocksGroup implements GroupStore {
           stored--;
         });
     flush();
-    leastExpiry = stored == 0 ? KeyedState.NEVER : through + 1;
+    leastExpiry = stored == 0 ? KeyValueStore.NEVER : through + 1;
   }
 
   @Override
-  public void forEach(KeyedState.Visitor visitor) {
+  public void forEach(KeyValueStore.Visitor visitor) {
     flush();
     changes.forEach(visitor);
     if (stored > 0) {
@@ -138,12 +141,40 @@ final class RocksGroup implements GroupStore {
           rangeStart(entriesRange),
           rangeStart(expiriesRange),
           cursor -> {
-            byte[] key = cursor.key();
-            byte[] value = cursor.value();
-            keyView.reset(key, PREFIX_BYTES, key.length - PREFIX_BYTES);
-            valueView.reset(value, Long.BYTES, value.length - Long.BYTES);
+            view(cursor);
             visitor.visit(keyView, valueView);
           });
+    }
+  }
+
+  @Override
+  public void scan(StateKey from, int prefixLength, KeyValueStore.Scanner scanner) {
+    if (stored == 0) {
+      changes.scan(from, prefixLength, scanner);
+      return;
+    }
+    flush();
+    try (Slice bound = new Slice(after(entryKey(from.array(), from.start(), prefixLength)));
+        ReadOptions options = new ReadOptions();
+        RocksIterator cursor =
+            handles.database().newIterator(options.setIterateUpperBound(bound))) {
+      cursor.seek(entryKey(from.array(), from.start(), from.length()));
+      changes.seek(from);
+      boolean hasChange = changes.advance(from, prefixLength);
+      boolean goesOn = true;
+      while (goesOn && (hasChange || cursor.isValid())) {
+        if (hasChange && (!cursor.isValid() || isBefore(changes.key(), cursor.key()))) {
+          goesOn = scanner.visit(changes.key(), changes.value());
+          hasChange = changes.advance(from, prefixLength);
+        } else {
+          view(cursor);
+          goesOn = scanner.visit(keyView, valueView);
+          cursor.next();
+        }
+      }
+      cursor.status();
+    } catch (RocksDBException e) {
+      throw handles.failure(e);
     }
   }
 
@@ -216,7 +247,7 @@ final class RocksGroup implements GroupStore {
     System.arraycopy(bytes, keyStart + keyLength, value, Long.BYTES, valueLength);
     try {
       batch().put(entryKey(bytes, keyStart, keyLength), value);
-      if (expiry != KeyedState.NEVER) {
+      if (expiry != KeyValueStore.NEVER) {
         batch().put(timedKey(expiry, bytes, keyStart, keyLength), NOTHING);
       }
     } catch (RocksDBException e) {
@@ -234,7 +265,7 @@ final class RocksGroup implements GroupStore {
     long expiry = LittleEndian.readLong(found.array(), 0);
     try {
       batch().delete(entryKey(key, start, length));
-      if (expiry != KeyedState.NEVER) {
+      if (expiry != KeyValueStore.NEVER) {
         batch().delete(timedKey(expiry, key, start, length));
       }
     } catch (RocksDBException e) {
@@ -256,6 +287,35 @@ final class RocksGroup implements GroupStore {
     } catch (RocksDBException e) {
       throw handles.failure(e);
     }
+  }
+
+  private void view(RocksIterator cursor) {
+    byte[] key = cursor.key();
+    byte[] value = cursor.value();
+    keyView.reset(key, PREFIX_BYTES, key.length - PREFIX_BYTES);
+    valueView.reset(value, Long.BYTES, value.length - Long.BYTES);
+  }
+
+  private static boolean isBefore(ByteReader key, byte[] entryKey) {
+    return Arrays.compareUnsigned(
+            key.array(),
+            key.position(),
+            key.position() + key.remaining(),
+            entryKey,
+            PREFIX_BYTES,
+            entryKey.length)
+        < 0;
+  }
+
+  /** The least key that is greater than all those with a prefix. */
+  private static byte[] after(byte[] prefix) {
+    int last = prefix.length - 1;
+    while (prefix[last] == (byte) 0xff) {
+      last--;
+    }
+    byte[] bound = Arrays.copyOf(prefix, last + 1);
+    bound[last]++;
+    return bound;
   }
 
   private WriteBatch batch() {

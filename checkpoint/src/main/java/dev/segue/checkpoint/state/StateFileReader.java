@@ -1,9 +1,8 @@
 package dev.segue.checkpoint.state;
 
 import dev.segue.checkpoint.Damage;
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.KeyHash;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
@@ -21,19 +20,21 @@ final class StateFileReader implements Closeable {
   private static final int SMALL_FILE_BYTES = 1 << 16;
 
   private final InputFile file;
-  private final long[] groupStarts = new long[KeyHash.GROUPS];
-  private final long[] groupBytes = new long[KeyHash.GROUPS];
+  private final long[] groupStarts;
+  private final long[] groupBytes;
   private final ByteWriter buffer = new ByteWriter(256);
   private byte @Nullable [] whole;
 
-  private StateFileReader(InputFile file) {
+  private StateFileReader(InputFile file, int endGroup) {
     this.file = file;
+    groupStarts = new long[endGroup];
+    groupBytes = new long[endGroup];
   }
 
   static StateFileReader open(Storage storage, String folder, StateFile listed) throws IOException {
     String path = StoragePaths.child(folder, listed.name());
     try {
-      StateFileReader reader = new StateFileReader(storage.open(path));
+      StateFileReader reader = new StateFileReader(storage.open(path), listed.endGroup());
       try {
         requireLength(path, reader.file.length(), listed);
         reader.readIndex();

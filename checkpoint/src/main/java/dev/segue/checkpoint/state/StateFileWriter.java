@@ -1,8 +1,7 @@
 package dev.segue.checkpoint.state;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.KeyHash;
-import dev.segue.model.bytes.LittleEndian;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
 import java.io.Closeable;
@@ -25,7 +24,7 @@ final class StateFileWriter implements EntryConsumer, Closeable {
   private @Nullable OutputStream out;
   private long bytes = StateFormat.HEADER_BYTES;
   private long groupStart = StateFormat.HEADER_BYTES;
-  private int firstGroup = KeyHash.GROUPS;
+  private int firstGroup = Integer.MAX_VALUE;
   private int endGroup;
   private long previousExpiry;
   private long latestExpiry = Long.MIN_VALUE;

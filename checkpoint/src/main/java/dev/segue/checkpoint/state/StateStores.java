@@ -1,6 +1,6 @@
 package dev.segue.checkpoint.state;
 
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.run.RunOptions;
 import dev.segue.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;

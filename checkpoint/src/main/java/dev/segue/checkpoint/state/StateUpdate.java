@@ -1,5 +1,6 @@
 package dev.segue.checkpoint.state;
 
+import dev.segue.spi.state.KeyValueStore;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface StateUpdate extends Closeable {
   /** A group of the range. Ask for each in rising order, and be done with one before the next. */
-  KeyedState group(int group) throws IOException;
+  KeyValueStore group(int group) throws IOException;
 
   /** Makes the changelog durable, and keeps the groups for the next batch. */
   Result finish() throws IOException;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.segue.checkpoint.WatchedStorage;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.tree.Node;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
 import dev.segue.storage.LocalStorage;
 import dev.segue.storage.Storage;
 import java.io.IOException;

@@ -2,8 +2,9 @@ package dev.segue.checkpoint.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.segue.model.bytes.KeyHash;
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.state.KeyValueStore;
 import dev.segue.storage.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LargeStateTest {
   private static final long KEYS = Long.getLong("segue.keys", 100_000);
   private static final int BATCHES = 50;
-  private static final long KEYS_A_GROUP_AND_BATCH = KEYS / BATCHES / KeyHash.GROUPS;
+  private static final long KEYS_A_GROUP_AND_BATCH = KEYS / BATCHES / KeyHash.DEFAULT_GROUPS;
 
   @Test
   void keysOutliveMergesAndARestart(@TempDir Path folder) throws IOException {
@@ -27,12 +28,13 @@ class LargeStateTest {
     try (StateDriver driver =
         new StateDriver(new LocalStorage(), folder, store, work -> new Thread(work).start())) {
       for (int batch = 0; batch < BATCHES; batch++) {
-        assertThat(addKeysOf(batch, driver)).isEqualTo(KEYS_A_GROUP_AND_BATCH * KeyHash.GROUPS);
+        assertThat(addKeysOf(batch, driver))
+            .isEqualTo(KEYS_A_GROUP_AND_BATCH * KeyHash.DEFAULT_GROUPS);
       }
       driver.restart(store);
       assertThat(addKeysOf(0, driver) + addKeysOf(BATCHES - 1, driver)).isZero();
       assertThat(driver.version().rows())
-          .isEqualTo(KEYS_A_GROUP_AND_BATCH * KeyHash.GROUPS * BATCHES);
+          .isEqualTo(KEYS_A_GROUP_AND_BATCH * KeyHash.DEFAULT_GROUPS * BATCHES);
     }
   }
 
@@ -42,12 +44,13 @@ class LargeStateTest {
     driver.commit(
         driver.attempt(
             Long.MIN_VALUE,
-            KeyHash.GROUPS / 2,
+            KeyHash.DEFAULT_GROUPS / 2,
             (group, state) -> {
-              SplittableRandom keys = new SplittableRandom((long) batch * KeyHash.GROUPS + group);
+              SplittableRandom keys =
+                  new SplittableRandom((long) batch * KeyHash.DEFAULT_GROUPS + group);
               for (long key = 0; key < KEYS_A_GROUP_AND_BATCH; key++) {
                 added.addAndGet(
-                    StateDriver.add(state, Long.toHexString(keys.nextLong()), KeyedState.NEVER)
+                    StateDriver.add(state, Long.toHexString(keys.nextLong()), KeyValueStore.NEVER)
                         ? 1
                         : 0);
               }

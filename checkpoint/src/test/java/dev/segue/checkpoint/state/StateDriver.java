@@ -3,10 +3,12 @@ package dev.segue.checkpoint.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.KeyHash;
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.state.StateKey;
 import dev.segue.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
@@ -31,7 +33,7 @@ final class StateDriver implements Closeable {
   /** What a batch does to one key group. */
   @FunctionalInterface
   interface Work {
-    void on(int group, KeyedState state);
+    void on(int group, KeyValueStore state);
   }
 
   StateDriver(Storage storage, Path folder, RunOptions.StateBackend backend, Executor merges) {
@@ -52,7 +54,7 @@ final class StateDriver implements Closeable {
     List<StateUpdate.Result> results =
         List.of(
             task(id, 0, boundary, watermark, work),
-            task(id, boundary, KeyHash.GROUPS, watermark, work));
+            task(id, boundary, KeyHash.DEFAULT_GROUPS, watermark, work));
     return files.next(folder, version, id, watermark, results);
   }
 
@@ -66,7 +68,7 @@ final class StateDriver implements Closeable {
     commit(
         attempt(
             watermark,
-            KeyHash.GROUPS / 2,
+            KeyHash.DEFAULT_GROUPS / 2,
             (group, state) -> {
               if (group == groupOf(key)) {
                 put(state, key, expiry, value);
@@ -94,30 +96,24 @@ final class StateDriver implements Closeable {
   }
 
   static int groupOf(String key) {
-    return KeyHash.group(hashOf(key.getBytes(UTF_8)));
+    return KeyHash.group(keyOf(key).hash(), KeyHash.DEFAULT_GROUPS);
   }
 
-  static boolean add(KeyedState state, String key, long expiry) {
-    byte[] bytes = key.getBytes(UTF_8);
-    return state.add(bytes, 0, bytes.length, hashOf(bytes), expiry);
+  static boolean add(KeyValueStore state, String key, long expiry) {
+    return state.add(keyOf(key), expiry);
   }
 
-  static void put(KeyedState state, String key, long expiry, String value) {
-    byte[] bytes = key.getBytes(UTF_8);
+  static void put(KeyValueStore state, String key, long expiry, String value) {
     ByteWriter content = new ByteWriter(0);
     content.write(value.getBytes(UTF_8));
-    state.put(bytes, 0, bytes.length, hashOf(bytes), expiry, content);
+    state.put(keyOf(key), content, expiry);
   }
 
-  static Optional<String> read(KeyedState state, String key) {
-    byte[] bytes = key.getBytes(UTF_8);
-    ByteReader value = new ByteReader(bytes);
-    return state.read(bytes, 0, bytes.length, hashOf(bytes), value)
-        ? Optional.of(text(value))
-        : Optional.empty();
+  static Optional<String> read(KeyValueStore state, String key) {
+    return Optional.ofNullable(state.get(keyOf(key))).map(StateDriver::text);
   }
 
-  static KeyedState.Visitor into(Map<String, String> entries) {
+  static KeyValueStore.Visitor into(Map<String, String> entries) {
     return (key, value) -> assertThat(entries.put(text(key), text(value))).isNull();
   }
 
@@ -132,11 +128,12 @@ final class StateDriver implements Closeable {
     }
   }
 
-  private static int hashOf(byte[] key) {
-    return KeyHash.of(key, 0, key.length);
+  static StateKey keyOf(String key) {
+    byte[] bytes = key.getBytes(UTF_8);
+    return new StateKey().wrap(bytes, 0, bytes.length);
   }
 
-  private static String text(ByteReader bytes) {
+  static String text(ByteReader bytes) {
     return new String(bytes.array(), bytes.position(), bytes.remaining(), UTF_8);
   }
 }

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.segue.checkpoint.WatchedStorage;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.state.KeyValueStore;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.LocalStorage;
 import dev.segue.storage.Storage;
@@ -29,7 +30,7 @@ class StateFilesTest {
     try (StateDriver driver =
         new StateDriver(disk, folder, MEMORY, work -> new Thread(work).start())) {
       for (int batch = 0; batch < 300; batch++) {
-        driver.put(0, "key " + batch, KeyedState.NEVER, "value");
+        driver.put(0, "key " + batch, KeyValueStore.NEVER, "value");
         assertThat(driver.version().files()).hasSizeLessThanOrEqualTo(64);
       }
       driver.restart(MEMORY);

@@ -2,11 +2,15 @@ package dev.segue.checkpoint.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.state.StateKey;
+import dev.segue.spi.state.Timers;
 import dev.segue.storage.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +70,7 @@ class StateStoresTest {
   @EnumSource(RunOptions.StateBackend.class)
   void anEntryWhoseLifeWasCutShortStaysGone(RunOptions.StateBackend backend) throws IOException {
     try (StateDriver driver = new StateDriver(new LocalStorage(), folder, backend, Runnable::run)) {
-      driver.put(0, "key", KeyedState.NEVER, "x".repeat(100_000));
+      driver.put(0, "key", KeyValueStore.NEVER, "x".repeat(100_000));
       driver.put(10, "key", 5, "short");
       for (int batch = 0; batch < 20; batch++) {
         driver.put(10, "other", 99, "kept");
@@ -74,6 +78,49 @@ class StateStoresTest {
       assertThat(driver.version().files()).hasSizeLessThan(10);
       driver.restart(backend);
       assertThat(driver.contents()).isEqualTo(Map.of("other", "kept"));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(RunOptions.StateBackend.class)
+  void timersFireInOrderAcrossBatchesAndRestarts(RunOptions.StateBackend backend)
+      throws IOException {
+    StateKey first = StateDriver.keyOf("a");
+    StateKey second = StateDriver.keyOf("b");
+    List<String> fired = new ArrayList<>();
+    try (StateDriver driver = new StateDriver(new LocalStorage(), folder, backend, Runnable::run)) {
+      driver.commit(
+          driver.attempt(
+              0,
+              1,
+              (group, state) -> {
+                if (group == 0) {
+                  Timers timers = new Timers(state, 0);
+                  List.of(30L, 10L, 99L, 15L).forEach(time -> timers.set(first, time));
+                  timers.set(second, 20);
+                  timers.delete(first, 15);
+                }
+              }));
+      driver.restart(backend);
+      driver.commit(
+          driver.attempt(
+              50,
+              1,
+              (group, state) -> {
+                if (group == 0) {
+                  Timers timers = new Timers(state, 50);
+                  assertThat(timers.of(first)).containsExactly(10L, 30L, 99L);
+                  timers.set(second, 25);
+                  timers.delete(first, 30);
+                  for (Timers.Timer due = timers.pollBefore(51);
+                      due != null;
+                      due = timers.pollBefore(51)) {
+                    fired.add((char) due.key()[0] + "" + due.time());
+                  }
+                }
+              }));
+      assertThat(fired).containsExactly("a10", "b20", "b25");
+      assertThat(driver.version().rows()).isEqualTo(1);
     }
   }
 
@@ -113,13 +160,20 @@ class StateStoresTest {
 
   /** Makes random changes to a group and to the model, and compares what each answers. */
   private static void change(
-      Random random, String prefix, long closing, KeyedState state, Map<String, Entry> model) {
+      Random random, String prefix, long closing, KeyValueStore state, Map<String, Entry> model) {
     for (int left = random.nextInt(8) == 0 ? 1500 : random.nextInt(30); left > 0; left--) {
       String key = prefix + random.nextInt(random.nextBoolean() ? 20 : 3000);
-      long expiry = random.nextInt(50) == 0 ? KeyedState.NEVER : closing - 5 + random.nextInt(60);
+      long expiry =
+          random.nextInt(50) == 0 ? KeyValueStore.NEVER : closing - 5 + random.nextInt(60);
       assertThat(StateDriver.read(state, key))
           .isEqualTo(Optional.ofNullable(model.get(key)).map(Entry::value));
-      if (random.nextBoolean()) {
+      if (random.nextInt(20) == 0) {
+        compareScan(random, key, prefix.length(), state, model);
+      }
+      if (random.nextInt(5) == 0) {
+        state.delete(StateDriver.keyOf(key));
+        model.remove(key);
+      } else if (random.nextBoolean()) {
         assertThat(StateDriver.add(state, key, expiry))
             .isEqualTo(model.putIfAbsent(key, new Entry(expiry, "")) == null);
       } else {
@@ -145,6 +199,27 @@ class StateStoresTest {
         model.put(key, new Entry(closing + 1, "back"));
       }
     }
+  }
+
+  private static void compareScan(
+      Random random, String from, int leastPrefix, KeyValueStore state, Map<String, Entry> model) {
+    String prefix = from.substring(0, leastPrefix + random.nextInt(2));
+    int most = 1 + random.nextInt(40);
+    List<String> scanned = new ArrayList<>();
+    state.scan(
+        StateDriver.keyOf(from),
+        prefix.length(),
+        (key, value) ->
+            scanned.add(StateDriver.text(key) + "=" + StateDriver.text(value))
+                && scanned.size() < most);
+    assertThat(scanned)
+        .isEqualTo(
+            model.keySet().stream()
+                .filter(key -> key.startsWith(prefix) && key.compareTo(from) >= 0)
+                .sorted()
+                .limit(most)
+                .map(key -> key + "=" + model.get(key).value())
+                .toList());
   }
 
   private static RunOptions.StateBackend backend(Random random) {

@@ -1,11 +1,11 @@
 package dev.segue.cli.demo;
 
 import dev.segue.formats.parquet.ParquetFile;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.LongVector;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.LongVector;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.LocalStorage;

@@ -3,7 +3,7 @@ package dev.segue.cli.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

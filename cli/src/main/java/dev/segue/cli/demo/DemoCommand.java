@@ -5,7 +5,7 @@ import static dev.segue.cli.terminal.Figures.span;
 
 import dev.segue.cli.terminal.Style;
 import dev.segue.cli.terminal.Terminal;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.PrintStream;

@@ -1,18 +1,18 @@
 package dev.segue.cli.demo;
 
+import dev.segue.connectors.kafka.client.KafkaConnection;
 import dev.segue.formats.BatchWriter;
 import dev.segue.formats.Compression;
 import dev.segue.formats.json.JsonEncoder;
 import dev.segue.formats.parquet.ParquetFileEncoder;
-import dev.segue.kafka.KafkaConnection;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.DoubleVector;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Vectors;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.DoubleVector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vectors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

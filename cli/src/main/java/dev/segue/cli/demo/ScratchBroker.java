@@ -2,7 +2,7 @@ package dev.segue.cli.demo;
 
 import dev.segue.broker.LocalBroker;
 import dev.segue.broker.TemporaryFolder;
-import dev.segue.kafka.KafkaConnection;
+import dev.segue.connectors.kafka.client.KafkaConnection;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.segue.cli.page;
 import dev.segue.cli.watch.Outlook;
 import dev.segue.cli.watch.QueryWatch;
 import dev.segue.cli.watch.Totals;
-import dev.segue.model.query.Progress;
-import dev.segue.model.query.QueryObserver;
-import dev.segue.model.query.RunningQuery;
+import dev.segue.job.run.Progress;
+import dev.segue.job.run.QueryObserver;
+import dev.segue.job.run.RunningQuery;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
@@ -81,6 +81,14 @@ final class Metrics implements AutoCloseable {
         tags,
         watch,
         Totals::malformedRows);
+    counter(
+        "rows.timeless",
+        "Rows rejected for lack of an event time in this run",
+        tags,
+        watch,
+        Totals::rowsWithoutEventTime);
+    counter(
+        "rows.failed", "Rows on which a step failed in this run", tags, watch, Totals::failedRows);
     gauge("running", "1 while the query runs", tags, () -> watch.hasEnded() ? 0 : 1);
     gauge("batch.id", "The last committed batch", tags, () -> query.status().batchId());
     gauge("state.rows", "Rows held in state", tags, () -> query.status().stateRows());

@@ -1,9 +1,9 @@
 package dev.segue.cli.terminal;
 
-import dev.segue.model.text.Timestamps;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeJson;
-import dev.segue.model.vector.Values;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.text.Timestamps;
+import dev.segue.spi.vector.Values;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

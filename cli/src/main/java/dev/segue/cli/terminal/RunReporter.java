@@ -3,11 +3,11 @@ package dev.segue.cli.terminal;
 import dev.segue.cli.terminal.Terminal.Stream;
 import dev.segue.cli.watch.QueryWatch;
 import dev.segue.cli.watch.Totals;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.query.QueryObserver;
-import dev.segue.model.query.QueryStatus;
-import dev.segue.model.query.RunningQuery;
-import dev.segue.model.query.Seam;
+import dev.segue.job.run.QueryObserver;
+import dev.segue.job.run.QueryStatus;
+import dev.segue.job.run.RunningQuery;
+import dev.segue.job.run.Seam;
+import dev.segue.spi.error.SegueException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -111,18 +111,11 @@ public final class RunReporter implements QueryObserver {
             + " and "
             + Figures.span(totals.elapsed())
             + ".";
-    if (totals.lateRows() > 0) {
-      summary +=
-          "\n  "
-              + style.doubtful(Figures.count(totals.lateRows(), "late row"))
-              + " dropped behind the watermark. A longer `delay` admits such rows; `rejects` keeps them.";
-    }
-    if (totals.malformedRows() > 0) {
-      summary +=
-          "\n  "
-              + style.doubtful(Figures.count(totals.malformedRows(), "malformed record"))
-              + " rejected; see the `rejects` folder.";
-    }
+    summary +=
+        setAside(totals.lateRows(), "late row", "behind the watermark")
+            + setAside(totals.rowsWithoutEventTime(), "row", "with no event time")
+            + setAside(totals.failedRows(), "row", "on which a step failed")
+            + setAside(totals.malformedRows(), "malformed record", "in the input");
     if (totals.escapedFormulas() > 0) {
       summary +=
           "\n  "
@@ -130,6 +123,16 @@ public final class RunReporter implements QueryObserver {
               + " got a leading `'`, so that a spreadsheet runs no formula. A `csv` source with `escapeFormulas: true` removes it.";
     }
     return summary;
+  }
+
+  private String setAside(long rows, String noun, String why) {
+    return rows == 0
+        ? ""
+        : "\n  "
+            + style.doubtful(Figures.count(rows, noun))
+            + " "
+            + why
+            + ": rejected; see the `rejects` folder.";
   }
 
   private void paint(RunningQuery query) {

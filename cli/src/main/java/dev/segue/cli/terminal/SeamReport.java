@@ -2,10 +2,10 @@ package dev.segue.cli.terminal;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.segue.model.connector.Follower;
-import dev.segue.model.connector.PartitionStart;
-import dev.segue.model.query.Seam;
-import dev.segue.model.tree.Node;
+import dev.segue.job.run.Seam;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.source.Follower;
+import dev.segue.spi.source.PartitionStart;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.segue.cli.terminal;
 
-import dev.segue.model.query.QueryStatus;
-import dev.segue.model.query.Seam;
-import dev.segue.model.query.SequenceStatus;
+import dev.segue.job.run.QueryStatus;
+import dev.segue.job.run.Seam;
+import dev.segue.job.run.SequenceStatus;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -48,6 +48,12 @@ public final class StatusReport {
     row("state", Figures.count(status.stateRows(), "row"));
     if (status.lateRows() > 0) {
       row("late", Figures.count(status.lateRows(), "row"));
+    }
+    if (status.rowsWithoutEventTime() > 0) {
+      row("no time", Figures.count(status.rowsWithoutEventTime(), "row"));
+    }
+    if (status.failedRows() > 0) {
+      row("failed", Figures.count(status.failedRows(), "row"));
     }
     if (status.malformedRows() > 0) {
       row("rejected", Figures.count(status.malformedRows(), "malformed record"));

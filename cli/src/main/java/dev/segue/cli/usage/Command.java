@@ -1,7 +1,7 @@
 package dev.segue.cli.usage;
 
-import dev.segue.model.error.Names;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.error.SegueException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.segue.cli.usage;
 
-import dev.segue.model.error.Names;
+import dev.segue.spi.error.Names;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;

@@ -1,10 +1,10 @@
 package dev.segue.cli.watch;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.query.Progress;
-import dev.segue.model.query.QueryObserver;
-import dev.segue.model.query.RunningQuery;
-import dev.segue.model.query.Seam;
+import dev.segue.job.run.Progress;
+import dev.segue.job.run.QueryObserver;
+import dev.segue.job.run.RunningQuery;
+import dev.segue.job.run.Seam;
+import dev.segue.spi.error.SegueException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

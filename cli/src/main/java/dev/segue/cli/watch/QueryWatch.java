@@ -1,13 +1,13 @@
 package dev.segue.cli.watch;
 
-import dev.segue.model.connector.Backlog;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.query.Progress;
-import dev.segue.model.query.QueryObserver;
-import dev.segue.model.query.QueryStatus;
-import dev.segue.model.query.RunningQuery;
-import dev.segue.model.query.Seam;
-import dev.segue.model.query.SequenceStatus;
+import dev.segue.job.run.Progress;
+import dev.segue.job.run.QueryObserver;
+import dev.segue.job.run.QueryStatus;
+import dev.segue.job.run.RunningQuery;
+import dev.segue.job.run.Seam;
+import dev.segue.job.run.SequenceStatus;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.Backlog;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;

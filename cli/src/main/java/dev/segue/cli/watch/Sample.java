@@ -1,7 +1,7 @@
 package dev.segue.cli.watch;
 
-import dev.segue.model.connector.Backlog;
-import dev.segue.model.query.Progress;
+import dev.segue.job.run.Progress;
+import dev.segue.spi.source.Backlog;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

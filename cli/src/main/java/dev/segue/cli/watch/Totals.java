@@ -1,6 +1,7 @@
 package dev.segue.cli.watch;
 
-import dev.segue.model.query.Progress;
+import dev.segue.job.run.Progress;
+import dev.segue.spi.sink.SinkWriter;
 import java.time.Duration;
 
 /** What one run has done so far. */
@@ -10,9 +11,11 @@ public record Totals(
     long rowsWritten,
     long lateRows,
     long malformedRows,
+    long rowsWithoutEventTime,
+    long failedRows,
     long escapedFormulas,
     Duration elapsed) {
-  static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, Duration.ZERO);
+  static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, 0, 0, Duration.ZERO);
 
   Totals plus(Progress batch) {
     long late = 0;
@@ -25,13 +28,22 @@ public record Totals(
         rowsWritten + Math.max(0, batch.sink().numOutputRows()),
         lateRows + late,
         malformedRows + batch.numMalformedRows(),
-        escapedFormulas
-            + batch.sink().metrics().getOrDefault(Progress.SinkProgress.ESCAPED_FORMULAS, 0L),
+        rowsWithoutEventTime + batch.numRowsWithoutEventTime(),
+        failedRows + batch.numFailedRows(),
+        escapedFormulas + batch.sink().metrics().getOrDefault(SinkWriter.ESCAPED_FORMULAS, 0L),
         elapsed);
   }
 
   Totals after(Duration time) {
     return new Totals(
-        batches, rowsRead, rowsWritten, lateRows, malformedRows, escapedFormulas, time);
+        batches,
+        rowsRead,
+        rowsWritten,
+        lateRows,
+        malformedRows,
+        rowsWithoutEventTime,
+        failedRows,
+        escapedFormulas,
+        time);
   }
 }

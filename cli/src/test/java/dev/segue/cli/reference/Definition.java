@@ -1,19 +1,17 @@
 package dev.segue.cli.reference;
 
-import dev.segue.execution.steps.BuiltInSteps;
-import dev.segue.model.connector.ConnectorDefinition;
-import dev.segue.model.tree.Slot;
-import dev.segue.planner.step.Catalog;
-import dev.segue.planner.step.IfProperties;
-import dev.segue.planner.step.LoopProperties;
+import dev.segue.planner.context.Catalog;
+import dev.segue.planner.graph.IfProperties;
+import dev.segue.planner.graph.LoopProperties;
+import dev.segue.spi.connector.ConnectorDefinition;
+import dev.segue.spi.option.Slot;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** A source, step or sink, as the reference shows it. */
 record Definition(String name, String meaning, Class<?> properties) {
-  private static final Catalog CATALOG =
-      Catalog.load(BuiltInSteps.all(), Definition.class.getClassLoader());
+  private static final Catalog CATALOG = Catalog.load(Definition.class.getClassLoader());
 
   static List<Definition> sources() {
     return connectors(CATALOG.sources());

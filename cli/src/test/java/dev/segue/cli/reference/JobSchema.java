@@ -1,13 +1,13 @@
 package dev.segue.cli.reference;
 
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeJson;
-import dev.segue.model.tree.NodeWriter;
-import dev.segue.model.tree.Property;
-import dev.segue.model.tree.Scalars;
-import dev.segue.model.tree.Slot;
 import dev.segue.planner.jobfile.JobProperties;
 import dev.segue.planner.jobfile.StreamProperties;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.option.NodeWriter;
+import dev.segue.spi.option.Property;
+import dev.segue.spi.option.Scalars;
+import dev.segue.spi.option.Slot;
 import java.lang.reflect.Type;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.segue.cli.reference;
 
 import dev.segue.cli.usage.Command;
 import dev.segue.cli.usage.Flag;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.Scalars;
-import dev.segue.model.tree.Slot;
 import dev.segue.planner.jobfile.JobProperties;
 import dev.segue.planner.jobfile.StreamProperties;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.Scalars;
+import dev.segue.spi.option.Slot;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

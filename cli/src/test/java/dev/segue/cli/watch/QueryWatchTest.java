@@ -2,11 +2,11 @@ package dev.segue.cli.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.segue.model.connector.Backlog;
-import dev.segue.model.query.Progress;
-import dev.segue.model.query.QueryStatus;
-import dev.segue.model.query.SequenceStatus;
-import dev.segue.model.tree.Node;
+import dev.segue.job.run.Progress;
+import dev.segue.job.run.QueryStatus;
+import dev.segue.job.run.SequenceStatus;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.source.Backlog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -22,6 +22,8 @@ class QueryWatchTest {
           null,
           null,
           false,
+          0,
+          0,
           0,
           0,
           0,
@@ -77,8 +79,11 @@ class QueryWatchTest {
             List.of(),
             List.of(new Progress.SourceProgress("history", null, null, rows, 0, 0, left)),
             new Progress.SinkProgress("out", rows, Map.of()),
+            Map.of(),
             IN_HISTORY.sequences(),
             Node.Entries.EMPTY,
+            0,
+            0,
             0,
             null));
   }

@@ -2,12 +2,11 @@ package dev.segue.examples.extending;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.connector.DeliveringSink;
-import dev.segue.model.connector.Sink;
-import dev.segue.model.connector.SinkContext;
-import dev.segue.model.connector.SinkDefinition;
-import dev.segue.model.tree.Property;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.option.Property;
+import dev.segue.spi.sink.Sink;
+import dev.segue.spi.sink.SinkContext;
+import dev.segue.spi.sink.SinkDefinition;
+import dev.segue.spi.vector.Batch;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 
@@ -34,27 +33,19 @@ public final class CountsSink implements SinkDefinition<CountsSink.Options> {
     return new Counts(context.storage(), context.resolve(options.path()));
   }
 
-  private record Counts(Storage storage, String folder) implements DeliveringSink {
+  private record Counts(Storage storage, String folder) implements Sink {
     @Override
     public String description() {
       return "counts in " + folder;
     }
 
     @Override
-    public void check(String queryId) {}
-
-    @Override
-    public Recovery recovery() {
-      return Recovery.REPLAY;
-    }
-
-    @Override
-    public void deliver(long batchId, Iterable<Batch> rows) throws IOException {
+    public void commit(Commit commit) throws IOException {
       long count = 0;
-      for (Batch batch : rows) {
+      for (Batch batch : commit.rows()) {
         count += batch.size();
       }
-      storage.overwrite(folder + "/" + batchId + ".txt", (count + "\n").getBytes(UTF_8));
+      storage.overwrite(folder + "/" + commit.batchId() + ".txt", (count + "\n").getBytes(UTF_8));
     }
   }
 }

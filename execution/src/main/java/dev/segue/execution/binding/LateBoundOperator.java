@@ -1,13 +1,13 @@
 package dev.segue.execution.binding;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.tree.Node;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchConsumer;
 import dev.segue.planner.binding.Rewritten;
-import dev.segue.planner.step.Operator;
-import dev.segue.planner.step.Variables;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.step.Operator;
+import dev.segue.spi.step.OperatorContext;
+import dev.segue.spi.step.Variables;
+import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,13 +43,23 @@ public final class LateBoundOperator extends Operator {
   }
 
   @Override
-  public void process(Batch rows, BatchConsumer out) throws IOException {
-    bound().process(rows, out);
+  public void beginGroup(OperatorContext context) throws IOException {
+    bound().beginGroup(context);
   }
 
   @Override
-  public void finish(BatchConsumer out) throws IOException {
-    bound().finish(out);
+  public void process(int input, Batch rows, OperatorContext context) throws IOException {
+    bound().process(input, rows, context);
+  }
+
+  @Override
+  public void onWatermark(OperatorContext context) throws IOException {
+    bound().onWatermark(context);
+  }
+
+  @Override
+  public void finish(OperatorContext context) throws IOException {
+    bound().finish(context);
   }
 
   @Override

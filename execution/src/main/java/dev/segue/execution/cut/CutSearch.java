@@ -1,24 +1,19 @@
 package dev.segue.execution.cut;
 
-import dev.segue.execution.task.SubplanRunner;
-import dev.segue.execution.task.TimeProbe;
-import dev.segue.model.connector.Follower;
-import dev.segue.model.connector.Follower.Extent;
-import dev.segue.model.connector.Follower.Range;
-import dev.segue.model.connector.HistoryEnd;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.connector.Replayable;
-import dev.segue.model.connector.Split;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Values;
-import dev.segue.planner.analysis.ColumnPruner;
-import dev.segue.planner.analysis.Matching;
-import dev.segue.planner.analysis.Subplan;
+import dev.segue.execution.task.SourceExpression;
 import dev.segue.planner.binding.Rewritten;
+import dev.segue.planner.graph.Substitution;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.source.Follower;
+import dev.segue.spi.source.Follower.Extent;
+import dev.segue.spi.source.Follower.Range;
+import dev.segue.spi.source.HistoryEnd;
+import dev.segue.spi.source.Replayable;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Values;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -48,7 +43,7 @@ public final class CutSearch {
   private final Matching matching;
   private final List<History> history = new ArrayList<>();
   private final Sample.Reader sampler;
-  private final Projection sampled;
+  private final Subplan sampled;
 
   /** An open source of the history. */
   public record HistorySource(Subplan plan, Replayable source, boolean drained) {}
@@ -83,23 +78,27 @@ public final class CutSearch {
     this.log = log;
     this.matching = matching;
     for (HistorySource source : sources) {
-      List<Split> splits =
-          source.source().replay(source.plan().projection(matching.columns()), source.drained());
-      history.add(new History(runner, source.plan(), splits, matching.columns()));
+      Subplan matched = source.plan().select(matching.columns(), runner.planner());
+      history.add(
+          new History(
+              runner,
+              matched,
+              source.source().replay(matched.scan().projection(), source.drained()),
+              matching.columns()));
     }
     StructType rows = follower.output().schema();
     Expression time = timeOf(matching, rows);
     Set<Integer> read = new TreeSet<>(matching.columns());
     if (time != null) {
-      ColumnPruner.readBy(time, rows).stream().forEach(read::add);
+      Substitution.columnsOf(time, rows).stream().forEach(read::add);
     }
-    sampled = follower.projection(read).withPositions();
+    sampled = follower.select(read, runner.planner());
     sampler =
         new Sample.Reader(
             matching.columns(),
             time == null
                 ? null
-                : new TimeProbe("", Rewritten.bind(time, runner.variables()), rows, Duration.ZERO));
+                : new SourceExpression(Rewritten.bind(time, runner.variables()), rows));
   }
 
   /** Searches some of the log's partitions, each from its first offset on. */
@@ -164,9 +163,13 @@ public final class CutSearch {
     List<Split> splits =
         round.stream()
             .map(
-                request -> log.read(request.partition().extent().name(), request.ranges(), sampled))
+                request ->
+                    log.read(
+                        request.partition().extent().name(),
+                        request.ranges(),
+                        sampled.scan().projection().withPositions()))
             .toList();
-    return runner.run(follower, splits, sampler);
+    return runner.run(sampled, splits, sampler);
   }
 
   /**

@@ -1,11 +1,9 @@
 package dev.segue.execution.cut;
 
-import dev.segue.execution.task.SubplanRunner;
-import dev.segue.model.connector.Split;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.StructType;
-import dev.segue.planner.analysis.Subplan;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.HashMap;

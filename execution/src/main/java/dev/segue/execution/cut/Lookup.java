@@ -1,12 +1,11 @@
 package dev.segue.execution.cut;
 
 import dev.segue.execution.cut.Probes.Bounds;
-import dev.segue.execution.task.SubplanRunner;
-import dev.segue.expressions.Environment;
-import dev.segue.model.tree.Node;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.expression.Environment;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -102,7 +101,7 @@ record Lookup(Probes probes, List<Integer> columns, Map<Integer, Integer> source
     }
 
     @Override
-    public Result finish(Node returned) {
+    public Result finish(Node returned, List<Long> failed) {
       return new Result(found.stream().toArray(), seen, keys.filled());
     }
   }

@@ -2,9 +2,9 @@ package dev.segue.execution.cut;
 
 import static dev.segue.execution.cut.Sample.NO_TIME;
 
-import dev.segue.model.connector.Follower.Extent;
-import dev.segue.model.connector.Follower.Range;
-import dev.segue.model.connector.HistoryEnd;
+import dev.segue.spi.source.Follower.Extent;
+import dev.segue.spi.source.Follower.Range;
+import dev.segue.spi.source.HistoryEnd;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

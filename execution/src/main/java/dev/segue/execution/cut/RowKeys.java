@@ -1,10 +1,10 @@
 package dev.segue.execution.cut;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.KeyHash;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.ValueCodec;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.ValueCodec;
+import dev.segue.spi.vector.Vector;
 import java.util.BitSet;
 import java.util.List;
 import java.util.zip.CRC32C;

@@ -2,14 +2,13 @@ package dev.segue.execution.cut;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.execution.task.SubplanRunner;
-import dev.segue.execution.task.TimeProbe;
-import dev.segue.expressions.Environment;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.execution.task.SourceExpression;
+import dev.segue.spi.expression.Environment;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param numbers the sorted values of each matched column that has a whole number, date or time in
  *     every row
  * @param filled the matched columns in which some row has a value
- * @param malformed the offsets of the records that could not be read
+ * @param malformed the offsets of the records that could not be read, or on which a step failed
  */
 record Sample(
     long[] offsets,
@@ -41,7 +41,7 @@ record Sample(
   static final long NO_TIME = Long.MIN_VALUE;
 
   /** Makes a sample of a split. */
-  record Reader(List<Integer> columns, @Nullable TimeProbe time)
+  record Reader(List<Integer> columns, @Nullable SourceExpression time)
       implements SubplanRunner.Reducer<Sample> {
     @Override
     public Class<Sample> resultType() {
@@ -97,13 +97,18 @@ record Sample(
     }
 
     @Override
-    public Sample finish(Node returned) {
+    public Sample finish(Node returned, List<Long> failed) {
       Map<Integer, long[]> sorted = new HashMap<>();
       numbers.forEach((column, values) -> sorted.put(column, concat(values)));
       sorted.values().forEach(Arrays::sort);
       long[] malformed =
-          ((Node.Items) returned)
-              .items().stream().mapToLong(item -> NodeReader.read(item, Long.class)).toArray();
+          Stream.concat(
+                  ((Node.Items) returned)
+                      .items().stream().map(item -> NodeReader.read(item, Long.class)),
+                  failed.stream())
+              .mapToLong(Long::longValue)
+              .sorted()
+              .toArray();
       return new Sample(
           concat(offsets), concat(keys), concat(times), sorted, rowKeys.filled(), malformed);
     }

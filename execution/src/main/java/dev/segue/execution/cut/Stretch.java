@@ -2,7 +2,7 @@ package dev.segue.execution.cut;
 
 import static dev.segue.execution.cut.Sample.NO_TIME;
 
-import dev.segue.model.connector.Follower.Range;
+import dev.segue.spi.source.Follower.Range;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LongSummaryStatistics;

@@ -1,8 +1,8 @@
 package dev.segue.execution.local;
 
 import dev.segue.execution.task.TaskRunner;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.connector.Resources;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
@@ -29,9 +29,9 @@ final class BackgroundSyncs implements Storage {
   private final RunOptions options;
 
   /** Each holds a file's buffer and a thread, so those that have succeeded are soon dropped. */
-  private final Map<String, Errand> syncsByPath = new ConcurrentHashMap<>();
+  private final Map<String, BackgroundTask> syncsByPath = new ConcurrentHashMap<>();
 
-  private final Map<String, Errand> untaken = new LinkedHashMap<>();
+  private final Map<String, BackgroundTask> untaken = new LinkedHashMap<>();
 
   BackgroundSyncs(Storage store, RunOptions options) {
     this.store = store;
@@ -40,10 +40,10 @@ final class BackgroundSyncs implements Storage {
 
   /** The files closed since the last call. */
   synchronized TaskRunner.Unsynced take() {
-    Map<String, Errand> taken = new LinkedHashMap<>(untaken);
+    Map<String, BackgroundTask> taken = new LinkedHashMap<>(untaken);
     untaken.clear();
     return () -> {
-      for (Map.Entry<String, Errand> sync : taken.entrySet()) {
+      for (Map.Entry<String, BackgroundTask> sync : taken.entrySet()) {
         sync.getValue().await();
         syncsByPath.remove(sync.getKey());
       }
@@ -120,12 +120,13 @@ final class BackgroundSyncs implements Storage {
   }
 
   private synchronized boolean startSync(String path, OutputStream file) {
-    syncsByPath.values().removeIf(Errand::hasSucceeded);
-    untaken.values().removeIf(Errand::hasSucceeded);
-    if (!Errand.isAllowed(options) || syncsByPath.size() >= SYNCS_PER_THREAD * options.threads()) {
+    syncsByPath.values().removeIf(BackgroundTask::hasSucceeded);
+    untaken.values().removeIf(BackgroundTask::hasSucceeded);
+    if (!BackgroundTask.isAllowed(options)
+        || syncsByPath.size() >= SYNCS_PER_THREAD * options.threads()) {
       return false;
     }
-    Errand sync = Errand.start("segue-sync", options, file::close);
+    BackgroundTask sync = BackgroundTask.start("segue-sync", options, file::close);
     syncsByPath.put(path, sync);
     untaken.put(path, sync);
     return true;
@@ -133,7 +134,7 @@ final class BackgroundSyncs implements Storage {
 
   /** A file or folder, once nothing in it is still being synced. */
   private String synced(String path) throws IOException {
-    for (Map.Entry<String, Errand> sync : syncsByPath.entrySet()) {
+    for (Map.Entry<String, BackgroundTask> sync : syncsByPath.entrySet()) {
       if (StoragePaths.isWithin(sync.getKey(), path)) {
         sync.getValue().await();
       }

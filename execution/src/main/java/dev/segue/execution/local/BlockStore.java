@@ -3,9 +3,9 @@ package dev.segue.execution.local;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.execution.task.BlockId;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchCodec;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchCodec;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;

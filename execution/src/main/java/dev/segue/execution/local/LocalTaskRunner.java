@@ -1,16 +1,18 @@
 package dev.segue.execution.local;
 
+import dev.segue.checkpoint.record.Identifiers;
 import dev.segue.execution.task.BlockId;
+import dev.segue.execution.task.BroadcastTable;
 import dev.segue.execution.task.Task;
 import dev.segue.execution.task.TaskOutOfMemoryError;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.execution.task.WorkerProcess;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.error.Failures;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.vector.Batch;
-import dev.segue.planner.analysis.Surroundings;
+import dev.segue.job.run.RunOptions;
+import dev.segue.planner.context.PlannerContext;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.error.Failures;
+import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,15 +41,15 @@ public final class LocalTaskRunner implements TaskRunner {
   private final ExecutorService helpers;
   private final TaskOutOfMemoryError outOfMemory = new TaskOutOfMemoryError();
 
-  public LocalTaskRunner(Surroundings surroundings, RunOptions options) {
-    this(surroundings, options, Runtime.getRuntime().maxMemory() / 4);
+  public LocalTaskRunner(PlannerContext planner, RunOptions options) {
+    this(planner, options, Runtime.getRuntime().maxMemory() / 4);
   }
 
   /** A runner that spills the rows between stages beyond some bytes. */
-  public LocalTaskRunner(Surroundings surroundings, RunOptions options, long heldBytes) {
+  public LocalTaskRunner(PlannerContext planner, RunOptions options, long heldBytes) {
     threads = options.threads();
-    syncs = new BackgroundSyncs(surroundings.storage(), options);
-    worker = new WorkerProcess(surroundings, syncs, options.state());
+    syncs = new BackgroundSyncs(planner.storage(), options);
+    worker = new WorkerProcess(planner, syncs, options.state());
     blocks = new BlockStore(heldBytes);
     helpers =
         Executors.newFixedThreadPool(
@@ -124,6 +126,11 @@ public final class LocalTaskRunner implements TaskRunner {
   }
 
   @Override
+  public BroadcastTable broadcast(List<Batch> rows) {
+    return new HeldTable(Identifiers.random(), rows);
+  }
+
+  @Override
   public void release(int stage) {
     blocks.release(stage);
   }
@@ -147,6 +154,8 @@ public final class LocalTaskRunner implements TaskRunner {
     }
     started.forEach(EngineThreads::join);
   }
+
+  private record HeldTable(String id, List<Batch> rows) implements BroadcastTable {}
 
   private record TaskBlocks(BlockStore store, int stage, int task) implements Task.Blocks {
     @Override

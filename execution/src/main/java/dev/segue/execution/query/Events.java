@@ -2,11 +2,11 @@ package dev.segue.execution.query;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.execution.record.CommitRecord;
-import dev.segue.model.query.Progress;
-import dev.segue.model.query.QueryObserver;
-import dev.segue.model.query.Seam;
-import dev.segue.planner.analysis.Secrets;
+import dev.segue.checkpoint.record.CommitRecord;
+import dev.segue.job.run.Progress;
+import dev.segue.job.run.QueryObserver;
+import dev.segue.job.run.Seam;
+import dev.segue.planner.context.Secrets;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -1,19 +1,24 @@
 package dev.segue.execution.query;
 
-import dev.segue.api.internal.RowFunction;
+import dev.segue.execution.start.QueryContext;
 import dev.segue.execution.task.TaskOutOfMemoryError;
-import dev.segue.model.error.Location;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.plan.Component;
-import dev.segue.model.query.Progress;
-import dev.segue.model.query.RunOptions;
-import dev.segue.planner.analysis.PlanNode;
-import dev.segue.planner.analysis.Step;
+import dev.segue.job.Output;
+import dev.segue.job.run.Progress;
+import dev.segue.job.run.RunOptions;
+import dev.segue.planner.graph.Operation;
+import dev.segue.planner.graph.PlanGraph;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.graph.Step;
+import dev.segue.spi.error.Location;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.step.Distribution;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,20 +27,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lastBatch the progress of this run's last batch, which has the sizes of the state
  */
-record HeapDiagnosis(Setting setting, PlanNode plan, @Nullable Progress lastBatch) {
-  private static final String USERS_OBJECTS = "the objects that its Java code keeps";
-
-  /** What the stateless steps and the sinks keep that grows without a limit, by their names. */
-  private static final Map<String, String> KEPT =
-      Map.ofEntries(
-          Map.entry("join", "its static table"),
-          Map.entry("top", "the rows that it ranks"),
-          Map.entry("operator", USERS_OBJECTS),
-          Map.entry(RowFunction.MAP, USERS_OBJECTS),
-          Map.entry(RowFunction.FLAT_MAP, USERS_OBJECTS),
-          Map.entry(RowFunction.FILTER, USERS_OBJECTS),
-          Map.entry("foreachBatch", USERS_OBJECTS),
-          Map.entry("memory", "the rows of its table"));
+record HeapDiagnosis(QueryContext query, PlanGraph plan, @Nullable Progress lastBatch) {
+  private static final String USERS_OBJECTS = "the objects that its code keeps";
 
   /** A step or a sink, and what it keeps on the heap. */
   private record Holder(String name, Location location, String contents, boolean isState) {
@@ -79,18 +72,21 @@ record HeapDiagnosis(Setting setting, PlanNode plan, @Nullable Progress lastBatc
     if (sizes.stream().mapToLong(Progress.StateProgress::memoryUsedBytes).sum() < heapBytes / 4) {
       return Optional.empty();
     }
-    return plan.stepsIn(Step.Stateful.class).stream()
-        .max(Comparator.comparingLong(step -> sizes.get(rankOf(step)).memoryUsedBytes()))
-        .map(step -> stateOf(step, sizes.get(rankOf(step))));
+    List<PlanNode> steps = plan.nodes(PlanNode::keepsState);
+    return IntStream.range(0, steps.size())
+        .boxed()
+        .max(Comparator.comparingLong(step -> sizes.get(step).memoryUsedBytes()))
+        .map(step -> stateOf(steps.get(step).step(), sizes.get(step)));
   }
 
   private List<Holder> suspects(OutOfMemoryError failure) {
     List<Holder> holders = new ArrayList<>();
-    for (Step.Defined step : plan.stepsIn(Step.Stateless.class)) {
-      String contents = KEPT.get(step.name());
-      if (contents != null) {
-        holders.add(new Holder(step.name(), locationOf(step), contents, false));
-      }
+    for (Operation.Apply apply : plan.operations(Operation.Apply.class)) {
+      contentsOf(apply)
+          .ifPresent(
+              contents ->
+                  holders.add(
+                      new Holder(apply.step().name(), apply.step().location(), contents, false)));
     }
     if (failure instanceof TaskOutOfMemoryError inTask) {
       inTask
@@ -98,36 +94,52 @@ record HeapDiagnosis(Setting setting, PlanNode plan, @Nullable Progress lastBatc
           .map(
               step ->
                   new Holder(
-                      step.name(), locationOf(step), "its state, and this batch's keys", true))
+                      step.name(), step.location(), "its state, and this batch's keys", true))
           .ifPresent(holders::add);
     }
-    Component sink = setting.job().to();
-    String contents = KEPT.get(sink.name());
-    if (contents != null) {
-      holders.add(new Holder(sink.name(), sink.location(), contents, false));
+    for (Output output : query.job().outputs()) {
+      if (holdsJavaObject(output.to().properties())) {
+        holders.add(
+            new Holder(
+                output.to().name(),
+                output.to().location(),
+                "the rows or objects that it keeps",
+                false));
+      }
     }
     return holders;
   }
 
-  private boolean isStateOnHeap() {
-    return setting.options().state() == RunOptions.StateBackend.MEMORY;
+  /** What a step keeps besides its state that grows without a limit. */
+  private static Optional<String> contentsOf(Operation.Apply apply) {
+    Step step = apply.step();
+    if (step.distributions().contains(Distribution.Broadcast.class)) {
+      return Optional.of("its static table");
+    } else if (step.distributions().contains(Distribution.Single.class)) {
+      return Optional.of("the rows that it gathers from a batch");
+    }
+    return apply.lineage().opaque() || holdsJavaObject(step.properties().properties())
+        ? Optional.of(USERS_OBJECTS)
+        : Optional.empty();
   }
 
-  private static Holder stateOf(Step.Defined step, Progress.StateProgress size) {
+  private static boolean holdsJavaObject(Node properties) {
+    return properties instanceof Node.Entries keys
+        ? keys.entries().values().stream().anyMatch(HeapDiagnosis::holdsJavaObject)
+        : properties instanceof Node.Attached attached && !(attached.value() instanceof Expression);
+  }
+
+  private boolean isStateOnHeap() {
+    return query.options().state() == RunOptions.StateBackend.MEMORY;
+  }
+
+  private static Holder stateOf(Step step, Progress.StateProgress size) {
     String contents =
         "its state: "
             + size.numRowsTotal()
             + " keys in "
             + (size.memoryUsedBytes() >> 20)
             + " MB at the last commit";
-    return new Holder(step.name(), locationOf(step), contents, true);
-  }
-
-  private static int rankOf(Step.Defined step) {
-    return ((Step.Stateful) step.role()).rank();
-  }
-
-  private static Location locationOf(Step.Defined step) {
-    return step.properties().properties().location();
+    return new Holder(step.name(), step.location(), contents, true);
   }
 }

@@ -1,27 +1,29 @@
 package dev.segue.execution.query;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.segue.checkpoint.log.CheckpointLog;
-import dev.segue.model.error.Failures;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.plan.Component;
-import dev.segue.model.plan.Job;
-import dev.segue.model.plan.OutputMode;
-import dev.segue.model.plan.Pace;
-import dev.segue.model.plan.StreamPlan;
-import dev.segue.model.query.Engine;
-import dev.segue.model.query.PlanSummary;
-import dev.segue.model.query.QueryObserver;
-import dev.segue.model.query.QueryStatus;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.query.RunningQuery;
-import dev.segue.model.tree.Node;
-import dev.segue.planner.analysis.Secrets;
+import dev.segue.execution.start.CheckedJob;
+import dev.segue.execution.start.JobCheck;
+import dev.segue.execution.start.QueryContext;
+import dev.segue.job.Job;
+import dev.segue.job.Output;
+import dev.segue.job.run.Engine;
+import dev.segue.job.run.PlanSummary;
+import dev.segue.job.run.QueryObserver;
+import dev.segue.job.run.QueryStatus;
+import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.RunningQuery;
+import dev.segue.planner.context.Secrets;
+import dev.segue.spi.error.Failures;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.sink.OutputMode;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
 import dev.segue.storage.Stores;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,26 +32,21 @@ import java.util.Optional;
 /** The engine. */
 public final class MicroBatchEngine implements Engine {
   @Override
-  public PlanSummary describe(
-      StreamPlan stream,
-      String folder,
-      Map<String, Expression.Literal> params,
-      Map<String, String> hadoop,
-      RunOptions options) {
-    Job job =
-        new Job(
-            "",
-            folder,
-            params,
-            stream,
-            new Component("console", Node.Entries.EMPTY),
-            null,
-            new Pace.Automatic(),
-            OutputMode.APPEND,
-            null,
-            Duration.ZERO,
-            hadoop);
-    return within(job, options, setting -> JobCheck.describe(setting));
+  public PlanSummary describe(Job job, RunOptions options) {
+    Output output = job.outputs().get(0);
+    SegueException first = null;
+    // The stream has no output mode yet, so any that suits it will do.
+    for (OutputMode mode : OutputMode.values()) {
+      try {
+        return within(
+            job.withOutputs(List.of(new Output(output.name(), output.from(), output.to(), mode))),
+            options,
+            JobCheck::describe);
+      } catch (SegueException e) {
+        first = requireNonNullElse(first, e);
+      }
+    }
+    throw requireNonNull(first);
   }
 
   @Override
@@ -57,12 +54,13 @@ public final class MicroBatchEngine implements Engine {
     return within(
         job,
         options,
-        setting -> {
+        query -> {
           Optional<Node> latest =
               job.checkpoint() == null
                   ? Optional.empty()
-                  : CheckpointLog.peek(setting.storage(), setting.resolve(job.checkpoint()));
-          try (CheckedJob checked = JobCheck.check(setting, setting.read(latest).settled(), null)) {
+                  : CheckpointLog.peek(query.storage(), query.resolve(job.checkpoint()));
+          try (CheckedJob checked = JobCheck.check(query, query.read(latest).settled(), null)) {
+            checked.notices().forEach(query.planner()::warn);
             return checked.summary();
           }
         });
@@ -81,22 +79,22 @@ public final class MicroBatchEngine implements Engine {
       Node latest =
           CheckpointLog.peek(storage, folder)
               .orElseThrow(() -> new SegueException("there is no checkpoint in " + checkpoint));
-      return Setting.read(latest, folder).status();
+      return QueryContext.read(latest, folder).status();
     } catch (IOException e) {
       throw Failures.explain(e);
     }
   }
 
   private interface Inspection {
-    PlanSummary run(Setting setting) throws IOException;
+    PlanSummary run(QueryContext query) throws IOException;
   }
 
   private static PlanSummary within(Job job, RunOptions options, Inspection inspection) {
     List<String> warnings = new ArrayList<>();
     Secrets secrets = new Secrets(job);
-    try (Setting setting =
-        new Setting(job, options, secrets, warning -> warnings.add(secrets.redact(warning)))) {
-      PlanSummary summary = inspection.run(setting);
+    try (QueryContext query =
+        new QueryContext(job, options, secrets, warning -> warnings.add(secrets.redact(warning)))) {
+      PlanSummary summary = inspection.run(query);
       warnings.addAll(summary.warnings());
       return new PlanSummary(summary.text(), summary.output(), warnings);
     } catch (IOException | RuntimeException | StackOverflowError e) {

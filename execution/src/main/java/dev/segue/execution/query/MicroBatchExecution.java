@@ -1,45 +1,49 @@
 package dev.segue.execution.query;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.segue.checkpoint.state.KeyedState;
-import dev.segue.execution.batch.PlanWalk;
-import dev.segue.execution.batch.Stages;
-import dev.segue.execution.local.Errand;
-import dev.segue.execution.record.CommitRecord;
-import dev.segue.execution.record.Dropped;
-import dev.segue.execution.record.SequenceRecord;
-import dev.segue.execution.record.SourceRecord;
-import dev.segue.execution.record.StoredValue;
-import dev.segue.execution.record.WatermarkRecord;
+import dev.segue.checkpoint.record.CommitRecord;
+import dev.segue.checkpoint.record.OutputRecord;
+import dev.segue.checkpoint.record.SequenceRecord;
+import dev.segue.checkpoint.record.SourceRecord;
+import dev.segue.checkpoint.record.StoredValue;
+import dev.segue.checkpoint.record.WatermarkRecord;
+import dev.segue.execution.commit.CommitOverlap;
+import dev.segue.execution.commit.Committer;
+import dev.segue.execution.local.BackgroundTask;
+import dev.segue.execution.reject.RejectWarnings;
 import dev.segue.execution.sequence.ActiveSource;
 import dev.segue.execution.sequence.SequentialUnionExecution;
 import dev.segue.execution.sequence.SourceHost;
+import dev.segue.execution.stage.Stages;
+import dev.segue.execution.stage.StaticTables;
+import dev.segue.execution.start.CheckedJob;
+import dev.segue.execution.start.QueryContext;
+import dev.segue.execution.start.Takeover;
+import dev.segue.execution.state.StateVersions;
 import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.EventTimes;
-import dev.segue.execution.task.Lane;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
+import dev.segue.execution.watermark.EdgeWatermarks;
 import dev.segue.execution.watermark.WatermarkTracker;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.connector.StagingSink;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.plan.Pace;
-import dev.segue.model.query.Progress;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.Values;
-import dev.segue.planner.analysis.PlanNode;
-import dev.segue.planner.analysis.Step;
-import dev.segue.planner.step.KeyedOperation;
-import dev.segue.planner.step.Variables;
+import dev.segue.job.Trigger;
+import dev.segue.job.run.Progress;
+import dev.segue.planner.graph.PlanGraph;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.source.SourceContext;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Values;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,9 +53,9 @@ import org.jspecify.annotations.Nullable;
 final class MicroBatchExecution implements Closeable {
   private static final int MOST_GAPS_KEPT = 50;
 
-  private final Setting setting;
+  private final QueryContext query;
   private final Takeover takeover;
-  private final PlanNode plan;
+  private final PlanGraph plan;
   private final Committer committer;
   private final CommitOverlap overlap;
   private final TaskRunner runner;
@@ -60,6 +64,9 @@ final class MicroBatchExecution implements Closeable {
   private final Map<String, SourceRecord> sourceRecords;
   private final WatermarkTracker watermark;
   private final StateVersions state;
+  private final StaticTables tables;
+  private final RejectWarnings rejectWarnings;
+  private final int keyGroups;
   private final Map<String, Expression.Literal> carried;
   private final List<String> gaps;
   private final List<Runnable> announcements = new ArrayList<>();
@@ -67,54 +74,85 @@ final class MicroBatchExecution implements Closeable {
   private boolean hasUnloggedChanges = true;
 
   MicroBatchExecution(
-      Setting setting,
+      QueryContext query,
       Takeover takeover,
       TaskRunner runner,
       String checkpoint,
       long epoch,
       Events events) {
-    this.setting = setting;
+    this.query = query;
     this.takeover = takeover;
     this.runner = runner;
     this.events = events;
     CheckedJob job = takeover.job();
     plan = job.plan();
     committer = takeover.committer();
-    overlap = new CommitOverlap(setting.options());
+    overlap = new CommitOverlap(query.options());
     last = job.record();
     sourceRecords = new LinkedHashMap<>(last.sources());
     carried = StoredValue.literals(last.carried());
     gaps = new ArrayList<>(last.gaps());
     SourceHost host =
         new SourceHost(
-            plan,
-            job.surroundings(),
+            job.written(),
+            query.planner(),
             runner,
-            job.projections(),
             checkpoint,
             epoch,
             isBounded() ? SourceContext.End.THIS_RUN : SourceContext.End.OPEN,
             this::noteGap);
-    for (PlanNode.Sequence sequence : plan.inputs(PlanNode.Sequence.class)) {
+    for (PlanNode sequence : plan.sequences()) {
       sequences.add(
           new SequentialUnionExecution(
-              sequence, last.sequences().get(sequence.index()), sourceRecords, host));
+              sequence, last.sequences().get(sequences.size()), sourceRecords, host));
     }
-    watermark = new WatermarkTracker(plan, sequences, last.watermark(), runner, job.surroundings());
-    state = new StateVersions(setting, checkpoint, epoch, last.state());
+    watermark = new WatermarkTracker(plan, sequences, last.watermark(), runner, query.planner());
+    state =
+        new StateVersions(
+            plan,
+            last.state(),
+            query.storage(),
+            checkpoint,
+            epoch,
+            query.options().allowsBackgroundThreads());
+    tables = new StaticTables(query.planner());
+    rejectWarnings = new RejectWarnings(events::warned, query.rejectsFolder());
+    keyGroups = last.batchId() < 0 ? runner.keyGroups() : last.keyGroups();
   }
 
   /** Whether the query stops when it has caught up. */
   boolean isBounded() {
-    return setting.options().finish() || setting.job().pace() instanceof Pace.AvailableNow;
+    return query.options().finish() || query.job().trigger() instanceof Trigger.AvailableNow;
   }
 
   boolean isFinished() {
     return last.finished();
   }
 
-  boolean writesFiles() {
-    return committer.writers() != null;
+  /** The least time between batches that suits every sink. */
+  Duration preferredInterval() {
+    return Collections.max(
+        committer.outputs().stream()
+            .filter(output -> !output.isRejects())
+            .map(output -> output.sink().preferredInterval())
+            .toList());
+  }
+
+  /**
+   * Has the sinks show the committed rows that are due, and returns how long it is until more are.
+   */
+  Optional<Duration> publishWhatIsDue() throws IOException {
+    if (isCommitting()) {
+      return Optional.empty();
+    }
+    committer.publishWhatIsDue();
+    return committer.nextPublication().map(due -> Duration.between(now(), due));
+  }
+
+  /** Ends a run that has not failed: all that is committed comes into sight. */
+  void stop() throws IOException {
+    overlap.await();
+    committer.publishAll();
   }
 
   List<ActiveSource> sources() {
@@ -128,22 +166,23 @@ final class MicroBatchExecution implements Closeable {
   /** Ends recovery, and opens the active children. */
   void open() throws IOException {
     committer.replay();
-    state.clean();
     events.committed(last);
     if (!last.finished()) {
       settle();
+      state.clean(last.departedState());
     }
   }
 
-  /** Whether a batch is due after a look: for rows, or for a watermark that has moved. */
+  /**
+   * Whether a batch is due after a look: for rows, for a watermark that has moved, or for a timer.
+   */
   boolean isBatchDue() throws IOException {
     settle();
     watermark.advance();
-    boolean evicts =
-        plan.stepsIn(Step.Stateful.class).stream()
-            .anyMatch(step -> ((Step.Stateful) step.role()).evicts());
+    long now = Values.micros(now());
     return sequences.stream().anyMatch(SequentialUnionExecution::hasBacklog)
-        || (evicts && watermark.hasMoved());
+        || new EdgeWatermarks(watermark, state, false).haveMoved()
+        || state.records().stream().anyMatch(step -> step.wakeAt() != null && step.wakeAt() <= now);
   }
 
   /** Asks the active children, and only those, for the next batch's splits. It may wait. */
@@ -159,16 +198,13 @@ final class MicroBatchExecution implements Closeable {
    * @param onCommit what to do, on this thread, once the batch is known to have committed
    */
   void runBatch(ProgressMeter meter, Runnable onCommit) throws IOException {
-    run(watermark.forNextBatch(), meter, onCommit);
+    run(new EdgeWatermarks(watermark, state, false), meter, onCommit);
     settle();
   }
 
   /** Runs a last batch that closes every window. */
   void finish(ProgressMeter meter) throws IOException {
-    run(
-        new KeyedOperation.Watermarks(watermark.forNextBatch().late(), KeyedState.FINISH),
-        meter,
-        () -> {});
+    run(new EdgeWatermarks(watermark, state, true), meter, () -> {});
   }
 
   boolean isCommitting() {
@@ -182,6 +218,7 @@ final class MicroBatchExecution implements Closeable {
 
   @Override
   public void close() {
+    Resources.discard(tables);
     Resources.discard(runner);
     sequences.forEach(SequentialUnionExecution::close);
     state.close();
@@ -189,55 +226,47 @@ final class MicroBatchExecution implements Closeable {
     takeover.sinks().close();
   }
 
-  private void run(KeyedOperation.Watermarks watermarks, ProgressMeter meter, Runnable onCommit)
+  private void run(EdgeWatermarks watermarks, ProgressMeter meter, Runnable onCommit)
       throws IOException {
     meter.planned(sources());
     BatchInfo batch =
         new BatchInfo(
             last.batchId() + 1,
             Values.micros(now()),
-            watermarks,
+            keyGroups,
             ActiveSource.overlapOf(sources()),
-            requireNonNull(committer.rejectWriters()),
-            setting.job().rejects() == null);
+            committer.output(OutputRecord.REJECTS).sink().writers().orElseThrow(),
+            query.job().rejects() == null);
     try (Stages stages = new Stages(runner, batch)) {
-      Variables variables =
-          new Variables(setting.job().params())
-              .with(
-                  Map.of(Variables.BATCH_ID, new Expression.Literal(Primitive.BIGINT, batch.id())));
-      PlanWalk walk =
-          new PlanWalk(
-              stages,
-              new BatchInputs(sequences, watermark, state, batch, carried),
-              takeover.job().surroundings().environment(batch::timeMicros));
-      List<Lane> lanes = walk.walk(plan, variables);
-      StagingSink.Writers writers = committer.writers();
-      Stages.Collected rows = writers == null ? stages.collect(lanes) : null;
-      if (writers != null) {
-        stages.write(lanes, writers);
-      }
+      Map<String, Iterable<Batch>> rows =
+          new BatchRun(sequences, watermark, watermarks, state, batch, carried)
+              .run(plan, stages, committer, tables, query.planner());
       TaskReport report = stages.report();
       overlap.await();
-      meter.ran(
-          batch,
+      long least = watermark.least();
+      meter.ran(report, advance(batch, watermarks, report), least);
+      commit(
           report,
-          rows == null ? report.writtenRows() : rows.count(),
-          advance(batch, report));
-      commit(report, rows, meter, onCommit);
+          rows,
+          meter,
+          () -> {
+            rejectWarnings.add(report.dropped(), now());
+            onCommit.run();
+          });
     }
   }
 
   private void commit(
-      TaskReport report, Stages.@Nullable Collected rows, ProgressMeter meter, Runnable onCommit)
+      TaskReport report, Map<String, Iterable<Batch>> rows, ProgressMeter meter, Runnable onCommit)
       throws IOException {
     CommitRecord record = snapshot();
     TaskRunner.Unsynced files = runner.takeUnsynced();
-    Errand.Work commit =
+    BackgroundTask.Work commit =
         () -> {
           files.await();
           committer.commit(record, report, rows);
         };
-    if (rows == null && !hasUnloggedChanges && overlap.suits(record.batchId(), sources())) {
+    if (rows.isEmpty() && !hasUnloggedChanges && overlap.suits(record.batchId(), sources())) {
       // The sources move on with the next batch, so they are described now.
       Progress progress = progress(meter, record);
       overlap.start(
@@ -257,18 +286,11 @@ final class MicroBatchExecution implements Closeable {
   }
 
   /** Moves everything past a batch that has run. None of it counts until the batch commits. */
-  private EventTimes advance(BatchInfo batch, TaskReport report) throws IOException {
-    state.advance(batch, report);
-    long late = last.dropped().late();
-    long duplicates = last.dropped().duplicates();
-    for (int rank = 0; rank < state.steps().size(); rank++) {
-      late += report.state(rank).late();
-      duplicates += report.state(rank).duplicates();
-    }
-    Dropped dropped =
-        new Dropped(late, duplicates, last.dropped().malformed() + report.malformedRows());
+  private EventTimes advance(BatchInfo batch, EdgeWatermarks watermarks, TaskReport report)
+      throws IOException {
+    state.advance(batch.id(), watermarks::of, report);
     last =
-        last.after(batch.id(), now(), batch.watermarks().closing() == KeyedState.FINISH, dropped);
+        last.after(batch.id(), now(), watermarks.finishes(), last.dropped().plus(report.dropped()));
     for (SequentialUnionExecution sequence : sequences) {
       sequence.advance(report);
     }
@@ -301,10 +323,7 @@ final class MicroBatchExecution implements Closeable {
   private void turn() throws IOException {
     SequentialUnionExecution.Moment moment =
         new SequentialUnionExecution.Moment(
-            last.batchId(),
-            now(),
-            WatermarkRecord.instant(watermark.forNextBatch().closing()),
-            last.dropped());
+            last.batchId(), now(), WatermarkRecord.instant(watermark.least()), last.dropped());
     for (SequentialUnionExecution sequence : sequences) {
       hasUnloggedChanges |= sequence.moveIfDrained(moment);
       if (sequence.noteIfCaughtUp(last.dropped())) {
@@ -328,34 +347,24 @@ final class MicroBatchExecution implements Closeable {
   }
 
   private Progress progress(ProgressMeter meter, CommitRecord record) {
-    return meter.committed(
-        record, plan, sources(), takeover.sinks().sink().description(), watermark.holder());
+    return meter.committed(record, plan, sources(), committer, watermark.holder());
   }
 
   private CommitRecord snapshot() {
     List<SequenceRecord> records =
         sequences.stream().map(SequentialUnionExecution::record).toList();
-    return new CommitRecord(
-        last.id(),
-        last.name(),
-        last.batchId(),
-        last.committedAt(),
-        last.finished(),
+    return last.at(
+        keyGroups,
         records,
-        last.departed(),
-        new LinkedHashMap<>(sourceRecords),
+        sourceRecords,
         watermark.record(),
-        state.steps(),
+        state.records(),
         StoredValue.ofAll(carried),
-        last.dropped(),
-        List.copyOf(gaps),
-        last.destinations(),
-        null,
-        null);
+        gaps);
   }
 
   private void noteGap(String description) {
-    String shown = setting.secrets().redact(description);
+    String shown = query.secrets().redact(description);
     events.warned(shown);
     if (!gaps.contains(shown)) {
       gaps.add(shown);
@@ -365,6 +374,6 @@ final class MicroBatchExecution implements Closeable {
   }
 
   private Instant now() {
-    return setting.options().clock().instant();
+    return query.options().clock().instant();
   }
 }

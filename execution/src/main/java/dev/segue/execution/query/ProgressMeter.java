@@ -1,28 +1,36 @@
 package dev.segue.execution.query;
 
-import dev.segue.checkpoint.state.KeyedState;
+import dev.segue.checkpoint.record.CommitRecord;
+import dev.segue.checkpoint.record.Dropped;
+import dev.segue.checkpoint.record.OutputRecord;
+import dev.segue.checkpoint.record.StateRecord;
 import dev.segue.checkpoint.state.StateUpdate;
-import dev.segue.execution.record.CommitRecord;
-import dev.segue.execution.record.WatermarkRecord;
+import dev.segue.execution.commit.Committer;
 import dev.segue.execution.sequence.ActiveSource;
-import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.EventTimes;
+import dev.segue.execution.task.StepReport;
 import dev.segue.execution.task.TaskReport;
-import dev.segue.model.connector.Source;
-import dev.segue.model.query.Progress;
-import dev.segue.model.query.QueryStatus;
-import dev.segue.model.tree.Node;
-import dev.segue.model.vector.Values;
-import dev.segue.planner.analysis.PlanNode;
-import dev.segue.planner.analysis.PlanPrinter;
+import dev.segue.job.run.Progress;
+import dev.segue.job.run.QueryStatus;
+import dev.segue.planner.graph.Operation;
+import dev.segue.planner.graph.PlanGraph;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.source.Source;
+import dev.segue.spi.step.Distribution;
+import dev.segue.spi.step.Watermarks;
+import dev.segue.spi.vector.Values;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Times one batch's phases, and puts its progress together. */
@@ -38,7 +46,6 @@ final class ProgressMeter {
   private final Map<String, Instant> eventTime = new LinkedHashMap<>();
   private long phaseNanos = startNanos;
   private TaskReport report = new TaskReport();
-  private long outputRows;
 
   /** Starts timing, given the meter of the batch before. */
   ProgressMeter(String runId, Instant startedAt, @Nullable ProgressMeter previous) {
@@ -57,36 +64,31 @@ final class ProgressMeter {
     endPhase("latestOffset");
   }
 
-  void ran(BatchInfo batch, TaskReport tasks, long rows, EventTimes times) {
+  void ran(TaskReport tasks, EventTimes times, long watermark) {
     report = tasks;
-    outputRows = rows;
     if (times.count() > 0) {
       eventTime.put("min", Values.instant(times.least()));
       eventTime.put("avg", Values.instant(times.mean()));
       eventTime.put("max", Values.instant(times.greatest()));
     }
-    long closing =
-        batch.watermarks().closing() == KeyedState.FINISH
-            ? batch.watermarks().late()
-            : batch.watermarks().closing();
-    if (closing != WatermarkRecord.NO_TIME) {
-      eventTime.put("watermark", Values.instant(closing));
+    if (watermark != Watermarks.NO_TIME) {
+      eventTime.put("watermark", Values.instant(watermark));
     }
     endPhase("addBatch");
   }
 
   Progress committed(
       CommitRecord record,
-      PlanNode plan,
+      PlanGraph plan,
       List<ActiveSource> open,
-      String sink,
+      Committer committer,
       @Nullable String holder) {
     endPhase("commitOffsets");
     long nanos = phaseNanos - startNanos;
     durations.put("triggerExecution", TimeUnit.NANOSECONDS.toMillis(nanos));
     List<Progress.SourceProgress> sources = new ArrayList<>();
     long rows = 0;
-    for (PlanNode.Scan scan : plan.inputs(PlanNode.Scan.class)) {
+    for (Operation.Scan scan : plan.operations(Operation.Scan.class)) {
       long read = report.source(scan.name()).rows();
       Source source =
           open.stream()
@@ -96,7 +98,7 @@ final class ProgressMeter {
               .orElse(null);
       sources.add(
           new Progress.SourceProgress(
-              PlanPrinter.label(scan),
+              scan.label(),
               startOffsets.get(scan.name()),
               source == null ? null : source.describeOffset(),
               read,
@@ -105,6 +107,17 @@ final class ProgressMeter {
               source == null ? null : source.backlog()));
       rows += read;
     }
+    Map<String, Progress.SinkProgress> outputs = new LinkedHashMap<>();
+    for (OutputRecord output : record.outputs()) {
+      TaskReport.SinkReport written = report.sink(output.id());
+      outputs.put(
+          output.name(),
+          new Progress.SinkProgress(
+              committer.output(output.id()).sink().description(),
+              written.rows(),
+              written.metrics()));
+    }
+    Dropped dropped = report.dropped();
     QueryStatus status = record.status();
     return new Progress(
         record.id(),
@@ -118,35 +131,49 @@ final class ProgressMeter {
         rate(rows, nanos),
         durations,
         eventTime,
-        stateOf(record),
+        stateOf(record, plan),
         sources,
-        new Progress.SinkProgress(sink, outputRows, report.sinkMetrics()),
+        sum(outputs.values()),
+        outputs.containsKey("") ? Map.of() : outputs,
         status.sequences(),
         status.variables(),
-        report.malformedRows(),
+        dropped.malformed(),
+        dropped.noEventTime(),
+        dropped.failed(),
         holder);
   }
 
-  private List<Progress.StateProgress> stateOf(CommitRecord record) {
+  private List<Progress.StateProgress> stateOf(CommitRecord record, PlanGraph plan) {
     List<Progress.StateProgress> steps = new ArrayList<>();
-    for (CommitRecord.StateRecord step : record.state()) {
-      TaskReport.StateReport state = report.state(steps.size());
-      List<StateUpdate.Result> results = state.results();
+    for (PlanNode node : plan.nodes(PlanNode::keepsState)) {
+      StateRecord state = record.state().get(steps.size());
+      StepReport step = report.step(node.id());
       Map<String, Long> custom =
-          step.step().startsWith("dropDuplicates")
-              ? Map.of("numDroppedDuplicateRows", state.duplicates())
+          node.step().takes(0, Distribution.KeysOnly.class)
+              ? Map.of("numDroppedDuplicateRows", step.dropped().duplicates())
               : Map.of();
       steps.add(
           new Progress.StateProgress(
-              step.step(),
-              step.version().rows(),
-              results.stream().mapToLong(StateUpdate.Result::updated).sum(),
-              results.stream().mapToLong(StateUpdate.Result::removed).sum(),
-              state.late(),
-              results.stream().mapToLong(StateUpdate.Result::memoryBytes).sum(),
+              state.step(),
+              state.name(),
+              state.rows(),
+              step.sum(StateUpdate.Result::updated),
+              step.sum(StateUpdate.Result::removed),
+              step.dropped().late(),
+              step.sum(StateUpdate.Result::memoryBytes),
               custom));
     }
     return steps;
+  }
+
+  private static Progress.SinkProgress sum(Collection<Progress.SinkProgress> outputs) {
+    Map<String, Long> metrics = new TreeMap<>();
+    outputs.forEach(
+        output -> output.metrics().forEach((name, count) -> metrics.merge(name, count, Long::sum)));
+    return new Progress.SinkProgress(
+        outputs.stream().map(Progress.SinkProgress::description).collect(Collectors.joining(", ")),
+        outputs.stream().mapToLong(Progress.SinkProgress::numOutputRows).sum(),
+        metrics);
   }
 
   private void endPhase(String name) {

@@ -4,21 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.checkpoint.log.CheckpointLog;
 import dev.segue.checkpoint.log.FencedException;
+import dev.segue.checkpoint.record.Identifiers;
 import dev.segue.execution.local.EngineThreads;
-import dev.segue.execution.record.Identifiers;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.error.Failures;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.error.UnavailableException;
-import dev.segue.model.plan.Job;
-import dev.segue.model.query.PlanSummary;
-import dev.segue.model.query.QueryObserver;
-import dev.segue.model.query.QueryStatus;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.query.RunningQuery;
-import dev.segue.model.tree.Durations;
-import dev.segue.planner.analysis.PlanNode;
-import dev.segue.planner.analysis.Secrets;
+import dev.segue.execution.start.QueryContext;
+import dev.segue.execution.start.Takeover;
+import dev.segue.job.Job;
+import dev.segue.job.run.PlanSummary;
+import dev.segue.job.run.QueryObserver;
+import dev.segue.job.run.QueryStatus;
+import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.RunningQuery;
+import dev.segue.planner.context.Secrets;
+import dev.segue.planner.graph.PlanGraph;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.error.Failures;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.error.UnavailableException;
+import dev.segue.spi.option.Durations;
 import dev.segue.storage.FileInfo;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,7 +37,7 @@ final class QueryThread implements RunningQuery {
   private static final Duration FIRST_RETRY = Duration.ofMillis(250);
   private static final Duration LONGEST_RETRY = Duration.ofSeconds(10);
 
-  private final Setting setting;
+  private final QueryContext query;
   private final Events events;
   private final String checkpoint;
   private final CheckpointLog log;
@@ -45,41 +47,41 @@ final class QueryThread implements RunningQuery {
   private final Thread thread;
   private volatile @Nullable PlanSummary plan;
   private volatile @Nullable SegueException failure;
-  private @Nullable PlanNode analysed;
+  private @Nullable PlanGraph analysed;
   private @Nullable MicroBatchExecution execution;
 
-  private QueryThread(Setting setting, Events events) throws IOException {
-    this.setting = setting;
+  private QueryThread(QueryContext query, Events events) throws IOException {
+    this.query = query;
     this.events = events;
-    String given = setting.job().checkpoint();
+    String given = query.job().checkpoint();
     checkpoint =
         given == null
             ? Files.createTempDirectory("segue-checkpoint-").toString()
-            : setting.resolve(given);
-    log = CheckpointLog.open(setting.storage(), checkpoint);
-    loop = new TriggerLoop(setting, control, runId);
+            : query.resolve(given);
+    log = CheckpointLog.open(query.storage(), checkpoint);
+    loop = new TriggerLoop(query, control, runId);
     thread =
         EngineThreads.create(
-            "segue-query-" + setting.job().name(), setting.options().classLoader(), this::run);
+            "segue-query-" + query.job().name(), query.options().classLoader(), this::run);
   }
 
   static RunningQuery start(Job job, RunOptions options, QueryObserver observer) {
     Secrets secrets = new Secrets(job);
     Events events = new Events(observer, secrets);
-    Setting setting = new Setting(job, options, secrets, events::warned);
-    QueryThread query = null;
+    QueryContext query = new QueryContext(job, options, secrets, events::warned);
+    QueryThread run = null;
     try {
-      query = new QueryThread(setting, events);
-      query.execution = query.takeOver();
+      run = new QueryThread(query, events);
+      run.execution = run.takeOver();
     } catch (IOException | RuntimeException | Error e) {
-      if (query != null) {
-        query.release();
+      if (run != null) {
+        run.release();
       }
-      Resources.discard(setting);
+      Resources.discard(query);
       throw secrets.redact(Failures.explain(e));
     }
-    query.thread.start();
-    return query;
+    run.thread.start();
+    return run;
   }
 
   @Override
@@ -134,16 +136,17 @@ final class QueryThread implements RunningQuery {
   }
 
   private MicroBatchExecution takeOver() throws IOException {
-    Runners.refuseIfUnavailable(setting.options());
-    Takeover takeover = Takeover.of(setting, log, checkpoint);
+    Runners.refuseIfUnavailable(query.options());
+    Takeover takeover = Takeover.of(query, log, checkpoint);
     plan = takeover.job().summary();
     analysed = takeover.job().plan();
     events.committed(takeover.job().record());
+    takeover.job().notices().forEach(events::warned);
     try {
       return new MicroBatchExecution(
-          setting,
+          query,
           takeover,
-          Runners.open(setting, takeover.job(), checkpoint),
+          Runners.open(query, takeover.job(), checkpoint),
           checkpoint,
           log.epoch(),
           events);
@@ -158,10 +161,10 @@ final class QueryThread implements RunningQuery {
     try {
       runThroughOutages();
     } catch (InterruptedException | RuntimeException | Error e) {
-      failure = setting.secrets().redact(explain(e));
+      failure = query.secrets().redact(explain(e));
     } finally {
       release();
-      Resources.discard(setting);
+      Resources.discard(query);
       loop.show(failure == null ? "Stopped" : "Terminated with exception: " + failure.getMessage());
       events.tell(observer -> observer.ended(failure));
       control.end();
@@ -182,11 +185,11 @@ final class QueryThread implements RunningQuery {
         outageStartNanos = System.nanoTime();
         wait = FIRST_RETRY;
       }
-      Duration left = setting.job().retryFor().minusNanos(System.nanoTime() - outageStartNanos);
+      Duration left = query.job().retryFor().minusNanos(System.nanoTime() - outageStartNanos);
       if (left.isNegative() || left.isZero()) {
         throw outage.withNote(
             "It was retried for "
-                + Durations.format(setting.job().retryFor())
+                + Durations.format(query.job().retryFor())
                 + " (`retryFor`). Nothing committed is lost.");
       }
       events.warned(
@@ -242,8 +245,7 @@ final class QueryThread implements RunningQuery {
 
   private SegueException explain(Throwable thrown) {
     return thrown instanceof OutOfMemoryError noRoom
-        ? new HeapDiagnosis(setting, requireNonNull(analysed), events.lastProgress())
-            .explain(noRoom)
+        ? new HeapDiagnosis(query, requireNonNull(analysed), events.lastProgress()).explain(noRoom)
         : Failures.explain(thrown);
   }
 
@@ -253,19 +255,19 @@ final class QueryThread implements RunningQuery {
       execution.close();
     }
     Resources.discard(log);
-    if (setting.job().checkpoint() == null) {
+    if (query.job().checkpoint() == null) {
       Resources.discard(() -> deleteTree(checkpoint));
     }
   }
 
   private void deleteTree(String folder) throws IOException {
-    for (FileInfo child : setting.storage().list(folder)) {
+    for (FileInfo child : query.storage().list(folder)) {
       if (child.isFolder()) {
         deleteTree(child.path());
       } else {
-        setting.storage().delete(child.path());
+        query.storage().delete(child.path());
       }
     }
-    setting.storage().delete(folder);
+    query.storage().delete(folder);
   }
 }

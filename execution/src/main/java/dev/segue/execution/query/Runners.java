@@ -2,12 +2,14 @@ package dev.segue.execution.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.segue.checkpoint.record.Identifiers;
 import dev.segue.execution.local.LocalTaskRunner;
-import dev.segue.execution.record.Identifiers;
+import dev.segue.execution.start.CheckedJob;
+import dev.segue.execution.start.QueryContext;
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.execution.task.WorkerSetup;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.error.SegueException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,21 +27,21 @@ final class Runners {
     }
   }
 
-  static TaskRunner open(Setting setting, CheckedJob job, String checkpoint) throws IOException {
-    RunOptions options = setting.options();
+  static TaskRunner open(QueryContext query, CheckedJob job, String checkpoint) throws IOException {
+    RunOptions options = query.options();
     if (options.master() == null) {
-      return new LocalTaskRunner(job.surroundings(), options);
+      return new LocalTaskRunner(query.planner(), options);
     }
     List<String> shared = new ArrayList<>(List.of(checkpoint));
     shared.addAll(job.folders());
     WorkerSetup setup =
         new WorkerSetup(
             Identifiers.random(),
-            job.surroundings().settings(),
-            new HashMap<>(setting.job().hadoop()),
+            query.planner().settings(),
+            new HashMap<>(query.job().hadoop()),
             options.storage(),
             options.state());
-    return provider(options).connect(setup, job.surroundings(), options, shared);
+    return provider(options).connect(setup, query.planner(), options, shared);
   }
 
   private static TaskRunner.ClusterProvider provider(RunOptions options) {

@@ -1,24 +1,24 @@
 package dev.segue.execution.query;
 
 import dev.segue.execution.sequence.ActiveSource;
-import dev.segue.model.connector.Backlog;
-import dev.segue.model.plan.Pace;
-import dev.segue.model.query.RunningQuery;
+import dev.segue.execution.start.QueryContext;
+import dev.segue.job.Trigger;
+import dev.segue.job.run.RunningQuery;
+import dev.segue.spi.source.Backlog;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when batches run, and when a run is over. It lasts for a run, across retries. */
 final class TriggerLoop {
-  /** Batches that follow each other at once would fill a folder with tiny files. */
-  private static final Duration FILE_SINK_INTERVAL = Duration.ofSeconds(10);
 
   private static final Duration LONGEST_IDLE_WAIT = Duration.ofSeconds(1);
   private static final Duration IDLE_WAIT_FOR_SEVERAL = Duration.ofMillis(50);
 
-  private final Setting setting;
+  private final QueryContext query;
   private final QueryControl control;
   private final String runId;
   private volatile RunningQuery.Activity activity =
@@ -27,8 +27,8 @@ final class TriggerLoop {
   private long batches;
   private long completedLooks;
 
-  TriggerLoop(Setting setting, QueryControl control, String runId) {
-    this.setting = setting;
+  TriggerLoop(QueryContext query, QueryControl control, String runId) {
+    this.query = query;
     this.control = control;
     this.runId = runId;
   }
@@ -52,16 +52,16 @@ final class TriggerLoop {
     try (Closeable lastCommit = execution::awaitCommit) {
       runBatches(execution);
     }
+    execution.stop();
   }
 
   private void runBatches(MicroBatchExecution execution) throws IOException, InterruptedException {
     while (!execution.isFinished() && mayRunAnother(execution)) {
-      if (setting.options().stepped()) {
+      if (query.options().stepped()) {
         control.awaitStep();
       }
       long ticket = control.catchUpTicket();
-      ProgressMeter meter =
-          new ProgressMeter(runId, setting.options().clock().instant(), lastBatch);
+      ProgressMeter meter = new ProgressMeter(runId, query.options().clock().instant(), lastBatch);
       if (!control.interruptibly(() -> look(execution))) {
         return;
       }
@@ -75,7 +75,7 @@ final class TriggerLoop {
         lastBatch = meter;
       } else {
         execution.awaitCommit();
-        if (setting.options().finish()) {
+        if (query.options().finish()) {
           execution.finish(meter);
         }
         completedLooks++;
@@ -84,7 +84,7 @@ final class TriggerLoop {
       if (!due && execution.isBounded()) {
         return;
       }
-      if (!setting.options().stepped() && !execution.isBounded() && mayRunAnother(execution)) {
+      if (!query.options().stepped() && !execution.isBounded() && mayRunAnother(execution)) {
         rest(execution, due ? meter : null);
       }
     }
@@ -96,13 +96,13 @@ final class TriggerLoop {
   }
 
   private boolean mayRunAnother(MicroBatchExecution execution) {
-    return batches + (execution.isCommitting() ? 1 : 0) < setting.options().maxBatches();
+    return batches + (execution.isCommitting() ? 1 : 0) < query.options().maxBatches();
   }
 
   /** Whoever waits for a step or a catch-up must get all that has arrived. */
   private void look(MicroBatchExecution execution) throws IOException {
     for (ActiveSource source : execution.sources()) {
-      if (setting.options().stepped() || (control.isHurried() && !source.hasBacklog())) {
+      if (query.options().stepped() || (control.isHurried() && !source.hasBacklog())) {
         source.look();
       } else {
         source.lookIfDue();
@@ -119,14 +119,25 @@ final class TriggerLoop {
               "Waiting for next trigger",
               sources.stream().anyMatch(ActiveSource::hasBacklog),
               false);
-      control.pause(interval(execution).minus(batch.sinceStart()));
+      pause(execution, interval(execution), batch);
       return;
     }
+    execution.publishWhatIsDue();
     show("Waiting for data to arrive");
     if (sources.size() > 1) {
       control.pause(IDLE_WAIT_FOR_SEVERAL);
     } else if (!control.isHurried()) {
       control.interruptibly(() -> sources.get(0).source().awaitData(LONGEST_IDLE_WAIT));
+    }
+  }
+
+  /** Waits for the next trigger, and shows committed rows that fall due meanwhile. */
+  private void pause(MicroBatchExecution execution, Duration interval, ProgressMeter batch)
+      throws IOException, InterruptedException {
+    for (Duration left = interval.minus(batch.sinceStart());
+        left.compareTo(Duration.ZERO) > 0 && !control.isHurried();
+        left = interval.minus(batch.sinceStart())) {
+      control.pause(Collections.min(List.of(left, execution.publishWhatIsDue().orElse(left))));
     }
   }
 
@@ -140,9 +151,9 @@ final class TriggerLoop {
         || backlogs.stream().anyMatch(backlog -> !backlog.userLimited())) {
       return Duration.ZERO;
     }
-    if (setting.job().pace() instanceof Pace.Every every) {
+    if (query.job().trigger() instanceof Trigger.Every every) {
       return every.interval();
     }
-    return backlogs.isEmpty() && execution.writesFiles() ? FILE_SINK_INTERVAL : Duration.ZERO;
+    return backlogs.isEmpty() ? execution.preferredInterval() : Duration.ZERO;
   }
 }

@@ -1,27 +1,24 @@
 package dev.segue.execution.sequence;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.segue.execution.record.SourceRecord;
+import dev.segue.checkpoint.record.SourceRecord;
 import dev.segue.execution.task.Overlap;
 import dev.segue.execution.task.TaskReport;
-import dev.segue.model.connector.HistoryEnd;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.connector.Source;
-import dev.segue.model.connector.SourceColumns;
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.connector.SourceDefinition;
-import dev.segue.model.connector.Split;
-import dev.segue.model.error.Failures;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.tree.Node;
-import dev.segue.planner.analysis.ConfiguredSource;
-import dev.segue.planner.analysis.Fingerprints;
-import dev.segue.planner.analysis.ForwardingContext;
-import dev.segue.planner.analysis.PlanNode;
-import dev.segue.planner.analysis.PlanPrinter;
-import dev.segue.planner.step.Variables;
+import dev.segue.planner.context.ConfiguredSource;
+import dev.segue.planner.context.Fingerprints;
+import dev.segue.planner.context.ForwardingContext;
+import dev.segue.planner.graph.Operation;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.error.Failures;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.source.HistoryEnd;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.Source;
+import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.source.SourceContext;
+import dev.segue.spi.source.SourceDefinition;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.step.Variables;
 import dev.segue.storage.StoragePaths;
 import java.io.Closeable;
 import java.io.IOException;
@@ -41,7 +38,7 @@ public final class ActiveSource implements Closeable {
   /** An idle query spends at most about a tenth of its time listing folders. */
   private static final int REST_PER_LISTING = 10;
 
-  private final PlanNode.Scan scan;
+  private final Operation.Scan scan;
   private final SourceHost host;
   private final Variables variables;
   private final SourceContext.End end;
@@ -55,7 +52,7 @@ public final class ActiveSource implements Closeable {
   private List<Split> splits = List.of();
 
   ActiveSource(
-      PlanNode.Scan scan,
+      Operation.Scan scan,
       SourceRecord kept,
       Variables variables,
       SourceContext.End end,
@@ -67,18 +64,18 @@ public final class ActiveSource implements Closeable {
     try {
       ConfiguredSource<?> configured =
           ConfiguredSource.of(scan.definition(), scan.options().bind(variables));
-      readsFiles = !configured.folders(host.surroundings()).isEmpty();
+      readsFiles = !configured.folders(host.planner()).isEmpty();
       hasDeclaredSchema = configured.schemaOrigin() == SourceDefinition.SchemaOrigin.OPTIONS;
       boolean bindsExports =
-          !host.surroundings().settings().params().keySet().containsAll(scan.options().variables());
+          !host.planner().settings().params().keySet().containsAll(scan.options().variables());
       // A cut that has been searched is judged as the source opens, with what was found.
       Node position =
           bindsExports && (kept.historyEnd() == null || kept.started())
-              ? configured.check(Set.of(), kept.position(), host.surroundings())
+              ? configured.check(Set.of(), kept.position(), host.planner())
               : kept.position();
       source = configured.open(new Context(scan, host, end, position, kept));
     } catch (IOException | SegueException e) {
-      throw scan.options().explain(Failures.explain(e).within(PlanPrinter.label(scan)));
+      throw scan.options().explain(Failures.explain(e).within(scan.label()));
     }
     record = kept.at(source.position(), kept.started());
     lastLookNanos = System.nanoTime();
@@ -96,7 +93,7 @@ public final class ActiveSource implements Closeable {
     return Overlap.of(ends);
   }
 
-  public PlanNode.Scan scan() {
+  public Operation.Scan scan() {
     return scan;
   }
 
@@ -161,13 +158,13 @@ public final class ActiveSource implements Closeable {
         .forEach(
             (field, position) -> {
               if (!hasDeclaredSchema && namedFields.add(field)) {
-                host.surroundings()
+                host.planner()
                     .warn(
                         position
                             + ": the field `"
                             + field
                             + "` is not among the columns of "
-                            + PlanPrinter.label(scan)
+                            + scan.label()
                             + ", and is not read. To read it, give the source a `schema`.");
               }
             });
@@ -190,15 +187,15 @@ public final class ActiveSource implements Closeable {
   }
 
   private static final class Context extends ForwardingContext implements SourceContext {
-    private final PlanNode.Scan scan;
+    private final Operation.Scan scan;
     private final SourceHost host;
     private final End end;
     private final @Nullable Node position;
     private final SourceRecord kept;
 
     Context(
-        PlanNode.Scan scan, SourceHost host, End end, @Nullable Node position, SourceRecord kept) {
-      super(host.surroundings());
+        Operation.Scan scan, SourceHost host, End end, @Nullable Node position, SourceRecord kept) {
+      super(host.planner());
       this.scan = scan;
       this.host = host;
       this.end = end;
@@ -233,7 +230,7 @@ public final class ActiveSource implements Closeable {
 
     @Override
     public Projection projection() {
-      Projection planned = requireNonNull(host.projections().get(scan.name()));
+      Projection planned = scan.projection();
       // An overlap is known by its offsets.
       return kept.historyEnd() == null ? planned : planned.withPositions();
     }

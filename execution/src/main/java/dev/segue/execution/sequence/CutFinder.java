@@ -2,28 +2,29 @@ package dev.segue.execution.sequence;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.segue.checkpoint.record.SequenceRecord;
+import dev.segue.checkpoint.record.SourceRecord;
 import dev.segue.execution.cut.CutSearch;
-import dev.segue.execution.record.SequenceRecord;
-import dev.segue.execution.record.SourceRecord;
-import dev.segue.execution.task.SubplanRunner;
-import dev.segue.model.connector.Follower;
-import dev.segue.model.connector.HistoryEnd;
-import dev.segue.model.connector.Replayable;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.error.Failures;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.Values;
-import dev.segue.planner.analysis.ConfiguredSource;
-import dev.segue.planner.analysis.Fingerprints;
-import dev.segue.planner.analysis.Matching;
-import dev.segue.planner.analysis.PlanNode;
-import dev.segue.planner.analysis.PlanPrinter;
-import dev.segue.planner.analysis.Step;
-import dev.segue.planner.analysis.Subplan;
-import dev.segue.planner.step.Variables;
+import dev.segue.execution.cut.Matching;
+import dev.segue.execution.cut.Subplan;
+import dev.segue.execution.cut.SubplanRunner;
+import dev.segue.execution.stage.StaticTables;
+import dev.segue.planner.context.ConfiguredSource;
+import dev.segue.planner.context.Fingerprints;
+import dev.segue.planner.graph.Operation;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.graph.PlanPrinter;
+import dev.segue.planner.graph.Step;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.error.Failures;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.source.Follower;
+import dev.segue.spi.source.HistoryEnd;
+import dev.segue.spi.source.Replayable;
+import dev.segue.spi.source.SourceContext;
+import dev.segue.spi.step.Variables;
+import dev.segue.spi.type.Primitive;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -44,7 +45,8 @@ final class CutFinder {
   private static final int MOST_NAMED_REPEATS = 5;
   private static final int MOST_NAMED_PARTITIONS = 8;
 
-  private final PlanNode.Sequence sequence;
+  private final PlanNode node;
+  private final Operation.Sequence sequence;
   private final SequenceRecord record;
   private final Map<String, SourceRecord> sourceRecords;
   private final SourceHost host;
@@ -52,12 +54,13 @@ final class CutFinder {
 
   /** The variables are those of the active child. */
   CutFinder(
-      PlanNode.Sequence sequence,
+      PlanNode node,
       SequenceRecord record,
       Map<String, SourceRecord> sourceRecords,
       SourceHost host,
       Variables variables) {
-    this.sequence = sequence;
+    this.node = node;
+    this.sequence = node.operation(Operation.Sequence.class);
     this.record = record;
     this.sourceRecords = sourceRecords;
     this.host = host;
@@ -102,7 +105,7 @@ final class CutFinder {
 
   private void find(int child, List<ActiveSource> open) {
     for (Subplan plan : subplans(child)) {
-      PlanNode.Scan scan = plan.scan();
+      Operation.Scan scan = plan.scan();
       SourceRecord kept = requireNonNull(sourceRecords.get(scan.name()));
       try {
         Follower follower = configured(scan).follower(exported(scan)).orElse(null);
@@ -110,9 +113,7 @@ final class CutFinder {
             follower == null ? null : find(child, plan, follower, kept.historyEnd(), open);
         sourceRecords.put(scan.name(), kept.with(end));
       } catch (IOException | SegueException e) {
-        throw Failures.explain(e)
-            .within(PlanPrinter.label(scan))
-            .at(scan.options().properties().location());
+        throw Failures.explain(e).within(scan.label()).at(scan.options().properties().location());
       }
     }
   }
@@ -132,7 +133,7 @@ final class CutFinder {
     }
     Set<String> known = variables.values().keySet();
     Subplan plan = whole.withoutFiltersBeyond(known);
-    PlanNode.Scan scan = plan.scan();
+    Operation.Scan scan = plan.scan();
     boolean isBound = known.containsAll(scan.options().variables());
     if (!known.containsAll(plan.variables()) || (!isBound && follower.waitsForExports())) {
       // It is searched when the exports that it needs are known.
@@ -144,7 +145,7 @@ final class CutFinder {
                 .follower(exported(scan))
                 .orElseThrow()
             : follower;
-    Follower.Log log = bound.describe(host.surroundings());
+    Follower.Log log = bound.describe(host.planner());
     int last = Math.min(record.activeChildIndex(), child - 1);
     HistoryEnd unverified =
         new HistoryEnd(
@@ -174,23 +175,21 @@ final class CutFinder {
   }
 
   private List<Subplan> subplans(int child) {
-    return Subplan.of(sequence.children().get(child).plan());
+    return Subplan.of(node.inputs().get(child));
   }
 
-  private Set<String> exported(PlanNode.Scan scan) {
-    return scan.options().unboundKeys(host.surroundings().settings().params().keySet());
+  private Set<String> exported(Operation.Scan scan) {
+    return scan.options().unboundKeys(host.planner().settings().params().keySet());
   }
 
-  private static ConfiguredSource<?> configured(PlanNode.Scan scan) {
+  private static ConfiguredSource<?> configured(Operation.Scan scan) {
     return ConfiguredSource.of(scan.definition(), scan.options().properties());
   }
 
   private static String fingerprint(Subplan plan, Follower follower, Follower.Log log) {
     StringBuilder text = new StringBuilder(log.identity() + follower.start() + follower.matchBy());
     for (Step step : plan.steps()) {
-      if (step instanceof Step.Defined defined) {
-        text.append(defined.name()).append(PlanPrinter.flow(defined.properties().asWritten()));
-      }
+      text.append(step.name()).append(PlanPrinter.flow(step.properties().asWritten()));
     }
     return Fingerprints.of(text.toString());
   }
@@ -244,7 +243,7 @@ final class CutFinder {
           for (Subplan part : subplans(child)) {
             ActiveSource source = sourceOf(part.scan(), open, reopened);
             if (source == null || !(source.source() instanceof Replayable replayable)) {
-              return impossible(PlanPrinter.label(part.scan()) + " cannot be read twice");
+              return impossible(part.scan().label() + " cannot be read twice");
             }
             history.add(new CutSearch.HistorySource(part, replayable, reopened.contains(source)));
           }
@@ -261,15 +260,17 @@ final class CutFinder {
       if (!plan.worksRowByRow() || !parts.stream().allMatch(Subplan::worksRowByRow)) {
         return impossible("a child has a `loop` or `top`, whose rows depend on their batch");
       }
-      Matching matching = Matching.of(host.plan(), sequence, parts, plan, follower.matchBy());
+      Matching matching = Matching.of(host.written(), node, parts, plan, follower.matchBy());
       if (matching.columns().isEmpty()) {
         return impossible("the two store no column in common. Name some in `matchBy`");
       }
-      long now = Values.micros(host.surroundings().clock().instant());
-      SubplanRunner runner = new SubplanRunner(host.runner(), variables, now);
-      CutSearch.Result result =
-          new CutSearch(runner, history, plan, log, matching)
-              .run(log.partitions().stream().map(this::unsearched).toList());
+      CutSearch.Result result;
+      try (StaticTables tables = new StaticTables(host.planner())) {
+        SubplanRunner runner = new SubplanRunner(host.runner(), host.planner(), tables, variables);
+        result =
+            new CutSearch(runner, history, plan, log, matching)
+                .run(log.partitions().stream().map(this::unsearched).toList());
+      }
       boolean windowed = matching.repeats() == Matching.Repeats.WINDOWED;
       // From the earliest record, a job without windows takes the whole overlap twice anyway.
       boolean promisesOnce = windowed || follower.start() != Follower.Start.EARLIEST;
@@ -293,10 +294,10 @@ final class CutFinder {
 
     /** A drained child's files are opened again. A drained topic's cluster may be gone. */
     private @Nullable ActiveSource sourceOf(
-        PlanNode.Scan scan, List<ActiveSource> open, List<ActiveSource> reopened) {
+        Operation.Scan scan, List<ActiveSource> open, List<ActiveSource> reopened) {
       Optional<ActiveSource> active =
           open.stream().filter(source -> source.scan().name().equals(scan.name())).findFirst();
-      if (active.isPresent() || configured(scan).folders(host.surroundings()).isEmpty()) {
+      if (active.isPresent() || configured(scan).folders(host.planner()).isEmpty()) {
         return active.orElse(null);
       }
       SourceRecord kept = requireNonNull(sourceRecords.get(scan.name()));

@@ -1,15 +1,17 @@
 package dev.segue.execution.sequence;
 
-import dev.segue.execution.record.ChildRecord;
-import dev.segue.execution.record.CommitRecord;
-import dev.segue.execution.record.Dropped;
-import dev.segue.execution.record.Layouts;
-import dev.segue.execution.record.SequenceRecord;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.DataType;
-import dev.segue.planner.analysis.Kept;
+import dev.segue.checkpoint.record.ChildRecord;
+import dev.segue.checkpoint.record.CommitRecord;
+import dev.segue.checkpoint.record.Dropped;
+import dev.segue.checkpoint.record.SequenceRecord;
 import dev.segue.planner.analysis.Outline;
-import dev.segue.planner.analysis.PlanNode;
+import dev.segue.planner.analysis.RestoredSchemas;
+import dev.segue.planner.graph.Operation;
+import dev.segue.planner.graph.PlanGraph;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.state.StateLayout;
+import dev.segue.spi.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -43,8 +45,10 @@ public final class SequenceMigration {
       matched.add(related.isEmpty() ? fresh(sequence) : fit(related.get(0), sequence));
     }
     for (SequenceRecord old : known) {
+      boolean mayLeave =
+          old.removable() || Collections.disjoint(old.outputs(), outline.outputIds());
       if (outline.sequences().stream().noneMatch(sequence -> shareAChild(old, sequence))) {
-        if (!old.removable()) {
+        if (!mayLeave) {
           throw activeIsGone(old);
         }
         departed.add(old);
@@ -52,7 +56,7 @@ public final class SequenceMigration {
       for (String source : old.active().sources()) {
         if (Outline.isPositional(source)
             && !present.contains(source)
-            && !old.removable()
+            && !mayLeave
             && old.active().started()) {
           throw new SegueException(
               "the stream `"
@@ -63,13 +67,13 @@ public final class SequenceMigration {
     }
   }
 
-  /** The sequences that have left a union. */
+  /** The sequences that have left a union, or gone with their outputs. */
   public List<SequenceRecord> departed() {
     return departed;
   }
 
   /** What analysis needs of each sequence. */
-  public List<Kept.SequenceMemory> memories() {
+  public List<RestoredSchemas.SequenceMemory> memories() {
     return matched.stream()
         .map(
             sequence -> {
@@ -79,7 +83,7 @@ public final class SequenceMigration {
                   .forEach(
                       child ->
                           child.values().forEach((name, value) -> exports.put(name, value.type())));
-              return new Kept.SequenceMemory(
+              return new RestoredSchemas.SequenceMemory(
                   sequence.removed().isEmpty() ? null : sequence.columns(),
                   exports,
                   sequence.active().ownSteps());
@@ -100,9 +104,10 @@ public final class SequenceMigration {
   }
 
   /** The records to resume from, with what analysis found. */
-  public List<SequenceRecord> records(PlanNode plan) {
+  public List<SequenceRecord> records(PlanGraph plan) {
     List<SequenceRecord> records = new ArrayList<>();
-    for (PlanNode.Sequence sequence : plan.inputs(PlanNode.Sequence.class)) {
+    for (PlanNode node : plan.sequences()) {
+      Operation.Sequence sequence = node.operation(Operation.Sequence.class);
       SequenceRecord old = matched.get(sequence.index());
       List<ChildRecord> children = new ArrayList<>();
       for (ChildRecord child : old.children()) {
@@ -123,6 +128,7 @@ public final class SequenceMigration {
               children,
               old.activeChildIndex(),
               old.removable(),
+              plan.outputsOf(node),
               sequence.columns(),
               old.phase(),
               old.seams(),
@@ -139,6 +145,7 @@ public final class SequenceMigration {
         children,
         0,
         sequence.removable(),
+        List.of(),
         null,
         SequenceRecord.Phase.READING,
         List.of(),
@@ -206,6 +213,7 @@ public final class SequenceMigration {
         children,
         active,
         sequence.removable(),
+        old.outputs(),
         old.columns(),
         staysCaughtUp ? old.phase() : SequenceRecord.Phase.READING,
         old.seams(),
@@ -242,7 +250,8 @@ public final class SequenceMigration {
     return old.keySet().equals(now.keySet())
         && old.entrySet().stream()
             .allMatch(
-                export -> Layouts.same(export.getValue(), now.getOrDefault(export.getKey(), "")));
+                export ->
+                    StateLayout.sameText(export.getValue(), now.getOrDefault(export.getKey(), "")));
   }
 
   private static boolean shareAChild(SequenceRecord old, Outline.Sequence sequence) {

@@ -2,27 +2,29 @@ package dev.segue.execution.sequence;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.execution.batch.Summary;
-import dev.segue.execution.record.ChildRecord;
-import dev.segue.execution.record.Dropped;
-import dev.segue.execution.record.Layouts;
-import dev.segue.execution.record.SequenceRecord;
-import dev.segue.execution.record.SourceRecord;
-import dev.segue.execution.record.StoredValue;
+import dev.segue.checkpoint.record.ChildRecord;
+import dev.segue.checkpoint.record.Dropped;
+import dev.segue.checkpoint.record.SequenceRecord;
+import dev.segue.checkpoint.record.SourceRecord;
+import dev.segue.checkpoint.record.StoredValue;
+import dev.segue.execution.stage.Summary;
 import dev.segue.execution.task.TaskReport;
-import dev.segue.model.connector.HistoryEnd;
-import dev.segue.model.connector.PartitionStart;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.error.Location;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.query.Seam;
-import dev.segue.model.tree.Node;
-import dev.segue.model.vector.Values;
-import dev.segue.planner.analysis.PlanNode;
-import dev.segue.planner.analysis.Step;
-import dev.segue.planner.step.Variables;
+import dev.segue.job.run.Seam;
+import dev.segue.planner.graph.Operation;
+import dev.segue.planner.graph.PlanGraph;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.graph.Summarise;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.error.Location;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.source.HistoryEnd;
+import dev.segue.spi.source.PartitionStart;
+import dev.segue.spi.source.SourceContext;
+import dev.segue.spi.state.StateLayout;
+import dev.segue.spi.step.Variables;
+import dev.segue.spi.vector.Values;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Instant;
@@ -41,7 +43,8 @@ import org.jspecify.annotations.Nullable;
  * the move to the next child; that one is opened once the move is committed.
  */
 public final class SequentialUnionExecution implements Closeable {
-  private final PlanNode.Sequence plan;
+  private final PlanNode node;
+  private final Operation.Sequence plan;
   private final SourceHost host;
   private final Map<String, SourceRecord> sourceRecords;
   private final List<ActiveSource> sources = new ArrayList<>();
@@ -53,18 +56,24 @@ public final class SequentialUnionExecution implements Closeable {
 
   /** It keeps its sources' entries in the map up to date. */
   public SequentialUnionExecution(
-      PlanNode.Sequence plan,
+      PlanNode node,
       SequenceRecord record,
       Map<String, SourceRecord> sourceRecords,
       SourceHost host) {
-    this.plan = plan;
+    this.node = node;
+    this.plan = node.operation(Operation.Sequence.class);
     this.record = record;
     this.sourceRecords = sourceRecords;
     this.host = host;
   }
 
-  public PlanNode.Child activeChild() {
-    return plan.children().get(record.activeChildIndex());
+  public int activeChildIndex() {
+    return record.activeChildIndex();
+  }
+
+  /** The sources of all its children. */
+  public List<Operation.Scan> scans() {
+    return PlanGraph.below(node).operations(Operation.Scan.class);
   }
 
   /** Whether the active child's sources are the open ones, which they are not just after a move. */
@@ -104,7 +113,7 @@ public final class SequentialUnionExecution implements Closeable {
     CutFinder finder = cutFinder();
     finder.beforeOpening();
     SourceContext.End end = isAtFinalChild() ? host.finalEnd() : SourceContext.End.FIXED;
-    for (PlanNode.Scan scan : activeChild().plan().inputs(PlanNode.Scan.class)) {
+    for (Operation.Scan scan : scansOf(record.activeChildIndex())) {
       sources.add(
           new ActiveSource(
               scan, requireNonNull(sourceRecords.get(scan.name())), variables(), end, host));
@@ -135,9 +144,9 @@ public final class SequentialUnionExecution implements Closeable {
       }
     }
     if (read) {
-      Step.Summarise export = activeChild().export();
+      Summarise export = activeChild().export();
       Summary summary =
-          export == null ? null : summarySoFar(export).addAll(report.summaries(export.key()));
+          export == null ? null : summarySoFar(export).addAll(report.summaries(export.id()));
       record =
           record.withActive(
               record
@@ -165,7 +174,7 @@ public final class SequentialUnionExecution implements Closeable {
     for (ActiveSource source : sources) {
       lateFiles += source.source().countLateFiles();
     }
-    Step.Summarise export = activeChild().export();
+    Summarise export = activeChild().export();
     Map<String, StoredValue> values =
         export == null ? Map.of() : StoredValue.ofAll(summarySoFar(export).values());
     Map<String, Node> shown = new LinkedHashMap<>();
@@ -217,11 +226,8 @@ public final class SequentialUnionExecution implements Closeable {
   public List<HistoryEnd> historyEnds() {
     List<@Nullable HistoryEnd> ends = new ArrayList<>();
     sources.forEach(source -> ends.add(source.source().historyEnd()));
-    for (PlanNode.Child child :
-        plan.children().subList(record.activeChildIndex() + 1, plan.children().size())) {
-      child
-          .plan()
-          .inputs(PlanNode.Scan.class)
+    for (int child = record.activeChildIndex() + 1; child < plan.children().size(); child++) {
+      scansOf(child)
           .forEach(scan -> ends.add(requireNonNull(sourceRecords.get(scan.name())).historyEnd()));
     }
     return ends.stream().flatMap(Stream::ofNullable).toList();
@@ -254,22 +260,31 @@ public final class SequentialUnionExecution implements Closeable {
             0);
   }
 
+  private Operation.Child activeChild() {
+    return plan.children().get(record.activeChildIndex());
+  }
+
+  private List<Operation.Scan> scansOf(int child) {
+    return PlanGraph.below(node.inputs().get(child)).operations(Operation.Scan.class);
+  }
+
   private CutFinder cutFinder() {
-    return new CutFinder(plan, record, sourceRecords, host, variables());
+    return new CutFinder(
+        host.written().sequences().get(plan.index()), record, sourceRecords, host, variables());
   }
 
   private Variables variables() {
-    return new Variables(host.surroundings().settings().params()).with(exports());
+    return new Variables(host.planner().settings().params()).with(exports());
   }
 
-  private Summary summarySoFar(Step.Summarise export) {
-    long now = Values.micros(host.surroundings().clock().instant());
-    Summary summary = new Summary(export, variables(), host.surroundings().environment(() -> now));
+  private Summary summarySoFar(Summarise export) {
+    long now = Values.micros(host.planner().clock().instant());
+    Summary summary = new Summary(export, variables(), host.planner().environment(() -> now));
     ChildRecord.Partial partial = record.active().partial();
     if (partial == null) {
       return summary;
     }
-    if (!Layouts.same(partial.layout(), summary.layout())) {
+    if (!StateLayout.sameText(partial.layout(), summary.layout())) {
       throw new SegueException(
               "the `export` of `"
                   + record.active().name()

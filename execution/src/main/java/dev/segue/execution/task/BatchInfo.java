@@ -1,19 +1,20 @@
 package dev.segue.execution.task;
 
-import dev.segue.model.connector.StagingSink;
-import dev.segue.planner.step.KeyedOperation;
+import dev.segue.spi.sink.SinkWriter;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What every task of a micro-batch knows.
  *
- * @param stopsAtBadRecords whether a bad record stops the query, and is no reject
+ * @param rejects stages the rows that are set aside; null where they are only passed over
+ * @param stopsAtBadRows whether a malformed or failed row stops the query, and is no reject
  */
 public record BatchInfo(
     long id,
     long timeMicros,
-    KeyedOperation.Watermarks watermarks,
+    int keyGroups,
     Overlap overlap,
-    StagingSink.Writers rejects,
-    boolean stopsAtBadRecords)
+    SinkWriter.@Nullable Factory rejects,
+    boolean stopsAtBadRows)
     implements Serializable {}

@@ -1,8 +1,8 @@
 package dev.segue.execution.task;
 
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Origin;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Origin;
+import dev.segue.spi.vector.Vector;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.segue.execution.task;
 
-import dev.segue.model.connector.HistoryEnd;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Origin;
+import dev.segue.spi.source.HistoryEnd;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Origin;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,7 +37,7 @@ public record Overlap(Map<String, Long> ends, Set<String> skipping) implements S
   }
 
   /** Some rows, less those that the history has. */
-  Batch removeFrom(Batch rows) {
+  public Batch removeFrom(Batch rows) {
     Origin origin = rows.origin();
     if (ends.isEmpty() || origin == null || origin.positions() == null) {
       return rows;

@@ -1,22 +1,18 @@
 package dev.segue.execution.task;
 
-import dev.segue.expressions.Casts;
 import dev.segue.expressions.aggregate.Accumulators;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.error.Failures;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.BatchConsumer;
-import dev.segue.model.vector.NullVector;
-import dev.segue.model.vector.Values;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.Vectors;
-import dev.segue.planner.analysis.Step;
-import dev.segue.planner.step.Operator;
-import dev.segue.planner.step.Variables;
+import dev.segue.planner.graph.Reshape;
+import dev.segue.planner.graph.Step;
+import dev.segue.planner.graph.Summarise;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.error.Failures;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.step.Operator;
+import dev.segue.spi.step.RowEffect;
+import dev.segue.spi.step.Variables;
+import dev.segue.spi.vector.BatchConsumer;
+import dev.segue.spi.vector.Values;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,11 +21,11 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A lane's steps, chained so that each batch is pushed through them all while it is in cache. */
-final class Pipeline implements AutoCloseable {
-  private final WorkerProcess worker;
-  private final BatchInfo batch;
-  private final TaskReport report;
+/**
+ * A fragment's steps, chained so that each batch is pushed through them all while it is in cache.
+ */
+public final class Pipeline implements AutoCloseable {
+  private final TaskContext task;
   private final List<WorkerProcess.LentOperator> borrowed = new ArrayList<>();
   private final Deque<Action> endings = new ArrayDeque<>();
   private BatchConsumer head;
@@ -42,34 +38,32 @@ final class Pipeline implements AutoCloseable {
 
   /** Something that may fail. */
   @FunctionalInterface
-  interface Action {
+  private interface Action {
     void run() throws IOException;
   }
 
-  Pipeline(WorkerProcess worker, BatchInfo batch, TaskReport report, BatchConsumer end) {
-    this.worker = worker;
-    this.batch = batch;
-    this.report = report;
+  /** Gives rows. */
+  @FunctionalInterface
+  public interface Feed {
+    void into(BatchConsumer out) throws IOException;
+  }
+
+  public Pipeline(TaskContext task, BatchConsumer end) {
+    this.task = task;
     this.head = guarded(UnaryOperator.identity(), end);
   }
 
   /** Pushes whatever a source of rows gives through the steps, and finishes them. */
-  void run(List<Lane.BoundStep> steps, Feed feed) throws IOException {
+  public void run(List<BoundStep> steps, Feed feed) throws IOException {
     for (int i = steps.size() - 1; i >= 0; i--) {
-      head = link(steps.get(i).step(), steps.get(i).variables(), head);
+      head = link(steps.get(i), head);
     }
     guard(UnaryOperator.identity(), () -> feed.into(head));
     for (Action ending : endings) {
       ending.run();
     }
-    borrowed.forEach(worker::giveBack);
+    borrowed.forEach(task.worker()::giveBack);
     borrowed.clear();
-  }
-
-  /** Gives rows. */
-  @FunctionalInterface
-  interface Feed {
-    void into(BatchConsumer out) throws IOException;
   }
 
   /** Closes the operators that a failure left in an unknown state. */
@@ -78,62 +72,46 @@ final class Pipeline implements AutoCloseable {
     borrowed.forEach(Resources::discard);
   }
 
-  private BatchConsumer link(Step step, Variables variables, BatchConsumer next)
-      throws IOException {
-    if (step instanceof Step.Reshape reshape) {
-      return reshape(reshape, next);
-    } else if (step instanceof Step.Summarise summarise) {
-      return summarise(summarise, variables, next);
+  private BatchConsumer link(BoundStep bound, BatchConsumer next) {
+    if (bound.step() instanceof Reshape reshape) {
+      return guarded(UnaryOperator.identity(), rows -> next.accept(reshape.apply(rows)));
+    } else if (bound.step() instanceof Summarise summarise) {
+      return summarise(summarise, bound.variables(), next);
     }
-    Step.Defined defined = (Step.Defined) step;
-    if (defined.role() instanceof Step.Watermark watermark) {
-      EventTimes times = report.eventTimes(watermark.key());
-      long limit = batch.timeMicros() + Values.micros(watermark.policy().maxAhead());
-      return rows -> {
-        times.add(rows.column(watermark.column()), rows.origin(), limit);
-        next.accept(rows);
-      };
-    }
-    guard(defined::blame, () -> borrowed.add(worker.borrow(defined, batch.timeMicros())));
+    Step step = bound.defined();
+    guard(
+        step::blame,
+        () -> borrowed.add(task.worker().borrow(step, bound.input(), task.batch().timeMicros())));
     Operator operator = borrowed.get(borrowed.size() - 1).operator();
-    guard(defined::blame, () -> operator.register(variables));
-    endings.addFirst(() -> guard(defined::blame, () -> operator.finish(next)));
-    return guarded(defined::blame, rows -> operator.process(rows, next));
+    StepRuntime context =
+        new StepRuntime(
+            bound,
+            task,
+            step.effect() instanceof RowEffect.MarksEventTime mark
+                ? observing(step, mark, next)
+                : next);
+    guard(step::blame, () -> operator.register(bound.variables()));
+    endings.addFirst(() -> guard(step::blame, () -> operator.finish(context)));
+    BatchConsumer process = rows -> operator.process(Math.max(0, bound.input()), rows, context);
+    return guarded(step::blame, rows -> context.isolatingFailures(rows, process));
   }
 
-  private BatchConsumer reshape(Step.Reshape step, BatchConsumer next) {
-    StructType output = step.output().all();
-    return guarded(
-        UnaryOperator.identity(),
-        rows -> {
-          List<Vector> columns = new ArrayList<>(output.size());
-          for (int source : step.sources()) {
-            DataType type = output.type(columns.size());
-            Vector column = source < 0 ? null : rows.column(source);
-            if (column == null
-                || (column instanceof NullVector
-                    && step.input().all().type(source) == Primitive.VOID)) {
-              columns.add(Vectors.nulls(type, rows.size()));
-            } else {
-              columns.add(
-                  column instanceof NullVector || column.type().equals(type)
-                      ? column
-                      : Casts.widen(column, type));
-            }
-          }
-          next.accept(rows.withColumns(columns));
-        });
+  private BatchConsumer observing(Step step, RowEffect.MarksEventTime mark, BatchConsumer next) {
+    EventTimes times = task.report().eventTimes(step.id());
+    long limit = task.batch().timeMicros() + Values.micros(mark.policy().maxAhead());
+    return rows -> {
+      times.add(rows.column(mark.column()), rows.origin(), limit);
+      next.accept(rows);
+    };
   }
 
-  private BatchConsumer summarise(Step.Summarise step, Variables variables, BatchConsumer next) {
-    Accumulators accumulators =
-        step.compile(variables, worker.surroundings().environment(batch::timeMicros))
-            .newAccumulators();
+  private BatchConsumer summarise(Summarise step, Variables variables, BatchConsumer next) {
+    Accumulators accumulators = step.compile(variables, task.environment()).newAccumulators();
     ByteWriter partial = new ByteWriter(64);
     endings.addFirst(
         () -> {
           accumulators.write(0, partial);
-          report.summaries(step.key()).add(partial.toByteArray());
+          task.report().summaries(step.id()).add(partial.toByteArray());
         });
     return guarded(
         error -> error.at(step.location()),
@@ -146,7 +124,7 @@ final class Pipeline implements AutoCloseable {
   private BatchConsumer guarded(UnaryOperator<SegueException> blame, BatchConsumer consumer) {
     return rows -> {
       if (rows.size() > 0) {
-        worker.heap().check();
+        task.worker().heap().check();
         guard(blame, () -> consumer.accept(rows));
       }
     };

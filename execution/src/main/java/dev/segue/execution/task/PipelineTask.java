@@ -1,9 +1,7 @@
 package dev.segue.execution.task;
 
-import dev.segue.model.connector.StagingSink;
-import dev.segue.model.vector.BatchConsumer;
-import dev.segue.planner.analysis.Step;
-import dev.segue.planner.step.Variables;
+import dev.segue.spi.sink.SinkWriter;
+import dev.segue.spi.vector.BatchConsumer;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.LinkedHashSet;
@@ -11,32 +9,53 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Pushes lanes through their steps, in order, into one destination.
+ * Pushes fragments through their steps, in order, into one destination.
  *
  * @param number its place among all the tasks of the batch
  */
-public record PipelineTask(BatchInfo batch, int number, List<Lane> lanes, Destination destination)
+public record PipelineTask(
+    BatchInfo batch, int number, List<Fragment> fragments, Destination destination)
     implements Task {
   /** Where a stage's rows end. */
-  public sealed interface Destination extends Serializable {}
+  public interface Destination extends Serializable {
+    /** Takes all that a feed gives, in the task with a number. */
+    void drain(Pipeline.Feed rows, TaskContext task, int number) throws IOException;
+  }
 
   /** In a block. */
-  public record Keep() implements Destination {}
+  public record Keep() implements Destination {
+    @Override
+    public void drain(Pipeline.Feed rows, TaskContext task, int number) throws IOException {
+      rows.into(batch -> task.write(BlockId.ROWS, batch));
+    }
+  }
 
-  /** In a staging sink. */
-  public record Write(StagingSink.Writers writers) implements Destination {}
-
-  /** With a stateful step's senders. Receiver {@code r} gets the bucket {@code r + 1}. */
-  public record Send(Step.Defined step, Variables variables, int receivers)
-      implements Destination {}
+  /** With the writers of an output's sink. */
+  public record Write(String output, SinkWriter.Factory writers) implements Destination {
+    @Override
+    public void drain(Pipeline.Feed rows, TaskContext task, int number) throws IOException {
+      TaskReport.SinkReport report = task.report().sink(output);
+      try (SinkWriter writer =
+          writers.open(task.worker().workerFor("sink " + output), task.batch().id(), number)) {
+        rows.into(
+            batch -> {
+              writer.write(batch);
+              report.addRows(batch.size());
+            });
+        report.addStaged(writer);
+      }
+    }
+  }
 
   @Override
   public List<BlockId> inputs() {
     Set<BlockId> blocks = new LinkedHashSet<>();
-    for (Lane lane : lanes) {
-      if (lane.input() instanceof Lane.Stored stored) {
-        blocks.add(stored.block());
-        blocks.addAll(stored.drops());
+    for (Fragment fragment : fragments) {
+      for (TaskInput input : fragment.inputs()) {
+        if (input instanceof TaskInput.Stored stored) {
+          blocks.add(stored.block());
+          blocks.addAll(stored.drops());
+        }
       }
     }
     return List.copyOf(blocks);
@@ -44,58 +63,24 @@ public record PipelineTask(BatchInfo batch, int number, List<Lane> lanes, Destin
 
   @Override
   public TaskReport run(WorkerProcess worker, Blocks blocks) throws IOException {
-    TaskReport report = new TaskReport();
-    try (Rejects rejects = new Rejects(batch, number, worker, report)) {
-      LaneReader reader = new LaneReader(worker, batch, blocks, report, rejects);
-      if (destination instanceof Write write) {
-        try (StagingSink.Writer writer =
-            write.writers().open(worker.workerFor("sink"), batch.id(), number)) {
-          push(
-              worker,
-              reader,
-              report,
-              rows -> {
-                writer.write(rows);
-                report.writtenRows += rows.size();
-              });
-          writer.finish().ifPresent(report.staged()::add);
-          report.sinkMetrics().putAll(writer.metrics());
-        }
-      } else if (destination instanceof Send send) {
-        Mailroom mailroom = new Mailroom(send, worker, batch, blocks, report, rejects);
-        push(worker, reader, report, mailroom::send);
-        mailroom.finish();
-      } else {
-        push(worker, reader, report, rows -> report.write(blocks, BlockId.ROWS, rows));
-      }
-      rejects.finish();
+    try (TaskContext task = TaskContext.open(worker, batch, number, blocks)) {
+      destination.drain(end -> push(task, end), task, number);
+      return task.finish();
     }
-    return report;
   }
 
-  /**
-   * Neighbouring lanes with the same steps share one pipeline, which a step that sees the whole
-   * batch relies on.
-   */
-  private void push(WorkerProcess worker, LaneReader reader, TaskReport report, BatchConsumer end)
-      throws IOException {
-    for (int from = 0; from < lanes.size(); ) {
-      List<Lane.BoundStep> steps = lanes.get(from).steps();
-      int to = from + 1;
-      while (to < lanes.size() && lanes.get(to).steps().equals(steps)) {
-        to++;
-      }
-      List<Lane> alike = lanes.subList(from, to);
-      try (Pipeline pipeline = new Pipeline(worker, batch, report, end)) {
+  private void push(TaskContext task, BatchConsumer end) throws IOException {
+    for (Fragment fragment : fragments) {
+      InputReader reader = new InputReader(task, new LeadingFilters(fragment.steps(), task));
+      try (Pipeline pipeline = new Pipeline(task, end)) {
         pipeline.run(
-            steps,
+            fragment.steps(),
             out -> {
-              for (Lane lane : alike) {
-                reader.read(lane, out);
+              for (TaskInput input : fragment.inputs()) {
+                reader.read(input, out);
               }
             });
       }
-      from = to;
     }
   }
 }

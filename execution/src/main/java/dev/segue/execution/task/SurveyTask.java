@@ -1,11 +1,11 @@
 package dev.segue.execution.task;
 
-import dev.segue.model.connector.EventTime;
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.connector.Split;
-import dev.segue.model.tree.Node;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Vector;
+import dev.segue.execution.reject.Rejects;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.source.EventTime;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
@@ -14,7 +14,8 @@ import java.util.stream.LongStream;
 /**
  * Reads splits ahead of their turn, for nothing but the least event time of each of their batches.
  */
-public record SurveyTask(String source, List<Split> splits, TimeProbe probe) implements Task {
+public record SurveyTask(String source, List<Split> splits, SourceExpression probe)
+    implements Task {
   @Override
   public List<BlockId> inputs() {
     return List.of();
@@ -23,13 +24,13 @@ public record SurveyTask(String source, List<Split> splits, TimeProbe probe) imp
   @Override
   public TaskReport run(WorkerProcess worker, Blocks blocks) throws IOException {
     TaskReport report = new TaskReport();
-    Function<Batch, Vector> time = probe.compile(worker.surroundings().environment(() -> 0));
+    Function<Batch, Vector> time = probe.compile(worker.planner().environment(() -> 0));
     for (Split split : splits) {
       LongStream.Builder least = LongStream.builder();
       Node result =
           split.read(
               worker.forSource(source),
-              new Lenient(),
+              Rejects.IGNORED,
               rows -> {
                 EventTimes times = new EventTimes();
                 if (rows.size() > 0) {
@@ -37,17 +38,8 @@ public record SurveyTask(String source, List<Split> splits, TimeProbe probe) imp
                 }
                 least.add(times.least());
               });
-      report.surveys().add(new EventTime.Survey(least.build().toArray(), result));
+      report.results().add(new EventTime.Survey(least.build().toArray(), result));
     }
     return report;
-  }
-
-  /** A bad record is reported when its batch reads it. */
-  private static final class Lenient implements ReadProblems {
-    @Override
-    public void malformed(String position, String record, String message) {}
-
-    @Override
-    public void unknownField(String name, String position) {}
   }
 }

@@ -1,6 +1,6 @@
 package dev.segue.execution.task;
 
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;

@@ -1,6 +1,8 @@
 package dev.segue.execution.task;
 
-import dev.segue.planner.analysis.Step;
+import dev.segue.execution.exchange.Exchange;
+import dev.segue.execution.exchange.StateTask;
+import dev.segue.planner.graph.Step;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +20,13 @@ public final class TaskOutOfMemoryError extends OutOfMemoryError {
   }
 
   /** The stateful step that the task was gathering rows for, or whose state it was updating. */
-  public Optional<Step.Defined> statefulStep() {
+  public Optional<Step> statefulStep() {
     if (task instanceof StateTask state) {
-      return Optional.of(state.step());
+      return Optional.of(state.bound().defined());
     }
     return task instanceof PipelineTask pipeline
-            && pipeline.destination() instanceof PipelineTask.Send send
-        ? Optional.of(send.step())
+            && pipeline.destination() instanceof Exchange exchange
+        ? Optional.of(exchange.bound().defined())
         : Optional.empty();
   }
 }

@@ -1,9 +1,10 @@
 package dev.segue.execution.task;
 
-import dev.segue.checkpoint.state.StateUpdate;
-import dev.segue.model.connector.EventTime;
-import dev.segue.model.tree.Node;
-import dev.segue.model.vector.Batch;
+import dev.segue.checkpoint.record.Dropped;
+import dev.segue.planner.graph.NodeId;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.sink.SinkWriter;
+import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -18,21 +19,17 @@ import java.util.TreeMap;
 public final class TaskReport implements Serializable {
   private final Map<Integer, Long> rowsByBucket = new HashMap<>();
   private final Map<String, SourceReport> sources = new HashMap<>();
-  private final Map<String, EventTimes> eventTimes = new HashMap<>();
-  private final Map<String, List<byte[]>> summaries = new HashMap<>();
-  private final Map<Integer, StateReport> states = new HashMap<>();
-  private final List<EventTime.Survey> surveys = new ArrayList<>();
-  private final Map<String, Long> sinkMetrics = new TreeMap<>();
-  private final List<String> staged = new ArrayList<>();
-  private final List<String> stagedRejects = new ArrayList<>();
-  final List<Serializable> reductions = new ArrayList<>();
-  long malformedRows;
-  long writtenRows;
+  private final Map<NodeId, EventTimes> eventTimes = new HashMap<>();
+  private final Map<NodeId, List<byte[]>> summaries = new HashMap<>();
+  private final Map<NodeId, StepReport> steps = new HashMap<>();
+  private final Map<String, SinkReport> sinks = new HashMap<>();
+  private final List<Serializable> results = new ArrayList<>();
+  private long malformedRows;
 
   /** What was read from one source. */
   public static final class SourceReport implements Serializable {
     final SortedMap<Integer, Node> results = new TreeMap<>();
-    final Map<String, String> unknownFields = new LinkedHashMap<>();
+    private final Map<String, String> unknownFields = new LinkedHashMap<>();
     long rows;
     long overlap;
 
@@ -54,24 +51,53 @@ public final class TaskReport implements Serializable {
     public long overlap() {
       return overlap;
     }
+
+    private void addAll(SourceReport later) {
+      results.putAll(later.results);
+      later.unknownFields.forEach(unknownFields::putIfAbsent);
+      rows += later.rows;
+      overlap += later.overlap;
+    }
   }
 
-  /** What one stateful step did. */
-  public static final class StateReport implements Serializable {
-    final List<StateUpdate.Result> results = new ArrayList<>();
-    long late;
-    long duplicates;
+  /** What went to one sink. */
+  public static final class SinkReport implements Serializable {
+    private final List<String> staged = new ArrayList<>();
+    private final Map<String, Long> metrics = new TreeMap<>();
+    private long rows;
 
-    public List<StateUpdate.Result> results() {
-      return results;
+    /** What its writers returned, in read order. */
+    public List<String> staged() {
+      return staged;
     }
 
-    public long late() {
-      return late;
+    /** What its writers counted. */
+    public Map<String, Long> metrics() {
+      return metrics;
     }
 
-    public long duplicates() {
-      return duplicates;
+    public long rows() {
+      return rows;
+    }
+
+    public void addRows(long more) {
+      rows += more;
+    }
+
+    /** Finishes a writer, and notes what it staged. */
+    public void addStaged(SinkWriter writer) throws IOException {
+      writer.finish().ifPresent(staged::add);
+      addMetrics(writer.metrics());
+    }
+
+    private void addMetrics(Map<String, Long> more) {
+      more.forEach((name, count) -> metrics.merge(name, count, Long::sum));
+    }
+
+    private void addAll(SinkReport later) {
+      staged.addAll(later.staged);
+      addMetrics(later.metrics);
+      rows += later.rows;
     }
   }
 
@@ -84,74 +110,52 @@ public final class TaskReport implements Serializable {
     return sources.computeIfAbsent(name, unused -> new SourceReport());
   }
 
-  public EventTimes eventTimes(String watermark) {
+  public EventTimes eventTimes(NodeId watermark) {
     return eventTimes.computeIfAbsent(watermark, unused -> new EventTimes());
   }
 
   /** The partial aggregates of an export or an update, in read order. */
-  public List<byte[]> summaries(String key) {
-    return summaries.computeIfAbsent(key, unused -> new ArrayList<>());
+  public List<byte[]> summaries(NodeId summary) {
+    return summaries.computeIfAbsent(summary, unused -> new ArrayList<>());
   }
 
-  public StateReport state(int rank) {
-    return states.computeIfAbsent(rank, unused -> new StateReport());
+  public StepReport step(NodeId id) {
+    return steps.computeIfAbsent(id, unused -> new StepReport());
   }
 
-  public List<EventTime.Survey> surveys() {
-    return surveys;
+  public SinkReport sink(String output) {
+    return sinks.computeIfAbsent(output, unused -> new SinkReport());
   }
 
-  public List<String> staged() {
-    return staged;
+  /** What tasks that run outside any batch have found, in order. */
+  public List<Serializable> results() {
+    return results;
   }
 
-  public List<String> stagedRejects() {
-    return stagedRejects;
+  public void countMalformed() {
+    malformedRows++;
   }
 
-  public long malformedRows() {
-    return malformedRows;
-  }
-
-  /** What a staging sink's writers counted. */
-  public Map<String, Long> sinkMetrics() {
-    return sinkMetrics;
-  }
-
-  /** The rows that went to a staging sink. */
-  public long writtenRows() {
-    return writtenRows;
+  /** The rows that did not go on. */
+  public Dropped dropped() {
+    return steps.values().stream()
+        .map(StepReport::dropped)
+        .reduce(new Dropped(0, 0, malformedRows, 0, 0), Dropped::plus);
   }
 
   /** Adds the report of a later task. Buckets belong to one task, and are left out. */
   public void addAll(TaskReport later) {
-    later.sources.forEach(
-        (name, other) -> {
-          SourceReport source = source(name);
-          source.results.putAll(other.results);
-          other.unknownFields.forEach(source.unknownFields::putIfAbsent);
-          source.rows += other.rows;
-          source.overlap += other.overlap;
-        });
-    later.states.forEach(
-        (rank, other) -> {
-          StateReport state = state(rank);
-          state.results.addAll(other.results);
-          state.late += other.late;
-          state.duplicates += other.duplicates;
-        });
-    later.eventTimes.forEach((key, other) -> eventTimes(key).addAll(other));
-    later.summaries.forEach((key, other) -> summaries(key).addAll(other));
-    later.sinkMetrics.forEach((name, count) -> sinkMetrics.merge(name, count, Long::sum));
-    surveys.addAll(later.surveys);
-    staged.addAll(later.staged);
-    stagedRejects.addAll(later.stagedRejects);
+    later.sources.forEach((name, other) -> source(name).addAll(other));
+    later.steps.forEach((id, other) -> step(id).addAll(other));
+    later.sinks.forEach((id, other) -> sink(id).addAll(other));
+    later.eventTimes.forEach((id, other) -> eventTimes(id).addAll(other));
+    later.summaries.forEach((id, other) -> summaries(id).addAll(other));
+    results.addAll(later.results);
     malformedRows += later.malformedRows;
-    writtenRows += later.writtenRows;
   }
 
   /** Writes a batch to a bucket, and counts it. */
-  void write(Task.Blocks blocks, int bucket, Batch batch) throws IOException {
+  public void write(Task.Blocks blocks, int bucket, Batch batch) throws IOException {
     if (batch.size() > 0) {
       rowsByBucket.merge(bucket, (long) batch.size(), Long::sum);
       blocks.write(bucket, batch);

@@ -1,9 +1,10 @@
 package dev.segue.execution.task;
 
-import dev.segue.model.connector.Resources;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.vector.Batch;
-import dev.segue.planner.analysis.Surroundings;
+import dev.segue.job.run.RunOptions;
+import dev.segue.planner.context.PlannerContext;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.vector.Batch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -12,6 +13,14 @@ import java.util.List;
 public interface TaskRunner extends Closeable {
   /** How many tasks can run at once. */
   int parallelism();
+
+  /**
+   * How many key groups suit a query that starts here. There are several for each task, so that it
+   * can grow.
+   */
+  default int keyGroups() {
+    return Math.max(KeyHash.DEFAULT_GROUPS, Integer.highestOneBit(4 * parallelism() - 1));
+  }
 
   /** About how many rows a batch should hold. It is the same for any number of threads. */
   long targetRows();
@@ -34,6 +43,9 @@ public interface TaskRunner extends Closeable {
 
   /** Reads a block on the coordinator, any number of times. */
   Iterable<Batch> read(BlockId block);
+
+  /** Makes a static table readable for the tasks of later stages. */
+  BroadcastTable broadcast(List<Batch> rows);
 
   /** Frees a stage's blocks. */
   void release(int stage);
@@ -61,12 +73,12 @@ public interface TaskRunner extends Closeable {
     /**
      * Connects to {@code options.master()}, or refuses.
      *
-     * @param coordinator this process's surroundings, which take the tasks' warnings
+     * @param coordinator this process's planner, which take the tasks' warnings
      * @param sharedPaths the folders that every process must see; the first is the checkpoint,
      *     which exists
      */
     TaskRunner connect(
-        WorkerSetup setup, Surroundings coordinator, RunOptions options, List<String> sharedPaths)
+        WorkerSetup setup, PlannerContext coordinator, RunOptions options, List<String> sharedPaths)
         throws IOException;
   }
 }

@@ -2,46 +2,50 @@ package dev.segue.execution.task;
 
 import dev.segue.checkpoint.state.StateStores;
 import dev.segue.execution.binding.LateBoundOperator;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.connector.Worker;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.tree.Node;
-import dev.segue.planner.analysis.Step;
-import dev.segue.planner.analysis.Surroundings;
-import dev.segue.planner.step.Operator;
-import dev.segue.planner.step.StepPlan;
+import dev.segue.job.run.RunOptions;
+import dev.segue.planner.context.PlannerContext;
+import dev.segue.planner.graph.Step;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.connector.Worker;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.step.Operator;
+import dev.segue.spi.step.StepPlan;
+import dev.segue.spi.vector.Batch;
 import dev.segue.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * What one process keeps from task to task: state, operators and connections. Safe for several
  * threads.
  */
 public final class WorkerProcess implements Closeable {
-  private final Surroundings surroundings;
+  private final PlannerContext planner;
   private final Storage storage;
   private final StateStores stateStores;
   private final HeapGuard heap = new HeapGuard();
   private final Resources operators = new Resources();
+  private final Map<List<?>, Built> tables = new ConcurrentHashMap<>();
   private final Map<String, Resources> pools = new ConcurrentHashMap<>();
 
-  /** The storage of the surroundings stays the caller's to close. */
-  public WorkerProcess(Surroundings surroundings, RunOptions.StateBackend backend) {
-    this(surroundings, surroundings.storage(), backend);
+  /** The storage of the planner stays the caller's to close. */
+  public WorkerProcess(PlannerContext planner, RunOptions.StateBackend backend) {
+    this(planner, planner.storage(), backend);
   }
 
   /** A process whose splits, writers and state go through another storage. */
-  public WorkerProcess(
-      Surroundings surroundings, Storage storage, RunOptions.StateBackend backend) {
-    this.surroundings = surroundings;
+  public WorkerProcess(PlannerContext planner, Storage storage, RunOptions.StateBackend backend) {
+    this.planner = planner;
     this.storage = storage;
     this.stateStores = new StateStores(storage, backend);
   }
@@ -55,12 +59,18 @@ public final class WorkerProcess implements Closeable {
     return workerFor("source " + source);
   }
 
+  /**
+   * The same for splits that are read a second time, so that they disturb no reader that is kept.
+   */
+  public Worker forRereading(String source) {
+    return workerFor("reread " + source);
+  }
+
   /** Closes what is kept for a source. */
   public void retire(String source) {
-    Resources pool = pools.remove("source " + source);
-    if (pool != null) {
-      pool.close();
-    }
+    Stream.of("source ", "reread ")
+        .flatMap(kind -> Stream.ofNullable(pools.remove(kind + source)))
+        .forEach(Resources::close);
   }
 
   @Override
@@ -70,63 +80,92 @@ public final class WorkerProcess implements Closeable {
     stateStores.close();
   }
 
-  Surroundings surroundings() {
-    return surroundings;
+  public PlannerContext planner() {
+    return planner;
   }
 
-  StateStores stateStores() {
+  public StateStores stateStores() {
     return stateStores;
   }
 
-  Worker workerFor(String owner) {
+  public Worker workerFor(String owner) {
     return new PooledWorker(storage, pools.computeIfAbsent(owner, unused -> new Resources()));
   }
 
   /** Plans a step with its references bound. */
-  StepPlan plan(Step.Defined step, Node properties, LongSupplier batchTimeMicros) {
+  public StepPlan plan(Step step, Node properties, LongSupplier batchTimeMicros) {
     StepPlan plan =
-        surroundings.plan(
-            step.name(),
+        planner.plan(
+            step.request(),
             properties,
-            step.input(),
             batchTimeMicros,
             workerFor("step " + step.id()).resources());
-    if (!plan.columns().output().equals(step.output().schema())) {
+    if (!plan.lineage().output().equals(step.output().schema())) {
       throw new SegueException("binding may not change a step's columns.")
           .withNote("Planned: " + step.output().schema().toDdl())
-          .withNote("Bound: " + plan.columns().output().toDdl());
+          .withNote("Bound: " + plan.lineage().output().toDdl());
     }
     return plan;
   }
 
+  /** What a step has built from a version of a static table. The first task to ask builds it. */
+  <T> T built(
+      Step step, int input, BroadcastTable table, Class<T> type, Function<List<Batch>, T> build) {
+    return type.cast(
+        tables
+            .compute(
+                List.of(step.id(), input),
+                (unused, last) ->
+                    last != null && last.version().equals(table.id())
+                        ? last
+                        : new Built(table.id(), build.apply(table.rows())))
+            .value());
+  }
+
+  /** A new operator: the step's own, or the one that runs over an input before the exchange. */
+  public LentOperator create(Step step, int input, long batchTimeMicros) {
+    AtomicLong time = new AtomicLong(batchTimeMicros);
+    Function<Node, Operator> build =
+        properties -> {
+          StepPlan plan = plan(step, properties, time::get);
+          Supplier<Operator> operator =
+              input == BoundStep.WHOLE ? plan.operator() : plan.distributions().get(input).local();
+          return operator == null ? Operator.identity() : operator.get();
+        };
+    boolean refers = !step.properties().stateReferences().isEmpty();
+    return new LentOperator(
+        keyOf(step, input),
+        refers
+            ? new LateBoundOperator(step.properties(), build)
+            : build.apply(step.properties().properties()),
+        time,
+        planner::warn);
+  }
+
   /** An operator that an earlier task gave back, or a new one. */
-  LentOperator borrow(Step.Defined step, long batchTimeMicros) {
-    LentOperator lent = operators.take(step.id(), LentOperator.class);
+  LentOperator borrow(Step step, int input, long batchTimeMicros) {
+    LentOperator lent = operators.take(keyOf(step, input), LentOperator.class);
     if (lent == null) {
-      AtomicLong time = new AtomicLong(batchTimeMicros);
-      Function<Node, Operator> build =
-          properties -> ((StepPlan.Stateless) plan(step, properties, time::get)).operator().get();
-      boolean refers = !step.properties().stateReferences().isEmpty();
-      lent =
-          new LentOperator(
-              step.id(),
-              refers
-                  ? new LateBoundOperator(step.properties(), build)
-                  : build.apply(step.properties().properties()),
-              time,
-              surroundings::warn);
+      return create(step, input, batchTimeMicros);
     }
     lent.batchTimeMicros.set(batchTimeMicros);
     return lent;
   }
 
   void giveBack(LentOperator lent) {
-    operators.keep(lent.step, lent);
+    operators.keep(lent.key, lent);
   }
 
+  /** A search for a history's end runs steps with other columns than the batches do. */
+  private static List<?> keyOf(Step step, int input) {
+    return List.of(step.id(), input, step.request().unused());
+  }
+
+  private record Built(String version, Object value) {}
+
   /** An operator, with the clock that its expressions read. */
-  record LentOperator(
-      int step, Operator operator, AtomicLong batchTimeMicros, Consumer<String> warnings)
+  public record LentOperator(
+      List<?> key, Operator operator, AtomicLong batchTimeMicros, Consumer<String> warnings)
       implements AutoCloseable {
     @Override
     public void close() {

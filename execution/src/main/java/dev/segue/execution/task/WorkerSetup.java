@@ -1,7 +1,7 @@
 package dev.segue.execution.task;
 
-import dev.segue.model.query.RunOptions;
-import dev.segue.planner.analysis.Surroundings;
+import dev.segue.job.run.RunOptions;
+import dev.segue.planner.context.PlannerContext;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StorageFactory;
 import dev.segue.storage.Stores;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record WorkerSetup(
     String id,
-    Surroundings.Settings settings,
+    PlannerContext.Settings settings,
     Map<String, String> hadoop,
     @Nullable StorageFactory storage,
     RunOptions.StateBackend state)

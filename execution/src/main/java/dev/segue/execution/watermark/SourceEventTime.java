@@ -3,22 +3,20 @@ package dev.segue.execution.watermark;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.execution.sequence.ActiveSource;
+import dev.segue.execution.task.SourceExpression;
 import dev.segue.execution.task.SurveyTask;
 import dev.segue.execution.task.Task;
 import dev.segue.execution.task.TaskRunner;
-import dev.segue.execution.task.TimeProbe;
-import dev.segue.model.connector.EventTime;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.connector.Split;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.expression.ExpressionPrinter;
-import dev.segue.model.type.StructType;
-import dev.segue.planner.analysis.ColumnPruner;
-import dev.segue.planner.analysis.Fingerprints;
-import dev.segue.planner.analysis.Lineage;
-import dev.segue.planner.analysis.PlanNode;
-import dev.segue.planner.analysis.Step;
 import dev.segue.planner.binding.Rewritten;
+import dev.segue.planner.context.Fingerprints;
+import dev.segue.planner.graph.SourceTrace;
+import dev.segue.planner.graph.Substitution;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.ExpressionPrinter;
+import dev.segue.spi.source.EventTime;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,36 +33,22 @@ public final class SourceEventTime implements EventTime {
 
   private final ActiveSource source;
   private final TaskRunner runner;
-  private final @Nullable TimeProbe probe;
+  private final @Nullable SourceExpression probe;
 
-  SourceEventTime(
-      ActiveSource source,
-      Step.Watermark watermark,
-      @Nullable Expression traced,
-      TaskRunner runner) {
+  SourceEventTime(ActiveSource source, SourceTrace trace, TaskRunner runner) {
     this.source = source;
     this.runner = runner;
     this.probe =
-        traced == null
-                || !isPredictable(traced, source.scan(), source.variables().values().keySet())
-            ? null
-            : new TimeProbe(
-                watermark.key(),
-                Rewritten.bind(traced, source.variables()),
-                source.scan().all(),
-                watermark.policy().maxAhead());
+        trace
+            .predictable(source.variables().values().keySet())
+            .map(
+                time ->
+                    new SourceExpression(
+                        Rewritten.bind(time, source.variables()), source.scan().all()))
+            .orElse(null);
   }
 
-  /** Whether a time depends on nothing but a source's row and some variables. */
-  public static boolean isPredictable(Expression time, PlanNode.Scan scan, Set<String> variables) {
-    return time.find(Expression.Variable.class).stream()
-            .allMatch(variable -> variables.contains(variable.name()))
-        && !Lineage.readsClock(time)
-        && time.find(Expression.ColumnReference.class).stream()
-            .allMatch(column -> scan.all().find(column.name()) >= 0);
-  }
-
-  Optional<TimeProbe> probe() {
+  Optional<SourceExpression> probe() {
     return Optional.ofNullable(probe);
   }
 
@@ -77,7 +61,7 @@ public final class SourceEventTime implements EventTime {
   public Optional<String> plainColumn() {
     StructType stored = source.scan().columns().schema();
     return probe != null
-            && probe.time() instanceof Expression.ColumnReference column
+            && probe.value() instanceof Expression.ColumnReference column
             && stored.find(column.name()) >= 0
         ? Optional.of(stored.name(stored.find(column.name())))
         : Optional.empty();
@@ -90,7 +74,7 @@ public final class SourceEventTime implements EventTime {
         all,
         probe == null
             ? Set.of()
-            : Set.copyOf(ColumnPruner.readBy(probe.time(), all).stream().boxed().toList()),
+            : Set.copyOf(Substitution.columnsOf(probe.value(), all).stream().boxed().toList()),
         false);
   }
 
@@ -101,7 +85,7 @@ public final class SourceEventTime implements EventTime {
     }
     Expression constant =
         probe
-            .time()
+            .value()
             .transform(
                 node ->
                     node instanceof Expression.Variable variable
@@ -126,7 +110,8 @@ public final class SourceEventTime implements EventTime {
       return tasks.isEmpty()
           ? List.of()
           : runner.run(SURVEY_STAGE, tasks).stream()
-              .flatMap(report -> report.surveys().stream())
+              .flatMap(report -> report.results().stream())
+              .map(Survey.class::cast)
               .toList();
     } finally {
       runner.release(SURVEY_STAGE);

@@ -1,21 +1,25 @@
 package dev.segue.execution.watermark;
 
-import static dev.segue.execution.record.WatermarkRecord.NO_TIME;
+import static dev.segue.spi.step.Watermarks.NO_TIME;
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.execution.record.WatermarkRecord;
+import dev.segue.checkpoint.record.WatermarkRecord;
 import dev.segue.execution.sequence.ActiveSource;
 import dev.segue.execution.sequence.SequentialUnionExecution;
 import dev.segue.execution.task.EventTimes;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.execution.task.TimeProbe;
-import dev.segue.model.connector.HistoryEnd;
-import dev.segue.model.connector.Hold;
-import dev.segue.model.vector.Values;
-import dev.segue.planner.analysis.Lineage;
-import dev.segue.planner.analysis.Step;
-import dev.segue.planner.step.WatermarkPolicy;
+import dev.segue.planner.graph.NodeId;
+import dev.segue.planner.graph.Operation;
+import dev.segue.planner.graph.PlanGraph;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.graph.SourceTrace;
+import dev.segue.spi.source.HistoryEnd;
+import dev.segue.spi.source.Hold;
+import dev.segue.spi.step.RowEffect;
+import dev.segue.spi.step.WatermarkPolicy;
+import dev.segue.spi.vector.Values;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -30,13 +34,20 @@ import org.jspecify.annotations.Nullable;
 
 /** One {@code watermark} step: the times that it has seen, and how far it may go. */
 final class StepWatermark {
-  private final Step.Watermark step;
-  private final List<Lineage.Trace> traces;
+  private final NodeId id;
+  private final WatermarkPolicy policy;
+  private final Map<String, SourceTrace> traces = new HashMap<>();
   private final List<SequentialUnionExecution> sequences;
+
+  /** Those of them whose rows have its event time. The windows of an aggregate start a new one. */
+  private final List<SequentialUnionExecution> holding;
+
   private final TaskRunner runner;
   private final Map<ActiveSource, SourceEventTime> times = new HashMap<>();
   private final Map<String, Long> lanes;
+  private long reached;
   private long greatest;
+  private @Nullable String holder;
   private Instant busyAt;
 
   /**
@@ -44,35 +55,68 @@ final class StepWatermark {
    *
    * @param holder the file or partition that keeps it from going further
    */
-  record Limit(long micros, @Nullable String holder) {
+  private record Limit(long micros, @Nullable String holder) {
     Limit least(long other, String otherHolder) {
       return other < micros ? new Limit(other, otherHolder) : this;
     }
   }
 
-  /** The sequences are those below the step. */
   StepWatermark(
-      Step.Watermark step,
-      List<Lineage.Trace> traces,
-      List<SequentialUnionExecution> sequences,
+      PlanNode node,
+      List<SequentialUnionExecution> all,
       TaskRunner runner,
-      WatermarkRecord.@Nullable Seen seen,
+      WatermarkRecord.Seen seen,
       Instant now) {
-    this.step = step;
-    this.traces = traces;
-    this.sequences = sequences;
+    RowEffect.MarksEventTime mark = node.effect(RowEffect.MarksEventTime.class).orElseThrow();
+    this.id = node.id();
+    this.policy = mark.policy();
+    SourceTrace.of(node.input(), mark.column())
+        .forEach(trace -> traces.put(trace.scan().name(), trace));
+    this.sequences =
+        PlanGraph.below(node).operations(Operation.Sequence.class).stream()
+            .map(sequence -> all.get(sequence.index()))
+            .toList();
+    this.holding =
+        sequences.stream()
+            .filter(
+                sequence ->
+                    sequence.scans().stream().anyMatch(scan -> traces.containsKey(scan.name())))
+            .toList();
     this.runner = runner;
-    this.greatest = seen == null ? NO_TIME : seen.greatest();
-    this.lanes = new TreeMap<>(seen == null ? Map.of() : seen.lanes());
+    this.reached = seen.reached();
+    this.greatest = seen.greatest();
+    this.lanes = new TreeMap<>(seen.lanes());
     this.busyAt = now;
   }
 
-  Step.Watermark step() {
-    return step;
+  NodeId id() {
+    return id;
+  }
+
+  WatermarkPolicy policy() {
+    return policy;
+  }
+
+  /** How far it has come. */
+  long reached() {
+    return reached;
+  }
+
+  /** The file or partition that keeps it back, if one does. */
+  @Nullable String holder() {
+    return holder;
   }
 
   WatermarkRecord.Seen seen() {
-    return new WatermarkRecord.Seen(greatest, new TreeMap<>(lanes));
+    return new WatermarkRecord.Seen(reached, greatest, new TreeMap<>(lanes));
+  }
+
+  /** Moves as far as the times seen and the data waiting allow. */
+  void advance(Instant now) throws IOException {
+    noteActivity(now);
+    Limit limit = limit(reached, now);
+    reached = Math.max(reached, limit.micros());
+    holder = limit.holder();
   }
 
   /**
@@ -80,9 +124,8 @@ final class StepWatermark {
    * themselves.
    */
   Optional<TimeProbe> probeFor(ActiveSource source) {
-    boolean below = sequences.stream().anyMatch(sequence -> sequence.sources().contains(source));
-    return below && step.policy().hold() && !source.readsFiles()
-        ? timeOf(source).probe()
+    return traces.containsKey(source.scan().name()) && policy.hold() && !source.readsFiles()
+        ? timeOf(source).probe().map(time -> new TimeProbe(id, time, policy.maxAhead()))
         : Optional.empty();
   }
 
@@ -92,7 +135,7 @@ final class StepWatermark {
   }
 
   /** Notes that the sources below it are not idle, if they are not. */
-  void noteActivity(Instant now) {
+  private void noteActivity(Instant now) {
     if (sequences.stream()
         .anyMatch(
             sequence ->
@@ -103,33 +146,33 @@ final class StepWatermark {
 
   /** Notes a batch's end, if the batch read from the sources below it. */
   void noteData(TaskReport report, Instant now) {
-    if (traces.stream()
-        .anyMatch(trace -> !report.source(trace.scan().name()).results().isEmpty())) {
+    if (report.eventTimes(id).count() > 0
+        || traces.keySet().stream()
+            .anyMatch(source -> !report.source(source).results().isEmpty())) {
       busyAt = now;
     }
   }
 
   /** How far it may go now. The sources are asked only if it could pass the floor. */
-  Limit limit(long floor, Instant now) throws IOException {
-    WatermarkPolicy policy = step.policy();
+  private Limit limit(long floor, Instant now) throws IOException {
     boolean backfills =
         policy.backfillDelay() != null
             && !sequences.stream().allMatch(SequentialUnionExecution::hasCaughtUp);
     long delay = Values.micros(backfills ? requireNonNull(policy.backfillDelay()) : policy.delay());
-    long reached = greatest;
+    long latest = greatest;
     if (policy.idleAfter() != null
         && !now.isBefore(busyAt.plus(policy.idleAfter()))
         && sequences.stream().noneMatch(SequentialUnionExecution::hasBacklog)) {
       // By whole seconds, so that a quiet query runs one batch a second at most.
-      reached = Math.max(reached, Values.micros(now.truncatedTo(ChronoUnit.SECONDS)));
+      latest = Math.max(latest, Values.micros(now.truncatedTo(ChronoUnit.SECONDS)));
     }
-    Limit limit = new Limit(behind(reached, delay), null);
+    Limit limit = new Limit(behind(latest, delay), null);
     if (!policy.hold()) {
       lanes.clear();
       return limit;
     }
     Set<String> waiting = new HashSet<>();
-    for (SequentialUnionExecution sequence : sequences) {
+    for (SequentialUnionExecution sequence : holding) {
       if (!sequence.isOpen()) {
         // What the next child has waiting is not known until it is opened.
         limit = new Limit(NO_TIME, null);
@@ -148,7 +191,7 @@ final class StepWatermark {
 
   /** The search saw only samples, so the records around them get the usual delay. */
   private Limit belowLacking(Limit limit, SequentialUnionExecution sequence) {
-    long delay = Math.max(1, Values.micros(step.policy().delay()));
+    long delay = Math.max(1, Values.micros(policy.delay()));
     Limit held = limit;
     for (HistoryEnd end : sequence.historyEnds()) {
       for (HistoryEnd.Partition partition : end.partitions()) {
@@ -178,14 +221,8 @@ final class StepWatermark {
   private SourceEventTime timeOf(ActiveSource source) {
     return times.computeIfAbsent(
         source,
-        unused -> {
-          Lineage.Trace trace =
-              traces.stream()
-                  .filter(each -> each.scan().name().equals(source.scan().name()))
-                  .findFirst()
-                  .orElseThrow();
-          return new SourceEventTime(source, step, trace.expression(), runner);
-        });
+        unused ->
+            new SourceEventTime(source, requireNonNull(traces.get(source.scan().name())), runner));
   }
 
   /** A time less a delay, cut to milliseconds as Spark's watermark is. */

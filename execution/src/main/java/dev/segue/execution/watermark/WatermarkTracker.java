@@ -1,28 +1,35 @@
 package dev.segue.execution.watermark;
 
-import dev.segue.execution.record.WatermarkRecord;
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.checkpoint.record.WatermarkRecord;
 import dev.segue.execution.sequence.ActiveSource;
 import dev.segue.execution.sequence.SequentialUnionExecution;
 import dev.segue.execution.task.EventTimes;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.execution.task.TimeProbe;
-import dev.segue.model.tree.Durations;
-import dev.segue.planner.analysis.Lineage;
-import dev.segue.planner.analysis.PlanNode;
-import dev.segue.planner.analysis.Step;
-import dev.segue.planner.analysis.Surroundings;
-import dev.segue.planner.step.KeyedOperation;
+import dev.segue.planner.context.PlannerContext;
+import dev.segue.planner.graph.NodeId;
+import dev.segue.planner.graph.Operation;
+import dev.segue.planner.graph.PlanGraph;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.spi.option.Durations;
+import dev.segue.spi.step.RowEffect;
+import dev.segue.spi.step.Watermarks;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A query's watermark: the least of its steps', and never less than it was. */
+/** A query's {@code watermark} steps. Each follows its own input, and never goes back. */
 public final class WatermarkTracker {
   /**
    * A hold is called pinned once the watermark has stood still for this many batches and half the
@@ -30,11 +37,15 @@ public final class WatermarkTracker {
    */
   private static final int PINNED_BATCHES = 2;
 
-  private final List<StepWatermark> steps = new ArrayList<>();
+  /** By each step's owner, and its rank there. */
+  private final Map<String, StepWatermark> steps = new LinkedHashMap<>();
+
+  private final Map<NodeId, StepWatermark> stepsById = new HashMap<>();
+  private final Map<NodeId, Set<PlanNode>> origins = new HashMap<>();
   private final List<SequentialUnionExecution> sequences;
-  private final Surroundings surroundings;
-  private long last;
-  private long next;
+  private final PlannerContext planner;
+  private long least;
+  private long leastAtLastBatch;
   private @Nullable String holder;
   private int heldBatches;
   private double heldFromShare;
@@ -42,41 +53,44 @@ public final class WatermarkTracker {
   private long aheadRows;
 
   public WatermarkTracker(
-      PlanNode plan,
+      PlanGraph plan,
       List<SequentialUnionExecution> sequences,
       WatermarkRecord record,
       TaskRunner runner,
-      Surroundings surroundings) {
+      PlannerContext planner) {
     this.sequences = sequences;
-    this.surroundings = surroundings;
-    last = record.last();
-    next = record.next();
-    for (Step.Defined step : plan.stepsIn(Step.Watermark.class)) {
-      Step.Watermark role = (Step.Watermark) step.role();
-      List<Lineage.Trace> traces = Lineage.ofWatermark(plan, step);
-      List<SequentialUnionExecution> below =
-          sequences.stream()
-              .filter(
-                  sequence ->
-                      sequence.activeChild().plan().inputs(PlanNode.Scan.class).stream()
-                          .anyMatch(
-                              scan ->
-                                  traces.stream()
-                                      .anyMatch(trace -> trace.scan().name().equals(scan.name()))))
-              .toList();
-      steps.add(
-          new StepWatermark(role, traces, below, runner, record.seen().get(role.key()), now()));
+    this.planner = planner;
+    least = record.least();
+    leastAtLastBatch = least;
+    Map<String, Integer> ranks = new HashMap<>();
+    Map<NodeId, Set<PlanNode>> after = new HashMap<>();
+    for (PlanNode node : plan.nodes()) {
+      Set<PlanNode> nearest = new LinkedHashSet<>();
+      node.inputs().forEach(input -> nearest.addAll(after.getOrDefault(input.id(), Set.of())));
+      boolean marks = node.effect(RowEffect.MarksEventTime.class).isPresent();
+      if (marks) {
+        String owner = node.operation(Operation.Apply.class).owner();
+        String key = owner + "/" + ranks.merge(owner, 1, Integer::sum);
+        StepWatermark step =
+            new StepWatermark(
+                node,
+                sequences,
+                runner,
+                record.steps().getOrDefault(key, WatermarkRecord.Seen.NOTHING),
+                now());
+        steps.put(key, step);
+        stepsById.put(node.id(), step);
+      } else if (node.keepsState()) {
+        origins.put(node.id(), nearest);
+      }
+      after.put(
+          node.id(), marks || (node.keepsState() && !nearest.isEmpty()) ? Set.of(node) : nearest);
     }
   }
 
-  /** The watermarks of the next batch, as of the last {@link #advance}. */
-  public KeyedOperation.Watermarks forNextBatch() {
-    return new KeyedOperation.Watermarks(last, next);
-  }
-
-  /** Whether the next batch would close more than the last did. */
-  public boolean hasMoved() {
-    return next > last;
+  /** The least of the steps' watermarks, as of the last {@link #advance}. */
+  public long least() {
+    return least;
   }
 
   /** The file or partition that keeps the watermark back, if one does. */
@@ -85,43 +99,55 @@ public final class WatermarkTracker {
   }
 
   public List<TimeProbe> probesFor(ActiveSource source) {
-    return steps.stream().flatMap(step -> step.probeFor(source).stream()).toList();
+    return steps.values().stream().flatMap(step -> step.probeFor(source).stream()).toList();
   }
 
-  /** Moves the watermark as far as the times seen and the data waiting allow. */
+  /** Moves each watermark as far as the times seen and the data waiting allow. */
   public void advance() throws IOException {
     Instant now = now();
-    StepWatermark.Limit least = null;
-    for (StepWatermark step : steps) {
-      step.noteActivity(now);
-      StepWatermark.Limit limit = step.limit(next, now);
-      least = least == null || limit.micros() < least.micros() ? limit : least;
+    for (StepWatermark step : steps.values()) {
+      step.advance(now);
     }
-    if (least != null) {
-      next = Math.max(next, least.micros());
-      holder = least.holder();
-    }
+    steps.values().stream()
+        .min(Comparator.comparingLong(StepWatermark::reached))
+        .ifPresent(
+            slowest -> {
+              least = slowest.reached();
+              holder = slowest.holder();
+            });
   }
 
   /** Takes in a batch that has run, and returns its event times. */
   public EventTimes observe(TaskReport report) {
     EventTimes all = new EventTimes();
-    for (StepWatermark step : steps) {
-      EventTimes times = report.eventTimes(step.step().key());
+    for (StepWatermark step : steps.values()) {
+      EventTimes times = report.eventTimes(step.id());
       step.observe(times);
       step.noteData(report, now());
       all.addAll(times);
-      warnOfRowsAhead(times.ahead(), step.step().policy().maxAhead());
+      warnOfRowsAhead(times.ahead(), step.policy().maxAhead());
     }
     warnIfPinned();
-    last = next;
+    leastAtLastBatch = least;
     return all;
   }
 
   public WatermarkRecord record() {
     Map<String, WatermarkRecord.Seen> seen = new LinkedHashMap<>();
-    steps.forEach(step -> seen.put(step.step().key(), step.seen()));
-    return new WatermarkRecord(last, next, seen);
+    steps.forEach((key, step) -> seen.put(key, step.seen()));
+    return new WatermarkRecord(least, seen);
+  }
+
+  /**
+   * The nearest nodes before a stateful one that give a watermark: {@code watermark} steps, and
+   * stateful steps after those.
+   */
+  Set<PlanNode> originsOf(PlanNode stateful) {
+    return requireNonNull(origins.get(stateful.id()));
+  }
+
+  long reachedBy(PlanNode watermark) {
+    return requireNonNull(stepsById.get(watermark.id())).reached();
   }
 
   /** Warns at the first, and then each time that their number has grown tenfold. */
@@ -130,7 +156,7 @@ public final class WatermarkTracker {
     aheadRows += rows;
     if (rows > 0
         && (before == 0 || Long.toString(aheadRows).length() > Long.toString(before).length())) {
-      surroundings.warn(
+      planner.warn(
           aheadRows
               + (aheadRows == 1 ? " row was" : " rows were")
               + " stamped more than "
@@ -149,12 +175,12 @@ public final class WatermarkTracker {
       }
     }
     double share = done / (double) Math.max(1, done + waiting);
-    if (holder == null || (next > last && last != WatermarkRecord.NO_TIME)) {
+    if (holder == null || (least > leastAtLastBatch && leastAtLastBatch != Watermarks.NO_TIME)) {
       heldBatches = 0;
       heldFromShare = share;
     } else if (++heldBatches >= PINNED_BATCHES && share - heldFromShare > 0.5 && !warnedOfPin) {
       warnedOfPin = true;
-      surroundings.warn(
+      planner.warn(
           "the watermark has stood still for most of the backfill, held by the early rows of "
               + holder
               + ". Nothing is lost, but state grows until they are read."
@@ -172,6 +198,6 @@ public final class WatermarkTracker {
   }
 
   private Instant now() {
-    return surroundings.clock().instant();
+    return planner.clock().instant();
   }
 }

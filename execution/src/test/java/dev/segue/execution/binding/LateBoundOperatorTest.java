@@ -3,15 +3,17 @@ package dev.segue.execution.binding;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.segue.model.expression.Expression.Literal;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchConsumer;
+import dev.segue.execution.task.StepRuntime;
 import dev.segue.planner.binding.ReferenceRewriter;
 import dev.segue.planner.binding.Scope;
-import dev.segue.planner.step.Variables;
+import dev.segue.spi.expression.Expression.Literal;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.step.Operator;
+import dev.segue.spi.step.OperatorContext;
+import dev.segue.spi.step.Variables;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +41,7 @@ class LateBoundOperatorTest {
     assertThat(events).isEmpty();
 
     wrapper.register(variables(5, 0));
-    wrapper.process(ONE_ROW, rows -> events.add("out"));
+    wrapper.process(0, ONE_ROW, new StepRuntime(null, null, rows -> events.add("out")));
 
     assertThat(events).containsExactly("built 5", "state of batch 0", "rows for 5", "out");
   }
@@ -63,7 +65,7 @@ class LateBoundOperatorTest {
 
   @Test
   void failsWhenUnbound() {
-    assertThatThrownBy(() -> wrapper.process(ONE_ROW, rows -> {}))
+    assertThatThrownBy(() -> wrapper.process(0, ONE_ROW, null))
         .hasMessage("rows arrived before the variables [k] were bound");
   }
 
@@ -83,7 +85,7 @@ class LateBoundOperatorTest {
             new Literal(Primitive.BIGINT, batchId)));
   }
 
-  private final class Recorder extends dev.segue.planner.step.Operator {
+  private final class Recorder extends Operator {
     private final int limit;
 
     Recorder(int limit) {
@@ -97,9 +99,9 @@ class LateBoundOperatorTest {
     }
 
     @Override
-    public void process(Batch rows, BatchConsumer out) throws IOException {
+    public void process(int input, Batch rows, OperatorContext out) throws IOException {
       events.add("rows for " + limit);
-      out.accept(rows);
+      out.emit(rows);
     }
 
     @Override

@@ -2,9 +2,9 @@ package dev.segue.execution.cut;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.segue.model.connector.Follower.Extent;
-import dev.segue.model.connector.Follower.Range;
-import dev.segue.model.connector.HistoryEnd;
+import dev.segue.spi.source.Follower.Extent;
+import dev.segue.spi.source.Follower.Range;
+import dev.segue.spi.source.HistoryEnd;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;

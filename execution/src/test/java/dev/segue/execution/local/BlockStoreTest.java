@@ -3,9 +3,9 @@ package dev.segue.execution.local;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.execution.task.BlockId;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,9 +1,9 @@
 package dev.segue.expressions.aggregate;
 
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vector;
 
 /** One aggregate call's state, for every group. */
 interface Accumulator {

@@ -1,12 +1,12 @@
 package dev.segue.expressions.aggregate;
 
 import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.expressions.Kernel;
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -46,8 +46,13 @@ public final class Accumulators {
   public void add(Batch rows, int[] groups, int groupCount) {
     reserve(groupCount);
     for (int i = 0; i < accumulators.length; i++) {
-      inputs.get(i).feed(rows, groups, accumulators[i]);
+      inputs.get(i).feed(rows, groups, accumulators[i]::add);
     }
+  }
+
+  /** Throws if an argument cannot be computed for one of some rows, and changes nothing. */
+  public void check(Batch rows) {
+    inputs.forEach(input -> input.feed(rows, new int[rows.size()], (arguments, groups) -> {}));
   }
 
   /**

@@ -3,32 +3,33 @@ package dev.segue.expressions.aggregate;
 import dev.segue.expressions.AggregateFunction;
 import dev.segue.expressions.Comparators;
 import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.expressions.Kernel;
 import dev.segue.expressions.Kernels;
 import dev.segue.expressions.NamedExpression;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.expression.Expression.Call;
-import dev.segue.model.expression.Expression.Cast;
-import dev.segue.model.expression.Expression.ColumnReference;
-import dev.segue.model.expression.Expression.Member;
-import dev.segue.model.expression.Expression.Variable;
-import dev.segue.model.expression.ExpressionPrinter;
-import dev.segue.model.expression.Stars;
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.DecimalType;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.IntervalType;
-import dev.segue.model.type.MapType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Expression.Call;
+import dev.segue.spi.expression.Expression.Cast;
+import dev.segue.spi.expression.Expression.ColumnReference;
+import dev.segue.spi.expression.Expression.Member;
+import dev.segue.spi.expression.Expression.Variable;
+import dev.segue.spi.expression.ExpressionPrinter;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.expression.Stars;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.IntervalType;
+import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ final class AggregateCall {
 
   /** The kernels that feed an accumulator. */
   record Inputs(List<Kernel> arguments, @Nullable Kernel filter) {
-    void feed(Batch rows, int[] groups, Accumulator accumulator) {
+    void feed(Batch rows, int[] groups, BiConsumer<Batch, int[]> accumulator) {
       Batch kept = rows;
       int[] keptGroups = groups;
       if (filter != null) {
@@ -55,7 +56,7 @@ final class AggregateCall {
       for (Kernel argument : arguments) {
         values.add(argument.evaluate(kept));
       }
-      accumulator.add(new Batch(values, kept.size()), keptGroups);
+      accumulator.accept(new Batch(values, kept.size()), keptGroups);
     }
   }
 

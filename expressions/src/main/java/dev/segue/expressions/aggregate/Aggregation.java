@@ -1,23 +1,22 @@
 package dev.segue.expressions.aggregate;
 
 import dev.segue.expressions.AggregateFunction;
-import dev.segue.expressions.Environment;
 import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.expressions.Kernel;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.expression.Expression.Call;
-import dev.segue.model.expression.Expression.ColumnReference;
-import dev.segue.model.expression.Expression.Star;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Environment;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Expression.Call;
+import dev.segue.spi.expression.Expression.ColumnReference;
+import dev.segue.spi.expression.Expression.Star;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Expressions over aggregates and keys, checked and ready to run. Threads may share it. */
 public final class Aggregation {
@@ -75,7 +74,12 @@ public final class Aggregation {
    * aggregation may be merged by another with the same layout.
    */
   public String layout() {
-    return calls.values().stream().map(AggregateCall::layout).collect(Collectors.joining("; "));
+    return String.join("; ", layouts());
+  }
+
+  /** The same, call by call. */
+  public List<String> layouts() {
+    return calls.values().stream().map(AggregateCall::layout).toList();
   }
 
   public Accumulators newAccumulators() {

@@ -1,12 +1,12 @@
 package dev.segue.expressions.aggregate;
 
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.VectorBuilder;
-import dev.segue.model.vector.WideDecimalVector;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
+import dev.segue.spi.vector.WideDecimalVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;

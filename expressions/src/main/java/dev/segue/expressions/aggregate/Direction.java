@@ -1,7 +1,7 @@
 package dev.segue.expressions.aggregate;
 
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.Values;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.Values;
 
 /** Which end of an order an aggregate keeps. */
 enum Direction {

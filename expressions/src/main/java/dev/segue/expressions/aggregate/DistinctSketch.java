@@ -1,14 +1,14 @@
 package dev.segue.expressions.aggregate;
 
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.LittleEndian;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.ValueCodec;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.ValueCodec;
+import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

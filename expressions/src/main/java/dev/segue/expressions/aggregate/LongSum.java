@@ -1,15 +1,15 @@
 package dev.segue.expressions.aggregate;
 
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.DoubleBuilder;
-import dev.segue.model.vector.LongBuilder;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.VectorBuilder;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.DoubleBuilder;
+import dev.segue.spi.vector.LongBuilder;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;

@@ -1,13 +1,13 @@
 package dev.segue.expressions.aggregate;
 
 import dev.segue.expressions.AggregateFunction;
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.DoubleBuilder;
-import dev.segue.model.vector.DoubleVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.DoubleBuilder;
+import dev.segue.spi.vector.DoubleVector;
+import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
 
 /**

@@ -1,13 +1,13 @@
 package dev.segue.expressions.aggregate;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.DecimalType;
-import dev.segue.model.type.IntervalType;
-import dev.segue.model.vector.DoubleBuilder;
-import dev.segue.model.vector.LongBuilder;
-import dev.segue.model.vector.VectorBuilder;
-import dev.segue.model.vector.WideDecimalBuilder;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.IntervalType;
+import dev.segue.spi.vector.DoubleBuilder;
+import dev.segue.spi.vector.LongBuilder;
+import dev.segue.spi.vector.VectorBuilder;
+import dev.segue.spi.vector.WideDecimalBuilder;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 

@@ -1,12 +1,12 @@
 package dev.segue.expressions.aggregate;
 
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.vector.ArrayBuilder;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.ValueCodec;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.vector.ArrayBuilder;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.ValueCodec;
+import dev.segue.spi.vector.Vector;
 
 /**
  * Collects the values that are not null. Its bytes are a length, then each value as {@link

@@ -1,8 +1,8 @@
 package dev.segue.formats.avro;
 
-import dev.segue.model.connector.Projection;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.vector.Batch;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 public final class AvroDecoder {
   private static final int MOST_PLANS = 1024;
 
-  private final RowCollector rows;
+  private final AvroRows rows;
   private final AvroInput in = new AvroInput();
-  private final Map<String, ValueReader> plans = new HashMap<>();
+  private final Map<String, AvroValueReader> plans = new HashMap<>();
 
   public AvroDecoder(Projection projection) {
-    rows = new RowCollector(projection);
+    rows = new AvroRows(projection);
   }
 
   /**
@@ -55,8 +55,8 @@ public final class AvroDecoder {
     return "the bytes do not follow the Avro schema: " + detail;
   }
 
-  private ValueReader plan(String schemaJson) {
-    ValueReader plan = plans.get(schemaJson);
+  private AvroValueReader plan(String schemaJson) {
+    AvroValueReader plan = plans.get(schemaJson);
     if (plan == null) {
       if (plans.size() == MOST_PLANS) {
         plans.clear();

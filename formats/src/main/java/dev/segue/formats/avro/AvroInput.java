@@ -1,7 +1,7 @@
 package dev.segue.formats.avro;
 
-import dev.segue.model.error.Limits;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.Limits;
+import dev.segue.spi.error.SegueException;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 

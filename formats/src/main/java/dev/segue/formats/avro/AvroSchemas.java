@@ -1,16 +1,16 @@
 package dev.segue.formats.avro;
 
 import dev.segue.formats.conversion.SparkTypes;
-import dev.segue.model.error.Limits;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.DecimalType;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.IntervalType;
-import dev.segue.model.type.MapType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.Limits;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.IntervalType;
+import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -3,7 +3,7 @@ package dev.segue.formats.avro;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.UnfinishedFileException;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import dev.segue.storage.InputFile;
 import java.io.IOException;
 import java.util.Arrays;

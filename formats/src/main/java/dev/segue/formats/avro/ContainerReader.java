@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordReader;
 import dev.segue.formats.UnfinishedFileException;
-import dev.segue.model.bytes.KeyHash;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Origin;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Origin;
 import dev.segue.storage.InputFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -33,8 +33,8 @@ final class ContainerReader implements RecordReader {
   private final Projection projection;
   private final Container container;
   private final Schema schema;
-  private final RowCollector rows;
-  private final ValueReader plan;
+  private final AvroRows rows;
+  private final AvroValueReader plan;
   private final AvroInput in = new AvroInput();
   private final List<String> unknownFields = new ArrayList<>();
   private Container.@Nullable Block block;
@@ -53,7 +53,7 @@ final class ContainerReader implements RecordReader {
     this.projection = projection;
     container = new Container(file);
     schema = AvroSchemas.parse(container.schemaJson());
-    rows = new RowCollector(projection);
+    rows = new AvroRows(projection);
     plan = rows.plan(schema);
     cursor = from;
     AvroSchemas.members(schema).keySet().stream()

@@ -3,15 +3,15 @@ package dev.segue.formats.avro;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.conversion.Conversions;
-import dev.segue.model.bytes.LittleEndian;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.DecimalType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.BytesBuilder;
-import dev.segue.model.vector.DoubleBuilder;
-import dev.segue.model.vector.LongBuilder;
-import dev.segue.model.vector.VectorBuilder;
-import dev.segue.model.vector.WideDecimalBuilder;
+import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.BytesBuilder;
+import dev.segue.spi.vector.DoubleBuilder;
+import dev.segue.spi.vector.LongBuilder;
+import dev.segue.spi.vector.VectorBuilder;
+import dev.segue.spi.vector.WideDecimalBuilder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -27,7 +27,7 @@ final class ScalarReaders {
    *
    * @param subject how a message about a value starts
    */
-  static ValueReader of(Schema schema, DataType stored, VectorBuilder target, String subject) {
+  static AvroValueReader of(Schema schema, DataType stored, VectorBuilder target, String subject) {
     DataType wanted = target.type();
     if (stored == Primitive.VOID) {
       return in -> target.appendNull();
@@ -35,7 +35,7 @@ final class ScalarReaders {
       return direct(schema, stored, target, subject);
     }
     VectorBuilder scratch = VectorBuilder.of(stored, 1);
-    ValueReader reader = direct(schema, stored, scratch, subject);
+    AvroValueReader reader = direct(schema, stored, scratch, subject);
     return in -> {
       reader.read(in);
       Object value = scratch.build().value(0);
@@ -47,7 +47,7 @@ final class ScalarReaders {
     };
   }
 
-  private static ValueReader direct(
+  private static AvroValueReader direct(
       Schema schema, DataType stored, VectorBuilder target, String subject) {
     if (stored instanceof DecimalType decimal) {
       return decimals(schema, decimal, target, subject);
@@ -75,7 +75,7 @@ final class ScalarReaders {
     };
   }
 
-  private static ValueReader longs(String meaning, LongBuilder target, String subject) {
+  private static AvroValueReader longs(String meaning, LongBuilder target, String subject) {
     if (meaning.endsWith("-nanos")) {
       return in -> target.append(Math.floorDiv(in.readLong(), 1000));
     } else if (meaning.endsWith("-millis")) {
@@ -90,7 +90,7 @@ final class ScalarReaders {
     return in -> target.append(in.readLong());
   }
 
-  private static ValueReader bytes(Schema schema, DataType stored, BytesBuilder target) {
+  private static AvroValueReader bytes(Schema schema, DataType stored, BytesBuilder target) {
     if (schema.getType() == Schema.Type.ENUM) {
       byte[][] symbols =
           schema.getEnumSymbols().stream()
@@ -109,7 +109,7 @@ final class ScalarReaders {
     };
   }
 
-  private static ValueReader decimals(
+  private static AvroValueReader decimals(
       Schema schema, DecimalType type, VectorBuilder target, String subject) {
     return in -> {
       long length = length(schema, in);

@@ -1,15 +1,15 @@
 package dev.segue.formats.avro;
 
 import dev.segue.formats.conversion.Conversions;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.ArrayBuilder;
-import dev.segue.model.vector.MapBuilder;
-import dev.segue.model.vector.StructBuilder;
-import dev.segue.model.vector.VectorBuilder;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.ArrayBuilder;
+import dev.segue.spi.vector.MapBuilder;
+import dev.segue.spi.vector.StructBuilder;
+import dev.segue.spi.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,17 +21,17 @@ final class ValueReaders {
   private ValueReaders() {}
 
   /** A reader of whole rows. It skips what the builder lacks or holds as {@code void}. */
-  static ValueReader ofRows(Schema schema, StructBuilder rows) {
+  static AvroValueReader ofRows(Schema schema, StructBuilder rows) {
     Map<String, Schema> members = AvroSchemas.members(schema);
-    ValueReader row = struct(members, rows, "");
+    AvroValueReader row = struct(members, rows, "");
     if (!schema.isUnion() || schema.equals(members.get(AvroSchemas.SOLE_COLUMN))) {
       return row;
     }
-    ValueReader nulls = struct(Map.of(), rows, "");
+    AvroValueReader nulls = struct(Map.of(), rows, "");
     return choice(schema, branch -> branch.getType() == Schema.Type.NULL ? nulls : row);
   }
 
-  private static ValueReader of(Schema schema, VectorBuilder target, String path) {
+  private static AvroValueReader of(Schema schema, VectorBuilder target, String path) {
     Schema.Type kind = schema.getType();
     if (kind == Schema.Type.UNION) {
       return union(schema, target, path);
@@ -40,7 +40,7 @@ final class ValueReaders {
     } else if (kind == Schema.Type.ARRAY && target instanceof ArrayBuilder array) {
       return items(of(schema.getElementType(), array.elements(), path), array::endRow);
     } else if (kind == Schema.Type.MAP && target instanceof MapBuilder map) {
-      ValueReader key = of(Schema.create(Schema.Type.STRING), map.keys(), path);
+      AvroValueReader key = of(Schema.create(Schema.Type.STRING), map.keys(), path);
       return items(
           sequence(List.of(key, of(schema.getValueType(), map.values(), path))), map::endRow);
     }
@@ -56,14 +56,14 @@ final class ValueReaders {
     return ScalarReaders.of(schema, stored, target, subject + ": ");
   }
 
-  private static ValueReader struct(
+  private static AvroValueReader struct(
       Map<String, Schema> members, StructBuilder target, String prefix) {
     StructType wanted = (StructType) target.type();
     StructType stored =
         new StructType(
             members.keySet().stream().map(name -> new Field(name, Primitive.VOID)).toList());
     List<Schema> schemas = List.copyOf(members.values());
-    ValueReader[] readers = new ValueReader[schemas.size()];
+    AvroValueReader[] readers = new AvroValueReader[schemas.size()];
     List<VectorBuilder> absent = new ArrayList<>();
     for (int i = 0; i < wanted.size(); i++) {
       int index = wanted.type(i) == Primitive.VOID ? -1 : stored.find(wanted.name(i));
@@ -74,7 +74,7 @@ final class ValueReaders {
         readers[index] = of(schemas.get(index), target.field(i), prefix + wanted.name(i));
       }
     }
-    List<ValueReader> steps = new ArrayList<>();
+    List<AvroValueReader> steps = new ArrayList<>();
     for (int i = 0; i < readers.length; i++) {
       Schema schema = schemas.get(i);
       steps.add(readers[i] != null ? readers[i] : in -> in.skip(schema, 1));
@@ -84,7 +84,7 @@ final class ValueReaders {
     return sequence(steps);
   }
 
-  private static ValueReader union(Schema union, VectorBuilder target, String path) {
+  private static AvroValueReader union(Schema union, VectorBuilder target, String path) {
     List<Schema> branches = AvroSchemas.branches(union);
     boolean hasMembers = AvroSchemas.hasMembers(union);
     return choice(
@@ -97,12 +97,13 @@ final class ValueReaders {
         });
   }
 
-  private static ValueReader choice(Schema union, Function<Schema, ValueReader> plan) {
-    ValueReader[] branches = union.getTypes().stream().map(plan).toArray(ValueReader[]::new);
+  private static AvroValueReader choice(Schema union, Function<Schema, AvroValueReader> plan) {
+    AvroValueReader[] branches =
+        union.getTypes().stream().map(plan).toArray(AvroValueReader[]::new);
     return in -> branches[in.readIndex(branches.length)].read(in);
   }
 
-  private static ValueReader items(ValueReader item, Runnable endRow) {
+  private static AvroValueReader items(AvroValueReader item, Runnable endRow) {
     return in -> {
       for (long count = in.readItemCount();
           count > 0;
@@ -115,10 +116,10 @@ final class ValueReaders {
     };
   }
 
-  private static ValueReader sequence(List<ValueReader> readers) {
-    ValueReader[] steps = readers.toArray(ValueReader[]::new);
+  private static AvroValueReader sequence(List<AvroValueReader> readers) {
+    AvroValueReader[] steps = readers.toArray(AvroValueReader[]::new);
     return in -> {
-      for (ValueReader step : steps) {
+      for (AvroValueReader step : steps) {
         step.read(in);
       }
     };

@@ -2,17 +2,17 @@ package dev.segue.formats.conversion;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.text.Intervals;
-import dev.segue.model.text.Numbers;
-import dev.segue.model.text.Timestamps;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.DecimalType;
-import dev.segue.model.type.IntervalType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.Widening;
-import dev.segue.model.vector.StructValue;
-import dev.segue.model.vector.Values;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.text.Intervals;
+import dev.segue.spi.text.Numbers;
+import dev.segue.spi.text.Timestamps;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.IntervalType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.Widening;
+import dev.segue.spi.vector.StructValue;
+import dev.segue.spi.vector.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;

@@ -1,7 +1,7 @@
 package dev.segue.formats.csv;
 
 import dev.segue.formats.text.Excerpts;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.List;

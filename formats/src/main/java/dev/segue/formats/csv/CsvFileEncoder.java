@@ -4,9 +4,9 @@ import dev.segue.formats.BatchWriter;
 import dev.segue.formats.Compression;
 import dev.segue.formats.FileEncoder;
 import dev.segue.formats.text.TextWriter;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.io.OutputStream;
 

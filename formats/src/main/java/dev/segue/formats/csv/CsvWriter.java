@@ -6,13 +6,13 @@ import dev.segue.formats.BatchWriter;
 import dev.segue.formats.Compression;
 import dev.segue.formats.text.ScalarText;
 import dev.segue.formats.text.TextWriter;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.query.Progress;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.sink.SinkWriter;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
@@ -45,7 +45,7 @@ final class CsvWriter implements BatchWriter {
 
   @Override
   public Map<String, Long> metrics() {
-    return Map.of(Progress.SinkProgress.ESCAPED_FORMULAS, escapedValues);
+    return Map.of(SinkWriter.ESCAPED_FORMULAS, escapedValues);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.segue.formats.csv;
 
-import dev.segue.model.bytes.ByteWriter;
+import dev.segue.spi.bytes.ByteWriter;
 
 /**
  * The two ways to write a number. Under each the other's mark, a space or an apostrophe may stand

@@ -1,8 +1,8 @@
 package dev.segue.formats.csv;
 
 import dev.segue.formats.text.TextInput;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.type.DataType;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.type.DataType;
 import java.io.IOException;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,7 @@ package dev.segue.formats.csv;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
-import dev.segue.model.bytes.ByteWriter;
+import dev.segue.spi.bytes.ByteWriter;
 import java.io.Reader;
 import java.nio.charset.StandardCharsets;
 import java.util.Iterator;

@@ -1,9 +1,9 @@
 package dev.segue.formats.json;
 
 import dev.segue.formats.text.TextWriter;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 
 /**
  * Writes rows as JSON objects, with null fields left out. For single values, see {@link

@@ -4,7 +4,7 @@ import dev.segue.formats.BatchWriter;
 import dev.segue.formats.Compression;
 import dev.segue.formats.FileEncoder;
 import dev.segue.formats.text.TextWriter;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.io.OutputStream;
 

@@ -3,9 +3,9 @@ package dev.segue.formats.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.text.InvalidText;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.error.Limits;
-import dev.segue.model.text.Numbers;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.error.Limits;
+import dev.segue.spi.text.Numbers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.segue.formats.Cursor;
 import dev.segue.formats.text.BadRecord;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextRecords;
-import dev.segue.model.error.Limits;
+import dev.segue.spi.error.Limits;
 import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

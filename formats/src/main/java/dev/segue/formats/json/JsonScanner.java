@@ -6,9 +6,9 @@ import dev.segue.formats.text.Excerpts;
 import dev.segue.formats.text.InvalidText;
 import dev.segue.formats.text.Utf8;
 import dev.segue.formats.text.Words;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.LittleEndian;
-import dev.segue.model.error.Limits;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.error.Limits;
 
 /**
  * Steps over the tokens of JSON in a byte array, and throws {@link BadJson} at the first that is

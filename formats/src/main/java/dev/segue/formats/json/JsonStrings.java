@@ -2,8 +2,8 @@ package dev.segue.formats.json;
 
 import dev.segue.formats.text.Utf8;
 import dev.segue.formats.text.Words;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.LittleEndian;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.LittleEndian;
 
 /** The escapes of JSON strings. */
 final class JsonStrings {

@@ -1,6 +1,6 @@
 package dev.segue.formats.json;
 
-import dev.segue.model.bytes.LittleEndian;
+import dev.segue.spi.bytes.LittleEndian;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ final class Key {
   private static final int MISSES_PER_LESSON = 16;
 
   /** Reads the value, or is null if the value is skipped. */
-  final @Nullable ValueReader reader;
+  final @Nullable JsonValueReader reader;
 
   /** Whether this is the schema's own spelling, which wins over one in other letter case. */
   final boolean exact;
@@ -38,7 +38,7 @@ final class Key {
   private long thirdMask;
 
   /** The token is the input from the name's opening quote to its closing one. */
-  Key(byte[] token, @Nullable ValueReader reader, boolean known, boolean exact) {
+  Key(byte[] token, @Nullable JsonValueReader reader, boolean known, boolean exact) {
     this.token = token;
     this.reader = reader;
     this.known = known;

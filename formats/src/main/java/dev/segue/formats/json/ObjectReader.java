@@ -1,7 +1,7 @@
 package dev.segue.formats.json;
 
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.VectorBuilder;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ObjectReader {
   private final StructType type;
   private final Nesting nesting;
-  private final @Nullable ValueReader[] readers;
+  private final @Nullable JsonValueReader[] readers;
   private final VectorBuilder[] builders;
   private final KeyCache keys;
   private final Key opening = new Key(new byte[0], null, false, false);
@@ -25,13 +25,13 @@ final class ObjectReader {
   ObjectReader(StructType type, IntFunction<@Nullable VectorBuilder> builderOf, Nesting nesting) {
     this.type = type;
     this.nesting = nesting;
-    readers = new ValueReader[type.size()];
+    readers = new JsonValueReader[type.size()];
     keys = new KeyCache(type.size());
     List<VectorBuilder> used = new ArrayList<>();
     for (int field = 0; field < readers.length; field++) {
       VectorBuilder builder = builderOf.apply(field);
       if (builder != null) {
-        readers[field] = new ValueReader(builder, nesting.field(type.name(field)));
+        readers[field] = new JsonValueReader(builder, nesting.field(type.name(field)));
         used.add(builder);
       }
     }
@@ -52,7 +52,7 @@ final class ObjectReader {
       if (key == null) {
         break;
       }
-      ValueReader reader = key.reader;
+      JsonValueReader reader = key.reader;
       if (reader == null) {
         skippedKnown |= key.known;
         in.skipValue(nesting.depth() + 1);
@@ -100,7 +100,7 @@ final class ObjectReader {
     return new Key(token, readers[field], true, type.name(field).equals(name));
   }
 
-  private void readRepeated(Key key, ValueReader reader, JsonScanner in, int row) {
+  private void readRepeated(Key key, JsonValueReader reader, JsonScanner in, int row) {
     if (key.exact) {
       reader.builder.truncate(row);
       reader.read(in);

@@ -1,7 +1,7 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.LittleEndian;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.LittleEndian;
 
 /** Numbers of a fixed bit width, packed from the least significant bit on. */
 final class BitPacking {

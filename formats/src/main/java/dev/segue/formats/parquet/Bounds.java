@@ -1,13 +1,13 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.LittleEndian;
-import dev.segue.model.type.DecimalType;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.DoubleVector;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.WideDecimalVector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.DoubleVector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.WideDecimalVector;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import org.apache.parquet.format.Statistics;

@@ -1,11 +1,11 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.bytes.KeyHash;
-import dev.segue.model.bytes.KeyTable;
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.Slices;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.bytes.KeyTable;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Slices;
+import dev.segue.spi.vector.Vector;
 import java.util.Map;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;

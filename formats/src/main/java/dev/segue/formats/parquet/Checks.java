@@ -1,6 +1,6 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import org.jspecify.annotations.Nullable;
 
 /** The checks that stand between a file's claims and the memory that they would take. */

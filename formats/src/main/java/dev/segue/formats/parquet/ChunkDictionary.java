@@ -1,6 +1,6 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** The distinct values of one column chunk, numbered in the order of their first appearance. */

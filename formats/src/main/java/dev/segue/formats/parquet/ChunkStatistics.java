@@ -1,7 +1,7 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.vector.LongVector;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.vector.LongVector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.EnumSet;
@@ -13,7 +13,7 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** What a footer says of one column in one row group. Only signed integers are trusted. */
-record ChunkStatistics(Node.Leaf leaf, RowGroup group) {
+record ChunkStatistics(SchemaNode.Leaf leaf, RowGroup group) {
   private static final Set<Meaning> IN_STORED_ORDER =
       EnumSet.of(Meaning.AS_STORED, Meaning.BOUNDED, Meaning.MILLIS, Meaning.NANOS);
 

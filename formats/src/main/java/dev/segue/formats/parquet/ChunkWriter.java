@@ -1,8 +1,8 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.LittleEndian;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;

@@ -1,14 +1,14 @@
 package dev.segue.formats.parquet;
 
 import dev.segue.formats.conversion.Conversions;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.MapType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Vector;
 import dev.segue.storage.InputFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -27,7 +27,8 @@ final class ColumnReader {
   private final FieldReader root;
   private long uncompressedBytes;
 
-  ColumnReader(InputFile file, RowGroup group, long footerStart, Node stored, DataType wanted) {
+  ColumnReader(
+      InputFile file, RowGroup group, long footerStart, SchemaNode stored, DataType wanted) {
     this.file = file;
     this.group = group;
     this.footerStart = footerStart;
@@ -51,24 +52,24 @@ final class ColumnReader {
     return root.read(rows);
   }
 
-  private FieldReader plan(Node node, DataType wanted) {
-    if (node instanceof Node.Leaf leaf && Conversions.exists(leaf.type(), wanted)) {
+  private FieldReader plan(SchemaNode node, DataType wanted) {
+    if (node instanceof SchemaNode.Leaf leaf && Conversions.exists(leaf.type(), wanted)) {
       return open(leaf);
-    } else if (node instanceof Node.Struct struct && wanted instanceof StructType type) {
+    } else if (node instanceof SchemaNode.Struct struct && wanted instanceof StructType type) {
       return planStruct(struct, type);
-    } else if (node instanceof Node.Repeated list && wanted instanceof ArrayType type) {
+    } else if (node instanceof SchemaNode.Repeated list && wanted instanceof ArrayType type) {
       return new NestedReaders.ListReader(list.place(), plan(list.element(), type.element()));
-    } else if (node instanceof Node.Keyed map && wanted instanceof MapType type) {
+    } else if (node instanceof SchemaNode.Keyed map && wanted instanceof MapType type) {
       return new NestedReaders.MapReader(
           map.place(), plan(map.key(), type.key()), plan(map.value(), type.value()));
-    } else if (node instanceof Node.Unsupported unsupported) {
+    } else if (node instanceof SchemaNode.Unsupported unsupported) {
       throw new SegueException(
           unsupported.problem() + ". Leave the column out with `schema` or `select`.");
     }
     throw Conversions.mismatch(node.type(), wanted);
   }
 
-  private FieldReader planStruct(Node.Struct struct, StructType wanted) {
+  private FieldReader planStruct(SchemaNode.Struct struct, StructType wanted) {
     List<@Nullable FieldReader> readers = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
     FieldReader guide = null;
@@ -85,7 +86,7 @@ final class ColumnReader {
       guide = guide == null ? reader : guide;
     }
     if (guide == null) {
-      Node any =
+      SchemaNode any =
           struct.fields().stream()
               .filter(field -> field.problem() == null)
               .findFirst()
@@ -95,7 +96,7 @@ final class ColumnReader {
     return new NestedReaders.StructReader(struct.place(), new StructType(fields), readers, guide);
   }
 
-  private LeafReader open(Node.Leaf leaf) {
+  private LeafReader open(SchemaNode.Leaf leaf) {
     ColumnChunk chunk = group.getColumns().get(leaf.column());
     if (chunk.isSetCrypto_metadata()) {
       throw new SegueException(

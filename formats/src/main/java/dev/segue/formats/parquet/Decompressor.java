@@ -1,7 +1,7 @@
 package dev.segue.formats.parquet;
 
 import com.github.luben.zstd.Zstd;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,8 +1,8 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
 import org.apache.parquet.format.Encoding;
 

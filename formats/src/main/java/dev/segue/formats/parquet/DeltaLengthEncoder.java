@@ -1,8 +1,8 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Vector;
 import org.apache.parquet.format.Encoding;
 
 /** Writes {@code DELTA_LENGTH_BYTE_ARRAY}: all the lengths as deltas, then all the bytes. */

@@ -1,7 +1,7 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 
 /** Reads one field of a row group, some rows at a time. */

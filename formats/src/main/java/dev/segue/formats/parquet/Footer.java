@@ -3,8 +3,8 @@ package dev.segue.formats.parquet;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.segue.formats.UnfinishedFileException;
-import dev.segue.model.bytes.LittleEndian;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.error.SegueException;
 import dev.segue.storage.InputFile;
 import java.io.BufferedInputStream;
 import java.io.IOException;

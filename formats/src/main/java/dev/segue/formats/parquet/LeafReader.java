@@ -2,8 +2,8 @@ package dev.segue.formats.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +19,7 @@ final class LeafReader implements FieldReader {
   private static final int LOOK_AHEAD = 1024;
   private static final int DICTIONARY_ENTRY_BYTES = 8;
 
-  private final Node.Leaf leaf;
+  private final SchemaNode.Leaf leaf;
   private final Place place;
   private final PageReader pages;
   private final PageReader.Lifetime lifetime;
@@ -40,7 +40,7 @@ final class LeafReader implements FieldReader {
   private int aheadStart;
   private int aheadEnd;
 
-  LeafReader(Node.Leaf leaf, PageReader pages, long entries) {
+  LeafReader(SchemaNode.Leaf leaf, PageReader pages, long entries) {
     this.leaf = leaf;
     this.place = leaf.place();
     this.pages = pages;

@@ -1,8 +1,8 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.DecimalType;
-import dev.segue.model.type.Primitive;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.Primitive;
 import java.util.UUID;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.LogicalType;
@@ -14,7 +14,7 @@ import org.apache.parquet.format.Type;
 record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar calendar) {
   private static final DecimalType UNSIGNED_LONG = new DecimalType(20, 0);
 
-  Node resolve() {
+  SchemaNode resolve() {
     if (element.getType() == Type.FIXED_LEN_BYTE_ARRAY) {
       Checks.require(element.getType_length() > 0, "a column of fixed length has no length");
     }
@@ -25,7 +25,7 @@ record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar 
     return element.isSetConverted_type() ? converted(element.getConverted_type()) : bare();
   }
 
-  private Node annotated(LogicalType logical) {
+  private SchemaNode annotated(LogicalType logical) {
     return switch (logical.getSetField()) {
       case STRING, ENUM, JSON -> text();
       case BSON, GEOMETRY, GEOGRAPHY -> bare();
@@ -39,11 +39,11 @@ record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar 
       case UUID -> leafIf(isFixed(16), Meaning.UUID_BYTES, Primitive.STRING);
       case FLOAT16 -> leafIf(isFixed(2), Meaning.HALF_FLOAT, Primitive.FLOAT);
       case UNKNOWN -> leaf(Meaning.NOTHING, Primitive.VOID);
-      default -> new Node.Unsupported(logical.getSetField().name());
+      default -> new SchemaNode.Unsupported(logical.getSetField().name());
     };
   }
 
-  private Node converted(ConvertedType converted) {
+  private SchemaNode converted(ConvertedType converted) {
     return switch (converted) {
       case UTF8, ENUM, JSON -> text();
       case BSON -> bare();
@@ -57,11 +57,11 @@ record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar 
       case UINT_8 -> unsigned(8);
       case UINT_16 -> unsigned(16);
       case UINT_32, UINT_64 -> unsigned(32);
-      default -> new Node.Unsupported(converted.name());
+      default -> new SchemaNode.Unsupported(converted.name());
     };
   }
 
-  private Node bare() {
+  private SchemaNode bare() {
     return switch (element.getType()) {
       case BOOLEAN -> leaf(Meaning.AS_STORED, Primitive.BOOLEAN);
       case INT32 -> leaf(Meaning.AS_STORED, Primitive.INT);
@@ -73,17 +73,17 @@ record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar 
     };
   }
 
-  private Node text() {
+  private SchemaNode text() {
     return leafIf(isBytes(), Meaning.AS_STORED, Primitive.STRING);
   }
 
-  private Node date() {
+  private SchemaNode date() {
     return leafIf(is(Type.INT32), Meaning.AS_STORED, Primitive.DATE);
   }
 
-  private Node timestamp(TimeUnit unit) {
+  private SchemaNode timestamp(TimeUnit unit) {
     if (!unit.isSet()) {
-      return new Node.Unsupported("TIMESTAMP in an unknown unit");
+      return new SchemaNode.Unsupported("TIMESTAMP in an unknown unit");
     }
     return timestamp(
         unit.isSetMILLIS()
@@ -91,18 +91,18 @@ record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar 
             : unit.isSetNANOS() ? Meaning.NANOS : Meaning.AS_STORED);
   }
 
-  private Node timestamp(Meaning unit) {
+  private SchemaNode timestamp(Meaning unit) {
     return is(Type.INT96) ? bare() : leafIf(is(Type.INT64), unit, Primitive.TIMESTAMP);
   }
 
-  private Node signed(int bits) {
+  private SchemaNode signed(int bits) {
     if (is(Type.INT32) && bits <= 16) {
       return leaf(Meaning.BOUNDED, bits <= 8 ? Primitive.TINYINT : Primitive.SMALLINT);
     }
     return bare();
   }
 
-  private Node unsigned(int bits) {
+  private SchemaNode unsigned(int bits) {
     if (is(Type.INT64)) {
       return leaf(Meaning.UNSIGNED_LONG, UNSIGNED_LONG);
     }
@@ -113,9 +113,9 @@ record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar 
     return leafIf(is(Type.INT32), Meaning.UNSIGNED_INT, Primitive.BIGINT);
   }
 
-  private Node decimal(int precision, int scale) {
+  private SchemaNode decimal(int precision, int scale) {
     if (precision < 1 || precision > DecimalType.MAX_PRECISION || scale < 0 || scale > precision) {
-      return new Node.Unsupported("DECIMAL(" + precision + "," + scale + ")");
+      return new SchemaNode.Unsupported("DECIMAL(" + precision + "," + scale + ")");
     }
     DecimalType type = new DecimalType(precision, scale);
     return isBytes()
@@ -123,13 +123,13 @@ record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar 
         : leafIf(type.isCompact() && (is(Type.INT32) || is(Type.INT64)), Meaning.BOUNDED, type);
   }
 
-  private Node leafIf(boolean valid, Meaning meaning, DataType type) {
+  private SchemaNode leafIf(boolean valid, Meaning meaning, DataType type) {
     return valid
         ? leaf(meaning, type)
-        : new Node.Unsupported(element.getType() + " annotated as " + type);
+        : new SchemaNode.Unsupported(element.getType() + " annotated as " + type);
   }
 
-  private Node leaf(Meaning meaning, DataType type) {
+  private SchemaNode leaf(Meaning meaning, DataType type) {
     int width =
         switch (element.getType()) {
           case BOOLEAN, BYTE_ARRAY -> 0;
@@ -138,7 +138,7 @@ record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar 
           case INT96 -> 12;
           case FIXED_LEN_BYTE_ARRAY -> element.getType_length();
         };
-    return new Node.Leaf(place, column, element.getType(), width, meaning, type, calendar);
+    return new SchemaNode.Leaf(place, column, element.getType(), width, meaning, type, calendar);
   }
 
   private boolean is(Type physical) {

@@ -1,9 +1,9 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Calendar;

@@ -1,14 +1,14 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.MapType;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.ArrayVector;
-import dev.segue.model.vector.MapVector;
-import dev.segue.model.vector.NullVector;
-import dev.segue.model.vector.StructVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.ArrayVector;
+import dev.segue.spi.vector.MapVector;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.StructVector;
+import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,15 +2,15 @@ package dev.segue.formats.parquet;
 
 import dev.segue.formats.conversion.Conversions;
 import dev.segue.formats.conversion.SparkTypes;
-import dev.segue.model.tree.Node.Entries;
-import dev.segue.model.tree.Node.Items;
-import dev.segue.model.tree.Node.Scalar;
-import dev.segue.model.tree.NodeJson;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.IntervalType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.option.Node.Entries;
+import dev.segue.spi.option.Node.Items;
+import dev.segue.spi.option.Node.Scalar;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.IntervalType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *     UTC
  */
 record NotedTypes(boolean keepsLocalTimes) {
-  static Node.Struct apply(FileMetaData footer, Node.Struct root) {
+  static SchemaNode.Struct apply(FileMetaData footer, SchemaNode.Struct root) {
     NotedTypes types = new NotedTypes(String.valueOf(footer.getCreated_by()).startsWith("segue "));
     for (KeyValue entry :
         footer.isSetKey_value_metadata() ? footer.getKey_value_metadata() : List.<KeyValue>of()) {
@@ -40,23 +40,24 @@ record NotedTypes(boolean keepsLocalTimes) {
     return root;
   }
 
-  private Node retype(Node node, @Nullable Object note) {
-    if (node instanceof Node.Struct struct) {
+  private SchemaNode retype(SchemaNode node, @Nullable Object note) {
+    if (node instanceof SchemaNode.Struct struct) {
       return struct(struct, note);
-    } else if (node instanceof Node.Repeated list) {
-      return new Node.Repeated(list.place(), retype(list.element(), part(note, "elementType")));
-    } else if (node instanceof Node.Keyed map) {
-      return new Node.Keyed(
+    } else if (node instanceof SchemaNode.Repeated list) {
+      return new SchemaNode.Repeated(
+          list.place(), retype(list.element(), part(note, "elementType")));
+    } else if (node instanceof SchemaNode.Keyed map) {
+      return new SchemaNode.Keyed(
           map.place(),
           retype(map.key(), part(note, "keyType")),
           retype(map.value(), part(note, "valueType")));
     }
-    return node instanceof Node.Leaf leaf && note instanceof Scalar name
+    return node instanceof SchemaNode.Leaf leaf && note instanceof Scalar name
         ? leaf(leaf, name.text())
         : node;
   }
 
-  private Node.Struct struct(Node.Struct struct, @Nullable Object note) {
+  private SchemaNode.Struct struct(SchemaNode.Struct struct, @Nullable Object note) {
     Map<String, @Nullable Object> notes = new HashMap<>();
     if (part(note, "fields") instanceof Items noted) {
       for (Object field : noted.items()) {
@@ -65,17 +66,17 @@ record NotedTypes(boolean keepsLocalTimes) {
         }
       }
     }
-    List<Node> nodes = new ArrayList<>();
+    List<SchemaNode> nodes = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
     for (String name : struct.type().names()) {
-      Node node = retype(struct.fields().get(nodes.size()), notes.get(name));
+      SchemaNode node = retype(struct.fields().get(nodes.size()), notes.get(name));
       nodes.add(node);
       fields.add(new Field(name, node.type()));
     }
-    return new Node.Struct(struct.place(), nodes, new StructType(fields));
+    return new SchemaNode.Struct(struct.place(), nodes, new StructType(fields));
   }
 
-  private Node leaf(Node.Leaf leaf, String name) {
+  private SchemaNode leaf(SchemaNode.Leaf leaf, String name) {
     DataType type = leaf.type();
     IntervalType interval = SparkTypes.interval(name);
     if (interval != null && type == Conversions.storageOf(interval)) {
@@ -85,7 +86,7 @@ record NotedTypes(boolean keepsLocalTimes) {
         && name.equals(Primitive.TIMESTAMP_NTZ.toString())) {
       type = Primitive.TIMESTAMP_NTZ;
     }
-    return new Node.Leaf(
+    return new SchemaNode.Leaf(
         leaf.place(),
         leaf.column(),
         leaf.physical(),

@@ -1,9 +1,9 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.DoubleVector;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.DoubleVector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
 
 /** A dictionary of whole or floating-point numbers, open-addressed by their bits. */

@@ -1,6 +1,6 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.bytes.LittleEndian;
+import dev.segue.spi.bytes.LittleEndian;
 
 /** A checked cursor over part of a page. Its array has {@link #SLACK} bytes past the end. */
 final class PageBytes {

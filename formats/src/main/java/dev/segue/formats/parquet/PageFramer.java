@@ -2,7 +2,7 @@ package dev.segue.formats.parquet;
 
 import com.github.luben.zstd.Zstd;
 import dev.segue.formats.Compression;
-import dev.segue.model.bytes.ByteWriter;
+import dev.segue.spi.bytes.ByteWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,15 +1,15 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.connector.Projection;
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchConsumer;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.NullVector;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.Vector;
 import dev.segue.storage.InputFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ import org.apache.parquet.format.Type;
  */
 public final class ParquetFile {
   private final String name;
-  private final Node.Struct root;
+  private final SchemaNode.Struct root;
   private final List<RowGroup> groups;
   private final long footerStart;
   private final long[] rowsBefore;
@@ -112,7 +112,7 @@ public final class ParquetFile {
     if (index < 0 || rows(group) == 0) {
       return OptionalLong.of(Long.MAX_VALUE);
     }
-    if (!(root.fields().get(index) instanceof Node.Leaf leaf)
+    if (!(root.fields().get(index) instanceof SchemaNode.Leaf leaf)
         || !leaf.type().isTimestamp()
         || leaf.physical() != Type.INT64) {
       return OptionalLong.empty();
@@ -136,12 +136,12 @@ public final class ParquetFile {
     List<Vector> columns = new ArrayList<>();
     for (int column = 0; column < wanted.size(); column++) {
       int index = projection.uses(column) ? root.type().find(wanted.name(column)) : -1;
-      Node stored = index < 0 ? null : root.fields().get(index);
+      SchemaNode stored = index < 0 ? null : root.fields().get(index);
       if (stored != null && !stored.type().equals(wanted.type(column))) {
         return Optional.empty();
       }
       Vector bounds =
-          stored instanceof Node.Leaf leaf
+          stored instanceof SchemaNode.Leaf leaf
               ? new ChunkStatistics(leaf, groups.get(group)).bounds()
               : null;
       columns.add(bounds == null ? new NullVector(2) : bounds);

@@ -3,12 +3,12 @@ package dev.segue.formats.parquet;
 import dev.segue.formats.BatchWriter;
 import dev.segue.formats.Compression;
 import dev.segue.formats.FileEncoder;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.MapType;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.io.OutputStream;
 

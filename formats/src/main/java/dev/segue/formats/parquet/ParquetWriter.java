@@ -2,11 +2,11 @@ package dev.segue.formats.parquet;
 
 import dev.segue.formats.BatchWriter;
 import dev.segue.formats.Compression;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.Vectors;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Vectors;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

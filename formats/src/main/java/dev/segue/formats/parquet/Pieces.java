@@ -2,15 +2,15 @@ package dev.segue.formats.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.model.type.DataType;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.DoubleVector;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Values;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.VectorBuilder;
-import dev.segue.model.vector.Vectors;
-import dev.segue.model.vector.WideDecimalVector;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.DoubleVector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Values;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
+import dev.segue.spi.vector.Vectors;
+import dev.segue.spi.vector.WideDecimalVector;
 import java.util.List;
 import java.util.function.Function;
 

@@ -1,22 +1,22 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.bytes.LittleEndian;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.DoubleVector;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Slices;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.DoubleVector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Slices;
+import dev.segue.spi.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Reads {@code PLAIN} values. Bytes are not copied: the vectors point into the page. */
 final class PlainDecoder implements ValueDecoder {
-  private final Node.Leaf leaf;
+  private final SchemaNode.Leaf leaf;
   private final PageBytes in;
   private int booleansRead;
   private int booleanByte;
 
-  PlainDecoder(Node.Leaf leaf, PageBytes in) {
+  PlainDecoder(SchemaNode.Leaf leaf, PageBytes in) {
     this.leaf = leaf;
     this.in = in;
   }

@@ -1,18 +1,18 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.Slices;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Slices;
+import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
 
 /** Reads {@code DELTA_BYTE_ARRAY} values, each a prefix of the one before and a suffix. */
 final class PrefixDecoder implements ValueDecoder {
-  private final Node.Leaf leaf;
+  private final SchemaNode.Leaf leaf;
   private final DeltaDecoder prefixLengths;
   private final ValueDecoder suffixes;
   private byte[] previous = {};
 
-  PrefixDecoder(Node.Leaf leaf, PageBytes in) {
+  PrefixDecoder(SchemaNode.Leaf leaf, PageBytes in) {
     this.leaf = leaf;
     prefixLengths = DeltaDecoder.splitOff(in);
     suffixes = ValueDecoders.deltaLengths(leaf, in);

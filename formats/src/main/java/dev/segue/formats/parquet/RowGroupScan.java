@@ -1,16 +1,16 @@
 package dev.segue.formats.parquet;
 
 import dev.segue.formats.conversion.Conversions;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchConsumer;
-import dev.segue.model.vector.NullVector;
-import dev.segue.model.vector.Origin;
-import dev.segue.model.vector.StructValue;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.Origin;
+import dev.segue.spi.vector.StructValue;
+import dev.segue.spi.vector.Vector;
 import dev.segue.storage.InputFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ final class RowGroupScan {
   RowGroupScan(
       InputFile file,
       String name,
-      Node.Struct root,
+      SchemaNode.Struct root,
       RowGroup group,
       long footerStart,
       Projection projection) {

@@ -1,6 +1,6 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.bytes.LittleEndian;
+import dev.segue.spi.bytes.LittleEndian;
 import java.util.Arrays;
 
 /** Reads levels, dictionary ids and booleans, which alternate repeated and bit-packed runs. */

@@ -1,6 +1,6 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.bytes.ByteWriter;
+import dev.segue.spi.bytes.ByteWriter;
 import java.util.Arrays;
 
 /** Collects a page's levels or dictionary ids, and writes them as repeated and bit-packed runs. */

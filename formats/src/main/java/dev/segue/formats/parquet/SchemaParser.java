@@ -1,9 +1,9 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.error.Limits;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.Limits;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -38,7 +38,7 @@ final class SchemaParser {
     calendar = LegacyCalendar.of(footer.getKey_value_metadata());
   }
 
-  Node.Struct parse() {
+  SchemaNode.Struct parse() {
     Element root = next(0);
     Checks.require(!elements.hasNext(), "its schema has fields outside the root");
     return struct(root, Place.ROOT);
@@ -66,21 +66,21 @@ final class SchemaParser {
     return new Element(stored, children, -1);
   }
 
-  private Node field(Element element, Place parent) {
+  private SchemaNode field(Element element, Place parent) {
     if (element.isRepeated()) {
-      return new Node.Repeated(parent, content(element, parent.repeated()));
+      return new SchemaNode.Repeated(parent, content(element, parent.repeated()));
     }
     boolean required = element.stored().getRepetition_type() == FieldRepetitionType.REQUIRED;
     return content(element, required ? parent : parent.optional());
   }
 
-  private Node content(Element element, Place place) {
+  private SchemaNode content(Element element, Place place) {
     SchemaElement stored = element.stored();
     if (!element.isGroup()) {
       return new LeafTypes(stored, element.column(), place, calendar).resolve();
     }
     if (element.children().isEmpty()) {
-      return new Node.Unsupported("of a group without fields");
+      return new SchemaNode.Unsupported("of a group without fields");
     }
     ConvertedType converted = stored.getConverted_type();
     boolean annotated = stored.isSetLogicalType();
@@ -93,25 +93,25 @@ final class SchemaParser {
       return map(element, place);
     }
     if (annotated && stored.getLogicalType().isSetVARIANT()) {
-      return new Node.Unsupported("VARIANT");
+      return new SchemaNode.Unsupported("VARIANT");
     }
     return struct(element, place);
   }
 
-  private Node.Struct struct(Element group, Place place) {
-    List<Node> nodes = new ArrayList<>();
+  private SchemaNode.Struct struct(Element group, Place place) {
+    List<SchemaNode> nodes = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
     for (Element child : group.children()) {
-      Node node = field(child, place);
+      SchemaNode node = field(child, place);
       nodes.add(node);
       fields.add(new Field(child.stored().getName(), node.type()));
     }
-    return new Node.Struct(place, nodes, new StructType(fields));
+    return new SchemaNode.Struct(place, nodes, new StructType(fields));
   }
 
-  private Node list(Element list, Place place) {
+  private SchemaNode list(Element list, Place place) {
     if (!wrapsRepeated(list)) {
-      return new Node.Unsupported("LIST without one repeated field");
+      return new SchemaNode.Unsupported("LIST without one repeated field");
     }
     Element repeated = list.children().get(0);
     String name = repeated.stored().getName();
@@ -120,21 +120,21 @@ final class SchemaParser {
             || wrapsRepeated(repeated)
             || name.equals("array")
             || name.equals(list.stored().getName() + "_tuple");
-    return new Node.Repeated(
+    return new SchemaNode.Repeated(
         place,
         twoLevels
             ? content(repeated, place.repeated())
             : field(repeated.children().get(0), place.repeated()));
   }
 
-  private Node map(Element map, Place place) {
+  private SchemaNode map(Element map, Place place) {
     List<Element> entry = wrapsRepeated(map) ? map.children().get(0).children() : List.of();
     return switch (entry.size()) {
-      case 1 -> new Node.Repeated(place, field(entry.get(0), place.repeated()));
+      case 1 -> new SchemaNode.Repeated(place, field(entry.get(0), place.repeated()));
       case 2 ->
-          new Node.Keyed(
+          new SchemaNode.Keyed(
               place, field(entry.get(0), place.repeated()), field(entry.get(1), place.repeated()));
-      default -> new Node.Unsupported("MAP without repeated keys and values");
+      default -> new SchemaNode.Unsupported("MAP without repeated keys and values");
     };
   }
 

@@ -1,10 +1,10 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.vector.ArrayVector;
-import dev.segue.model.vector.MapVector;
-import dev.segue.model.vector.StructVector;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.Vectors;
+import dev.segue.spi.vector.ArrayVector;
+import dev.segue.spi.vector.MapVector;
+import dev.segue.spi.vector.StructVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Vectors;
 import java.io.IOException;
 import java.util.Iterator;
 

@@ -1,6 +1,6 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.vector.Vector;
 
 /** Reads the values of one page, which are those that are not null. */
 @FunctionalInterface

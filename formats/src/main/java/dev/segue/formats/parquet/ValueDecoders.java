@@ -1,9 +1,9 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Slices;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Slices;
+import dev.segue.spi.vector.Vector;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ final class ValueDecoders {
 
   /** A decoder that gives values of the column's type. */
   static ValueDecoder of(
-      Node.Leaf leaf, Encoding encoding, PageBytes in, @Nullable Vector dictionary) {
+      SchemaNode.Leaf leaf, Encoding encoding, PageBytes in, @Nullable Vector dictionary) {
     if (encoding == Encoding.PLAIN_DICTIONARY || encoding == Encoding.RLE_DICTIONARY) {
       if (dictionary == null) {
         throw Checks.damaged("a column lacks its dictionary");
@@ -26,7 +26,7 @@ final class ValueDecoders {
     return count -> leaf.interpret(stored.read(count));
   }
 
-  private static ValueDecoder stored(Node.Leaf leaf, Encoding encoding, PageBytes in) {
+  private static ValueDecoder stored(SchemaNode.Leaf leaf, Encoding encoding, PageBytes in) {
     Type physical = leaf.physical();
     if (encoding == Encoding.PLAIN) {
       return new PlainDecoder(leaf, in);
@@ -52,13 +52,13 @@ final class ValueDecoders {
     return values;
   }
 
-  private static ValueDecoder booleanRuns(Node.Leaf leaf, PageBytes in) {
+  private static ValueDecoder booleanRuns(SchemaNode.Leaf leaf, PageBytes in) {
     RunDecoder runs = new RunDecoder(in.slice(in.readInt()), 1);
     Vector truths = new LongVector(leaf.type(), 2, new long[] {0, 1}, null);
     return count -> truths.select(readRuns(runs, count, 1), count);
   }
 
-  private static ValueDecoder deltas(Node.Leaf leaf, PageBytes in) {
+  private static ValueDecoder deltas(SchemaNode.Leaf leaf, PageBytes in) {
     DeltaDecoder deltas = new DeltaDecoder(in);
     return count -> {
       long[] values = deltas.read(count);
@@ -71,7 +71,7 @@ final class ValueDecoders {
     };
   }
 
-  static ValueDecoder deltaLengths(Node.Leaf leaf, PageBytes in) {
+  static ValueDecoder deltaLengths(SchemaNode.Leaf leaf, PageBytes in) {
     DeltaDecoder deltas = DeltaDecoder.splitOff(in);
     return count -> {
       long[] decoded = deltas.read(count);

@@ -1,7 +1,7 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.vector.Vector;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 

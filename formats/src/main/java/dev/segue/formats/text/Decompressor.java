@@ -2,7 +2,7 @@ package dev.segue.formats.text;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.segue.formats.UnfinishedFileException;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import dev.segue.storage.InputFile;
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;

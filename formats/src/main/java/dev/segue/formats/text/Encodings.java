@@ -1,6 +1,6 @@
 package dev.segue.formats.text;
 
-import dev.segue.model.bytes.LittleEndian;
+import dev.segue.spi.bytes.LittleEndian;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.segue.formats.text;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 
 /** The limit on how many columns are inferred. */
 public final class InferredColumns {

@@ -1,6 +1,6 @@
 package dev.segue.formats.text;
 
-import dev.segue.model.bytes.ByteWriter;
+import dev.segue.spi.bytes.ByteWriter;
 
 /**
  * What becomes of a value whose bytes are not UTF-8. Deciding by the value keeps a file's offsets,

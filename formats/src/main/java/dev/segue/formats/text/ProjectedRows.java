@@ -1,10 +1,10 @@
 package dev.segue.formats.text;
 
-import dev.segue.model.connector.Projection;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.NullVector;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.VectorBuilder;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.segue.formats.text;
 
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.vector.Batch;
 import java.util.List;
 
 /** Gathers decoded records as columns. */

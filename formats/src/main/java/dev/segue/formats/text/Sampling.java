@@ -1,6 +1,6 @@
 package dev.segue.formats.text;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.nio.charset.Charset;

@@ -2,19 +2,19 @@ package dev.segue.formats.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.text.Intervals;
-import dev.segue.model.text.Numbers;
-import dev.segue.model.text.Timestamps;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.DecimalType;
-import dev.segue.model.type.IntervalType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.BytesVector;
-import dev.segue.model.vector.DoubleVector;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.WideDecimalVector;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.text.Intervals;
+import dev.segue.spi.text.Numbers;
+import dev.segue.spi.text.Timestamps;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.IntervalType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.DoubleVector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.WideDecimalVector;
 import java.util.Base64;
 
 /** Writes values that are not nested as the text that {@link TextColumn} reads back. */

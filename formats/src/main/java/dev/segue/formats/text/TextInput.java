@@ -3,8 +3,8 @@ package dev.segue.formats.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.Cursor;
-import dev.segue.model.error.Limits;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.Limits;
+import dev.segue.spi.error.SegueException;
 import dev.segue.storage.InputFile;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;

@@ -2,10 +2,10 @@ package dev.segue.formats.text;
 
 import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordReader;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Origin;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Origin;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

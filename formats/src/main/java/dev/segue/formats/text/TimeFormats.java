@@ -1,7 +1,7 @@
 package dev.segue.formats.text;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.text.DatePatterns;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.text.DatePatterns;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

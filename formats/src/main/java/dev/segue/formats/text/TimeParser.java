@@ -1,9 +1,9 @@
 package dev.segue.formats.text;
 
-import dev.segue.model.text.DatePatterns;
-import dev.segue.model.text.Numbers;
-import dev.segue.model.text.Timestamps;
-import dev.segue.model.type.DecimalType;
+import dev.segue.spi.text.DatePatterns;
+import dev.segue.spi.text.Numbers;
+import dev.segue.spi.text.Timestamps;
+import dev.segue.spi.type.DecimalType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.ZoneId;

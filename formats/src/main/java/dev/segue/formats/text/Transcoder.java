@@ -1,6 +1,6 @@
 package dev.segue.formats.text;
 
-import dev.segue.model.bytes.ByteWriter;
+import dev.segue.spi.bytes.ByteWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;

@@ -1,6 +1,6 @@
 package dev.segue.formats.text;
 
-import dev.segue.model.type.Primitive;
+import dev.segue.spi.type.Primitive;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package dev.segue.formats.text;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.LittleEndian;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.LittleEndian;
 
 /** Checks and writes UTF-8. */
 public final class Utf8 {

@@ -3,9 +3,9 @@ package dev.segue.formats.avro;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.formats.parquet.Collected;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.type.StructType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;

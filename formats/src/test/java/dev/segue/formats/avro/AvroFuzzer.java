@@ -8,10 +8,10 @@ import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordReader;
 import dev.segue.formats.parquet.Collected;
 import dev.segue.formats.parquet.MemoryFile;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.util.List;
 

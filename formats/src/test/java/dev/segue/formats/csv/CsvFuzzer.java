@@ -3,8 +3,8 @@ package dev.segue.formats.csv;
 import dev.segue.formats.text.RandomInput;
 import dev.segue.formats.text.ReaderChecks;
 import dev.segue.formats.text.TimeFormats;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.util.List;
 

@@ -11,10 +11,10 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.segue.formats.text.RandomInput;
 import dev.segue.formats.text.ReaderChecks;
 import dev.segue.formats.text.TimeFormats;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.error.Limits;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.Limits;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.type.StructType;
 import java.io.IOException;
 
 /** A Jazzer target for the JSON reader and its inference. Jackson judges what is well formed. */

@@ -1,11 +1,11 @@
 package dev.segue.formats.parquet;
 
 import dev.segue.formats.conversion.Conversions;
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchConsumer;
-import dev.segue.model.vector.StructValue;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
+import dev.segue.spi.vector.StructValue;
 import java.util.ArrayList;
 import java.util.List;
 

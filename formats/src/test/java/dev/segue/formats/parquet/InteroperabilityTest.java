@@ -3,10 +3,10 @@ package dev.segue.formats.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.formats.Compression;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

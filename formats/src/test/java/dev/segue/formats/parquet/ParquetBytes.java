@@ -2,9 +2,9 @@ package dev.segue.formats.parquet;
 
 import dev.segue.formats.BatchWriter;
 import dev.segue.formats.Compression;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

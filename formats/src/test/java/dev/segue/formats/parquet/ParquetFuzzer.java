@@ -1,8 +1,8 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.model.connector.Projection;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 
 /** A Jazzer target: any bytes give rows, or an error that names the file. */

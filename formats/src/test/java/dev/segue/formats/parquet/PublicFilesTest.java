@@ -3,9 +3,9 @@ package dev.segue.formats.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.segue.model.type.Field;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Values;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,8 +3,8 @@ package dev.segue.formats.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.formats.RecordFormat;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.StructType;
 import dev.segue.storage.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;

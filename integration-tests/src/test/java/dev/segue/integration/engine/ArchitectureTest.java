@@ -7,9 +7,9 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
-import dev.segue.planner.step.KeyedOperation;
-import dev.segue.planner.step.Operator;
-import dev.segue.planner.step.StepDefinition;
+import dev.segue.api.Operator;
+import dev.segue.spi.step.Combiner;
+import dev.segue.spi.step.StepDefinition;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -77,7 +77,7 @@ class ArchitectureTest {
         .or()
         .areAssignableTo(StepDefinition.class)
         .or()
-        .areAssignableTo(KeyedOperation.class)
+        .areAssignableTo(Combiner.class)
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(BINDING)

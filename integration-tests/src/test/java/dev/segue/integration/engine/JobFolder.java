@@ -3,12 +3,12 @@ package dev.segue.integration.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.execution.query.MicroBatchEngine;
-import dev.segue.model.plan.Job;
-import dev.segue.model.query.PlanSummary;
-import dev.segue.model.query.QueryObserver;
-import dev.segue.model.query.QueryStatus;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.query.RunningQuery;
+import dev.segue.job.Job;
+import dev.segue.job.run.PlanSummary;
+import dev.segue.job.run.QueryObserver;
+import dev.segue.job.run.QueryStatus;
+import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.RunningQuery;
 import dev.segue.planner.jobfile.JobLoader;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.run.RunOptions;
 import dev.segue.storage.LocalStorage;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StorageUnavailableException;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.segue.formats.BatchWriter;
 import dev.segue.formats.Compression;
 import dev.segue.formats.parquet.ParquetFileEncoder;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -68,7 +68,7 @@ class RowGroupSkippingTest {
         "{filter: id >= 9}",
         "{filter: id > 9 or n is null}",
         "{filter: not (id > 9)}",
-        "{watermark: {column: ts, delay: 1 day}}, {filter: id > 9}",
+        "{watermark: {column: ts, delay: 1 day}}, {filter: id > 9}, {dropDuplicates: id}",
         "{withColumn: {id: id + 10}}, {filter: id > 9}"
       })
   void readsWhatMayMatter(String steps) throws Exception {

@@ -3,7 +3,7 @@ package dev.segue.integration.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.segue.model.tree.NodeJson;
+import dev.segue.spi.option.NodeJson;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;

@@ -2,8 +2,8 @@ package dev.segue.integration.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.tree.NodeJson;
+import dev.segue.job.run.RunOptions;
+import dev.segue.spi.option.NodeJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,19 +2,19 @@ package dev.segue.integration.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.segue.execution.steps.BuiltInSteps;
 import dev.segue.execution.task.BlockId;
+import dev.segue.execution.task.BroadcastTable;
 import dev.segue.execution.task.Task;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.execution.task.WorkerProcess;
 import dev.segue.execution.task.WorkerSetup;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchCodec;
-import dev.segue.planner.analysis.Surroundings;
-import dev.segue.planner.step.Catalog;
+import dev.segue.job.run.RunOptions;
+import dev.segue.planner.context.Catalog;
+import dev.segue.planner.context.PlannerContext;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchCodec;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -41,13 +42,13 @@ public final class TwiceThroughBytes implements TaskRunner.ClusterProvider {
 
   @Override
   public TaskRunner connect(
-      WorkerSetup setup, Surroundings coordinator, RunOptions options, List<String> sharedPaths)
+      WorkerSetup setup, PlannerContext coordinator, RunOptions options, List<String> sharedPaths)
       throws IOException {
     WorkerSetup sent = copy(setup, WorkerSetup.class);
-    Catalog catalog = Catalog.load(BuiltInSteps.all(), options.classLoader());
+    Catalog catalog = Catalog.load(options.classLoader());
     return new Runner(
         new WorkerProcess(
-            new Surroundings(
+            new PlannerContext(
                 sent.settings(),
                 catalog,
                 sent.openStorage(),
@@ -67,6 +68,13 @@ public final class TwiceThroughBytes implements TaskRunner.ClusterProvider {
       return type.cast(in.readObject());
     } catch (ClassNotFoundException e) {
       throw new IOException(e);
+    }
+  }
+
+  private record EncodedTable(String id, List<byte[]> batches) implements BroadcastTable {
+    @Override
+    public List<Batch> rows() {
+      return batches.stream().map(BatchCodec::decode).toList();
     }
   }
 
@@ -131,6 +139,12 @@ public final class TwiceThroughBytes implements TaskRunner.ClusterProvider {
     @Override
     public Iterable<Batch> read(BlockId block) {
       return blocks.get(block).stream().map(BatchCodec::decode).toList();
+    }
+
+    @Override
+    public BroadcastTable broadcast(List<Batch> rows) {
+      return new EncodedTable(
+          UUID.randomUUID().toString(), rows.stream().map(BatchCodec::encode).toList());
     }
 
     @Override

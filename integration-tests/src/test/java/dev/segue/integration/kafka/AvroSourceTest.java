@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.error.UnavailableException;
-import dev.segue.model.tree.NodeJson;
-import dev.segue.model.tree.NodeWriter;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.error.UnavailableException;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.option.NodeWriter;
 import dev.segue.testkit.KafkaBroker;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

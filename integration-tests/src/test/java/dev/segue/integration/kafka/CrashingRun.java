@@ -1,11 +1,11 @@
 package dev.segue.integration.kafka;
 
-import dev.segue.model.plan.Job;
-import dev.segue.model.query.Engine;
-import dev.segue.model.query.Progress;
-import dev.segue.model.query.QueryObserver;
-import dev.segue.model.query.RunOptions;
-import dev.segue.model.query.RunningQuery;
+import dev.segue.job.Job;
+import dev.segue.job.run.Engine;
+import dev.segue.job.run.Progress;
+import dev.segue.job.run.QueryObserver;
+import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.RunningQuery;
 import dev.segue.planner.jobfile.JobLoader;
 import dev.segue.storage.LocalStorage;
 import dev.segue.storage.Storage;

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.segue.model.query.QueryStatus;
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.run.QueryStatus;
+import dev.segue.job.run.RunOptions;
 import dev.segue.testkit.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Files;

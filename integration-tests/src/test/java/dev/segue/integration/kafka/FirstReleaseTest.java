@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.segue.checkpoint.log.CheckpointLog;
-import dev.segue.kafka.KafkaConnection;
-import dev.segue.model.tree.NodeJson;
+import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.spi.option.NodeJson;
 import dev.segue.storage.LocalStorage;
 import dev.segue.testkit.KafkaBroker;
 import java.io.InputStream;

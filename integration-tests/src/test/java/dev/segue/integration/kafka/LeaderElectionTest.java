@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.segue.broker.LocalBroker;
-import dev.segue.kafka.KafkaConnection;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.error.SegueException;
+import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.error.SegueException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

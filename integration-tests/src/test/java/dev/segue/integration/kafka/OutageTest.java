@@ -8,8 +8,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.segue.api.Dataset;
 import dev.segue.api.StreamingQuery;
-import dev.segue.model.connector.ConnectorContext;
-import dev.segue.model.connector.DeliveringSink;
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.sink.Sink;
 import dev.segue.testkit.KafkaBroker;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -106,7 +106,7 @@ class OutageTest {
   @Test
   void aCommitWithoutAnAnswerIsAskedForAgain() throws Exception {
     try (SinkDriver driver = new SinkDriver(FICKLE, fickle).with("kafka.max.block.ms", 5000)) {
-      DeliveringSink sink = driver.start(-1);
+      Sink sink = driver.start(-1);
       FutureTask<Void> restart =
           new FutureTask<>(
               () -> {
@@ -114,15 +114,16 @@ class OutageTest {
                 return null;
               });
 
-      sink.deliver(
-          0,
-          SinkDriver.rowsThen(
+      sink.commit(
+          Sink.Commit.ofRows(
               0,
-              3,
-              () -> {
-                FICKLE.stop();
-                new Thread(restart).start();
-              }));
+              SinkDriver.rowsThen(
+                  0,
+                  3,
+                  () -> {
+                    FICKLE.stop();
+                    new Thread(restart).start();
+                  })));
 
       restart.get();
       assertThat(driver.recover(0)).isTrue();
@@ -135,7 +136,7 @@ class OutageTest {
     try (SinkDriver driver = new SinkDriver(STEADY, steady)) {
       driver.start(-1);
       driver.with("bootstrapServers", FICKLE.bootstrapServers()).with("topic", fickle);
-      driver.start(-1).deliver(0, SinkDriver.rows(0, 3));
+      driver.start(-1).commit(Sink.Commit.ofRows(0, SinkDriver.rows(0, 3)));
       driver.with("bootstrapServers", STEADY.bootstrapServers()).with("topic", steady);
 
       assertThatThrownBy(() -> driver.recover(0))

@@ -1,17 +1,17 @@
 package dev.segue.integration.kafka;
 
-import dev.segue.model.connector.DeliveringSink;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.connector.Sink;
-import dev.segue.model.connector.SinkContext;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.plan.OutputMode;
-import dev.segue.model.tree.Node;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
-import dev.segue.sinks.kafka.KafkaSinkDefinition;
+import dev.segue.connectors.kafka.sink.KafkaSinkDefinition;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.sink.OutputMode;
+import dev.segue.spi.sink.Sink;
+import dev.segue.spi.sink.SinkContext;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import dev.segue.testkit.KafkaBroker;
 import java.io.IOException;
 import java.time.Instant;
@@ -62,25 +62,26 @@ final class SinkDriver extends Surroundings implements SinkContext, AutoCloseabl
     return this;
   }
 
-  DeliveringSink create() {
+  Sink create() {
     KafkaSinkDefinition definition = new KafkaSinkDefinition();
-    DeliveringSink sink = (DeliveringSink) definition.create(options(definition, given), this);
+    Sink sink = definition.create(options(definition, given), this);
     made.add(sink);
     return sink;
   }
 
   /** Starts a run, and prepares its first batch. */
-  DeliveringSink start(long lastCommitted) throws IOException {
-    DeliveringSink sink = create();
-    sink.start(queryId, lastCommitted, null);
-    note = sink.prepare(lastCommitted + 1, rows(0, 1));
+  Sink start(long lastCommitted) throws IOException {
+    Sink sink = create();
+    sink.start(new Sink.Run(queryId, 1, lastCommitted, null));
+    note = sink.prepare(Sink.Commit.ofRows(lastCommitted + 1, rows(0, 1)));
     return sink;
   }
 
   /** Starts a new run as after a crash in a batch, and tells whether Kafka has that batch. */
   boolean recover(long batchId) throws IOException {
     return create()
-        .start(queryId, batchId - 1, new DeliveringSink.Prepared(batchId, Instant.now(), note));
+        .start(
+            new Sink.Run(queryId, 2, batchId - 1, new Sink.InDoubt(batchId, Instant.now(), note)));
   }
 
   @Override
@@ -94,7 +95,7 @@ final class SinkDriver extends Surroundings implements SinkContext, AutoCloseabl
   }
 
   @Override
-  public Computed compile(Expression expression) {
+  public Kernel compile(Expression expression) {
     throw new AssertionError("these sinks have no key");
   }
 

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.segue.model.connector.DeliveringSink;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.error.UnavailableException;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.error.UnavailableException;
+import dev.segue.spi.sink.Sink;
 import dev.segue.testkit.KafkaBroker;
 import java.io.IOException;
 import java.time.Duration;
@@ -42,7 +42,7 @@ class SinkRecoveryTest {
     driver.start(-1);
     assertThat(driver.recover(0)).isFalse();
 
-    driver.start(-1).deliver(0, rows(0, 3));
+    driver.start(-1).commit(Sink.Commit.ofRows(0, rows(0, 3)));
 
     assertThat(driver.recover(0)).isTrue();
     assertThat(driver.recover(1)).isFalse();
@@ -51,12 +51,12 @@ class SinkRecoveryTest {
 
   @Test
   void aNewRunAbortsAndFencesTheTransactionOfAnOldOne() throws IOException {
-    DeliveringSink old = driver.start(-1);
+    Sink old = driver.start(-1);
     Runnable takeOver = () -> await().untilAsserted(() -> assertThat(driver.recover(0)).isFalse());
 
-    assertThatThrownBy(() -> old.deliver(0, rowsThen(0, 3, takeOver)))
+    assertThatThrownBy(() -> old.commit(Sink.Commit.ofRows(0, rowsThen(0, 3, takeOver))))
         .isInstanceOf(UnavailableException.class);
-    driver.start(-1).deliver(0, rows(5, 7));
+    driver.start(-1).commit(Sink.Commit.ofRows(0, rows(5, 7)));
     await().untilAsserted(() -> assertThat(KAFKA.readCommitted(topic)).containsExactly(ids(5, 7)));
   }
 
@@ -64,20 +64,23 @@ class SinkRecoveryTest {
   void anExpiredTransactionIsWrittenAgainAfterRecovery() throws IOException {
     // The first marker is stored without the short timeout.
     driver.start(-1);
-    DeliveringSink slow = driver.with("kafka.transaction.timeout.ms", 300).start(-1);
+    Sink slow = driver.with("kafka.transaction.timeout.ms", 300).start(-1);
 
     assertThatThrownBy(
-            () -> slow.deliver(0, rowsThen(0, 3, () -> Events.awaitStableEnd(KAFKA, topic, 4))))
+            () ->
+                slow.commit(
+                    Sink.Commit.ofRows(
+                        0, rowsThen(0, 3, () -> Events.awaitStableEnd(KAFKA, topic, 4)))))
         .isInstanceOf(UnavailableException.class)
         .hasMessageContaining("transaction.timeout.ms");
     assertThat(driver.with("kafka.transaction.timeout.ms", 60_000).recover(0)).isFalse();
-    driver.start(-1).deliver(0, rows(0, 3));
+    driver.start(-1).commit(Sink.Commit.ofRows(0, rows(0, 3)));
     await().untilAsserted(() -> assertThat(KAFKA.readCommitted(topic)).containsExactly(ids(0, 3)));
   }
 
   @Test
   void refusesAMarkerThatIsAheadOfTheCheckpoint() throws IOException {
-    driver.start(6).deliver(7, rows(0, 1));
+    driver.start(6).commit(Sink.Commit.ofRows(7, rows(0, 1)));
 
     assertThatThrownBy(() -> driver.start(3))
         .isExactlyInstanceOf(SegueException.class)
@@ -86,7 +89,7 @@ class SinkRecoveryTest {
 
   @Test
   void refusesAnotherPrefixUntilTheBatchInDoubtIsSettled() throws IOException {
-    driver.start(3).deliver(4, rows(0, 3));
+    driver.start(3).commit(Sink.Commit.ofRows(4, rows(0, 3)));
 
     assertThatThrownBy(() -> driver.with("idPrefix", "team").recover(4))
         .isExactlyInstanceOf(SegueException.class)
@@ -100,8 +103,8 @@ class SinkRecoveryTest {
 
   @Test
   void anEarlierPrefixDoesNotSettleABatchInDoubtByItsOldMarker() throws IOException {
-    driver.start(2).deliver(3, rows(0, 3));
-    driver.with("idPrefix", "team").start(3).deliver(4, rows(3, 6));
+    driver.start(2).commit(Sink.Commit.ofRows(3, rows(0, 3)));
+    driver.with("idPrefix", "team").start(3).commit(Sink.Commit.ofRows(4, rows(3, 6)));
 
     assertThatThrownBy(() -> driver.with("idPrefix", "segue").recover(4))
         .isExactlyInstanceOf(SegueException.class)
@@ -112,8 +115,8 @@ class SinkRecoveryTest {
   @Test
   void aCopyThatWritesToAnotherTopicNeitherFencesTheOriginalNorMovesItsMarker() throws IOException {
     String other = KAFKA.createTopic("other", 1);
-    DeliveringSink original = driver.start(-1);
-    original.deliver(0, rows(0, 2));
+    Sink original = driver.start(-1);
+    original.commit(Sink.Commit.ofRows(0, rows(0, 2)));
     driver.with("topic", other);
     // The copy was taken while batch 0 was in doubt, and starts during the original's next.
     Runnable runCopy =
@@ -122,14 +125,14 @@ class SinkRecoveryTest {
                 .untilAsserted(
                     () -> {
                       assertThat(driver.recover(0)).isTrue();
-                      driver.start(0).deliver(9, rows(7, 9));
+                      driver.start(0).commit(Sink.Commit.ofRows(9, rows(7, 9)));
                     });
 
-    original.deliver(1, rowsThen(2, 4, runCopy));
+    original.commit(Sink.Commit.ofRows(1, rowsThen(2, 4, runCopy)));
 
     assertThatThrownBy(() -> driver.with("topic", topic).start(0))
         .hasMessageContaining("already has batch 1");
-    original.deliver(2, rows(4, 5));
+    original.commit(Sink.Commit.ofRows(2, rows(4, 5)));
     driver.start(2);
     assertThat(driver.recover(3)).isFalse();
     assertThat(KAFKA.readCommitted(topic)).containsExactly(ids(0, 5));
@@ -138,7 +141,7 @@ class SinkRecoveryTest {
 
   @Test
   void aBatchInDoubtForAnotherTopicIsSettledWhenItsTransactionEnds() throws Exception {
-    DeliveringSink original = driver.start(-1);
+    Sink original = driver.start(-1);
     driver.with("topic", KAFKA.createTopic("other", 1));
     FutureTask<Boolean> recovery = new FutureTask<>(() -> driver.recover(0));
     Runnable recoverMeanwhile =
@@ -147,7 +150,7 @@ class SinkRecoveryTest {
           await().atMost(Duration.ofMinutes(1)).until(() -> !driver.warnings.isEmpty());
         };
 
-    original.deliver(0, rowsThen(0, 2, recoverMeanwhile));
+    original.commit(Sink.Commit.ofRows(0, rowsThen(0, 2, recoverMeanwhile)));
 
     assertThat(recovery.get()).isTrue();
     assertThat(driver.warnings).singleElement().asString().contains("open transaction");
@@ -155,7 +158,7 @@ class SinkRecoveryTest {
 
   @Test
   void aBatchInDoubtWhoseMarkerIsGoneIsRefused() throws Exception {
-    driver.start(-1).deliver(0, rows(0, 1));
+    driver.start(-1).commit(Sink.Commit.ofRows(0, rows(0, 1)));
     driver.recover(0);
     KAFKA
         .admin()
@@ -169,7 +172,7 @@ class SinkRecoveryTest {
 
   @Test
   void theGroupAndTheTransactionalIdStartWithThePrefix() throws Exception {
-    driver.with("idPrefix", "team").start(-1).deliver(0, rows(0, 1));
+    driver.with("idPrefix", "team").start(-1).commit(Sink.Commit.ofRows(0, rows(0, 1)));
 
     assertThat(KAFKA.admin().listTransactions().all().get())
         .extracting(TransactionListing::transactionalId)
@@ -181,10 +184,10 @@ class SinkRecoveryTest {
 
   @Test
   void atLeastOnceNeedsNoTransactionAndAsksForAReplay() throws IOException {
-    DeliveringSink sink = driver.with("guarantee", "atLeastOnce").start(-1);
-    sink.deliver(0, rows(0, 2));
+    Sink sink = driver.with("guarantee", "atLeastOnce").start(-1);
+    sink.commit(Sink.Commit.ofRows(0, rows(0, 2)));
 
-    assertThat(sink.recovery()).isEqualTo(DeliveringSink.Recovery.REPLAY);
+    assertThat(sink.recovery()).isEqualTo(Sink.Recovery.REPEAT);
     assertThat(KAFKA.readCommitted(topic)).containsExactly(ids(0, 2));
   }
 
@@ -193,7 +196,12 @@ class SinkRecoveryTest {
     driver.with("kafka.max.request.size", 10);
 
     for (String guarantee : List.of("exactlyOnce", "atLeastOnce")) {
-      assertThatThrownBy(() -> driver.with("guarantee", guarantee).start(-1).deliver(0, rows(0, 1)))
+      assertThatThrownBy(
+              () ->
+                  driver
+                      .with("guarantee", guarantee)
+                      .start(-1)
+                      .commit(Sink.Commit.ofRows(0, rows(0, 1))))
           .isExactlyInstanceOf(SegueException.class)
           .hasMessageContainingAll(topic, "8 bytes is too large", "max.request.size");
     }

@@ -8,12 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.segue.model.connector.Backlog;
-import dev.segue.model.connector.Hold;
-import dev.segue.model.connector.SourceContext.End;
-import dev.segue.model.connector.Split;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.tree.NodeJson;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.source.Backlog;
+import dev.segue.spi.source.Hold;
+import dev.segue.spi.source.SourceContext.End;
+import dev.segue.spi.source.Split;
 import dev.segue.testkit.KafkaBroker;
 import java.io.IOException;
 import java.io.InterruptedIOException;

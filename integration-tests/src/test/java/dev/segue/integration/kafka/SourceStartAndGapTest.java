@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.segue.model.connector.PartitionStart;
-import dev.segue.model.connector.SourceContext.End;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.PartitionStart;
+import dev.segue.spi.source.SourceContext.End;
 import dev.segue.testkit.KafkaBroker;
 import java.io.IOException;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.segue.integration.kafka;
 
-import dev.segue.model.connector.ConnectorContext;
-import dev.segue.model.connector.ConnectorDefinition;
-import dev.segue.model.tree.NodeReader;
-import dev.segue.model.tree.NodeWriter;
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.connector.ConnectorDefinition;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.option.NodeWriter;
 import dev.segue.storage.LocalStorage;
 import dev.segue.storage.Storage;
 import java.time.Clock;

@@ -5,23 +5,26 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.expressions.Coercion;
 import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.model.error.Location;
-import dev.segue.model.error.Names;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.plan.Component;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.DecimalType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
 import dev.segue.planner.binding.ReferenceRewriter;
 import dev.segue.planner.binding.Rewritten;
 import dev.segue.planner.binding.Scope;
-import dev.segue.planner.step.IfProperties;
-import dev.segue.planner.step.LoopProperties;
-import dev.segue.planner.step.StepInput;
+import dev.segue.planner.graph.IfProperties;
+import dev.segue.planner.graph.LoopProperties;
+import dev.segue.planner.graph.Operation;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.graph.Summarise;
+import dev.segue.spi.error.Location;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.step.Component;
+import dev.segue.spi.step.StreamType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,14 +38,14 @@ final class ControlAnalyzer {
   private static final Node NO_STEPS = new Node.Items(List.of(), Location.NOWHERE);
 
   private final StepAnalyzer steps;
-  private final Surroundings surroundings;
+  private final StepPlanner planner;
 
-  ControlAnalyzer(StepAnalyzer steps, Surroundings surroundings) {
+  ControlAnalyzer(StepAnalyzer steps, StepPlanner planner) {
     this.steps = steps;
-    this.surroundings = surroundings;
+    this.planner = planner;
   }
 
-  Step loop(Node written, StepInput input, Scope scope) {
+  PlanNode loop(Node written, PlanNode input, Scope scope, Placement placement) {
     Node.Entries keys = NodeReader.read(written, Node.Entries.class);
     // The body, the update and the condition see the loop's own variables; the rest does not.
     Node.Entries outer = keys.without("update").without("while");
@@ -68,9 +71,16 @@ final class ControlAnalyzer {
     // A variable's type depends on its update, whose type depends on the variables.
     Set<String> settled = new HashSet<>();
     for (int round = 0; round < MOST_WIDENINGS; round++) {
-      Step.Loop analysed = loopWith(loop, properties, types, input, scope.with(types), keys);
-      if (!widen(types, analysed.update(), settled)) {
-        return analysed;
+      PlanNode start = planner.after(input, new Operation.BodyInput());
+      Scope inner = scope.with(types);
+      PlanNode end = body(loop, start, inner, placement, keys);
+      Summarise update = end.operation(Summarise.class);
+      Expression condition =
+          loop.condition() == null ? null : condition("while", loop.condition(), inner, keys);
+      if (!widen(types, update, settled)) {
+        return planner.after(
+            end,
+            new Operation.Loop(start.id(), properties, types, update, condition, loop.feedback()));
       }
     }
     throw new SegueException(
@@ -79,53 +89,35 @@ final class ControlAnalyzer {
             + ". Cast each update to the type that it should have.");
   }
 
-  private Step.Loop loopWith(
-      LoopProperties loop,
-      Rewritten properties,
-      Map<String, DataType> types,
-      StepInput input,
-      Scope inner,
-      Node.Entries keys) {
-    List<Step> body =
-        steps.analyse(Component.listOf(loop.body()), input, inner, Placement.inside("a loop"));
+  /** A loop's steps, and then its update. */
+  private PlanNode body(
+      LoopProperties loop, PlanNode start, Scope inner, Placement placement, Node.Entries keys) {
+    PlanNode rows =
+        steps.analyse(Component.listOf(loop.body()), start, inner, placement.inside("a loop"));
     if (loop.feedback()) {
-      StepInput output = StepAnalyzer.outputOf(body, input);
-      if (!Meeting.fits(output.schema(), input.schema())
-          || output.schema().size() != input.schema().size()) {
+      StructType takes = start.output().schema();
+      StructType gives = rows.output().schema();
+      if (!SchemaMerger.fits(gives, takes) || gives.size() != takes.size()) {
         throw new SegueException(
                 "with `feedback`, the body must give the columns that it takes. Cast or drop the others.")
-            .withNote("It takes: " + input.schema().toDdl())
-            .withNote("It gives: " + output.schema().toDdl());
+            .withNote("It takes: " + takes.toDdl())
+            .withNote("It gives: " + gives.toDdl());
       }
-      body.addAll(Meeting.reshape(output, input));
+      rows = planner.reshape(rows, start.output());
     }
-    StepInput output = StepAnalyzer.outputOf(body, input);
     Location updateAt = requireNonNullElse(keys.get("update"), keys).location();
-    Step.Summarise update;
     try {
       Map<String, Expression> values = new LinkedHashMap<>();
       loop.update()
           .forEach((name, value) -> values.put(name, ReferenceRewriter.type(value, inner)));
-      update = steps.summarise("loop " + steps.nextId(), values, output, updateAt);
+      return planner.summarise(rows, values, updateAt);
     } catch (SegueException e) {
       throw e.within("update").at(updateAt);
     }
-    Expression condition =
-        loop.condition() == null ? null : condition("while", loop.condition(), inner, keys);
-    return new Step.Loop(
-        properties,
-        new LinkedHashMap<>(types),
-        List.copyOf(body),
-        update,
-        condition,
-        loop.feedback(),
-        input,
-        output);
   }
 
   /** Widens each variable to hold its update, and returns whether any changed. */
-  private static boolean widen(
-      Map<String, DataType> types, Step.Summarise update, Set<String> settled) {
+  private static boolean widen(Map<String, DataType> types, Summarise update, Set<String> settled) {
     boolean changed = false;
     int index = 0;
     for (String name : update.values().keySet()) {
@@ -165,24 +157,25 @@ final class ControlAnalyzer {
     return (a == Primitive.STRING && b.isNumeric()) || (a.isNumeric() && b == Primitive.STRING);
   }
 
-  Step branch(Node written, StepInput input, Scope scope) {
+  PlanNode choice(Node written, PlanNode input, Scope scope, Placement placement) {
     IfProperties properties = NodeReader.read(written, IfProperties.class);
     Expression condition =
         condition("condition", properties.condition(), scope, (Node.Entries) written);
-    List<Step> then =
+    PlanNode start = planner.after(input, new Operation.BodyInput());
+    PlanNode then =
         steps.analyse(
-            Component.listOf(properties.then()), input, scope, Placement.inside("an `if`"));
-    List<Step> otherwise =
+            Component.listOf(properties.then()), start, scope, placement.inside("an `if`"));
+    PlanNode otherwise =
         steps.analyse(
-            Component.listOf(properties.otherwise()), input, scope, Placement.inside("an `if`"));
-    Map<String, StepInput> outputs = new LinkedHashMap<>();
-    outputs.put("then", StepAnalyzer.outputOf(then, input));
-    outputs.put("else", StepAnalyzer.outputOf(otherwise, input));
-    StepInput output = Meeting.of(outputs, "Both branches must give the same columns.");
-    then.addAll(Meeting.reshape(StepAnalyzer.outputOf(then, input), output));
-    otherwise.addAll(Meeting.reshape(StepAnalyzer.outputOf(otherwise, input), output));
-    return new Step.Branch(
-        condition, List.copyOf(then), List.copyOf(otherwise), input, output, written.location());
+            Component.listOf(properties.otherwise()), start, scope, placement.inside("an `if`"));
+    Map<String, StreamType> outputs = new LinkedHashMap<>();
+    outputs.put("then", then.output());
+    outputs.put("else", otherwise.output());
+    StreamType output = SchemaMerger.of(outputs, "Both branches must give the same columns.");
+    return planner.node(
+        new Operation.Choice(start.id(), condition, written.location()),
+        List.of(planner.reshape(then, output), planner.reshape(otherwise, output)),
+        output);
   }
 
   private Expression condition(String key, Expression written, Scope scope, Node.Entries keys) {
@@ -198,7 +191,7 @@ final class ControlAnalyzer {
         }
       }
       Expression typed = ReferenceRewriter.type(written, scope);
-      new ExpressionCompiler(StructType.EMPTY, surroundings.environment(() -> 0))
+      new ExpressionCompiler(StructType.EMPTY, planner.context().environment(() -> 0))
           .compileCondition(typed);
       return typed;
     } catch (SegueException e) {

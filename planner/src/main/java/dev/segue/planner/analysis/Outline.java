@@ -3,35 +3,46 @@ package dev.segue.planner.analysis;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.expression.ExpressionPrinter;
-import dev.segue.model.plan.Component;
-import dev.segue.model.plan.StreamPlan;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeJson;
-import dev.segue.model.tree.NodeReader;
-import dev.segue.planner.step.WatermarkPolicy;
+import dev.segue.job.Job;
+import dev.segue.job.StreamPlan;
+import dev.segue.planner.context.Catalog;
+import dev.segue.planner.jobfile.StreamLoader;
+import dev.segue.spi.error.Location;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.ExpressionPrinter;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.step.Component;
+import dev.segue.spi.step.OtherInput;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A job's streams in a regular form, made without reading anything. Every source and child has a
- * name, every source is in a sequence, and a watermark that ends each child stands after its
- * sequence.
+ * A job's streams in a regular form, made without reading anything, so that the checkpoint can be
+ * fitted to it first. Every source and child has a name, and every source is in a sequence. A named
+ * stream that is a sequence's child stands in its place.
+ *
+ * <p>Outside sequences, a stream's name is the owner of its steps, or empty for the enclosing
+ * owner.
  */
 public final class Outline {
-  private static final String WATERMARK = "watermark";
+  private static final String FIRST = "#1";
 
-  private final List<Sequence> sequences = new ArrayList<>();
+  private final Job job;
+  private final Catalog catalog;
+  private final NamedParts<StreamPlan, StreamPlan> named;
+  private final Set<String> usedAsChildren = new HashSet<>();
   private final Set<String> names = new HashSet<>();
-  private final StreamPlan root;
+  private final List<Sequence> sequences = new ArrayList<>();
+  private final IdentityHashMap<StreamPlan.Input, Integer> indexes = new IdentityHashMap<>();
+  private final Map<String, StreamPlan> outputs = new LinkedHashMap<>();
 
   /**
    * A sequence's children, with nested sequences flattened.
@@ -43,8 +54,32 @@ public final class Outline {
   /** A child, with the names of its sources and the text of its exports. */
   public record Child(String name, List<String> sources, Map<String, String> exports) {}
 
-  public Outline(StreamPlan stream) {
-    root = outside(stream, "#1", false);
+  /** Outlines a job, given the id that the checkpoint knows each of its outputs by. */
+  public Outline(Job job, List<String> outputIds, Catalog catalog) {
+    this.job = job;
+    this.catalog = catalog;
+    named = new NamedParts<>("stream", job.streams());
+    for (String id : outputIds) {
+      outputs.put(
+          id,
+          outside(
+              job.outputs().get(outputs.size()).from(),
+              id.isEmpty() ? FIRST : "#" + id + ":1",
+              false));
+    }
+    job.streams()
+        .forEach(
+            (name, stream) -> {
+              if (!named.resolved().containsKey(name)) {
+                throw new SegueException(
+                        "no output reads the stream `"
+                            + name
+                            + "`. Use it, as in `from: {stream: "
+                            + name
+                            + "}`, or remove it.")
+                    .at(stream.location());
+              }
+            });
   }
 
   /** The sequences, in the order of their indexes. */
@@ -52,8 +87,9 @@ public final class Outline {
     return sequences;
   }
 
-  StreamPlan root() {
-    return root;
+  /** The ids of the job's outputs, in order. */
+  public List<String> outputIds() {
+    return List.copyOf(outputs.keySet());
   }
 
   /** Whether a stream is known by its position alone. */
@@ -61,93 +97,161 @@ public final class Outline {
     return name.startsWith("#");
   }
 
+  /** Whether a step's other input is written as a stream, and not as a static table. */
+  static boolean isStream(Node input) {
+    return input instanceof Node.Entries keys
+        && StreamLoader.COMPOSITES.stream().anyMatch(key -> keys.get(key) != null);
+  }
+
+  Job job() {
+    return job;
+  }
+
+  StreamPlan output(String id) {
+    return requireNonNull(outputs.get(id));
+  }
+
+  StreamPlan stream(String name) {
+    return requireNonNull(named.resolved().get(name));
+  }
+
+  int indexOf(StreamPlan.FollowedBy sequence) {
+    return requireNonNull(indexes.get(sequence));
+  }
+
   private StreamPlan outside(StreamPlan stream, String position, boolean inUnion) {
     refuseExports(stream, "only a child of `followedBy` that has a successor can have an `export`");
+    if (stream.input() instanceof StreamPlan.Reference reference) {
+      String key = reference.name();
+      refuseIf(usedAsChildren.contains(key), stream, key);
+      // A stream that the Java API has named for sharing is known by the place of its first use.
+      StreamPlan shared =
+          named.resolve(
+              key,
+              stream.location(),
+              (name, written) -> outside(written, isPositional(name) ? position : name, inUnion));
+      String owner =
+          requireNonNullElse(
+              stream.name(), isPositional(key) ? requireNonNull(shared.name()) : "{" + key + "}");
+      return withOtherInputs(stream, position)
+          .withName(!inUnion ? "" : owner.isEmpty() ? position : owner);
+    }
+    String owner = inUnion ? requireNonNullElse(stream.name(), position) : "";
     if (stream.input() instanceof StreamPlan.Union union) {
       String name = nameOf(stream, position);
       List<StreamPlan> members = new ArrayList<>();
-      for (StreamPlan member : union.members()) {
-        members.add(outside(member, name + "." + (members.size() + 1), true));
-      }
-      return rebuilt(
-          stream, new StreamPlan.Union(members, union.allowMissingColumns()), name, stream.steps());
+      union
+          .members()
+          .forEach(member -> members.add(outside(member, name + "." + (members.size() + 1), true)));
+      return withOtherInputs(
+              stream.withInput(new StreamPlan.Union(members, union.allowMissingColumns())), name)
+          .withName(owner);
     }
+    return sequence(stream, position, inUnion).withName(owner);
+  }
+
+  private StreamPlan sequence(StreamPlan stream, String position, boolean inUnion) {
     List<Child> children = new ArrayList<>();
-    StreamPlan turns =
-        stream.input() instanceof StreamPlan.FollowedBy
-            ? stream
-            : StreamPlan.of(new StreamPlan.FollowedBy(List.of(stream), false));
-    StreamPlan named = inside(turns, position, children);
+    boolean isPlain = !(stream.input() instanceof StreamPlan.FollowedBy);
+    StreamPlan regular =
+        inside(
+            isPlain ? StreamPlan.of(new StreamPlan.FollowedBy(List.of(stream), false)) : stream,
+            position,
+            children);
     Child last = children.get(children.size() - 1);
     if (!last.exports().isEmpty()) {
       throw new SegueException(
               "`" + last.name() + "` is the final child, so nothing could use its `export`")
           .at(stream.location());
     }
+    int index = sequences.size();
     sequences.add(
         new Sequence(
             children,
             inUnion
                 && (stream.name() != null
                     || children.stream().noneMatch(child -> isPositional(child.name())))));
-    return rebuilt(
-        named,
-        named.input(),
-        inUnion ? requireNonNullElse(stream.name(), position) : "",
-        named.steps());
+    if (isPlain) {
+      StreamPlan only = ((StreamPlan.FollowedBy) regular.input()).children().get(0);
+      regular =
+          regular.withInput(
+              new StreamPlan.FollowedBy(List.of(withOtherInputs(only, position)), false));
+    }
+    indexes.put(regular.input(), index);
+    return withOtherInputs(regular, position);
+  }
+
+  /**
+   * A stream whose steps have the streams that they take as other inputs attached, in regular form.
+   */
+  private StreamPlan withOtherInputs(StreamPlan stream, String position) {
+    List<Component> steps = new ArrayList<>();
+    int others = 0;
+    for (Component step : stream.steps()) {
+      Optional<StreamPlan> other = catalog.otherInput(step).flatMap(this::streamIn);
+      steps.add(
+          other.isEmpty()
+              ? step
+              : new Component(
+                  step.name(),
+                  ((Node.Entries) step.properties())
+                      .with(
+                          OtherInput.KEY,
+                          new Node.Attached(
+                              outside(other.get(), position + "+" + ++others, false),
+                              step.location()))));
+    }
+    return stream.withSteps(steps);
+  }
+
+  private Optional<StreamPlan> streamIn(Node input) {
+    if (input instanceof Node.Attached attached && attached.value() instanceof StreamPlan stream) {
+      return Optional.of(stream);
+    }
+    return isStream(input)
+        ? Optional.of(new StreamLoader(catalog.sourceNames()).load(input))
+        : Optional.empty();
   }
 
   /** A first child has its sequence's position, so that a plain stream may gain a successor. */
-  private StreamPlan inside(StreamPlan stream, String position, List<Child> children) {
-    if (!(stream.input() instanceof StreamPlan.FollowedBy turns)) {
-      int number = children.size() + 1;
-      List<String> sources = new ArrayList<>();
-      StreamPlan child =
-          child(
-              stream,
-              number == 1
-                  ? position
-                  : position.equals("#1") ? "#" + number : position + ">" + number,
-              sources);
-      Map<String, String> exports = new LinkedHashMap<>();
-      try {
-        stream
-            .exports()
-            .entries()
-            .forEach(
-                (name, value) ->
-                    exports.put(
-                        name, ExpressionPrinter.print(NodeReader.read(value, Expression.class))));
-      } catch (SegueException e) {
-        throw e.within("export");
-      }
-      children.add(new Child(requireNonNull(child.name()), sources, exports));
-      return child;
+  private StreamPlan inside(StreamPlan written, String position, List<Child> children) {
+    StreamPlan stream = inPlace(written);
+    if (stream.input() instanceof StreamPlan.FollowedBy turns) {
+      refuseExports(stream, "an `export` belongs on one child, not on a sequence");
+      List<StreamPlan> regular = new ArrayList<>();
+      turns.children().forEach(child -> regular.add(inside(child, position, children)));
+      return ChildWatermarks.hoist(stream, regular, turns.allowMissingColumns());
     }
-    refuseExports(stream, "an `export` belongs on one child, not on a sequence");
-    List<StreamPlan> named = new ArrayList<>();
-    turns.children().forEach(child -> named.add(inside(child, position, children)));
-    List<Component> steps = new ArrayList<>(stream.steps());
-    Set<String> endings = new HashSet<>();
-    List<Component> watermarks = new ArrayList<>();
-    List<StreamPlan> trimmed =
-        named.stream().map(child -> withoutWatermark(child, endings, watermarks)).toList();
-    boolean hoists = named.size() > 1 && endings.size() == 1 && !endings.contains("");
-    if (hoists) {
-      steps.add(0, watermarks.get(0));
+    int number = children.size() + 1;
+    List<String> sources = new ArrayList<>();
+    StreamPlan child =
+        child(
+            stream,
+            number == 1
+                ? position
+                : position.equals(FIRST) ? "#" + number : position + ">" + number,
+            sources);
+    Map<String, String> exports = new LinkedHashMap<>();
+    try {
+      stream
+          .exports()
+          .entries()
+          .forEach(
+              (name, value) ->
+                  exports.put(
+                      name, ExpressionPrinter.print(NodeReader.read(value, Expression.class))));
+    } catch (SegueException e) {
+      throw e.within("export");
     }
-    return rebuilt(
-        stream,
-        new StreamPlan.FollowedBy(hoists ? trimmed : named, turns.allowMissingColumns()),
-        stream.name(),
-        steps);
+    children.add(new Child(requireNonNull(child.name()), sources, exports));
+    return child;
   }
 
   private StreamPlan child(StreamPlan stream, String position, List<String> sources) {
     String name = nameOf(stream, position);
     if (stream.input() instanceof StreamPlan.Read) {
       sources.add(name);
-      return rebuilt(stream, stream.input(), name, stream.steps());
+      return stream.withName(name);
     }
     if (!(stream.input() instanceof StreamPlan.Union union)) {
       throw new SegueException(
@@ -155,50 +259,49 @@ public final class Outline {
           .at(stream.location());
     }
     List<StreamPlan> members = new ArrayList<>();
-    for (StreamPlan member : union.members()) {
+    for (StreamPlan written : union.members()) {
+      StreamPlan member = inPlace(written);
       refuseExports(
           member,
           "an `export` belongs on the child, which is the union, not on one of its members");
       members.add(child(member, name + "." + (members.size() + 1), sources));
     }
-    return rebuilt(
-        stream, new StreamPlan.Union(members, union.allowMissingColumns()), name, stream.steps());
+    return stream
+        .withInput(new StreamPlan.Union(members, union.allowMissingColumns()))
+        .withName(name);
   }
 
-  /**
-   * Takes a stream's last watermark off, and notes how it ended: in which watermark, or in none.
-   */
-  private static StreamPlan withoutWatermark(
-      StreamPlan stream, Set<String> endings, List<Component> watermarks) {
-    List<Component> steps = stream.steps();
-    if (steps.isEmpty() && stream.input() instanceof StreamPlan.Union union) {
-      List<StreamPlan> members =
-          union.members().stream()
-              .map(member -> withoutWatermark(member, endings, watermarks))
-              .toList();
-      return rebuilt(
-          stream, new StreamPlan.Union(members, union.allowMissingColumns()), stream.name(), steps);
-    }
-    if (steps.isEmpty() || !steps.get(steps.size() - 1).name().equals(WATERMARK)) {
-      endings.add("");
+  /** A part of a sequence, with the stream that it refers to written out. */
+  private StreamPlan inPlace(StreamPlan stream) {
+    if (!(stream.input() instanceof StreamPlan.Reference reference)) {
       return stream;
     }
-    Component last = steps.get(steps.size() - 1);
-    watermarks.add(last);
-    endings.add(meaningOf(last.properties()));
-    return rebuilt(stream, stream.input(), stream.name(), steps.subList(0, steps.size() - 1));
+    String key = reference.name();
+    refuseIf(named.resolved().containsKey(key), stream, key);
+    StreamPlan target = named.resolve(key, stream.location(), (name, written) -> inPlace(written));
+    usedAsChildren.add(key);
+    Map<String, Node> exports = new LinkedHashMap<>(target.exports().entries());
+    exports.putAll(stream.exports().entries());
+    Location exportsAt =
+        (stream.exports().entries().isEmpty() ? target : stream).exports().location();
+    return new StreamPlan(
+            target.input(),
+            requireNonNullElse(stream.name(), requireNonNullElse(target.name(), key)),
+            target.steps(),
+            new Node.Entries(exports, exportsAt),
+            target.location())
+        .then(stream.steps());
   }
 
-  /** Equal for two watermarks that differ only in spelling. */
-  private static String meaningOf(Node watermark) {
-    try {
-      Node.Entries keys = NodeReader.read(watermark, Node.Entries.class);
-      Node column = requireNonNullElse(keys.get("column"), Node.scalar(null));
-      return NodeJson.compact(column).toLowerCase(Locale.ROOT)
-          + NodeReader.read(keys.without("column"), WatermarkPolicy.class);
-    } catch (SegueException e) {
-      // It holds a reference or a mistake, and analysis deals with either.
-      return NodeJson.compact(watermark);
+  private static void refuseIf(boolean isUsedTwice, StreamPlan stream, String key) {
+    if (isUsedTwice) {
+      throw new SegueException(
+              "the stream `"
+                  + key
+                  + "` is a child of a sequence, which decides when it is read, so nothing else can use it.")
+          .withNote(
+              "Name the whole sequence under `streams` and use that, or define the stream twice.")
+          .at(stream.location());
     }
   }
 
@@ -218,10 +321,5 @@ public final class Outline {
     if (!stream.exports().entries().isEmpty()) {
       throw new SegueException(reason).at(stream.exports().location()).at(stream.location());
     }
-  }
-
-  private static StreamPlan rebuilt(
-      StreamPlan stream, StreamPlan.Input input, @Nullable String name, List<Component> steps) {
-    return new StreamPlan(input, name, steps, stream.exports(), stream.location());
   }
 }

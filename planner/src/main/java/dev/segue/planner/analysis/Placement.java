@@ -1,35 +1,40 @@
 package dev.segue.planner.analysis;
 
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.sink.OutputMode;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where steps stand.
  *
- * @param owner tells watermarks in different members of a union apart
- * @param enclosure what they stand in, if it allows no state
- * @param advice where such a step should go instead
+ * @param owner the stream or output by which the checkpoint knows their state and watermarks
+ * @param mode that of the output that they feed
+ * @param refusal why no step there may keep state; null if it may
  */
-record Placement(String owner, @Nullable String enclosure, String advice) {
-  static Placement free(String owner) {
-    return new Placement(owner, null, "");
+record Placement(String owner, OutputMode mode, @Nullable String refusal) {
+  Placement ownedBy(String name) {
+    return new Placement(name, mode, refusal);
   }
 
-  static Placement inside(String enclosure) {
+  Placement inside(String enclosure) {
     return new Placement(
-        "", enclosure, "Only steps that keep nothing between batches may stand there.");
+        owner, mode, enclosure + ". Only steps that keep nothing between batches may stand there.");
   }
 
-  static Placement inChild(String name) {
+  Placement inChild(String name) {
     return new Placement(
-        "",
-        "the child `" + name + "`",
-        "Put it after the sequence, so that its state carries across the seam.");
+        owner,
+        mode,
+        "the child `"
+            + name
+            + "`. Put it after the sequence, so that its state carries across the seam.");
   }
 
-  void refuseState() {
-    if (enclosure != null) {
-      throw new SegueException("this step cannot stand inside " + enclosure + ". " + advice);
+  /** This placement, if a step there may keep state. */
+  Placement requireState() {
+    if (refusal != null) {
+      throw new SegueException("this step cannot stand inside " + refusal);
     }
+    return this;
   }
 }

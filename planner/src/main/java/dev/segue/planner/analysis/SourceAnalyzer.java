@@ -1,19 +1,28 @@
 package dev.segue.planner.analysis;
 
-import dev.segue.model.connector.SourceColumns;
-import dev.segue.model.connector.SourceDefinition;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.plan.Component;
-import dev.segue.model.tree.NodeJson;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
 import dev.segue.planner.binding.ReferenceRewriter;
 import dev.segue.planner.binding.Rewritten;
 import dev.segue.planner.binding.Scope;
-import dev.segue.planner.step.StepInput;
-import java.time.Duration;
+import dev.segue.planner.context.ConfiguredSource;
+import dev.segue.planner.context.Fingerprints;
+import dev.segue.planner.context.PlannerContext;
+import dev.segue.planner.context.Secrets;
+import dev.segue.planner.graph.Operation;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.graph.Reshape;
+import dev.segue.planner.graph.SourceTrace;
+import dev.segue.planner.graph.Summarise;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.source.SourceDefinition;
+import dev.segue.spi.step.Component;
+import dev.segue.spi.step.StreamType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -27,13 +36,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a source's columns: from its options, the checkpoint, an earlier child, or its data. */
 final class SourceAnalyzer {
-  /**
-   * Starts the name of a hidden copy of a source's column. No expression can spell it by accident.
-   */
-  static final String COPY = "\u0000";
+  private final StepPlanner planner;
 
-  private final Surroundings surroundings;
-  private final Kept kept;
+  private final PlannerContext context;
+  private final RestoredSchemas kept;
 
   /**
    * What a later child may inherit.
@@ -42,8 +48,9 @@ final class SourceAnalyzer {
    */
   record Inheritance(StructType columns, @Nullable PlanNode first) {}
 
-  SourceAnalyzer(Surroundings surroundings, Kept kept) {
-    this.surroundings = surroundings;
+  SourceAnalyzer(StepPlanner planner, RestoredSchemas kept) {
+    this.planner = planner;
+    this.context = planner.context();
     this.kept = kept;
   }
 
@@ -59,7 +66,7 @@ final class SourceAnalyzer {
       @Nullable Inheritance inheritance,
       Set<String> copied) {
     try {
-      SourceDefinition<?> definition = surroundings.catalog().source(written.name());
+      SourceDefinition<?> definition = context.catalog().source(written.name());
       Rewritten options =
           ReferenceRewriter.rewrite(
               definition.respell(written.properties()),
@@ -82,14 +89,13 @@ final class SourceAnalyzer {
           source.metadataColumns().fields().stream()
               .filter(field -> columns.schema().find(field.name()) < 0)
               .toList();
-      StepInput read =
-          new StepInput(columns.schema(), new StructType(metadata), Set.of(), Duration.ZERO, false);
-      PlanNode.Scan scan =
-          new PlanNode.Scan(name, definition, options, columns, read.all(), fingerprint);
-      return new PlanNode(scan, List.of(), read)
-          .then(additions(read, columns.unsupported(), copied));
+      StreamType read = StreamType.of(columns.schema()).withHidden(new StructType(metadata));
+      Operation.Scan scan =
+          new Operation.Scan(
+              name, definition, options, columns, fingerprint, Projection.all(read.all()));
+      return withAdditions(planner.node(scan, List.of(), read), columns.unsupported(), copied);
     } catch (SegueException e) {
-      throw e.within(label(name, written.name())).at(written.location());
+      throw e.within(Operation.Scan.label(name, written.name())).at(written.location());
     }
   }
 
@@ -98,8 +104,7 @@ final class SourceAnalyzer {
     Set<String> found = new LinkedHashSet<>();
     Map<String, Set<String>> keysBySource = new HashMap<>();
     for (String name : child.output().schema().names()) {
-      for (Lineage.Trace trace :
-          Lineage.trace(child, child.steps().size(), new Expression.ColumnReference(name))) {
+      for (SourceTrace trace : SourceTrace.of(child, new Expression.ColumnReference(name))) {
         if (trace.expression() instanceof Expression.ColumnReference column
             && keysBySource
                 .computeIfAbsent(trace.scan().name(), unused -> folderKeys(trace.scan()))
@@ -111,29 +116,23 @@ final class SourceAnalyzer {
     return found;
   }
 
-  private Set<String> folderKeys(PlanNode.Scan scan) {
+  private Set<String> folderKeys(Operation.Scan scan) {
     Set<String> keys = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     keys.addAll(scan.columns().fromFolders());
     keys.addAll(
-        ConfiguredSource.of(scan.definition(), scan.options().properties())
-            .folderKeys(surroundings));
+        ConfiguredSource.of(scan.definition(), scan.options().properties()).folderKeys(context));
     return keys;
-  }
-
-  /** How messages name a source. */
-  static String label(String name, String kind) {
-    return name.equals("#1") ? kind : kind + " `" + name + "`";
   }
 
   private SourceColumns columns(
       ConfiguredSource<?> source,
       Set<String> unbound,
-      Kept.@Nullable SourceMemory memory,
+      RestoredSchemas.@Nullable SourceMemory memory,
       String fingerprint,
       @Nullable Inheritance inheritance) {
     SourceDefinition.SchemaOrigin origin = source.schemaOrigin();
     if (origin == SourceDefinition.SchemaOrigin.OPTIONS) {
-      return source.columns(surroundings);
+      return source.columns(context);
     }
     if (origin == SourceDefinition.SchemaOrigin.INFERENCE && inheritance != null) {
       // Once inheriting has been allowed, the first child's files may be gone.
@@ -164,15 +163,16 @@ final class SourceAnalyzer {
                 + "` waits for an export, but the columns must be known before the first batch. Declare them with `schema`.");
       }
     }
-    return source.columns(surroundings);
+    return source.columns(context);
   }
 
   /**
    * An unsupported column stays in the schema, so that it is an error to pass it on and none to
    * drop it.
    */
-  private static List<Step> additions(
-      StepInput read, Map<String, String> unsupported, Set<String> copied) {
+  private PlanNode withAdditions(
+      PlanNode scan, Map<String, String> unsupported, Set<String> copied) {
+    StreamType read = scan.output();
     List<Field> visible = new ArrayList<>(read.schema().fields());
     List<Integer> sources = new ArrayList<>(IntStream.range(0, visible.size()).boxed().toList());
     Map<Integer, String> unreadable = new HashMap<>();
@@ -187,15 +187,14 @@ final class SourceAnalyzer {
     for (String name : copied) {
       int index = read.schema().find(name);
       if (index >= 0) {
-        hidden.add(new Field(COPY + name, read.schema().type(index)));
+        hidden.add(new Field(Summarise.COPY + name, read.schema().type(index)));
         sources.add(index);
       }
     }
-    StepInput output =
-        new StepInput(
-            new StructType(visible), new StructType(hidden), Set.of(), Duration.ZERO, false);
+    StreamType output = StreamType.of(new StructType(visible)).withHidden(new StructType(hidden));
     return output.equals(read)
-        ? List.of()
-        : List.of(new Step.Reshape(read, output, sources, unreadable));
+        ? scan
+        : planner.node(
+            new Reshape(read.all(), output.all(), sources, unreadable), List.of(scan), output);
   }
 }

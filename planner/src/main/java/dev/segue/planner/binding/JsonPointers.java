@@ -2,7 +2,7 @@ package dev.segue.planner.binding;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.model.tree.Node;
+import dev.segue.spi.option.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;

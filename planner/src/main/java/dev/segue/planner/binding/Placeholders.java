@@ -1,12 +1,12 @@
 package dev.segue.planner.binding;
 
-import dev.segue.model.expression.Expression.Literal;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.Scalars;
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.IntervalType;
-import dev.segue.model.type.Primitive;
+import dev.segue.spi.expression.Expression.Literal;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.Scalars;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.IntervalType;
+import dev.segue.spi.type.Primitive;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,16 +1,16 @@
 package dev.segue.planner.binding;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.tree.ColumnName;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
-import dev.segue.model.tree.Property;
-import dev.segue.model.tree.Scalars;
-import dev.segue.model.tree.Slot;
-import dev.segue.model.type.ArrayType;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.ColumnName;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.option.Property;
+import dev.segue.spi.option.Scalars;
+import dev.segue.spi.option.Slot;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.StructType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,9 +1,9 @@
 package dev.segue.planner.binding;
 
-import dev.segue.model.error.Names;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.type.DataType;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.type.DataType;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

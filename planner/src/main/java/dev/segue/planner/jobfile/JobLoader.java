@@ -3,19 +3,22 @@ package dev.segue.planner.jobfile;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.segue.model.error.Names;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.plan.Component;
-import dev.segue.model.plan.Interpolation;
-import dev.segue.model.plan.Job;
-import dev.segue.model.plan.Pace;
-import dev.segue.model.plan.Params;
-import dev.segue.model.plan.StreamPlan;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
+import dev.segue.job.Interpolation;
+import dev.segue.job.Job;
+import dev.segue.job.Output;
+import dev.segue.job.Params;
+import dev.segue.job.StreamPlan;
+import dev.segue.job.Trigger;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.step.Component;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -29,6 +32,8 @@ public final class JobLoader {
   private static final List<String> SETTINGS =
       List.of("name", "checkpoint", "trigger", "outputMode", "rejects", "retryFor");
 
+  private static final List<String> OUTPUT_KEYS = List.of("from", "steps", "to", "outputMode");
+
   private final StreamLoader streams;
   private final Map<String, String> environment;
   private final Consumer<String> warnings;
@@ -39,7 +44,7 @@ public final class JobLoader {
    * @param checkpoint an absolute path
    */
   public record Overrides(
-      Map<String, String> params, @Nullable String checkpoint, @Nullable Pace pace) {
+      Map<String, String> params, @Nullable String checkpoint, @Nullable Trigger trigger) {
     public static final Overrides NONE = new Overrides(Map.of(), null, null);
   }
 
@@ -60,33 +65,92 @@ public final class JobLoader {
             declared == null ? Node.Entries.EMPTY : paramsOf(declared), overrides.params());
     Interpolation interpolation = new Interpolation(params.texts(), environment);
     root = overrides.checkpoint() == null ? root : root.without("checkpoint");
-    root = overrides.pace() == null ? root : root.without("trigger");
+    root = overrides.trigger() == null ? root : root.without("trigger");
     JobProperties job = NodeReader.read(withSettings(root, interpolation), JobProperties.class);
 
-    StreamPlan from =
-        interpolation.stream(streams.load(job.from()).then(StreamLoader.steps(job.steps())));
-    Component to = interpolation.connector(sink(job.to()));
+    Map<String, StreamPlan> named = new LinkedHashMap<>();
+    job.streams()
+        .forEach(
+            (name, stream) ->
+                named.put(
+                    requireName("a stream", name, stream),
+                    interpolation.stream(streams.load(stream))));
+    Map<String, Node> tables = new LinkedHashMap<>();
+    job.tables().forEach((name, table) -> tables.put(name, interpolation.table(table)));
+    List<Output> outputs = new ArrayList<>();
+    outputsOf(job, root)
+        .forEach(
+            (name, output) ->
+                outputs.add(
+                    new Output(
+                        name,
+                        interpolation.stream(
+                            streams.load(output.from()).then(StreamLoader.steps(output.steps()))),
+                        interpolation.connector(sink(output.to())),
+                        output.outputMode())));
     String checkpoint = overrides.checkpoint() == null ? job.checkpoint() : overrides.checkpoint();
-    // The engine has better advice for a misspelt `console`.
-    if (checkpoint == null && Names.nearest(to.name(), List.of("console")).isEmpty()) {
-      throw new SegueException(
-              "`checkpoint` is required: it is the folder where the query keeps its progress.")
-          .withNote(
-              "Add a line such as `checkpoint: checkpoint`, or give `--checkpoint DIR`. Only the `console` sink needs none.")
-          .at(to.location());
+    if (checkpoint == null) {
+      outputs.forEach(output -> requireConsole(output.to()));
     }
     return new Job(
         requireNonNullElse(job.name(), nameOf(file)),
         requireNonNull(file.toAbsolutePath().normalize().getParent()).toString(),
         params.values(),
-        from,
-        to,
+        named,
+        tables,
+        outputs,
         checkpoint,
-        overrides.pace() == null ? pace(job.trigger(), root) : overrides.pace(),
-        job.outputMode(),
+        overrides.trigger() == null ? pace(job.trigger(), root) : overrides.trigger(),
         job.rejects(),
         job.retryFor(),
         job.hadoop());
+  }
+
+  /** A job's outputs by name. One that is written at the top has an empty name. */
+  private static Map<String, OutputProperties> outputsOf(JobProperties job, Node.Entries root) {
+    Map<String, Node> atTop = new LinkedHashMap<>(root.entries());
+    atTop.keySet().retainAll(OUTPUT_KEYS);
+    Map<String, OutputProperties> outputs = job.outputs();
+    if (outputs == null) {
+      return Map.of(
+          "", NodeReader.read(new Node.Entries(atTop, root.location()), OutputProperties.class));
+    }
+    atTop.forEach(
+        (key, value) -> {
+          throw new SegueException(
+                  "a job with `outputs` has no `" + key + "` of its own. Move it into an output.")
+              .at(value.location());
+        });
+    if (outputs.isEmpty()) {
+      throw new SegueException("`outputs` is empty. Give at least one, with a `from` and a `to`.")
+          .at(requireNonNull(root.get("outputs")).location());
+    }
+    outputs.forEach((name, output) -> requireName("an output", name, output.from()));
+    return outputs;
+  }
+
+  private static String requireName(String kind, String name, Node value) {
+    if (name.isBlank() || name.startsWith("#")) {
+      throw new SegueException(
+              "`"
+                  + name
+                  + "` cannot name "
+                  + kind
+                  + ". A name is not empty, and does not start with `#`.")
+          .at(value.location());
+    }
+    return name;
+  }
+
+  /** The engine has better advice for a misspelt {@code console}. */
+  private static void requireConsole(Component sink) {
+    if (Names.nearest(sink.name(), List.of("console")).isEmpty()) {
+      throw new SegueException(
+              "`checkpoint` is required: it is the folder where the query keeps its progress.")
+          .withNote(
+              "Add a line such as `checkpoint: checkpoint`, or give `--checkpoint DIR`. Only the `console` sink needs none.")
+          .at(sink.location());
+    }
   }
 
   private Node.Entries root(Path file) {
@@ -148,9 +212,9 @@ public final class JobLoader {
         .at(node.location());
   }
 
-  private static Pace pace(@Nullable String trigger, Node.Entries root) {
+  private static Trigger pace(@Nullable String trigger, Node.Entries root) {
     try {
-      return trigger == null ? new Pace.Automatic() : Pace.parse(trigger);
+      return trigger == null ? new Trigger.Automatic() : Trigger.parse(trigger);
     } catch (SegueException e) {
       throw e.within("trigger").at(requireNonNull(root.get("trigger")).location());
     }

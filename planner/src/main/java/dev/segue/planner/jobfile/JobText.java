@@ -2,9 +2,9 @@ package dev.segue.planner.jobfile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.error.Limits;
-import dev.segue.model.error.Names;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.Limits;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.error.SegueException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

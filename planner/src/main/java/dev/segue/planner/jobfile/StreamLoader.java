@@ -2,13 +2,13 @@ package dev.segue.planner.jobfile;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.model.error.Names;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.plan.Component;
-import dev.segue.model.plan.StreamPlan;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
-import dev.segue.model.tree.Slot;
+import dev.segue.job.StreamPlan;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.option.Slot;
+import dev.segue.spi.step.Component;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -18,23 +18,28 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the structure of streams. The engine reads the options of their sources and steps. */
-final class StreamLoader {
+public final class StreamLoader {
   private static final String UNION = "union";
   private static final String FOLLOWED_BY = "followedBy";
+
+  private static final String REFERENCE = "stream";
+
+  /** The keys that give a stream its rows from other streams. */
+  public static final List<String> COMPOSITES = List.of(UNION, FOLLOWED_BY, REFERENCE);
 
   private final Set<String> inputs = new LinkedHashSet<>();
   private final Set<String> keys = new LinkedHashSet<>();
 
-  StreamLoader(Collection<String> sources) {
+  public StreamLoader(Collection<String> sources) {
     inputs.addAll(sources);
-    inputs.addAll(List.of(UNION, FOLLOWED_BY));
+    inputs.addAll(COMPOSITES);
     keys.addAll(inputs);
     for (Slot slot : Slot.of(StreamProperties.class)) {
       keys.add(slot.key());
     }
   }
 
-  StreamPlan load(Node node) {
+  public StreamPlan load(Node node) {
     if (!(node instanceof Node.Entries stream)) {
       SegueException error =
           new SegueException(
@@ -109,7 +114,9 @@ final class StreamLoader {
                     + "`.")
             .at(input.location());
       }
-      return new StreamPlan.Read(new Component(kind, input));
+      return kind.equals(REFERENCE)
+          ? new StreamPlan.Reference(NodeReader.read(input, String.class))
+          : new StreamPlan.Read(new Component(kind, input));
     }
     List<StreamPlan> streams = new ArrayList<>();
     for (Node item : input instanceof Node.Items list ? list.items() : List.of(input)) {

@@ -1,7 +1,7 @@
 package dev.segue.planner.jobfile;
 
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.Property;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.Property;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that may stand beside a stream's source, {@code union} or {@code followedBy}. */

@@ -1,7 +1,7 @@
 package dev.segue.planner.jobfile;
 
-import dev.segue.model.error.Location;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.Location;
+import dev.segue.spi.error.SegueException;
 import java.util.List;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.exceptions.Mark;

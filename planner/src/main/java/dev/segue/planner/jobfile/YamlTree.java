@@ -1,10 +1,10 @@
 package dev.segue.planner.jobfile;
 
-import dev.segue.model.error.Limits;
-import dev.segue.model.error.Location;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.PlainScalars;
+import dev.segue.spi.error.Limits;
+import dev.segue.spi.error.Location;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.PlainScalars;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

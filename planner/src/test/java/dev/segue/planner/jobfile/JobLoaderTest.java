@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.segue.model.error.Limits;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.expression.Expression.Literal;
-import dev.segue.model.plan.Job;
-import dev.segue.model.plan.Pace;
-import dev.segue.model.plan.StreamPlan;
-import dev.segue.model.tree.NodeJson;
-import dev.segue.planner.analysis.Secrets;
+import dev.segue.job.Job;
+import dev.segue.job.StreamPlan;
+import dev.segue.job.Trigger;
+import dev.segue.planner.context.Secrets;
+import dev.segue.spi.error.Limits;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression.Literal;
+import dev.segue.spi.option.NodeJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,16 +60,17 @@ class JobLoaderTest {
   void readsTheStructureAndKeepsLines() throws IOException {
     Job job = load(ORDERS);
 
-    List<StreamPlan> children = ((StreamPlan.FollowedBy) job.from().input()).children();
+    List<StreamPlan> children =
+        ((StreamPlan.FollowedBy) job.outputs().get(0).from().input()).children();
     assertThat(children.get(0).name()).isEqualTo("history");
     assertThat(children.get(0).exports().entries()).containsOnlyKeys("cut");
     assertThat(options(children.get(1)))
         .isEqualTo(
             "{'bootstrapServers':'broker:9092','topic':'orders','startingTimestamp':'$cut'}");
-    assertThat(job.from().steps())
+    assertThat(job.outputs().get(0).from().steps())
         .extracting(step -> step.name() + ":" + step.location().line())
         .containsExactly("drop:10", "filter:12");
-    assertThat(job.pace()).isEqualTo(new Pace.Every(Duration.ofSeconds(10)));
+    assertThat(job.trigger()).isEqualTo(new Trigger.Every(Duration.ofSeconds(10)));
     assertThat(job.folder()).isEqualTo(folder.toString());
     assertThat(warnings).isEmpty();
   }
@@ -95,7 +96,7 @@ class JobLoaderTest {
         load(
             "{\n\t\"from\":\t{\"json\":{\"path\":\"a\\/b\"}},\n\t\"to\": {\n\t\t\"console\": {}\n\t}\n}\n");
 
-    assertThat(options(job.from())).isEqualTo("{'path':'a/b'}");
+    assertThat(options(job.outputs().get(0).from())).isEqualTo("{'path':'a/b'}");
     assertThat(job.name()).isEqualTo("job");
   }
 
@@ -106,7 +107,7 @@ class JobLoaderTest {
             TO
                 + "from:\n  union:\n    - json: &a {path: a, order: modified}\n    - json: {<<: *a, path: b, schema: }\n");
 
-    assertThat(options(((StreamPlan.Union) job.from().input()).members().get(1)))
+    assertThat(options(((StreamPlan.Union) job.outputs().get(0).from().input()).members().get(1)))
         .isEqualTo("{'path':'b','schema':null,'order':'modified'}");
   }
 
@@ -172,8 +173,8 @@ class JobLoaderTest {
         """,
             Map.of("dir", "${env:KAFKA}"));
 
-    assertThat(options(job.from())).isEqualTo("{'path':'${env:KAFKA}/${x}'}");
-    assertThat(NodeJson.compact(job.from().steps().get(0).properties()))
+    assertThat(options(job.outputs().get(0).from())).isEqualTo("{'path':'${env:KAFKA}/${x}'}");
+    assertThat(NodeJson.compact(job.outputs().get(0).from().steps().get(0).properties()))
         .contains("broker:9092", "a = '${dir}'");
   }
 

@@ -1,20 +1,17 @@
 package dev.segue.sinks.console;
 
-import dev.segue.model.connector.DeliveringSink;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.sink.Sink;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import java.io.PrintStream;
 
 /** Prints the first rows of each batch that has any. After a crash a batch may be printed again. */
-record ConsoleSink(StructType schema, int mostRows, PrintStream out) implements DeliveringSink {
+record ConsoleSink(StructType schema, int mostRows, PrintStream out) implements Sink {
   @Override
   public String description() {
     return "console";
   }
-
-  @Override
-  public void check(String queryId) {}
 
   @Override
   public boolean isEphemeral() {
@@ -27,10 +24,10 @@ record ConsoleSink(StructType schema, int mostRows, PrintStream out) implements 
   }
 
   @Override
-  public void deliver(long batchId, Iterable<Batch> rows) {
+  public void commit(Commit commit) {
     Table table = new Table(schema);
     long count = 0;
-    for (Batch batch : rows) {
+    for (Batch batch : commit.rows()) {
       for (int row = 0; row < batch.size() && count + row < mostRows; row++) {
         table.add(batch.row(row));
       }
@@ -42,7 +39,7 @@ record ConsoleSink(StructType schema, int mostRows, PrintStream out) implements 
     String shown = count > mostRows ? "the first " + mostRows + " of " : "";
     out.print(
         "Batch "
-            + batchId
+            + commit.batchId()
             + ": "
             + shown
             + count

@@ -1,11 +1,11 @@
 package dev.segue.sinks.console;
 
-import dev.segue.model.connector.Sink;
-import dev.segue.model.connector.SinkContext;
-import dev.segue.model.connector.SinkDefinition;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.Property;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.Property;
+import dev.segue.spi.sink.Sink;
+import dev.segue.spi.sink.SinkContext;
+import dev.segue.spi.sink.SinkDefinition;
 
 /** The {@code console} sink. */
 public final class ConsoleSinkDefinition implements SinkDefinition<ConsoleSinkDefinition.Options> {

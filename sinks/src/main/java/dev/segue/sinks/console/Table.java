@@ -1,9 +1,9 @@
 package dev.segue.sinks.console;
 
-import dev.segue.model.text.Timestamps;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.StructValue;
-import dev.segue.model.vector.Values;
+import dev.segue.spi.text.Timestamps;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.StructValue;
+import dev.segue.spi.vector.Values;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;

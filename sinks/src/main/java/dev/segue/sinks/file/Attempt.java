@@ -2,8 +2,8 @@ package dev.segue.sinks.file;
 
 import dev.segue.formats.BatchWriter;
 import dev.segue.formats.FileEncoder;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.type.StructType;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package dev.segue.sinks.file;
 
-import dev.segue.model.text.Numbers;
+import dev.segue.spi.text.Numbers;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;

@@ -2,11 +2,11 @@ package dev.segue.sinks.file;
 
 import dev.segue.formats.FileEncoder;
 import dev.segue.formats.csv.CsvFileEncoder;
-import dev.segue.model.connector.ConnectorContext;
-import dev.segue.model.connector.Sink;
-import dev.segue.model.connector.SinkContext;
-import dev.segue.model.connector.SinkDefinition;
-import dev.segue.model.tree.Property;
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.option.Property;
+import dev.segue.spi.sink.Sink;
+import dev.segue.spi.sink.SinkContext;
+import dev.segue.spi.sink.SinkDefinition;
 import java.util.List;
 
 /** The {@code csv} sink. */

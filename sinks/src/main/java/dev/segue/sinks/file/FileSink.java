@@ -3,23 +3,26 @@ package dev.segue.sinks.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.formats.FileEncoder;
-import dev.segue.model.connector.SinkContext;
-import dev.segue.model.connector.StagingSink;
-import dev.segue.model.connector.Worker;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.plan.OutputMode;
+import dev.segue.spi.connector.Worker;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.sink.OutputMode;
+import dev.segue.spi.sink.Sink;
+import dev.segue.spi.sink.SinkContext;
+import dev.segue.spi.sink.SinkWriter;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
 import java.io.IOException;
-import java.io.Writer;
-import java.util.List;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each batch as files that appear whole, and only after it has committed. */
-final class FileSink implements StagingSink {
+final class FileSink implements Sink {
+  /** Batches that follow each other at once would fill a folder with tiny files. */
+  private static final Duration LEAST_INTERVAL = Duration.ofSeconds(10);
+
   private final String format;
   private final boolean append;
   private final FileEncoder encoder;
@@ -29,6 +32,7 @@ final class FileSink implements StagingSink {
   private final String path;
   private final String shownPath;
   private @Nullable Publisher publisher;
+  private @Nullable FileWriters writers;
 
   FileSink(String format, FileSinkOptions options, FileEncoder encoder, SinkContext context) {
     if (context.outputMode() == OutputMode.COMPLETE) {
@@ -122,23 +126,32 @@ final class FileSink implements StagingSink {
   }
 
   @Override
-  public Writers start(String queryId, long epoch, List<String> committed) throws IOException {
-    OutputFolder folder = OutputFolder.of(path, queryId);
+  public Duration preferredInterval() {
+    return LEAST_INTERVAL;
+  }
+
+  @Override
+  public boolean start(Run run) {
+    OutputFolder folder = OutputFolder.of(path, run.queryId());
     publisher =
         new Publisher(
-            storage, folder, epoch, new MistakableFolders(shownPath, context::warn)::report);
-    publisher.publish(committed);
-    publisher.discardUncommitted();
-    return new FileWriters(folder, epoch, encoder, partitioning);
+            storage, folder, run.epoch(), new MistakableFolders(shownPath, context::warn)::report);
+    writers = new FileWriters(folder, run.epoch(), encoder, partitioning);
+    return false;
   }
 
   @Override
-  public void publish(List<String> staged) throws IOException {
-    requireNonNull(publisher, "the sink has not started").publish(staged);
+  public Optional<SinkWriter.Factory> writers() {
+    return Optional.ofNullable(writers);
   }
 
   @Override
-  public void discardUnpublished() throws IOException {
+  public void commit(Commit batch) throws IOException {
+    requireNonNull(publisher, "the sink has not started").publish(batch.staged());
+  }
+
+  @Override
+  public void discardUncommitted() throws IOException {
     if (publisher != null) {
       publisher.discardUncommitted();
     }
@@ -161,9 +174,9 @@ final class FileSink implements StagingSink {
 
   private record FileWriters(
       OutputFolder folder, long epoch, FileEncoder encoder, Partitioning partitioning)
-      implements Writers {
+      implements SinkWriter.Factory {
     @Override
-    public Writer open(Worker worker, long batchId, int task) {
+    public SinkWriter open(Worker worker, long batchId, int task) {
       Attempt attempt =
           new Attempt(worker.storage(), folder, epoch, folder.newStem(batchId, task), encoder);
       return partitioning.keys().isEmpty()

@@ -3,10 +3,10 @@ package dev.segue.sinks.file;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.formats.Compression;
-import dev.segue.model.connector.ConnectorContext;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.tree.ColumnName;
-import dev.segue.model.tree.Property;
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.ColumnName;
+import dev.segue.spi.option.Property;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

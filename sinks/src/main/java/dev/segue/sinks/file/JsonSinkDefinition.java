@@ -1,10 +1,10 @@
 package dev.segue.sinks.file;
 
 import dev.segue.formats.json.JsonFileEncoder;
-import dev.segue.model.connector.ConnectorContext;
-import dev.segue.model.connector.Sink;
-import dev.segue.model.connector.SinkContext;
-import dev.segue.model.connector.SinkDefinition;
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.sink.Sink;
+import dev.segue.spi.sink.SinkContext;
+import dev.segue.spi.sink.SinkDefinition;
 import java.util.List;
 
 /** The {@code json} sink. */

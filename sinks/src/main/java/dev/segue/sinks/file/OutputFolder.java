@@ -2,7 +2,7 @@ package dev.segue.sinks.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.text.Numbers;
+import dev.segue.spi.text.Numbers;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.StoragePaths;
 import java.io.Serializable;

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.segue.formats.Compression;
 import dev.segue.formats.parquet.ParquetEncoding;
 import dev.segue.formats.parquet.ParquetFileEncoder;
-import dev.segue.model.connector.ConnectorContext;
-import dev.segue.model.connector.Sink;
-import dev.segue.model.connector.SinkContext;
-import dev.segue.model.connector.SinkDefinition;
-import dev.segue.model.tree.Property;
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.option.Property;
+import dev.segue.spi.sink.Sink;
+import dev.segue.spi.sink.SinkContext;
+import dev.segue.spi.sink.SinkDefinition;
 import java.util.List;
 
 /** The {@code parquet} sink. */

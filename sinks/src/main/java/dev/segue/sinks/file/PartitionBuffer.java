@@ -1,13 +1,13 @@
 package dev.segue.sinks.file;
 
 import dev.segue.formats.BatchWriter;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.KeyHash;
-import dev.segue.model.bytes.KeyTable;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.ValueCodec;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.VectorBuilder;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.bytes.KeyTable;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.ValueCodec;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

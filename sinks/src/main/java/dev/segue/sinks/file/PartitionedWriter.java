@@ -3,9 +3,9 @@ package dev.segue.sinks.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.BatchWriter;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.connector.StagingSink;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.sink.SinkWriter;
+import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * partition after another, so that one file is open however many values there are, and values that
  * interleave still share files.
  */
-final class PartitionedWriter implements StagingSink.Writer {
+final class PartitionedWriter implements SinkWriter {
   static final long BUFFER_BYTES = 32 << 20;
 
   private final Attempt attempt;

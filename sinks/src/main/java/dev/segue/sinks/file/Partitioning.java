@@ -2,15 +2,15 @@ package dev.segue.sinks.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.text.Timestamps;
-import dev.segue.model.tree.ColumnName;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.IntervalType;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.Values;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.ColumnName;
+import dev.segue.spi.text.Timestamps;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.IntervalType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Values;
 import dev.segue.storage.PartitionNames;
 import java.io.Serializable;
 import java.math.BigDecimal;

@@ -1,17 +1,17 @@
 package dev.segue.sinks.file;
 
 import dev.segue.formats.BatchWriter;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.connector.StagingSink;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.sink.SinkWriter;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Stages a task's rows as one file, which it starts at the first row. */
-final class SingleFileWriter implements StagingSink.Writer {
+final class SingleFileWriter implements SinkWriter {
   private final Attempt attempt;
   private final StructType schema;
   private final String stagedName;

@@ -3,9 +3,10 @@ package dev.segue.sinks.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.sink.Sink;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Instant;
@@ -26,7 +27,7 @@ class ConsoleSinkTest {
     Batch first = Batch.of(SCHEMA, List.of(List.of(1, "a\nb\033[2J", List.of(Instant.EPOCH))));
     Batch second =
         Batch.of(SCHEMA, List.of(Arrays.asList(200, "日本", null), Arrays.asList(3, "unseen", null)));
-    sink.deliver(7, List.of(first, second));
+    sink.commit(Sink.Commit.ofRows(7, List.of(first, second)));
     assertThat(printed.toString(UTF_8).lines())
         .containsExactly(
             "Batch 7: the first 2 of 3 rows",
@@ -41,7 +42,7 @@ class ConsoleSinkTest {
 
   @Test
   void printsNothingForABatchWithoutRows() {
-    sink.deliver(0, List.of());
+    sink.commit(Sink.Commit.ofRows(0, List.of()));
     assertThat(printed.size()).isZero();
   }
 }

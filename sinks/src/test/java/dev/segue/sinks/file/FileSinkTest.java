@@ -5,19 +5,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.segue.formats.Compression;
 import dev.segue.formats.json.JsonFileEncoder;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.connector.SinkContext;
-import dev.segue.model.connector.StagingSink;
-import dev.segue.model.connector.Worker;
-import dev.segue.model.expression.Expression;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.plan.OutputMode;
-import dev.segue.model.tree.ColumnName;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeJson;
-import dev.segue.model.tree.NodeReader;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.connector.Worker;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.option.ColumnName;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.sink.OutputMode;
+import dev.segue.spi.sink.Sink;
+import dev.segue.spi.sink.SinkContext;
+import dev.segue.spi.sink.SinkWriter;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import dev.segue.storage.LocalStorage;
 import dev.segue.storage.PartitionNames;
 import dev.segue.storage.Storage;
@@ -57,7 +59,7 @@ class FileSinkTest {
     }
 
     @Override
-    public Computed compile(Expression expression) {
+    public Kernel compile(Expression expression) {
       throw new AssertionError("a file sink has no expressions");
     }
 
@@ -92,9 +94,9 @@ class FileSinkTest {
     }
   }
 
-  private StagingSink sink(String options) {
+  private Sink sink(String options) {
     Node tree = NodeJson.parse(("{'path': 'out'" + options + "}").replace('\'', '"'));
-    return (StagingSink)
+    return (Sink)
         new JsonSinkDefinition()
             .create(NodeReader.read(tree, FileSinkOptions.class), new Context());
   }
@@ -108,18 +110,27 @@ class FileSinkTest {
             .toList());
   }
 
-  private List<String> stage(StagingSink.Writers writers, long batchId, int task, Batch rows)
+  /** Starts a run as recovery does. */
+  private static SinkWriter.Factory start(
+      Sink sink, String query, long epoch, List<String> committed) throws IOException {
+    sink.start(new Sink.Run(query, epoch, -1, null));
+    sink.commit(Sink.Commit.ofStaged(0, committed));
+    sink.discardUncommitted();
+    return sink.writers().orElseThrow();
+  }
+
+  private List<String> stage(SinkWriter.Factory writers, long batchId, int task, Batch rows)
       throws IOException {
-    try (StagingSink.Writer writer = writers.open(new Context(), batchId, task)) {
+    try (SinkWriter writer = writers.open(new Context(), batchId, task)) {
       writer.write(rows);
       return writer.finish().stream().toList();
     }
   }
 
   private void run(String query, String options, Batch rows) throws IOException {
-    StagingSink sink = sink(options);
+    Sink sink = sink(options);
     sink.check(query);
-    sink.publish(stage(sink.start(query, 1, List.of()), 0, 0, rows));
+    sink.commit(Sink.Commit.ofStaged(0, stage(start(sink, query, 1, List.of()), 0, 0, rows)));
   }
 
   private List<Path> files() throws IOException {
@@ -159,14 +170,14 @@ class FileSinkTest {
 
   @Test
   void showsFilesOnlyOncePublishedAndInOrder() throws IOException {
-    StagingSink sink = sink("");
-    StagingSink.Writers writers = sink.start("query", 1, List.of());
+    Sink sink = sink("");
+    SinkWriter.Factory writers = start(sink, "query", 1, List.of());
     List<String> staged = new ArrayList<>(stage(writers, 10, 0, rows(3, "a")));
     staged.addAll(stage(writers, 9, 10, rows(2, "a")));
     staged.addAll(stage(writers, 9, 2, rows(1, "a")));
     assertThat(stage(writers, 9, 3, rows(0))).isEmpty();
     assertThat(visible()).isEmpty();
-    sink.publish(staged);
+    sink.commit(Sink.Commit.ofStaged(0, staged));
     assertThat(ids()).containsExactly(1, 2, 3);
   }
 
@@ -180,16 +191,16 @@ class FileSinkTest {
       storage = new CrashingStorage(moment);
       List<String> committed = List.of();
       try {
-        StagingSink sink = sink(options);
-        committed = stage(sink.start("query", 1, List.of()), 0, 0, rows(1, "a", "b"));
-        sink.publish(committed);
+        Sink sink = sink(options);
+        committed = stage(start(sink, "query", 1, List.of()), 0, 0, rows(1, "a", "b"));
+        sink.commit(Sink.Commit.ofStaged(0, committed));
         crashed = false;
       } catch (CrashingStorage.Crash e) {
         assertThat(ids()).isSubsetOf(committed.isEmpty() ? List.of() : List.of(1, 2));
       }
       storage = new LocalStorage();
       sink(options).check("query");
-      sink(options).start("query", 2, committed);
+      start(sink(options), "query", 2, committed);
       assertThat(ids())
           .as("moment %d", moment)
           .isEqualTo(committed.isEmpty() ? List.of() : List.of(1, 2));
@@ -199,14 +210,14 @@ class FileSinkTest {
 
   @Test
   void anOlderRunLeavesANewerOnesFilesAlone() throws IOException {
-    StagingSink older = sink("");
-    stage(older.start("query", 9, List.of()), 0, 0, rows(1, "a"));
-    StagingSink newer = sink("");
-    List<String> staged = stage(newer.start("query", 10, List.of()), 0, 0, rows(2, "a"));
-    older.discardUnpublished();
-    sink("").start("query", 9, List.of());
-    sink("").start("another", 99, List.of());
-    newer.publish(staged);
+    Sink older = sink("");
+    stage(start(older, "query", 9, List.of()), 0, 0, rows(1, "a"));
+    Sink newer = sink("");
+    List<String> staged = stage(start(newer, "query", 10, List.of()), 0, 0, rows(2, "a"));
+    older.discardUncommitted();
+    start(sink(""), "query", 9, List.of());
+    start(sink(""), "another", 99, List.of());
+    newer.commit(Sink.Commit.ofStaged(0, staged));
     assertThat(ids()).containsExactly(2);
     assertThat(staged()).isEmpty();
   }
@@ -214,18 +225,17 @@ class FileSinkTest {
   @ParameterizedTest
   @ValueSource(strings = {"", BY_K})
   void doesNotBringBackAFileThatAReaderTook(String options) throws IOException {
-    StagingSink sink = sink(options);
-    List<String> staged = stage(sink.start("query", 1, List.of()), 0, 0, rows(1, "a"));
-    sink.publish(staged);
+    Sink sink = sink(options);
+    List<String> staged = stage(start(sink, "query", 1, List.of()), 0, 0, rows(1, "a"));
+    sink.commit(Sink.Commit.ofStaged(0, staged));
     Files.delete(folder.resolve("out").resolve(visible().get(0)));
-    sink(options).start("query", 2, staged);
+    start(sink(options), "query", 2, staged);
     assertThat(visible()).isEmpty();
   }
 
   @Test
   void anAbandonedAttemptLeavesNothing() throws IOException {
-    try (StagingSink.Writer writer =
-        sink("").start("query", 1, List.of()).open(new Context(), 0, 0)) {
+    try (SinkWriter writer = start(sink(""), "query", 1, List.of()).open(new Context(), 0, 0)) {
       writer.write(rows(1, "a"));
     }
     assertThat(files()).isEmpty();
@@ -294,12 +304,12 @@ class FileSinkTest {
     Attempt attempt =
         new Attempt(
             storage, output, 1, output.newStem(0, 0), new JsonFileEncoder(Compression.NONE));
-    try (StagingSink.Writer writer =
+    try (SinkWriter writer =
         new PartitionedWriter(attempt, Partitioning.of(SCHEMA, List.of(new ColumnName("k"))), 1)) {
       writer.write(rows(1, "a", "a"));
       writer.write(rows(3, "a", "b"));
       writer.write(rows(5, "b"));
-      sink(BY_K).start("query", 2, writer.finish().stream().toList());
+      start(sink(BY_K), "query", 2, writer.finish().stream().toList());
     }
     assertThat(visible()).hasSize(2);
     assertThat(ids()).containsExactly(1, 2, 3, 4, 5);

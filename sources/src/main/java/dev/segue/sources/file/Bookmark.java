@@ -1,8 +1,8 @@
 package dev.segue.sources.file;
 
 import dev.segue.formats.Cursor;
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 

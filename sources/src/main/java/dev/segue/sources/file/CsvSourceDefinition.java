@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.formats.csv.CsvDialect;
 import dev.segue.formats.csv.CsvFormat;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.Property;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.Property;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

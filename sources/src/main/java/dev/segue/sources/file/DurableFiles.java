@@ -1,11 +1,11 @@
 package dev.segue.sources.file;
 
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.bytes.LittleEndian;
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.text.Numbers;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.SourceContext;
+import dev.segue.spi.text.Numbers;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;

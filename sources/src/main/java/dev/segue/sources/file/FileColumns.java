@@ -1,16 +1,16 @@
 package dev.segue.sources.file;
 
-import dev.segue.model.connector.Projection;
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.NullVector;
-import dev.segue.model.vector.Origin;
-import dev.segue.model.vector.Vector;
-import dev.segue.model.vector.Vectors;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.Origin;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Vectors;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.segue.sources.file;
 
-import dev.segue.model.error.SegueException;
-import dev.segue.model.tree.Property;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Property;
+import dev.segue.spi.type.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** The options that all file sources have. */

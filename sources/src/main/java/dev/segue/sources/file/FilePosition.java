@@ -2,9 +2,9 @@ package dev.segue.sources.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.source.SourceContext;
 import java.util.List;
 import java.util.Objects;
 import java.util.zip.CRC32C;

@@ -2,17 +2,17 @@ package dev.segue.sources.file;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.segue.model.connector.Backlog;
-import dev.segue.model.connector.EventTime;
-import dev.segue.model.connector.Hold;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.connector.Replayable;
-import dev.segue.model.connector.Source;
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.connector.Split;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
-import dev.segue.model.tree.NodeWriter;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.option.NodeWriter;
+import dev.segue.spi.source.Backlog;
+import dev.segue.spi.source.EventTime;
+import dev.segue.spi.source.Hold;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.Replayable;
+import dev.segue.spi.source.Source;
+import dev.segue.spi.source.SourceContext;
+import dev.segue.spi.source.Split;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.time.Duration;

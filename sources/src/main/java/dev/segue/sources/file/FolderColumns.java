@@ -2,16 +2,16 @@ package dev.segue.sources.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.connector.SourceColumns;
-import dev.segue.model.text.Numbers;
-import dev.segue.model.text.Timestamps;
-import dev.segue.model.type.DataType;
-import dev.segue.model.type.DecimalType;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
-import dev.segue.model.type.Widening;
-import dev.segue.model.vector.Values;
+import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.text.Numbers;
+import dev.segue.spi.text.Timestamps;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.type.Widening;
+import dev.segue.spi.vector.Values;
 import dev.segue.storage.PartitionNames;
 import java.util.ArrayList;
 import java.util.HashMap;

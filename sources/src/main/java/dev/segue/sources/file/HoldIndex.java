@@ -1,7 +1,7 @@
 package dev.segue.sources.file;
 
-import dev.segue.model.connector.EventTime;
-import dev.segue.model.connector.Hold;
+import dev.segue.spi.source.EventTime;
+import dev.segue.spi.source.Hold;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

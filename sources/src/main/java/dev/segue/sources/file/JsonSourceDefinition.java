@@ -1,7 +1,7 @@
 package dev.segue.sources.file;
 
 import dev.segue.formats.json.JsonFormat;
-import dev.segue.model.tree.Property;
+import dev.segue.spi.option.Property;
 import java.util.List;
 
 /** The {@code json} source. */

@@ -2,11 +2,11 @@ package dev.segue.sources.file;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.connector.EventTime;
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.EventTime;
+import dev.segue.spi.source.SourceContext;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

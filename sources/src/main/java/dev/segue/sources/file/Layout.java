@@ -1,8 +1,8 @@
 package dev.segue.sources.file;
 
-import dev.segue.model.connector.SourceColumns;
-import dev.segue.model.connector.Split;
-import dev.segue.model.vector.BatchConsumer;
+import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.io.Serializable;

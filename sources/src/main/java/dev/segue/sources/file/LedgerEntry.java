@@ -1,7 +1,7 @@
 package dev.segue.sources.file;
 
-import dev.segue.model.bytes.ByteReader;
-import dev.segue.model.bytes.ByteWriter;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
 import org.jspecify.annotations.Nullable;
 
 /**

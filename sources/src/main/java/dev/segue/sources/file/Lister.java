@@ -1,8 +1,8 @@
 package dev.segue.sources.file;
 
-import dev.segue.model.connector.ConnectorContext;
-import dev.segue.model.error.Names;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.error.SegueException;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;

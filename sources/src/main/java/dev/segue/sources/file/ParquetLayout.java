@@ -1,11 +1,11 @@
 package dev.segue.sources.file;
 
 import dev.segue.formats.parquet.ParquetFile;
-import dev.segue.model.connector.SourceColumns;
-import dev.segue.model.connector.Split;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchConsumer;
-import dev.segue.model.vector.Vectors;
+import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
+import dev.segue.spi.vector.Vectors;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package dev.segue.sources.file;
 
 import dev.segue.formats.parquet.ParquetFile;
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.connector.Sieve;
-import dev.segue.model.connector.Split;
-import dev.segue.model.connector.Worker;
-import dev.segue.model.tree.Node;
-import dev.segue.model.vector.BatchConsumer;
+import dev.segue.spi.connector.Worker;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.source.StatisticsFilter;
+import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.storage.InputFile;
 import java.io.IOException;
 import java.io.Serializable;
@@ -24,12 +24,18 @@ record ParquetSplit(Reading reading, List<Range> ranges, long estimatedRows, Nod
   record Range(SourceFile file, int group, long fromRow, long toRow) implements Serializable {}
 
   @Override
+  public Split withAllColumns() {
+    return new ParquetSplit(reading.whole(), ranges, estimatedRows, result);
+  }
+
+  @Override
   public Node read(Worker worker, ReadProblems problems, BatchConsumer out) throws IOException {
     return read(worker, problems, (bounds, rows) -> false, out);
   }
 
   @Override
-  public Node read(Worker worker, ReadProblems problems, Sieve sieve, BatchConsumer out)
+  public Node read(
+      Worker worker, ReadProblems problems, StatisticsFilter statisticsFilter, BatchConsumer out)
       throws IOException {
     Footers footers = worker.resources().shared(Footers.class, Footers.class, Footers::new);
     int next = 0;
@@ -46,7 +52,7 @@ record ParquetSplit(Reading reading, List<Range> ranges, long estimatedRows, Nod
         reportUnknownColumns(footer, file, columns);
         for (; next < ranges.size() && ranges.get(next).file().path().equals(file.path()); next++) {
           Range range = ranges.get(next);
-          if (!isPassedOver(range, footer, columns, sieve)) {
+          if (!isPassedOver(range, footer, columns, statisticsFilter)) {
             footer.read(
                 input,
                 range.group(),
@@ -66,13 +72,14 @@ record ParquetSplit(Reading reading, List<Range> ranges, long estimatedRows, Nod
 
   /** Rows that might be malformed are read, so that a filter hides none of them. */
   private static boolean isPassedOver(
-      Range range, ParquetFile footer, FileColumns columns, Sieve sieve) {
+      Range range, ParquetFile footer, FileColumns columns, StatisticsFilter statisticsFilter) {
     return columns.foldersFit()
         && footer
             .bounds(range.group(), columns.stored())
             .filter(
                 bounds ->
-                    sieve.passesOver(columns.complete(bounds), range.toRow() - range.fromRow()))
+                    statisticsFilter.passesOver(
+                        columns.complete(bounds), range.toRow() - range.fromRow()))
             .isPresent();
   }
 

@@ -1,6 +1,6 @@
 package dev.segue.sources.file;
 
-import dev.segue.model.connector.SourceContext;
+import dev.segue.spi.source.SourceContext;
 import dev.segue.storage.StoragePaths;
 import java.io.InterruptedIOException;
 

@@ -1,7 +1,7 @@
 package dev.segue.sources.file;
 
-import dev.segue.model.connector.Projection;
-import dev.segue.model.error.SegueException;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.Projection;
 import java.io.Serializable;
 
 /**
@@ -11,6 +11,10 @@ import java.io.Serializable;
  */
 record Reading(Projection projection, int schemaColumns, FileOptions.OnGap onGap, Patience patience)
     implements Serializable {
+  Reading whole() {
+    return new Reading(projection.whole(), schemaColumns, onGap, patience);
+  }
+
   /** Describes a file that is gone, if the query may pass over it, and else throws. */
   String vanished(SourceFile file) {
     return gap("`" + file.shown() + "` was listed, but is gone before it was read to its end.");

@@ -2,7 +2,7 @@ package dev.segue.sources.file;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.model.connector.SourceContext;
+import dev.segue.spi.source.SourceContext;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;

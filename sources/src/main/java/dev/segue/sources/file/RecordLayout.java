@@ -1,12 +1,12 @@
 package dev.segue.sources.file;
 
 import dev.segue.formats.RecordFormat;
-import dev.segue.model.connector.SourceColumns;
-import dev.segue.model.connector.Split;
-import dev.segue.model.tree.NodeJson;
-import dev.segue.model.tree.NodeWriter;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchConsumer;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.option.NodeWriter;
+import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import java.io.IOException;

@@ -2,15 +2,15 @@ package dev.segue.sources.file;
 
 import dev.segue.formats.RecordFormat;
 import dev.segue.formats.UnfinishedFileException;
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.connector.Resources;
-import dev.segue.model.connector.Split;
-import dev.segue.model.connector.Worker;
-import dev.segue.model.tree.Node;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchConsumer;
 import dev.segue.sources.file.SplitResult.Outcome;
 import dev.segue.sources.file.SplitResult.Stop;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.connector.Worker;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +23,16 @@ record RecordSplit(
     implements Split {
   /** A source pauses in one file at a time, so one reader is kept at most. */
   private static final String KEPT = "the reader of the partly read file";
+
+  @Override
+  public Split withAllColumns() {
+    return new RecordSplit(
+        format,
+        reading.whole(),
+        files,
+        new Budget(budget.rows(), Long.MAX_VALUE, budget.strict()),
+        estimatedRows);
+  }
 
   @Override
   public Node read(Worker worker, ReadProblems problems, BatchConsumer out) throws IOException {

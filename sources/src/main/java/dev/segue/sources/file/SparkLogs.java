@@ -2,11 +2,11 @@ package dev.segue.sources.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.model.connector.ConnectorContext;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.text.Numbers;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeJson;
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.text.Numbers;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.PartitionNames;

@@ -1,7 +1,7 @@
 package dev.segue.sources.file;
 
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeWriter;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeWriter;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.segue.sources.file;
 
 import dev.segue.formats.conversion.SchemaUnion;
-import dev.segue.model.connector.SourceColumns;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,15 +1,15 @@
 package dev.segue.sources.file;
 
-import dev.segue.model.connector.EventTime;
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.connector.Split;
-import dev.segue.model.connector.Worker;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
-import dev.segue.model.tree.NodeWriter;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchConsumer;
+import dev.segue.spi.connector.Worker;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.option.NodeWriter;
+import dev.segue.spi.source.EventTime;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;

@@ -1,9 +1,9 @@
 package dev.segue.sources.file;
 
-import dev.segue.model.connector.EventTime;
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.EventTime;
+import dev.segue.spi.source.SourceContext;
+import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.segue.sources.file;
 
 import dev.segue.formats.text.TimeFormats;
-import dev.segue.model.tree.Property;
+import dev.segue.spi.option.Property;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 

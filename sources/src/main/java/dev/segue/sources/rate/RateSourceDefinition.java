@@ -1,16 +1,16 @@
 package dev.segue.sources.rate;
 
-import dev.segue.model.connector.ConnectorContext;
-import dev.segue.model.connector.Source;
-import dev.segue.model.connector.SourceColumns;
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.connector.SourceDefinition;
-import dev.segue.model.error.SegueException;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.Property;
-import dev.segue.model.type.Field;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.type.StructType;
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.Property;
+import dev.segue.spi.source.Source;
+import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.source.SourceContext;
+import dev.segue.spi.source.SourceDefinition;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

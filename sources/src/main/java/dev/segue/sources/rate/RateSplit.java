@@ -1,15 +1,15 @@
 package dev.segue.sources.rate;
 
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.connector.Split;
-import dev.segue.model.connector.Worker;
-import dev.segue.model.tree.Node;
-import dev.segue.model.type.Primitive;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchConsumer;
-import dev.segue.model.vector.LongVector;
-import dev.segue.model.vector.Origin;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.connector.Worker;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Origin;
+import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.util.List;
 

@@ -3,7 +3,7 @@ package dev.segue.sources.file;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.segue.model.connector.Split;
+import dev.segue.spi.source.Split;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -8,9 +8,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.segue.model.connector.Hold;
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.connector.Split;
+import dev.segue.spi.source.Hold;
+import dev.segue.spi.source.SourceContext;
+import dev.segue.spi.source.Split;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.segue.sources.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.segue.model.connector.Hold;
+import dev.segue.spi.source.Hold;
 import dev.segue.storage.FileInfo;
 import java.io.IOException;
 import java.nio.file.Path;

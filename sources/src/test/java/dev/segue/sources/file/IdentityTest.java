@@ -4,11 +4,11 @@ import static dev.segue.sources.file.SourceRun.linesOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.segue.model.bytes.ByteWriter;
-import dev.segue.model.connector.SourceColumns;
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.expression.TypeParser;
-import dev.segue.model.tree.NodeJson;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.source.SourceContext;
 import dev.segue.storage.FileInfo;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.segue.sources.file;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.segue.model.connector.SourceContext;
+import dev.segue.spi.source.SourceContext;
 import dev.segue.storage.FileInfo;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.segue.testkit.internal;
 
 import dev.segue.api.internal.EngineValues;
-import dev.segue.model.type.StructType;
-import dev.segue.model.vector.Batch;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -2,14 +2,14 @@ package dev.segue.testkit.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.segue.model.connector.Backlog;
-import dev.segue.model.connector.Projection;
-import dev.segue.model.connector.Source;
-import dev.segue.model.connector.SourceContext;
-import dev.segue.model.connector.Split;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeReader;
-import dev.segue.model.tree.NodeWriter;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.option.NodeWriter;
+import dev.segue.spi.source.Backlog;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.Source;
+import dev.segue.spi.source.SourceContext;
+import dev.segue.spi.source.Split;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

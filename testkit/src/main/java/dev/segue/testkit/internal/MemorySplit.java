@@ -1,15 +1,15 @@
 package dev.segue.testkit.internal;
 
-import dev.segue.model.connector.Projection;
-import dev.segue.model.connector.ReadProblems;
-import dev.segue.model.connector.Split;
-import dev.segue.model.connector.Worker;
-import dev.segue.model.tree.Node;
-import dev.segue.model.vector.Batch;
-import dev.segue.model.vector.BatchConsumer;
-import dev.segue.model.vector.NullVector;
-import dev.segue.model.vector.Origin;
-import dev.segue.model.vector.Vector;
+import dev.segue.spi.connector.Worker;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.Origin;
+import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +37,11 @@ record MemorySplit(Projection projection, int first, List<List<@Nullable Object>
   @Override
   public long estimatedRows() {
     return rows.size();
+  }
+
+  @Override
+  public Split withAllColumns() {
+    return new MemorySplit(projection.whole(), first, rows);
   }
 
   @Override

@@ -32,6 +32,7 @@ final class Model {
   private long lateThrough = NO_WATERMARK;
   private long watermark = NO_WATERMARK;
   private int lateRows;
+  private int timelessRows;
 
   /** A key, and a span of time if the plan has one. */
   private record Group(String key, @Nullable Long start, @Nullable Long end) {
@@ -51,6 +52,10 @@ final class Model {
 
   int lateRows() {
     return lateRows;
+  }
+
+  int timelessRows() {
+    return timelessRows;
   }
 
   void runBatch(List<Event> events) {
@@ -89,13 +94,17 @@ final class Model {
       lateRows++;
       return false;
     }
+    if (time == null && plan.deduplication() == Plan.Deduplication.WITHIN_WATERMARK) {
+      timelessRows++;
+      return false;
+    }
     Long earlier =
         switch (plan.deduplication()) {
           case NONE, BY_ID -> seenUntil.putIfAbsent("" + event.id(), NEVER);
           case BY_ID_AND_TIME ->
               seenUntil.putIfAbsent(event.id() + " " + time, time == null ? NEVER : time);
           case WITHIN_WATERMARK ->
-              seenUntil.putIfAbsent("" + event.id(), time == null ? NEVER : time + plan.delay());
+              seenUntil.putIfAbsent("" + event.id(), requireNonNull(time) + plan.delay());
         };
     return earlier == null;
   }
@@ -106,6 +115,7 @@ final class Model {
       return;
     }
     boolean isLate = false;
+    timelessRows += groupsOf(event).isEmpty() ? 1 : 0;
     for (Group group : groupsOf(event)) {
       if (plan.mode() != OutputMode.COMPLETE && group.closesAt() <= lateThrough) {
         isLate = true;

@@ -3,8 +3,8 @@ package dev.segue.testkit.internal.simulation;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.api.OutputMode;
-import dev.segue.model.tree.Node;
-import dev.segue.model.tree.NodeJson;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeJson;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -56,6 +56,7 @@ final class Observer {
     Model model = scenario.expected();
     requireSame("output", model.output(), output());
     List<String> reasons = new ArrayList<>(Collections.nCopies(model.lateRows(), "late"));
+    reasons.addAll(Collections.nCopies(model.timelessRows(), "noEventTime"));
     reasons.addAll(Collections.nCopies(scenario.malformedLines(), "malformed"));
     requireSame("rejects", reasons, field(Scenario.REJECTS, "reason"));
   }

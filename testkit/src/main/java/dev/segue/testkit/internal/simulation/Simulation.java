@@ -1,6 +1,6 @@
 package dev.segue.testkit.internal.simulation;
 
-import dev.segue.model.query.RunOptions;
+import dev.segue.job.run.RunOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,0 +1,56 @@
+package dev.segue.connectors.kafka.sink;
+
+import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.spi.sink.Sink;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.kafka.common.KafkaException;
+
+/** Writes without transactions. A batch that a crash left in doubt is written again. */
+final class AtLeastOnceSink implements Sink {
+  private static final Duration DELIVERY_TIMEOUT = KafkaConnection.PATIENCE.multipliedBy(2);
+
+  private final TopicWriter writer;
+
+  AtLeastOnceSink(TopicWriter writer) {
+    this.writer = writer;
+  }
+
+  @Override
+  public String description() {
+    return writer.description();
+  }
+
+  @Override
+  public String destination() {
+    return writer.destination();
+  }
+
+  @Override
+  public void check(String queryId) throws IOException {
+    writer.checkTopic();
+  }
+
+  @Override
+  public boolean start(Run run) {
+    writer.open(Map.of("delivery.timeout.ms", String.valueOf(DELIVERY_TIMEOUT.toMillis())));
+    return false;
+  }
+
+  @Override
+  public void commit(Commit batch) throws IOException {
+    try {
+      writer.send(batch.rows());
+      writer.producer().flush();
+      writer.requireNoFailure();
+    } catch (KafkaException e) {
+      throw writer.explain(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    writer.close();
+  }
+}

@@ -1,0 +1,159 @@
+package dev.segue.connectors.kafka.sink;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.connectors.kafka.client.ClusterAdmin;
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeWriter;
+import dev.segue.spi.sink.Sink;
+import dev.segue.spi.vector.Batch;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes each batch in one transaction, together with a {@link Marker}. After a crash the marker
+ * tells whether Kafka has the batch.
+ *
+ * <p>A marker is stored before the first batch too. So a batch in doubt that has none was written
+ * too long ago, and is not taken for one that failed.
+ */
+final class ExactlyOnceSink implements Sink {
+  private static final int COMMIT_ATTEMPTS = 3;
+
+  private final KafkaSinkOptions options;
+  private final TopicWriter writer;
+  private final ConnectorContext context;
+  private final Set<String> markedTopics = new HashSet<>();
+  private @Nullable String cluster;
+  private @Nullable ConsumerGroupMetadata group;
+
+  ExactlyOnceSink(KafkaSinkOptions options, TopicWriter writer, ConnectorContext context) {
+    this.options = options;
+    this.writer = writer;
+    this.context = context;
+  }
+
+  @Override
+  public String description() {
+    return writer.description();
+  }
+
+  @Override
+  public String destination() {
+    return writer.destination();
+  }
+
+  @Override
+  public void check(String queryId) throws IOException {
+    writer.checkTopic();
+  }
+
+  @Override
+  public Recovery recovery() {
+    return Recovery.ASK;
+  }
+
+  @Override
+  public boolean start(Run run) throws IOException {
+    String queryId = run.queryId();
+    long lastCommitted = run.lastCommitted();
+    InDoubt inDoubt = run.inDoubt();
+    String id = Marker.id(options.idPrefix(), queryId, options.topic());
+    boolean delivered;
+    try (ClusterAdmin admin = new ClusterAdmin(options.connection())) {
+      Markers markers = new Markers(options.connection(), admin, context);
+      cluster = admin.clusterId();
+      group = markers.group(id);
+      Settlement settlement = new Settlement(options, queryId, cluster, admin, markers);
+      // A checkpoint that is behind is refused before it can fence the run that is ahead.
+      settlement.refuseIfAhead(inDoubt == null ? lastCommitted : inDoubt.batchId());
+      openTransactions(id);
+      delivered = inDoubt != null && settlement.wasDelivered(inDoubt);
+      settlement.refuseIfAhead(delivered ? lastCommitted + 1 : lastCommitted);
+      markedTopics.addAll(markers.lastBatches(id).keySet());
+    }
+    if (options.topic() != null) {
+      ensureMarker(options.topic(), lastCommitted);
+    }
+    return delivered;
+  }
+
+  @Override
+  public Node prepare(Commit batch) throws IOException {
+    String topic = writer.firstTopic(batch.rows());
+    ensureMarker(topic, batch.batchId() - 1);
+    return NodeWriter.write(marker(topic));
+  }
+
+  @Override
+  public void commit(Commit batch) throws IOException {
+    transact(marker(writer.firstTopic(batch.rows())), batch.batchId(), batch.rows());
+  }
+
+  @Override
+  public void close() {
+    writer.close();
+  }
+
+  /** Makes the producer, which fences earlier runs and ends their open transaction. */
+  private void openTransactions(String id) throws IOException {
+    writer.open(Map.of("transactional.id", id));
+    try {
+      writer.producer().initTransactions();
+    } catch (KafkaException e) {
+      throw options.connection().explain("start transactions as `" + id + "`", e);
+    }
+  }
+
+  private Marker marker(String topic) {
+    return new Marker(requireNonNull(cluster), requireNonNull(group).groupId(), topic);
+  }
+
+  private void ensureMarker(String topic, long lastBatch) throws IOException {
+    if (markedTopics.add(topic)) {
+      transact(marker(topic), lastBatch, List.of());
+    }
+  }
+
+  private void transact(Marker marker, long batchId, Iterable<Batch> rows) throws IOException {
+    KafkaProducer<byte[], byte[]> producer = writer.producer();
+    try {
+      producer.beginTransaction();
+      // The marker goes first: if the last transaction is still closing, this request is retried
+      // sooner than records would be.
+      producer.sendOffsetsToTransaction(
+          Map.of(marker.partition(), new OffsetAndMetadata(batchId + 1)), requireNonNull(group));
+      writer.send(rows);
+      commitTransaction(producer);
+    } catch (KafkaException e) {
+      throw writer.explain(e);
+    }
+  }
+
+  /**
+   * A commit that timed out may have happened, so it is asked for again and never aborted. In the
+   * end recovery asks the marker.
+   */
+  private static void commitTransaction(KafkaProducer<byte[], byte[]> producer) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        producer.commitTransaction();
+        return;
+      } catch (TimeoutException e) {
+        if (attempt == COMMIT_ATTEMPTS) {
+          throw e;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.segue.connectors.kafka.source;
+
+import dev.segue.connectors.kafka.client.KafkaConnection;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+
+/**
+ * Consumers that belong to no group, never move by themselves, and hand out views of what they
+ * fetched instead of copies.
+ */
+final class Consumers {
+  private static final Map<String, String> SETTINGS =
+      Map.of(
+          "isolation.level", "read_committed",
+          "auto.offset.reset", "none",
+          "enable.auto.commit", "false",
+          "allow.auto.create.topics", "false",
+          "receive.buffer.bytes", "-1");
+
+  private Consumers() {}
+
+  static KafkaConsumer<ByteBuffer, ByteBuffer> open(
+      KafkaConnection connection, Map<String, String> more) {
+    Map<String, String> settings = new HashMap<>(SETTINGS);
+    settings.putAll(more);
+    return connection.client(
+        settings,
+        all ->
+            new KafkaConsumer<>(all, new ByteBufferDeserializer(), new ByteBufferDeserializer()));
+  }
+
+  static void close(KafkaConsumer<ByteBuffer, ByteBuffer> consumer) {
+    KafkaConnection.close(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
+  }
+}

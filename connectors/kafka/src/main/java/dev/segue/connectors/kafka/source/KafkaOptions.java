@@ -1,0 +1,129 @@
+package dev.segue.connectors.kafka.source;
+
+import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.ColumnName;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.Property;
+import dev.segue.spi.type.StructType;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.IsolationLevel;
+import org.jspecify.annotations.Nullable;
+
+/** The options of the {@code kafka} source. */
+public record KafkaOptions(
+    @Property("The brokers to ask first, as `host:port`.") List<String> bootstrapServers,
+    @Property("The topic to read, or a list of them.") @Nullable List<String> topic,
+    @Property("A regular expression for the whole names of the topics to read.")
+        @Nullable String topicPattern,
+    @Property(value = "`json`, `avro`, or `raw` for Spark's columns.", orElse = "json")
+        Format format,
+    @Property("The columns to read. A later child inherits them; Avro has its own.")
+        @Nullable StructType schema,
+    @Property("The schema file of bare Avro records.") @Nullable String avroSchema,
+    @Property(
+            value =
+                "The registry of Avro records in Confluent's framing: a URL, or `{url, user, password}`.",
+            secret = true)
+        @Nullable Registry schemaRegistry,
+    @Property(
+            "`afterHistory`, `earliest` (the default), `latest`, or offsets by topic and partition in Spark's JSON.")
+        @Nullable Node startingOffsets,
+    @Property("Start at the first record whose Kafka timestamp is this or later.")
+        @Nullable Instant startingTimestamp,
+    @Property(
+            value =
+                "The columns by which a record is found in the history. By default, a deduplication's keys and event time, or else all that both sides store.",
+            orElse = "[]")
+        List<ColumnName> matchBy,
+    @Property("The most offsets that a batch takes.") @Nullable Long maxOffsetsPerTrigger,
+    @Property(
+            value = "`fail` or `warn`, when records that the query needs are gone.",
+            orElse = "fail")
+        OnGap onGap,
+    @Property("A group to copy committed offsets to, for lag monitors only.")
+        @Nullable String groupId,
+    @Property(value = "Passed to the Kafka client, for SASL and TLS.", orElse = "{}", secret = true)
+        Map<String, String> properties) {
+  private static final Map<String, String> RESERVED =
+      Map.of(
+          "group.id", "Use `groupId`.",
+          "auto.offset.reset", "Use `startingOffsets` and `onGap`.",
+          "enable.auto.commit",
+              "Offsets are kept in the checkpoint; `groupId` copies them to a group.",
+          "allow.auto.create.topics", "A source never creates a topic.",
+          "key.deserializer", "Use `format`.",
+          "value.deserializer", "Use `format`.");
+
+  /** How records become rows. */
+  public enum Format {
+    JSON,
+    AVRO,
+    RAW
+  }
+
+  /** What happens when records that the query needs are gone. */
+  public enum OnGap {
+    FAIL,
+    WARN
+  }
+
+  /** A schema registry with Confluent's REST API. */
+  public record Registry(
+      @Property(value = "Its address.", shape = Property.Shape.SHORTHAND) String url,
+      @Property("The user, for basic authentication.") @Nullable String user,
+      @Property(value = "That user's password.", secret = true) @Nullable String password)
+      implements Serializable {
+    @Override
+    public String toString() {
+      return url.replaceFirst("//.*@", "//");
+    }
+  }
+
+  public KafkaOptions {
+    refuseIf(topic != null && topicPattern != null, "give `topic` or `topicPattern`, not both.");
+    refuseIf(
+        topicPattern == null && (topic == null || topic.isEmpty()),
+        "`topic` or `topicPattern` is required.");
+    refuseIf(
+        startingOffsets != null && startingTimestamp != null,
+        "give `startingOffsets` or `startingTimestamp`, not both.");
+    refuseIf(
+        maxOffsetsPerTrigger != null && maxOffsetsPerTrigger < 1,
+        "`maxOffsetsPerTrigger` must be at least 1, but is " + maxOffsetsPerTrigger + ".");
+    refuseIf(
+        format == Format.RAW && schema != null,
+        "`format: raw` has fixed columns, and takes no `schema`. Set `format: json` to parse the values.");
+    refuseIf(
+        format == Format.AVRO && (avroSchema == null) == (schemaRegistry == null),
+        "`format: avro` needs either `avroSchema` or `schemaRegistry`.");
+    refuseIf(
+        format != Format.AVRO && (avroSchema != null || schemaRegistry != null),
+        "`avroSchema` and `schemaRegistry` need `format: avro`.");
+    KafkaConnection.refuseReserved(properties, RESERVED);
+  }
+
+  KafkaConnection connection() {
+    return new KafkaConnection(String.join(",", bootstrapServers), properties);
+  }
+
+  IsolationLevel isolation() {
+    return "read_uncommitted".equals(properties.get("isolation.level"))
+        ? IsolationLevel.READ_UNCOMMITTED
+        : IsolationLevel.READ_COMMITTED;
+  }
+
+  @Override
+  public String toString() {
+    return "kafka[" + (topic == null ? topicPattern : String.join(", ", topic)) + "]";
+  }
+
+  private static void refuseIf(boolean wrong, String message) {
+    if (wrong) {
+      throw new SegueException(message);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.segue.connectors.kafka.source;
+
+import dev.segue.connectors.kafka.client.ClusterAdmin;
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeWriter;
+import dev.segue.spi.source.Follower;
+import dev.segue.spi.source.Source;
+import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.source.SourceContext;
+import dev.segue.spi.source.SourceDefinition;
+import dev.segue.spi.type.StructType;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code kafka} source. */
+public final class KafkaSourceDefinition implements SourceDefinition<KafkaOptions> {
+  private static final Set<String> CONNECTION = Set.of("bootstrapServers", "properties");
+  private static final Set<String> TOPICS = Set.of("topic", "topicPattern");
+  private static final Set<String> START = Set.of("startingOffsets", "startingTimestamp");
+
+  /** The options that a search does without. */
+  private static final Set<String> UNSEARCHED =
+      Set.of("startingOffsets", "startingTimestamp", "maxOffsetsPerTrigger", "onGap", "groupId");
+
+  private static final Set<String> SCHEMAS = Set.of("avroSchema", "schemaRegistry");
+
+  @Override
+  public String name() {
+    return "kafka";
+  }
+
+  @Override
+  public Class<KafkaOptions> optionsType() {
+    return KafkaOptions.class;
+  }
+
+  @Override
+  public Node respell(Node options) {
+    return options instanceof Node.Entries entries ? SparkOptions.respell(entries) : options;
+  }
+
+  @Override
+  public SchemaOrigin schemaOrigin(KafkaOptions options) {
+    if (options.schema() != null || options.format() == KafkaOptions.Format.RAW) {
+      return SchemaOrigin.OPTIONS;
+    }
+    return options.format() == KafkaOptions.Format.AVRO
+        ? SchemaOrigin.DATA
+        : SchemaOrigin.INFERENCE;
+  }
+
+  @Override
+  public SourceColumns columns(KafkaOptions options, ConnectorContext context) throws IOException {
+    if (options.schema() != null) {
+      return SourceColumns.of(options.schema());
+    }
+    return SourceColumns.of(
+        switch (options.format()) {
+          case RAW -> RecordColumn.schemaOf(RecordColumn.RAW, "");
+          case AVRO -> AvroValues.of(options, context).columns(options);
+          case JSON ->
+              throw new SegueException(
+                      "JSON in Kafka needs a `schema`, such as `id string, ts timestamp`.")
+                  .withNote(
+                      "A later child of `followedBy` with no `steps` of its own inherits the first child's columns. `format: raw` needs no schema.");
+        });
+  }
+
+  @Override
+  public Set<String> locatingOptions(KafkaOptions options) {
+    if (options.schemaRegistry() == null) {
+      return SCHEMAS;
+    }
+    return Stream.of(CONNECTION, TOPICS, SCHEMAS).flatMap(Set::stream).collect(Collectors.toSet());
+  }
+
+  @Override
+  public StructType metadataColumns(KafkaOptions options) {
+    return RecordColumn.schemaOf(RecordColumn.METADATA, "_");
+  }
+
+  @Override
+  public @Nullable Node check(
+      KafkaOptions options, Set<String> unbound, @Nullable Node position, ConnectorContext context)
+      throws IOException {
+    Start start = Collections.disjoint(unbound, START) ? Start.of(options) : null;
+    Subscription subscription =
+        Collections.disjoint(unbound, TOPICS) ? Subscription.of(options) : null;
+    if (Collections.disjoint(unbound, SCHEMAS)) {
+      ValueFormat.of(options, context).check();
+    }
+    if (!Collections.disjoint(unbound, CONNECTION)) {
+      return position;
+    }
+    try (ClusterAdmin admin = new ClusterAdmin(options.connection())) {
+      if (subscription == null) {
+        admin.clusterId();
+      } else if (start == null) {
+        subscription.require(admin);
+      } else {
+        KafkaPosition pinned =
+            new StartingPoint(options, admin, context).check(KafkaPosition.read(position));
+        return pinned == null ? null : NodeWriter.write(pinned);
+      }
+      return position;
+    }
+  }
+
+  @Override
+  public boolean canFollow() {
+    return true;
+  }
+
+  @Override
+  public Optional<Follower> follower(KafkaOptions options, Set<String> exported) {
+    boolean waits = !UNSEARCHED.containsAll(exported);
+    if (!Collections.disjoint(exported, START)) {
+      return Optional.of(new KafkaFollower(options, Follower.Start.CUT, waits));
+    }
+    Start start = Start.of(options);
+    if (start instanceof Start.AfterHistory) {
+      return Optional.of(new KafkaFollower(options, Follower.Start.AFTER_HISTORY, waits));
+    }
+    return start instanceof Start.Offsets offsets && offsets.isEarliest()
+        ? Optional.of(new KafkaFollower(options, Follower.Start.EARLIEST, waits))
+        : Optional.empty();
+  }
+
+  @Override
+  public Source open(KafkaOptions options, SourceContext context) throws IOException {
+    return KafkaSource.open(options, context);
+  }
+}

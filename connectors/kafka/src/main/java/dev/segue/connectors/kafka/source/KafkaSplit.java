@@ -1,0 +1,145 @@
+package dev.segue.connectors.kafka.source;
+
+import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.connector.Worker;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeWriter;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.vector.BatchConsumer;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * Ranges of offsets in neighbouring partitions, which one consumer reads in turn.
+ *
+ * @param slot names that consumer among the worker's resources
+ */
+record KafkaSplit(
+    KafkaConnection connection,
+    PartitionReader.Layout layout,
+    int slot,
+    List<Range> ranges,
+    ValueFormat format,
+    Projection projection)
+    implements Split {
+  /**
+   * The offsets from one up to another.
+   *
+   * @param epoch the leader epoch that {@code from} belongs to
+   * @param mostBytes the range ends early, with the record that passes this size
+   */
+  record Range(TopicPartition partition, int epoch, long from, long to, long mostBytes)
+      implements Serializable {}
+
+  /** Why the reading of a range stopped. */
+  enum Stop {
+    END,
+    FULL,
+    /** The records were removed, or the log was truncated. */
+    OUT_OF_RANGE
+  }
+
+  /**
+   * The first offset that was not read, and the leader epoch that it belongs to. It lies beyond the
+   * range if a hole is known to follow.
+   */
+  record Reached(long offset, int epoch, Stop stop) {}
+
+  /** What a split returns. */
+  record Result(List<Reached> ranges) {}
+
+  private record ReaderKey(int slot) {}
+
+  @Override
+  public long estimatedRows() {
+    return ranges.stream().mapToLong(range -> range.to() - range.from()).sum();
+  }
+
+  @Override
+  public Split withAllColumns() {
+    return new KafkaSplit(connection, layout, slot, ranges, format, projection.whole());
+  }
+
+  @Override
+  public Node read(Worker worker, ReadProblems problems, BatchConsumer out) throws IOException {
+    RecordRows rows =
+        new RecordRows(
+            format, projection, ranges.get(0).partition(), worker.resources(), problems, out);
+    List<Reached> reached = new ArrayList<>();
+    PartitionReader reader = take(worker.resources());
+    try {
+      reader.prepare(ranges);
+      for (Range range : ranges) {
+        rows.start(range.partition());
+        Stop stop = reader.read(range, rows) ? Stop.END : Stop.FULL;
+        rows.flush();
+        reached.add(reader.reached(range.partition(), stop));
+      }
+    } catch (OffsetOutOfRangeException e) {
+      // The source finds out what is gone, and decides what to do about it.
+      rows.flush();
+      for (Range range : ranges.subList(reached.size(), ranges.size())) {
+        reached.add(reader.taken(range.partition(), Stop.OUT_OF_RANGE));
+      }
+      reader.close();
+      return NodeWriter.write(new Result(reached));
+    } catch (KafkaException e) {
+      reader.close();
+      throw connection.explain("read " + Partition.lane(ranges.get(reached.size()).partition()), e);
+    } catch (IOException | RuntimeException e) {
+      reader.close();
+      throw e;
+    }
+    worker.resources().keep(new ReaderKey(slot), reader);
+    return NodeWriter.write(new Result(reached));
+  }
+
+  /** The time of each range's first record. What this fetches is kept for the first batch. */
+  Map<TopicPartition, Instant> firstTimes(Resources resources) throws IOException {
+    Map<TopicPartition, Instant> times = new HashMap<>();
+    PartitionReader reader = take(resources);
+    try {
+      reader.prepare(ranges);
+      for (Range range : ranges) {
+        ConsumerRecord<ByteBuffer, ByteBuffer> first = reader.peek(range);
+        if (first != null) {
+          times.put(range.partition(), Instant.ofEpochMilli(first.timestamp()));
+        }
+      }
+      resources.keep(new ReaderKey(slot), reader);
+    } catch (OffsetOutOfRangeException e) {
+      // The first batch meets the same gap, and reports it.
+      reader.close();
+    } catch (KafkaException | SegueException e) {
+      reader.close();
+      throw e instanceof SegueException explained
+          ? explained
+          : connection.explain("read the first records", e);
+    }
+    return times;
+  }
+
+  private PartitionReader take(Resources resources) {
+    PartitionReader kept = resources.take(new ReaderKey(slot), PartitionReader.class);
+    if (kept != null && kept.layout().equals(layout)) {
+      return kept;
+    } else if (kept != null) {
+      kept.close();
+    }
+    return new PartitionReader(connection, layout);
+  }
+}

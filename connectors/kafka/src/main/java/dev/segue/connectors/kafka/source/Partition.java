@@ -1,0 +1,60 @@
+package dev.segue.connectors.kafka.source;
+
+import org.apache.kafka.common.TopicPartition;
+
+/** How far one partition has been read, and how far it can be. */
+final class Partition {
+  final TopicPartition id;
+  final String topicId;
+  final String lane;
+
+  /** The first offset not yet read. */
+  long next;
+
+  /** Tells whether the log still is the one that {@link #next} points into. */
+  LeaderEpoch epoch = LeaderEpoch.UNKNOWN;
+
+  /** The epoch of the partition's leader at the last look. */
+  int leader = LeaderEpoch.NONE;
+
+  /** The offset to read up to: the closed end, or else the end at the last look. */
+  long end;
+
+  /** The offset below which no transaction was open at the last look. */
+  long stable;
+
+  Partition(TopicPartition id, String topicId, long next) {
+    this.id = id;
+    this.topicId = topicId;
+    this.lane = lane(id);
+    this.next = next;
+  }
+
+  /** A partition's name in origins, holds and messages. */
+  static String lane(TopicPartition id) {
+    return "topic " + id.topic() + ", partition " + id.partition();
+  }
+
+  /** Moves past what a split has read. */
+  void advance(KafkaSplit.Reached reached) {
+    if (reached.epoch() != epoch.number()) {
+      epoch = new LeaderEpoch(reached.epoch(), next);
+    }
+    next = Math.min(reached.offset(), end);
+  }
+
+  /** Moves to an offset in the log of the present leader. */
+  void seek(long offset) {
+    next = offset;
+    epoch = new LeaderEpoch(leader, offset);
+  }
+
+  long waiting() {
+    return Math.max(0, end - next);
+  }
+
+  /** The part of what waits that no open transaction holds back. */
+  long readable() {
+    return Math.max(0, Math.min(end, stable) - next);
+  }
+}

@@ -1,0 +1,240 @@
+package dev.segue.connectors.kafka.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.connectors.kafka.client.KafkaConnection;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A consumer that stays open between batches, for one partition or a few. What a poll brought
+ * beyond a range's end is kept for the next range, so nothing is fetched twice.
+ */
+final class PartitionReader implements AutoCloseable {
+  private static final long FETCH_BUDGET_BYTES = 32L << 20;
+  private static final long LARGEST_FETCH_BYTES = 1L << 20;
+  private static final long SMALLEST_FETCH_BYTES = 32L << 10;
+  private static final long RECORD_OVERHEAD_BYTES = 64;
+
+  /**
+   * A poll that finds only markers or aborted records may wait this long before their offsets count
+   * as passed.
+   */
+  private static final Duration POLL = Duration.ofMillis(5);
+
+  /**
+   * The topics that a source has. A reader serves one layout, so that it never mixes a topic with a
+   * later one of the same name, nor hands out what it fetched from a log that has been truncated.
+   *
+   * @param elections changes whenever a partition gets a new leader
+   */
+  record Layout(List<String> topicIds, int partitions, long elections) implements Serializable {}
+
+  /** The records of one partition that have been fetched and not yet taken. */
+  private static final class Fetched {
+    List<ConsumerRecord<ByteBuffer, ByteBuffer>> records = List.of();
+    int index;
+
+    /** No record lies between this offset and the first of the records. */
+    long from = Long.MAX_VALUE;
+
+    /** The leader epoch that {@link #from} belongs to. */
+    int fromEpoch = LeaderEpoch.NONE;
+
+    /** The leader epoch of the last thing fetched, which may be a transaction's marker. */
+    int lastEpoch = LeaderEpoch.NONE;
+
+    boolean isEmpty() {
+      return index == records.size();
+    }
+
+    /** Whether so much waits that no more should be fetched. */
+    boolean isFull() {
+      long bytes = 0;
+      for (int i = index; i < records.size() && bytes < SMALLEST_FETCH_BYTES; i++) {
+        bytes +=
+            RECORD_OVERHEAD_BYTES
+                + records.get(i).serializedKeySize()
+                + records.get(i).serializedValueSize();
+      }
+      return bytes >= SMALLEST_FETCH_BYTES;
+    }
+
+    void append(List<ConsumerRecord<ByteBuffer, ByteBuffer>> more) {
+      if (isEmpty()) {
+        records = more;
+      } else {
+        records = new ArrayList<>(records.subList(index, records.size()));
+        records.addAll(more);
+      }
+      index = 0;
+    }
+  }
+
+  private final KafkaConnection connection;
+  private final Layout layout;
+  private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+  private final Map<TopicPartition, Fetched> fetched = new HashMap<>();
+
+  PartitionReader(KafkaConnection connection, Layout layout) {
+    this.connection = connection;
+    this.layout = layout;
+    long fetchBytes =
+        Math.max(
+            SMALLEST_FETCH_BYTES,
+            Math.min(LARGEST_FETCH_BYTES, FETCH_BUDGET_BYTES / layout.partitions()));
+    // A poll takes a whole fetch, since only then is the next one sent ahead. A fetch that waited
+    // long for one partition would delay the others.
+    consumer =
+        Consumers.open(
+            connection,
+            Map.of(
+                "max.partition.fetch.bytes",
+                String.valueOf(fetchBytes),
+                "max.poll.records",
+                "32768",
+                "fetch.max.wait.ms",
+                "5"));
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  /** Gets ready to read ranges. It seeks only where a range does not follow on from the last. */
+  void prepare(List<KafkaSplit.Range> ranges) {
+    int known = fetched.size();
+    for (KafkaSplit.Range range : ranges) {
+      fetched.computeIfAbsent(range.partition(), partition -> new Fetched());
+    }
+    if (fetched.size() > known) {
+      consumer.assign(fetched.keySet());
+    }
+    for (KafkaSplit.Range range : ranges) {
+      Fetched waiting = requireNonNull(fetched.get(range.partition()));
+      if (range.from() < waiting.from || range.from() > nextOffset(range.partition())) {
+        // Given the epoch, the consumer throws if the log has been truncated below the offset.
+        consumer.seek(range.partition(), LeaderEpoch.position(range.from(), range.epoch()));
+        waiting.records = List.of();
+        waiting.index = 0;
+      }
+      waiting.from = range.from();
+      waiting.fromEpoch = range.epoch();
+    }
+  }
+
+  /**
+   * Gives a range's records to a collector, and returns false if the range's bytes ran out first.
+   */
+  boolean read(KafkaSplit.Range range, RecordRows rows) throws IOException {
+    Fetched waiting = requireNonNull(fetched.get(range.partition()));
+    long bytes = 0;
+    while (bytes <= range.mostBytes() && peek(range) != null) {
+      List<ConsumerRecord<ByteBuffer, ByteBuffer>> records = waiting.records;
+      while (waiting.index < records.size() && bytes <= range.mostBytes()) {
+        ConsumerRecord<ByteBuffer, ByteBuffer> record = records.get(waiting.index);
+        if (record.offset() >= range.to()) {
+          break;
+        }
+        waiting.index++;
+        waiting.from = record.offset() + 1;
+        bytes += rows.add(record);
+      }
+      waiting.fromEpoch = epochOf(records.get(waiting.index - 1));
+    }
+    return nextOffset(range.partition()) >= range.to();
+  }
+
+  /**
+   * The range's next record, or null if it has no more. Markers, aborted records and compacted
+   * holes only move the position.
+   */
+  @Nullable ConsumerRecord<ByteBuffer, ByteBuffer> peek(KafkaSplit.Range range) {
+    Fetched waiting = requireNonNull(fetched.get(range.partition()));
+    long offset = nextOffset(range.partition());
+    long movedNanos = System.nanoTime();
+    while (waiting.isEmpty() && offset < range.to()) {
+      poll();
+      long before = offset;
+      offset = nextOffset(range.partition());
+      if (offset > before) {
+        movedNanos = System.nanoTime();
+      } else if (waiting.isEmpty()
+          && System.nanoTime() - movedNanos > KafkaConnection.PATIENCE.toNanos()) {
+        throw connection.silent("read " + Partition.lane(range.partition()));
+      }
+    }
+    return offset < range.to() ? waiting.records.get(waiting.index) : null;
+  }
+
+  /** The place of the next record, or of the log's end. */
+  KafkaSplit.Reached reached(TopicPartition partition, KafkaSplit.Stop stop) {
+    Fetched waiting = requireNonNull(fetched.get(partition));
+    long offset = nextOffset(partition);
+    if (offset == waiting.from) {
+      return taken(partition, stop);
+    }
+    // The hole may span an election, so the last record's epoch would end too early.
+    int epoch = waiting.isEmpty() ? waiting.lastEpoch : epochOf(waiting.records.get(waiting.index));
+    return new KafkaSplit.Reached(offset, epoch, stop);
+  }
+
+  /** The place after the last record taken. */
+  KafkaSplit.Reached taken(TopicPartition partition, KafkaSplit.Stop stop) {
+    Fetched waiting = requireNonNull(fetched.get(partition));
+    return new KafkaSplit.Reached(waiting.from, waiting.fromEpoch, stop);
+  }
+
+  @Override
+  public void close() {
+    Consumers.close(consumer);
+  }
+
+  /** The least offset that a record not yet taken can have. */
+  private long nextOffset(TopicPartition partition) {
+    Fetched waiting = requireNonNull(fetched.get(partition));
+    return waiting.isEmpty()
+        ? consumer.position(partition, KafkaConnection.PATIENCE)
+        : waiting.records.get(waiting.index).offset();
+  }
+
+  private static int epochOf(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+    return record.leaderEpoch().orElse(LeaderEpoch.NONE);
+  }
+
+  /** Fetches for the partitions that have little waiting, which bounds the memory held. */
+  private void poll() {
+    if (fetched.size() > 1) {
+      fetched.forEach(
+          (partition, waiting) -> {
+            if (waiting.isFull()) {
+              consumer.pause(List.of(partition));
+            } else {
+              consumer.resume(List.of(partition));
+            }
+          });
+    }
+    ConsumerRecords<ByteBuffer, ByteBuffer> polled = consumer.poll(POLL);
+    for (TopicPartition partition : polled.partitions()) {
+      requireNonNull(fetched.get(partition)).append(polled.records(partition));
+    }
+    polled
+        .nextOffsets()
+        .forEach(
+            (partition, next) -> {
+              Fetched waiting = requireNonNull(fetched.get(partition));
+              waiting.lastEpoch = next.leaderEpoch().orElse(waiting.lastEpoch);
+            });
+  }
+}

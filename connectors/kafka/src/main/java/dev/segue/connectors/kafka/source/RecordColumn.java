@@ -1,0 +1,95 @@
+package dev.segue.connectors.kafka.source;
+
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Scalars;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.BytesBuilder;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Vectors;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/** A column that comes from a record as Kafka has it, without parsing. */
+enum RecordColumn {
+  KEY(Primitive.BINARY),
+  VALUE(Primitive.BINARY),
+  TOPIC(Primitive.STRING),
+  PARTITION(Primitive.INT),
+  OFFSET(Primitive.BIGINT),
+  TIMESTAMP(Primitive.TIMESTAMP),
+  TIMESTAMP_TYPE(Primitive.INT);
+
+  /** The columns of {@code format: raw}, which are Spark's. */
+  static final List<RecordColumn> RAW = List.of(values());
+
+  /** The columns that steps may read beyond the schema. */
+  static final List<RecordColumn> METADATA = List.of(TOPIC, PARTITION, OFFSET, TIMESTAMP, KEY);
+
+  private final Primitive type;
+
+  RecordColumn(Primitive type) {
+    this.type = type;
+  }
+
+  static StructType schemaOf(List<RecordColumn> columns, String prefix) {
+    return new StructType(
+        columns.stream()
+            .map(column -> new Field(prefix + Scalars.spell(column), column.type))
+            .toList());
+  }
+
+  /** The column of a name, with or without the underscore of metadata. */
+  static RecordColumn named(String name) {
+    String bare = name.startsWith("_") ? name.substring(1) : name;
+    return RAW.stream()
+        .filter(column -> Scalars.spell(column).equals(bare))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SegueException(
+                    "the checkpoint has the column `"
+                        + name
+                        + "` for this stream, which `format: raw` does not give. Change `format` back."));
+  }
+
+  /** This column of some records, which are all of one partition. */
+  Vector of(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, TopicPartition partition) {
+    return switch (this) {
+      case TOPIC -> Vectors.constant(type, partition.topic(), records.size());
+      case PARTITION -> Vectors.constant(type, partition.partition(), records.size());
+      case KEY, VALUE -> bytes(records);
+      case OFFSET, TIMESTAMP, TIMESTAMP_TYPE ->
+          new LongVector(type, records.size(), numbers(records), null);
+    };
+  }
+
+  long[] numbers(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {
+    long[] numbers = new long[records.size()];
+    for (int row = 0; row < numbers.length; row++) {
+      ConsumerRecord<ByteBuffer, ByteBuffer> record = records.get(row);
+      numbers[row] =
+          this == OFFSET
+              ? record.offset()
+              : this == TIMESTAMP ? record.timestamp() * 1000 : record.timestampType().id;
+    }
+    return numbers;
+  }
+
+  private Vector bytes(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {
+    BytesBuilder column = new BytesBuilder(type, records.size());
+    for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
+      ByteBuffer bytes = this == KEY ? record.key() : record.value();
+      if (bytes == null) {
+        column.appendNull();
+      } else {
+        column.append(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
+      }
+    }
+    return column.build();
+  }
+}

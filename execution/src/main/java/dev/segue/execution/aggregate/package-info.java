@@ -1,7 +1,0 @@
-/**
- * The {@code aggregate} step: keys, windows and sessions, aggregated partly before the exchange.
- */
-@NullMarked
-package dev.segue.execution.aggregate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,57 @@
+package dev.segue.execution.commit;
+
+import dev.segue.execution.local.BackgroundTask;
+import dev.segue.execution.sequence.ActiveSource;
+import dev.segue.job.run.RunOptions;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets one batch's commit run beside the next batch's tasks. Those only stage their results, so a
+ * failed commit costs both batches and nothing else. The log still gets one entry at a time, in
+ * order.
+ */
+public final class CommitOverlap {
+  /** Sources tidy up only after a commit that overlaps nothing. */
+  private static final int BATCHES_PER_PLAIN_COMMIT = 16;
+
+  private final RunOptions options;
+  private @Nullable UnderWay underWay;
+
+  private record UnderWay(BackgroundTask commit, Runnable report) {}
+
+  public CommitOverlap(RunOptions options) {
+    this.options = options;
+  }
+
+  /** Whether another full batch follows at once. A slow one would hold up this batch's report. */
+  public boolean suits(long batchId, List<ActiveSource> sources) {
+    return BackgroundTask.isAllowed(options)
+        && (batchId + 1) % BATCHES_PER_PLAIN_COMMIT != 0
+        && sources.stream()
+            .map(source -> source.source().backlog())
+            .anyMatch(
+                backlog ->
+                    !backlog.isEmpty() && (options.alwaysOverlaps() || !backlog.userLimited()));
+  }
+
+  /** Starts a commit. If it succeeds, {@link #await} runs its report. */
+  public void start(BackgroundTask.Work commit, Runnable report) {
+    underWay = new UnderWay(BackgroundTask.start("segue-commit", options, commit), report);
+  }
+
+  public boolean isUnderWay() {
+    return underWay != null;
+  }
+
+  /** Waits for the commit under way, if any, and throws if it failed. */
+  public void await() throws IOException {
+    UnderWay awaited = underWay;
+    underWay = null;
+    if (awaited != null) {
+      awaited.commit().await();
+      awaited.report().run();
+    }
+  }
+}

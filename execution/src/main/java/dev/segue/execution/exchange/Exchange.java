@@ -1,0 +1,59 @@
+package dev.segue.execution.exchange;
+
+import dev.segue.execution.task.BoundStep;
+import dev.segue.execution.task.Pipeline;
+import dev.segue.execution.task.PipelineTask;
+import dev.segue.execution.task.TaskContext;
+import dev.segue.planner.graph.Step;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.step.Distribution;
+import java.io.IOException;
+
+/**
+ * Sends one input of a stateful step to its key groups. What travels is a page: a batch in the
+ * order of its last column, the key group.
+ */
+public record Exchange(BoundStep bound, KeyRanges ranges) implements PipelineTask.Destination {
+  @Override
+  public void drain(Pipeline.Feed rows, TaskContext task, int number) throws IOException {
+    PartitionedOutput output;
+    try {
+      output = open(task);
+    } catch (SegueException e) {
+      throw bound.defined().blame(e);
+    }
+    rows.into(batch -> blaming(() -> output.add(batch)));
+    blaming(output::finish);
+  }
+
+  private PartitionedOutput open(TaskContext task) {
+    Step step = bound.defined();
+    Distribution distribution =
+        task.worker()
+            .plan(step, step.properties().bind(bound.variables()), task.batch()::timeMicros)
+            .distributions()
+            .get(bound.input());
+    if (distribution instanceof Distribution.ByKey byKey) {
+      return new RowOutput(byKey.keys(), bound, ranges, task);
+    }
+    return new MessageOutput(
+        distribution instanceof Distribution.KeysOnly keysOnly
+            ? keysOnly.combiner()
+            : ((Distribution.Combined) distribution).combiner(),
+        bound,
+        ranges,
+        task);
+  }
+
+  private interface Work {
+    void run() throws IOException;
+  }
+
+  private void blaming(Work work) throws IOException {
+    try {
+      work.run();
+    } catch (SegueException e) {
+      throw bound.defined().blame(e);
+    }
+  }
+}

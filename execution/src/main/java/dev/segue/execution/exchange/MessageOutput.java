@@ -1,0 +1,136 @@
+package dev.segue.execution.exchange;
+
+import dev.segue.execution.task.BlockId;
+import dev.segue.execution.task.BoundStep;
+import dev.segue.execution.task.StepRuntime;
+import dev.segue.execution.task.TaskContext;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.step.Combiner;
+import dev.segue.spi.step.Outbox;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Slices;
+import dev.segue.spi.vector.Vector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Runs a combiner, and sends its messages. A page has a row for each group with a message: its
+ * bytes, and the group.
+ */
+final class MessageOutput extends StepRuntime implements PartitionedOutput, Outbox {
+  private static final int MOST_BUFFERED_BYTES = 8 << 20;
+
+  private final KeyRanges ranges;
+  private final TaskContext task;
+  private final ByteWriter[] messages;
+  private final Resources pool;
+  private final Combiner combiner;
+
+  /** Buffers that have grown to their working size, and so are worth keeping for the next task. */
+  private record Buffers(ByteWriter[] byGroup) implements AutoCloseable {
+    @Override
+    public void close() {}
+  }
+
+  MessageOutput(
+      Function<Outbox, Combiner> combiners, BoundStep bound, KeyRanges ranges, TaskContext task) {
+    super(bound, task, rows -> {});
+    this.ranges = ranges;
+    this.task = task;
+    pool = task.worker().workerFor("exchange").resources();
+    Buffers kept = pool.take(Buffers.class, Buffers.class);
+    messages =
+        kept == null
+            ? Stream.generate(() -> new ByteWriter(64))
+                .limit(ranges.groups())
+                .toArray(ByteWriter[]::new)
+            : kept.byGroup();
+    combiner = combiners.apply(this);
+  }
+
+  @Override
+  public void add(Batch rows) throws IOException {
+    if (keepsFailedRows()) {
+      List<Batch> sound = new ArrayList<>(1);
+      isolatingFailures(
+          rows,
+          part -> {
+            combiner.check(part);
+            sound.add(part);
+          });
+      for (Batch part : sound) {
+        combiner.add(part);
+      }
+    } else {
+      combiner.add(rows);
+    }
+    if (bytesIn(0, ranges.groups()) > MOST_BUFFERED_BYTES) {
+      send();
+    }
+  }
+
+  @Override
+  public void finish() throws IOException {
+    combiner.finish();
+    send();
+    pool.keep(Buffers.class, new Buffers(messages));
+  }
+
+  @Override
+  public ByteWriter to(int hash) {
+    return messages[KeyHash.group(hash, messages.length)];
+  }
+
+  @Override
+  public void keep(Batch rows) throws IOException {
+    task.write(BlockId.ROWS, rows);
+  }
+
+  private long bytesIn(int firstGroup, int endGroup) {
+    long bytes = 0;
+    for (int group = firstGroup; group < endGroup; group++) {
+      bytes += messages[group].size();
+    }
+    return bytes;
+  }
+
+  private void send() throws IOException {
+    for (int receiver = 0; receiver < ranges.tasks(); receiver++) {
+      int first = ranges.firstGroup(receiver);
+      int end = ranges.firstGroup(receiver + 1);
+      ByteWriter data = new ByteWriter(ByteWriter.grownSize(0, bytesIn(first, end)));
+      long[] groups = new long[end - first];
+      int[] starts = new int[groups.length];
+      int[] lengths = new int[groups.length];
+      int count = 0;
+      for (int group = first; group < end; group++) {
+        ByteWriter message = messages[group];
+        if (message.size() > 0) {
+          groups[count] = group;
+          starts[count] = data.size();
+          lengths[count++] = message.size();
+          data.write(message.array(), 0, message.size());
+          message.resize(0);
+        }
+      }
+      Vector bytes =
+          new BytesVector(
+              Primitive.BINARY,
+              count,
+              new Slices(data.array(), starts, lengths, count),
+              null,
+              null);
+      task.write(
+          KeyRanges.bucketOf(receiver),
+          new Batch(List.of(bytes, new LongVector(Primitive.INT, count, groups, null)), count));
+    }
+  }
+}

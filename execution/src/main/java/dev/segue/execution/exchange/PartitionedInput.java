@@ -1,0 +1,116 @@
+package dev.segue.execution.exchange;
+
+import dev.segue.execution.task.BlockId;
+import dev.segue.execution.task.Task;
+import dev.segue.planner.graph.Step;
+import dev.segue.spi.step.Distribution;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The receiving side of an exchange: one input's pages, taken one key group after another. */
+final class PartitionedInput {
+  private final List<Page> pages = new ArrayList<>();
+
+  /** The columns of its rows, with the key; null if it holds messages. */
+  private final @Nullable StructType columns;
+
+  private static final class Page {
+    private final Batch rows;
+    private final long[] groups;
+    private final Vector sender;
+    private int next;
+
+    Page(Batch rows, int sender) {
+      this.rows = rows;
+      this.groups = ((LongVector) rows.column(rows.columns().size() - 1)).values();
+      this.sender = new LongVector(Primitive.INT, 1, new long[] {sender}, null);
+    }
+
+    /** The row after the last of a group, which is the next one or has none. */
+    int endOf(int group) {
+      int end = next;
+      while (end < rows.size() && groups[end] == group) {
+        end++;
+      }
+      return end;
+    }
+  }
+
+  PartitionedInput(Step step, int input, List<BlockId> blocks, Task.Blocks store) {
+    columns =
+        step.takes(input, Distribution.ByKey.class)
+            ? step.input(input).schema().plus(List.of(new Field("key", Primitive.BINARY)))
+            : null;
+    for (BlockId block : blocks) {
+      store.read(block).forEach(page -> pages.add(new Page(page, block.task())));
+    }
+  }
+
+  /** Gives a group's rows or messages, in read order. Groups must rise. */
+  void take(int group, BatchConsumer out) throws IOException {
+    if (columns != null) {
+      gather(group, columns, out);
+      return;
+    }
+    for (Page page : pages) {
+      for (int end = page.endOf(group); page.next < end; page.next++) {
+        out.accept(
+            new Batch(
+                List.of(page.rows.column(0).select(new int[] {page.next}, 1), page.sender), 1));
+      }
+    }
+  }
+
+  /**
+   * A page has only a few rows of a group, so they are put together into batches of the usual size.
+   */
+  private void gather(int group, StructType types, BatchConsumer out) throws IOException {
+    int[] ends = pages.stream().mapToInt(page -> page.endOf(group)).toArray();
+    for (int first = 0; first < pages.size(); ) {
+      int end = first;
+      int count = 0;
+      for (; end < pages.size() && count < Batch.ROWS; end++) {
+        count += ends[end] - pages.get(end).next;
+      }
+      if (count > 0) {
+        List<Vector> gathered = new ArrayList<>(types.size());
+        for (int column = 0; column < types.size(); column++) {
+          gathered.add(gather(column, types.type(column), first, end, ends, count));
+        }
+        out.accept(new Batch(gathered, count));
+      }
+      for (; first < end; first++) {
+        pages.get(first).next = ends[first];
+      }
+    }
+  }
+
+  private Vector gather(
+      int column, DataType type, int firstPage, int endPage, int[] ends, int count) {
+    if (pages.subList(firstPage, endPage).stream()
+        .anyMatch(page -> page.rows.column(column) instanceof NullVector)) {
+      return new NullVector(count);
+    }
+    VectorBuilder values = VectorBuilder.of(type, count);
+    for (int index = firstPage; index < endPage; index++) {
+      Page page = pages.get(index);
+      Vector source = page.rows.column(column);
+      for (int row = page.next; row < ends[index]; row++) {
+        values.appendFrom(source, row);
+      }
+    }
+    return values.build();
+  }
+}

@@ -1,0 +1,109 @@
+package dev.segue.execution.exchange;
+
+import dev.segue.execution.task.BoundStep;
+import dev.segue.execution.task.StepRuntime;
+import dev.segue.execution.task.TaskContext;
+import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.step.StreamType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Slices;
+import dev.segue.spi.vector.ValueCodec;
+import dev.segue.spi.vector.Vector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Sends rows, as columns, to the groups of their keys. A page has the visible columns, the key and
+ * the group.
+ */
+final class RowOutput implements PartitionedOutput {
+  private final List<Kernel> keys;
+  private final int width;
+  private final KeyRanges ranges;
+  private final TaskContext task;
+  private final StepRuntime runtime;
+
+  RowOutput(List<Expression> keys, BoundStep bound, KeyRanges ranges, TaskContext task) {
+    StreamType input = bound.defined().input(bound.input());
+    this.keys =
+        keys.stream()
+            .map(
+                new ExpressionCompiler(input.schema(), input.hidden(), task.environment())::compile)
+            .toList();
+    this.width = input.schema().size();
+    this.ranges = ranges;
+    this.task = task;
+    runtime = new StepRuntime(bound, task, this::route);
+  }
+
+  @Override
+  public void add(Batch rows) throws IOException {
+    runtime.isolatingFailures(rows, part -> runtime.emit(withKeys(part)));
+  }
+
+  @Override
+  public void finish() {}
+
+  private Batch withKeys(Batch rows) {
+    Vector[] values = keys.stream().map(key -> key.evaluate(rows)).toArray(Vector[]::new);
+    ByteWriter encoded = new ByteWriter(8 * rows.size());
+    int[] starts = new int[rows.size()];
+    int[] lengths = new int[rows.size()];
+    for (int row = 0; row < rows.size(); row++) {
+      starts[row] = encoded.size();
+      for (Vector value : values) {
+        ValueCodec.writeKey(value, row, encoded);
+      }
+      lengths[row] = encoded.size() - starts[row];
+    }
+    long[] groups = new long[rows.size()];
+    Arrays.setAll(
+        groups,
+        row ->
+            KeyHash.group(KeyHash.of(encoded.array(), starts[row], lengths[row]), ranges.groups()));
+    List<Vector> columns = new ArrayList<>(rows.columns().subList(0, width));
+    columns.add(
+        new BytesVector(
+            Primitive.BINARY,
+            rows.size(),
+            new Slices(encoded.array(), starts, lengths, rows.size()),
+            null,
+            null));
+    columns.add(new LongVector(Primitive.INT, rows.size(), groups, null));
+    return new Batch(columns, rows.size());
+  }
+
+  /** A counting sort by group keeps each group's rows in read order. */
+  private void route(Batch rows) throws IOException {
+    long[] groups = ((LongVector) rows.column(width + 1)).values();
+    int[] firstOfGroup = new int[ranges.groups() + 1];
+    for (int row = 0; row < rows.size(); row++) {
+      firstOfGroup[(int) groups[row] + 1]++;
+    }
+    for (int group = 0; group < ranges.groups(); group++) {
+      firstOfGroup[group + 1] += firstOfGroup[group];
+    }
+    int[] next = firstOfGroup.clone();
+    int[] order = new int[rows.size()];
+    for (int row = 0; row < rows.size(); row++) {
+      order[next[(int) groups[row]]++] = row;
+    }
+    for (int receiver = 0; receiver < ranges.tasks(); receiver++) {
+      int[] share =
+          Arrays.copyOfRange(
+              order,
+              firstOfGroup[ranges.firstGroup(receiver)],
+              firstOfGroup[ranges.firstGroup(receiver + 1)]);
+      task.write(KeyRanges.bucketOf(receiver), rows.select(share, share.length));
+    }
+  }
+}

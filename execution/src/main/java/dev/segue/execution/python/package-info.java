@@ -1,5 +1,0 @@
-/** Runs users' Python operators in worker processes. */
-@NullMarked
-package dev.segue.execution.python;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * What each entry of the log holds. These records are the checkpoint format: change them only with
- * a migration.
- */
-@NullMarked
-package dev.segue.execution.record;
-
-import org.jspecify.annotations.NullMarked;

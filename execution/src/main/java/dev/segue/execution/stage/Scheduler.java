@@ -1,0 +1,250 @@
+package dev.segue.execution.stage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.execution.exchange.Exchange;
+import dev.segue.execution.exchange.KeyRanges;
+import dev.segue.execution.exchange.StateTask;
+import dev.segue.execution.task.BlockId;
+import dev.segue.execution.task.BoundStep;
+import dev.segue.execution.task.BroadcastTable;
+import dev.segue.execution.task.Task;
+import dev.segue.planner.binding.Rewritten;
+import dev.segue.planner.context.PlannerContext;
+import dev.segue.planner.graph.IfProperties;
+import dev.segue.planner.graph.NodeId;
+import dev.segue.planner.graph.Operation;
+import dev.segue.planner.graph.PlanGraph;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.graph.Reshape;
+import dev.segue.planner.graph.RowStep;
+import dev.segue.planner.graph.Step;
+import dev.segue.spi.error.Failures;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Environment;
+import dev.segue.spi.step.Distribution;
+import dev.segue.spi.step.Variables;
+import dev.segue.spi.step.Watermarks;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * Runs a plan for one batch, from its outputs back to its sources. A step that takes its rows
+ * anywhere is only added to their flow. Any other distribution ends a stage, and so does a node
+ * that several others read. The coordinator sees reports, and no row of a stream.
+ */
+public final class Scheduler implements Operation.Visitor<Flow> {
+  private final PlanGraph plan;
+  private final Stages stages;
+  private final BatchInputs inputs;
+  private final StaticTables tables;
+  private final PlannerContext planner;
+  private final Map<NodeId, Stages.Done> shared = new HashMap<>();
+  private final Map<NodeId, Flow> bodyInputs = new HashMap<>();
+  private Variables variables;
+
+  /** The variables are all that any step may see: params, the batch's id and exports. */
+  public Scheduler(
+      PlanGraph plan,
+      Stages stages,
+      BatchInputs inputs,
+      StaticTables tables,
+      PlannerContext planner,
+      Variables variables) {
+    this.plan = plan;
+    this.stages = stages;
+    this.inputs = inputs;
+    this.tables = tables;
+    this.planner = planner;
+    this.variables = variables;
+  }
+
+  /** A node's rows. The stages that they depend on have run when this returns. */
+  public Flow rowsOf(PlanNode node) throws IOException {
+    // A table's nodes run only when it is read, which may be inside a loop that frees their blocks.
+    if (!plan.isShared(node) || node.output().bounded()) {
+      return node.operation().accept(this, node);
+    }
+    Stages.Done kept = shared.get(node.id());
+    if (kept == null) {
+      kept = stages.keep(node.operation().accept(this, node));
+      shared.put(node.id(), kept);
+    }
+    return kept.rows();
+  }
+
+  /**
+   * Keeps the rejects that wait for columns which the plan did not read. It ends a batch's stages.
+   */
+  public void completeRejects() throws IOException {
+    new RejectCompletion(plan, stages, inputs, variables).run();
+  }
+
+  @Override
+  public Flow scan(Operation.Scan scan, PlanNode node) {
+    return Flow.of(inputs.reads(scan));
+  }
+
+  @Override
+  public Flow tableScan(Operation.TableScan scan, PlanNode node) throws IOException {
+    return Flow.of(tables.reads(scan, node));
+  }
+
+  @Override
+  public Flow union(PlanNode node) throws IOException {
+    Flow all = Flow.of(List.of());
+    for (PlanNode member : node.inputs()) {
+      all.followedBy(rowsOf(member));
+    }
+    return all;
+  }
+
+  @Override
+  public Flow sequence(Operation.Sequence sequence, PlanNode node) throws IOException {
+    return rowsOf(node.inputs().get(inputs.activeChild(sequence)));
+  }
+
+  @Override
+  public Flow identity(PlanNode node) throws IOException {
+    return rowsOf(node.input());
+  }
+
+  @Override
+  public Flow rowStep(RowStep step, PlanNode node) throws IOException {
+    return rowsOf(node.input()).then(new BoundStep(step, variables));
+  }
+
+  @Override
+  public Flow apply(Step step, PlanNode node) throws IOException {
+    if (step.state() != null) {
+      return exchange(node);
+    }
+    Flow rows = rowsOf(node.input());
+    if (rows.isEmpty()) {
+      return rows;
+    }
+    BoundStep bound = bind(node, step, Watermarks.NONE);
+    if (step.takes(0, Distribution.Single.class)) {
+      return stages.gather(stages.keep(rows.then(bound.localTo(0))).rows().then(bound)).rows();
+    }
+    return rows.then(bound);
+  }
+
+  @Override
+  public Flow bodyInput(PlanNode node) {
+    return requireNonNull(bodyInputs.remove(node.id()));
+  }
+
+  @Override
+  public Flow loop(Operation.Loop loop, PlanNode node) throws IOException {
+    Stages.Done input = stages.keep(rowsOf(plan.node(loop.bodyInput()).input()));
+    if (input.rows().isEmpty()) {
+      return input.rows();
+    }
+    Variables outer = variables;
+    LoopRunner.Body body =
+        (rows, inner) -> {
+          variables = inner;
+          bodyInputs.put(loop.bodyInput(), rows);
+          return rowsOf(node.input());
+        };
+    Flow output =
+        new LoopRunner(loop, stages, environment(), inputs.carried()).run(input, body, outer);
+    variables = outer;
+    return output;
+  }
+
+  @Override
+  public Flow choice(Operation.Choice choice, PlanNode node) throws IOException {
+    Flow rows = rowsOf(plan.node(choice.bodyInput()).input());
+    if (rows.isEmpty()) {
+      return rows;
+    }
+    boolean holds;
+    try {
+      holds = Rewritten.holds(choice.condition(), variables, environment());
+    } catch (SegueException e) {
+      throw e.within(IfProperties.NAME).at(choice.location());
+    }
+    bodyInputs.put(choice.bodyInput(), rows);
+    return rowsOf(node.inputs().get(holds ? 0 : 1));
+  }
+
+  /**
+   * Sends each keyed input to its key groups, and runs the step over those, whether they get rows
+   * or not.
+   */
+  private Flow exchange(PlanNode node) throws IOException {
+    SortedMap<Integer, Flow> keyed = new TreeMap<>();
+    for (int input = 0; input < node.inputs().size(); input++) {
+      if (!node.step().takes(input, Distribution.Broadcast.class)) {
+        keyed.put(input, rowsOf(node.inputs().get(input)));
+      }
+    }
+    BatchInputs.StepState state = inputs.stateOf(node, stages.report());
+    Step step = state.step();
+    BoundStep bound = bind(node, step, state.watermarks());
+    long work =
+        Math.max(keyed.values().stream().mapToLong(Flow::rows).sum(), state.entriesAtStake());
+    KeyRanges ranges =
+        new KeyRanges(
+            stages.batch().keyGroups(),
+            Math.min(stages.batch().keyGroups(), stages.threadsFor(work)));
+    SortedMap<Integer, Stages.Done> sent = new TreeMap<>();
+    for (Map.Entry<Integer, Flow> input : keyed.entrySet()) {
+      BoundStep local = bound.localTo(input.getKey());
+      Flow rows =
+          step.takes(input.getKey(), Distribution.ByKey.class)
+              ? input.getValue().then(local)
+              : input.getValue();
+      sent.put(input.getKey(), stages.spread(rows, new Exchange(local, ranges)));
+    }
+    List<Task> tasks = new ArrayList<>();
+    for (int task = 0; task < ranges.tasks(); task++) {
+      SortedMap<Integer, List<BlockId>> pages = new TreeMap<>();
+      int bucket = KeyRanges.bucketOf(task);
+      sent.forEach((input, stage) -> pages.put(input, stage.blocks(bucket)));
+      tasks.add(
+          new StateTask(
+              stages.batch(),
+              stages.nextTask(),
+              bound,
+              state.requests(ranges.firstGroup(task), ranges.firstGroup(task + 1)),
+              pages));
+    }
+    Stages.Done received = stages.run(tasks);
+    if (!step.takes(0, Distribution.KeysOnly.class)) {
+      return received.rows();
+    }
+    Flow kept =
+        requireNonNull(sent.get(0)).rows(sender -> received.blocks(KeyRanges.bucketOf(sender)));
+    return step.input(0).hidden().size() == 0
+        ? kept
+        : kept.then(new BoundStep(Reshape.byName(step.input(0), step.output()), Variables.NONE));
+  }
+
+  private BoundStep bind(PlanNode node, Step step, Watermarks watermarks) throws IOException {
+    Variables visible =
+        variables.only(node.operation(Operation.Apply.class).scope().types().keySet());
+    Map<Integer, BroadcastTable> broadcast = new HashMap<>();
+    for (int input = 1; input < node.inputs().size(); input++) {
+      if (step.takes(input, Distribution.Broadcast.class)) {
+        try {
+          broadcast.put(input, tables.get(node, input, visible, stages, this));
+        } catch (IOException | SegueException e) {
+          throw step.blame(Failures.explain(e));
+        }
+      }
+    }
+    return new BoundStep(step, BoundStep.WHOLE, visible, broadcast, watermarks);
+  }
+
+  private Environment environment() {
+    return planner.environment(stages.batch()::timeMicros);
+  }
+}

@@ -1,0 +1,221 @@
+package dev.segue.execution.start;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.checkpoint.record.CommitRecord;
+import dev.segue.checkpoint.record.OutputRecord;
+import dev.segue.checkpoint.record.SourceRecord;
+import dev.segue.execution.sequence.SequenceMigration;
+import dev.segue.execution.state.StateMigration;
+import dev.segue.job.Job;
+import dev.segue.job.run.PlanSummary;
+import dev.segue.planner.analysis.Outline;
+import dev.segue.planner.analysis.RestoredSchemas;
+import dev.segue.planner.analysis.StepPlanner;
+import dev.segue.planner.analysis.StreamAnalyzer;
+import dev.segue.planner.context.ConfiguredSource;
+import dev.segue.planner.context.PlannerContext;
+import dev.segue.planner.graph.Operation;
+import dev.segue.planner.graph.PlanGraph;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.graph.PlanPrinter;
+import dev.segue.planner.optimizer.ColumnPruner;
+import dev.segue.planner.optimizer.Optimizer;
+import dev.segue.spi.error.Failures;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.storage.StoragePaths;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that can refuse a job before its first batch. It writes nothing. */
+public final class JobCheck {
+  private final QueryContext query;
+  private final Job job;
+  private final CommitRecord record;
+  private final PlannerContext planner;
+  private final Map<String, String> readFolders = new LinkedHashMap<>();
+
+  private JobCheck(QueryContext query, CommitRecord record) {
+    this.query = query;
+    this.job = query.job();
+    this.record = record;
+    this.planner = query.planner();
+  }
+
+  /** Analyses a job's only stream, which has no sink yet. */
+  public static PlanSummary describe(QueryContext query) {
+    PlannerContext planner = query.planner();
+    PlanGraph written =
+        StreamAnalyzer.analyse(
+            new Outline(query.job(), List.of(""), planner.catalog()),
+            new StepPlanner(planner),
+            RestoredSchemas.NOTHING);
+    PlanNode rows = written.roots().get(0).input();
+    return new PlanSummary(
+        query.secrets().redact(PlanPrinter.print(PlanGraph.below(rows), planner.catalog())),
+        rows.output().schema(),
+        List.of());
+  }
+
+  public static CheckedJob check(
+      QueryContext query, CommitRecord record, @Nullable String checkpoint) throws IOException {
+    return new JobCheck(query, record).checkWith(checkpoint);
+  }
+
+  private CheckedJob checkWith(@Nullable String checkpoint) throws IOException {
+    OutputMigration outputs = new OutputMigration(record, job);
+    Outline outline = new Outline(job, outputs.ids(), planner.catalog());
+    SequenceMigration sequences = new SequenceMigration(record, outline);
+    Set<String> drained = sequences.drainedSources();
+    StepPlanner steps = new StepPlanner(planner);
+    PlanGraph written =
+        StreamAnalyzer.analyse(
+            outline, steps, new RestoredSchemas(memories(drained), sequences.memories()));
+    StateMigration.Result state =
+        StateMigration.fit(
+            record,
+            ColumnPruner.prune(Optimizer.optimize(written, steps), job.rejects() != null, planner),
+            planner);
+    PlanGraph plan = state.plan();
+    SinkSetup sinks = new SinkSetup(query, plan, checkpoint);
+    Map<String, SourceRecord> sources = new LinkedHashMap<>(record.sources());
+    for (Operation.Scan scan : plan.operations(Operation.Scan.class)) {
+      sources.put(scan.name(), drained.contains(scan.name()) ? checkDrained(scan) : check(scan));
+    }
+    FollowerCheck.check(written, sources, job.params().keySet());
+    refuseOverlaps(sinks.folders());
+    List<String> notices = new ArrayList<>(outputs.notices());
+    List<OutputRecord> moved = sinks.check(record, outputs.records(), notices::add);
+    List<String> folders = new ArrayList<>(readFolders.keySet());
+    plan.operations(Operation.TableScan.class)
+        .forEach(table -> folders.addAll(table.source().folders(planner)));
+    folders.addAll(sinks.folders().keySet());
+    String text = query.secrets().redact(PlanPrinter.print(plan, planner.catalog()));
+    return new CheckedJob(
+        written,
+        plan,
+        sinks.outputs(),
+        folders,
+        record.withPlan(
+            job.name(),
+            sequences.records(plan),
+            sequences.departed(),
+            sources,
+            state.state(),
+            state.departed(),
+            moved),
+        new PlanSummary(text, plan.roots().get(0).output().schema(), PlanWarnings.of(plan, job)),
+        notices);
+  }
+
+  private Map<String, RestoredSchemas.SourceMemory> memories(Set<String> drained) {
+    Map<String, RestoredSchemas.SourceMemory> memories = new HashMap<>();
+    record
+        .sources()
+        .forEach(
+            (name, source) -> {
+              if (record.batchId() >= 0 || drained.contains(name)) {
+                memories.put(
+                    name,
+                    new RestoredSchemas.SourceMemory(
+                        source.columns(),
+                        source.fingerprint(),
+                        source.started() || drained.contains(name)));
+              }
+            });
+    return memories;
+  }
+
+  private SourceRecord checkDrained(Operation.Scan scan) {
+    SourceRecord kept = requireNonNull(record.sources().get(scan.name()));
+    if (kept.position() != null && kept.kind().equals(scan.definition().name())) {
+      ConfiguredSource.of(scan.definition(), scan.options().properties())
+          .checkDrained(
+              scan.options().unboundKeys(job.params().keySet()), kept.position(), planner);
+    }
+    return kept;
+  }
+
+  private SourceRecord check(Operation.Scan scan) {
+    SourceRecord kept = record.sources().get(scan.name());
+    String kind = scan.definition().name();
+    try {
+      if (kept != null && !kept.kind().equals(kind)) {
+        if (kept.started()) {
+          throw new SegueException(
+              "this stream has been read as `"
+                  + kept.kind()
+                  + "`. To move to another source, append that as a child with a `name` of its own.");
+        }
+        kept = null;
+      }
+      Set<String> unbound = scan.options().unboundKeys(job.params().keySet());
+      ConfiguredSource<?> source =
+          ConfiguredSource.of(scan.definition(), scan.options().properties());
+      if (!unbound.contains("path")) {
+        source.folders(planner).forEach(folder -> readFolders.put(folder, scan.label()));
+      }
+      Node position = source.check(unbound, kept == null ? null : kept.position(), planner);
+      return new SourceRecord(
+          kind,
+          scan.columns(),
+          scan.fingerprint(),
+          kept != null && kept.started(),
+          position,
+          kept == null ? null : kept.historyEnd());
+    } catch (IOException | SegueException e) {
+      throw Failures.explain(e).within(scan.label()).at(scan.options().properties().location());
+    }
+  }
+
+  private void refuseOverlaps(Map<String, String> sinkFolders) {
+    Map<String, String> written = new LinkedHashMap<>(sinkFolders);
+    if (job.checkpoint() != null
+        && written.put(query.resolve(job.checkpoint()), "the checkpoint") != null) {
+      throw new SegueException("the checkpoint " + job.checkpoint() + " needs a folder of its own");
+    }
+    written.forEach(
+        (folder, role) -> {
+          readFolders.forEach(
+              (read, source) ->
+                  refuseInside(
+                      folder,
+                      role,
+                      read,
+                      "which " + source + " reads, so the query would read its own output"));
+          written.forEach(
+              (other, otherRole) -> {
+                if (!other.equals(folder)) {
+                  refuseInside(
+                      folder, role, other, "which is " + otherRole + ", so their files would mix");
+                }
+              });
+        });
+  }
+
+  /**
+   * Readers pass over a folder whose name starts with a dot or an underscore, unless it is
+   * `_key=value`.
+   */
+  private void refuseInside(String folder, String role, String outer, String consequence) {
+    if (StoragePaths.isWithin(folder, outer)
+        && !folder.substring(outer.length()).matches(".*/(\\.[^/]*|_[^/=]*)(/.*)?")) {
+      throw new SegueException(
+          role
+              + " "
+              + planner.display(folder)
+              + " lies inside "
+              + planner.display(outer)
+              + ", "
+              + consequence
+              + ". Move it elsewhere.");
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.segue.execution.start;
+
+import dev.segue.job.Job;
+import dev.segue.planner.graph.Operation;
+import dev.segue.planner.graph.PlanGraph;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.graph.SourceTrace;
+import dev.segue.planner.graph.Step;
+import dev.segue.spi.step.RowEffect;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What is allowed in a plan, but may surprise. */
+final class PlanWarnings {
+  private PlanWarnings() {}
+
+  static List<String> of(PlanGraph plan, Job job) {
+    List<String> warnings = new ArrayList<>();
+    Set<String> known = new HashSet<>(job.params().keySet());
+    plan.operations(Operation.Sequence.class).stream()
+        .flatMap(sequence -> sequence.children().stream())
+        .flatMap(child -> Stream.ofNullable(child.export()))
+        .forEach(export -> known.addAll(export.values().keySet()));
+    for (PlanNode node : plan.nodes(Operation.Apply.class)) {
+      Step step = node.step();
+      if (step.state() != null && !step.state().evicts()) {
+        warnings.add(
+            say(
+                step,
+                "nothing will ever evict its state, so it grows with every new key. To bound it, "
+                    + step.state().growthAdvice()
+                    + "."));
+      }
+      if (step.effect() instanceof RowEffect.MarksEventTime mark && mark.policy().hold()) {
+        SourceTrace.of(node.input(), mark.column()).stream()
+            .filter(
+                trace ->
+                    trace.predictable(known).isEmpty() && trace.scan().all().find("_file") >= 0)
+            .forEach(
+                trace ->
+                    warnings.add(
+                        say(
+                            step,
+                            "the event time of "
+                                + trace.scan().label()
+                                + " cannot be known ahead, so those files hold the watermark until they are drained, and state grows meanwhile. Compute it with expressions, or set `hold: false`.")));
+      }
+    }
+    return warnings;
+  }
+
+  private static String say(Step step, String text) {
+    return (step.location().isKnown() ? step.location() + ": " : "") + step.name() + ": " + text;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.segue.execution.start;
+
+import dev.segue.checkpoint.record.CommitRecord;
+import dev.segue.job.Job;
+import dev.segue.job.run.RunOptions;
+import dev.segue.planner.context.Catalog;
+import dev.segue.planner.context.PlannerContext;
+import dev.segue.planner.context.Secrets;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.storage.Storage;
+import dev.segue.storage.StoragePaths;
+import dev.segue.storage.Stores;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A job, how it is to be run, and the storage and definitions that it uses. */
+public final class QueryContext implements Closeable {
+  /** The folder of the checkpoint that keeps the rejects of a job that names no other. */
+  public static final String DEFAULT_REJECTS = "rejects";
+
+  private final Job job;
+  private final RunOptions options;
+  private final Secrets secrets;
+  private final PlannerContext planner;
+  private final Storage storage;
+
+  public QueryContext(Job job, RunOptions options, Secrets secrets, Consumer<String> warnings) {
+    this.job = job;
+    this.options = options;
+    this.secrets = secrets;
+    Catalog catalog = Catalog.load(options.classLoader());
+    storage =
+        options.storage() == null
+            ? Stores.open(job.hadoop())
+            : options.storage().open(job.hadoop());
+    planner =
+        new PlannerContext(
+            new PlannerContext.Settings(job.folder(), job.params(), options.functions()),
+            catalog,
+            storage,
+            options.classLoader(),
+            options.clock(),
+            warnings);
+  }
+
+  public Job job() {
+    return job;
+  }
+
+  public RunOptions options() {
+    return options;
+  }
+
+  public Secrets secrets() {
+    return secrets;
+  }
+
+  public Storage storage() {
+    return storage;
+  }
+
+  public String resolve(String path) {
+    return StoragePaths.resolve(job.folder(), path);
+  }
+
+  /** The folder that keeps its rejects, as messages show it; null if that ends with the run. */
+  public @Nullable String rejectsFolder() {
+    if (job.rejects() != null) {
+      return planner.display(resolve(job.rejects()));
+    }
+    return job.checkpoint() == null
+        ? null
+        : planner.display(StoragePaths.child(resolve(job.checkpoint()), DEFAULT_REJECTS));
+  }
+
+  public PlannerContext planner() {
+    return planner;
+  }
+
+  /** The record of a log's entry, or of a query that has none yet. */
+  public CommitRecord read(Optional<Node> entry) {
+    return entry.isPresent()
+        ? read(entry.get(), String.valueOf(job.checkpoint()))
+        : CommitRecord.first(job.name());
+  }
+
+  public static CommitRecord read(Node entry, String checkpoint) {
+    try {
+      return NodeReader.read(entry, CommitRecord.class);
+    } catch (SegueException e) {
+      throw new SegueException(
+              "the latest entry of the checkpoint " + checkpoint + " cannot be read: " + e.detail(),
+              e)
+          .withNote("A newer version of Segue may have written it.");
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    storage.close();
+  }
+}

@@ -1,0 +1,114 @@
+package dev.segue.execution.task;
+
+import dev.segue.execution.reject.Rejects;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.source.StatisticsFilter;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Origin;
+import dev.segue.spi.vector.Values;
+import dev.segue.spi.vector.Vector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Function;
+
+/** Gives an input's rows, from a split or from a block. */
+record InputReader(TaskContext task, LeadingFilters filters) {
+  void read(TaskInput input, BatchConsumer out) throws IOException {
+    if (input instanceof TaskInput.Read read) {
+      readSplit(read, out);
+    } else {
+      readBlock((TaskInput.Stored) input, out);
+    }
+  }
+
+  private void readSplit(TaskInput.Read read, BatchConsumer out) throws IOException {
+    TaskReport report = task.report();
+    BatchInfo batch = task.batch();
+    TaskReport.SourceReport source = report.source(read.source());
+    List<Function<Batch, Vector>> times = new ArrayList<>();
+    read.probes().forEach(probe -> times.add(probe.time().compile(task.environment())));
+    StatisticsFilter statisticsFilter =
+        (bounds, rows) -> {
+          boolean passes = times.isEmpty() && filters.dropAll(bounds);
+          source.rows += passes ? rows : 0;
+          return passes;
+        };
+    Node result =
+        read.split()
+            .read(
+                task.worker().forSource(read.source()),
+                read.isTable() ? Rejects.REFUSED : task.rejects().of(read.source()),
+                statisticsFilter,
+                given -> {
+                  Origin origin = given.origin();
+                  Batch rows =
+                      origin == null
+                          ? given
+                          : given.withOrigin(
+                              new Origin(
+                                  origin.lane(),
+                                  origin.unit(),
+                                  origin.positions(),
+                                  read.source(),
+                                  read.index()));
+                  source.rows += rows.size();
+                  // The times of an overlap say nothing of how far a partition has come beyond it.
+                  Batch fresh = batch.overlap().removeFrom(rows);
+                  source.overlap += rows.size() - fresh.size();
+                  for (int i = 0; i < times.size() && fresh.size() > 0; i++) {
+                    TimeProbe probe = read.probes().get(i);
+                    EventTimes unfiltered = new EventTimes();
+                    unfiltered.add(
+                        times.get(i).apply(fresh),
+                        fresh.origin(),
+                        batch.timeMicros() + Values.micros(probe.maxAhead()));
+                    report.eventTimes(probe.watermark()).addLanes(unfiltered);
+                  }
+                  out.accept(batch.overlap().skipping().contains(read.source()) ? fresh : rows);
+                });
+    source.results.put(read.index(), result);
+  }
+
+  private void readBlock(TaskInput.Stored stored, BatchConsumer out) throws IOException {
+    BitSet dropped = new BitSet();
+    for (BlockId drops : stored.drops()) {
+      for (Batch list : task.blocks().read(drops)) {
+        long[] rows = ((LongVector) list.column(0)).values();
+        for (int i = 0; i < list.size(); i++) {
+          dropped.set((int) rows[i]);
+        }
+      }
+    }
+    long first = 0;
+    for (Batch rows : task.blocks().read(stored.block())) {
+      if (first >= stored.to()) {
+        return;
+      }
+      if (first >= stored.from()) {
+        out.accept(dropped.isEmpty() ? rows : without(rows, dropped, (int) first));
+      }
+      first += rows.size();
+    }
+  }
+
+  private static Batch without(Batch rows, BitSet dropped, int first) {
+    int next = dropped.nextSetBit(first);
+    if (next < 0 || next - first >= rows.size()) {
+      return rows;
+    }
+    int[] kept = new int[rows.size()];
+    int count = 0;
+    for (int row = 0; row < rows.size(); row++) {
+      if (first + row == next) {
+        next = dropped.nextSetBit(next + 1);
+      } else {
+        kept[count++] = row;
+      }
+    }
+    return rows.select(kept, count);
+  }
+}

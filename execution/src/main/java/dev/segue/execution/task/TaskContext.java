@@ -1,0 +1,44 @@
+package dev.segue.execution.task;
+
+import dev.segue.execution.reject.Rejects;
+import dev.segue.spi.expression.Environment;
+import dev.segue.spi.vector.Batch;
+import java.io.Closeable;
+import java.io.IOException;
+
+/**
+ * What one attempt of a task works with.
+ *
+ * @param rejects where its bad records and the rows that its steps set aside go
+ */
+public record TaskContext(
+    WorkerProcess worker, BatchInfo batch, Task.Blocks blocks, TaskReport report, Rejects rejects)
+    implements Closeable {
+  /** Starts an attempt of the task with a number. */
+  public static TaskContext open(
+      WorkerProcess worker, BatchInfo batch, int task, Task.Blocks blocks) {
+    TaskReport report = new TaskReport();
+    return new TaskContext(
+        worker, batch, blocks, report, new Rejects(batch, task, worker, blocks, report));
+  }
+
+  public Environment environment() {
+    return worker.planner().environment(batch::timeMicros);
+  }
+
+  /** Writes rows to one of the task's buckets. */
+  public void write(int bucket, Batch rows) throws IOException {
+    report.write(blocks, bucket, rows);
+  }
+
+  /** Ends an attempt that has succeeded. */
+  public TaskReport finish() throws IOException {
+    rejects.finish();
+    return report;
+  }
+
+  @Override
+  public void close() throws IOException {
+    rejects.close();
+  }
+}

@@ -1,7 +1,0 @@
-package dev.segue.formats.avro;
-
-/** Reads one value into the builders that it was planned for. */
-@FunctionalInterface
-interface ValueReader {
-  void read(AvroInput in);
-}

@@ -1,0 +1,97 @@
+package dev.segue.formats.parquet;
+
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
+import java.util.List;
+import java.util.Objects;
+import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
+
+/** A field of a file, with the layouts of lists and maps resolved. */
+sealed interface SchemaNode {
+  /** Its type, in which {@code void} stands for any part that is unsupported. */
+  DataType type();
+
+  /** Why it cannot be read whole, if so. */
+  @Nullable String problem();
+
+  /**
+   * A stored column.
+   *
+   * @param column the position of its chunk in each row group
+   * @param width the bytes of one value, or 0 for booleans and values of varying length
+   */
+  record Leaf(
+      Place place,
+      int column,
+      Type physical,
+      int width,
+      Meaning meaning,
+      DataType type,
+      LegacyCalendar calendar)
+      implements SchemaNode {
+    /** Turns freshly decoded values into those of the column's type, perhaps in place. */
+    Vector interpret(Vector stored) {
+      Vector values = meaning.apply(stored, type);
+      return calendar.covers(physical, type) ? LegacyCalendar.rebase((LongVector) values) : values;
+    }
+
+    @Override
+    public @Nullable String problem() {
+      return null;
+    }
+  }
+
+  record Struct(Place place, List<SchemaNode> fields, StructType type) implements SchemaNode {
+    @Override
+    public @Nullable String problem() {
+      return fields.stream()
+          .map(SchemaNode::problem)
+          .filter(Objects::nonNull)
+          .findFirst()
+          .orElse(null);
+    }
+  }
+
+  record Repeated(Place place, SchemaNode element) implements SchemaNode {
+    @Override
+    public DataType type() {
+      return new ArrayType(element.type());
+    }
+
+    @Override
+    public @Nullable String problem() {
+      return element.problem();
+    }
+  }
+
+  record Keyed(Place place, SchemaNode key, SchemaNode value) implements SchemaNode {
+    @Override
+    public DataType type() {
+      return new MapType(key.type(), value.type());
+    }
+
+    @Override
+    public @Nullable String problem() {
+      return key.problem() != null ? key.problem() : value.problem();
+    }
+  }
+
+  /** A field that Segue has no type for; {@code kind} is the Parquet type's name. */
+  record Unsupported(String kind) implements SchemaNode {
+    @Override
+    public DataType type() {
+      return Primitive.VOID;
+    }
+
+    @Override
+    public String problem() {
+      return "the Parquet type " + kind + " is not supported";
+    }
+  }
+}

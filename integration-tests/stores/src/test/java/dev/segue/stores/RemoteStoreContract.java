@@ -1,0 +1,122 @@
+package dev.segue.stores;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.segue.api.Dataset;
+import dev.segue.api.Session;
+import dev.segue.api.Trigger;
+import dev.segue.api.internal.RunControl;
+import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.RunningQuery;
+import dev.segue.storage.Storage;
+import dev.segue.storage.StorageContract;
+import dev.segue.storage.Stores;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Whole queries whose source, sink and checkpoint are all on one remote store. */
+abstract class RemoteStoreContract extends StorageContract {
+  private final String job = "/job-" + UUID.randomUUID();
+
+  @Test
+  void aQueryRestartsAndANewerRunFencesAnOlderOne() throws Exception {
+    add("history/k=a/1.json", 1, 2);
+    add("history/k=b/2.json", 2, 3);
+    add("live/k=a/3.json", 3, 4);
+    try (Session one = session();
+        Session other = session()) {
+      Stepped first = start(one);
+      assertThat(first.query.step()).isTrue();
+      first.query.requestStop();
+      assertThat(first.query.awaitEnd(Duration.ofMinutes(1))).isTrue();
+
+      Stepped older = start(one);
+      assertThat(older.query.step()).isTrue();
+      Stepped newer = start(other);
+      assertThat(older.query.step()).isFalse();
+      assertThat(older.query.failure()).get().asString().containsPattern("(another|newer) run");
+
+      add("live/k=b/4.json", 1, 5);
+      while (newer.query.step()) {
+        assertThat(newer.query.failure()).isEmpty();
+      }
+      assertThat(newer.query.failure()).isEmpty();
+
+      other
+          .readStream()
+          .parquet(path("out"))
+          .writeStream()
+          .format("memory")
+          .queryName("written")
+          .trigger(Trigger.availableNow())
+          .start()
+          .awaitTermination();
+      assertThat(other.table("written"))
+          .map(row -> row.get("id") + "" + row.get("k"))
+          .containsExactlyInAnyOrder("1a", "2a", "3b", "4a", "5b");
+    }
+  }
+
+  private Session session() {
+    Session.Builder builder = Session.builder();
+    properties().forEach(builder::hadoop);
+    return builder.build();
+  }
+
+  private Stepped start(Session session) {
+    Stepped run = new Stepped();
+    files(session, "history")
+        .followedBy(files(session, "live"))
+        .dropDuplicates("id")
+        .writeStream()
+        .format("parquet")
+        .partitionBy("k")
+        .option("checkpointLocation", path("checkpoint"))
+        .option(RunControl.OPTION, run)
+        .start(path("out"));
+    return run;
+  }
+
+  private Dataset files(Session session, String folder) {
+    return session
+        .readStream()
+        .schema("id int, k string")
+        .option("maxFilesPerTrigger", 1)
+        .json(path(folder));
+  }
+
+  private void add(String name, int... ids) throws IOException {
+    try (Storage storage = Stores.open(properties())) {
+      storage.overwrite(
+          path(name),
+          IntStream.of(ids)
+              .mapToObj(id -> "{\"id\": " + id + "}\n")
+              .collect(Collectors.joining())
+              .getBytes(UTF_8));
+    }
+  }
+
+  private String path(String name) {
+    return root() + job + "/" + name;
+  }
+
+  /** A run whose batches wait to be asked for. */
+  private static final class Stepped implements RunControl {
+    private RunningQuery query;
+
+    @Override
+    public RunOptions adjust(RunOptions options) {
+      return options.toBuilder().stepped(true).build();
+    }
+
+    @Override
+    public void started(RunningQuery running) {
+      query = running;
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** What the Kafka source and sink share: clients, their errors, and questions to a cluster. */
-@NullMarked
-package dev.segue.kafka;
-
-import org.jspecify.annotations.NullMarked;

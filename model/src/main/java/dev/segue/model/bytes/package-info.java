@@ -1,5 +1,0 @@
-/** Byte buffers, and a hash table keyed by bytes. */
-@NullMarked
-package dev.segue.model.bytes;
-
-import org.jspecify.annotations.NullMarked;

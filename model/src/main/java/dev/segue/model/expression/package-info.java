@@ -1,5 +1,0 @@
-/** The syntax of expressions and schemas: the tree, and its text. */
-@NullMarked
-package dev.segue.model.expression;
-
-import org.jspecify.annotations.NullMarked;

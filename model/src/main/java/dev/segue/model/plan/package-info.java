@@ -1,5 +1,0 @@
-/** A job as it was written, in a job file or through the Java API. */
-@NullMarked
-package dev.segue.model.plan;
-
-import org.jspecify.annotations.NullMarked;

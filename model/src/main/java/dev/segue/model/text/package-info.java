@@ -1,5 +1,0 @@
-/** Numbers, dates and times to and from text, shared by casts and by the text formats. */
-@NullMarked
-package dev.segue.model.text;
-
-import org.jspecify.annotations.NullMarked;

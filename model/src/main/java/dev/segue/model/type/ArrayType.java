@@ -1,9 +1,0 @@
-package dev.segue.model.type;
-
-/** A list of values of one type. */
-public record ArrayType(DataType element) implements DataType {
-  @Override
-  public String toString() {
-    return "array<" + element + ">";
-  }
-}

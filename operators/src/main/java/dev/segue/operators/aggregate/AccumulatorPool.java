@@ -1,0 +1,46 @@
+package dev.segue.operators.aggregate;
+
+import dev.segue.expressions.aggregate.Accumulators;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.vector.Batch;
+import org.jspecify.annotations.Nullable;
+
+/** Accumulators to merge in, which are renewed now and then so that they stay small. */
+final class AccumulatorPool {
+  private final Measures measures;
+  private @Nullable Accumulators accumulators;
+  private int used;
+
+  AccumulatorPool(Measures measures) {
+    this.measures = measures;
+  }
+
+  /** Takes an empty slot. Slots taken in a row have consecutive numbers. */
+  int take() {
+    return used++;
+  }
+
+  void merge(int slot, ByteReader state) {
+    accumulators().merge(slot, state);
+  }
+
+  void write(int slot, ByteWriter out) {
+    accumulators().write(slot, out);
+  }
+
+  /** Notes that no slot taken so far is needed any longer. */
+  void release() {
+    if (used >= Batch.ROWS) {
+      accumulators = null;
+      used = 0;
+    }
+  }
+
+  private Accumulators accumulators() {
+    if (accumulators == null) {
+      accumulators = measures.newAccumulators();
+    }
+    return accumulators;
+  }
+}

@@ -1,0 +1,151 @@
+package dev.segue.operators.aggregate;
+
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.Property;
+import dev.segue.spi.sink.OutputMode;
+import dev.segue.spi.state.StateLayout;
+import dev.segue.spi.state.StateTable;
+import dev.segue.spi.step.Distribution;
+import dev.segue.spi.step.Lineage;
+import dev.segue.spi.step.Operator;
+import dev.segue.spi.step.RowEffect;
+import dev.segue.spi.step.StatePlan;
+import dev.segue.spi.step.StepContext;
+import dev.segue.spi.step.StepDefinition;
+import dev.segue.spi.step.StepPlan;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Groups rows by keys and at most one window, and keeps each group's aggregates in state. */
+public final class AggregateStep extends StepDefinition<AggregateStep.Properties> {
+  /** The step's properties. */
+  public record Properties(
+      @Property(
+              value =
+                  "The keys, of which one may be a `window` or a `session_window`. With none, all rows form one group.",
+              orElse = "[]",
+              fixed = true)
+          List<Expression> groupBy,
+      @Property("The columns to compute, each an expression over aggregates and keys.")
+          Map<String, Expression> compute,
+      @Property(value = StatePlan.NAME_MEANING, fixed = true) @Nullable String name) {}
+
+  public AggregateStep() {
+    super(
+        "aggregate",
+        Properties.class,
+        "Groups rows by keys and windows, and computes aggregates over each group.");
+  }
+
+  @Override
+  public boolean keepsState() {
+    return true;
+  }
+
+  @Override
+  public StepPlan plan(Properties properties, StepContext context) {
+    if (properties.groupBy().isEmpty() && properties.compute().isEmpty()) {
+      throw new SegueException(
+          "there is nothing to compute. Add a column to `compute`, such as `n: count(*)`.");
+    }
+    Grouping grouping = Grouping.of(properties.groupBy(), context);
+    Measures measures = new Measures(properties.compute(), grouping, context);
+    requireFittingMode(grouping, context);
+    Lineage lineage =
+        Lineage.builder()
+            .generated(grouping.keys().fields())
+            .generated(measures.fields())
+            .reads(0, grouping.reads())
+            .reads(0, measures.reads())
+            .build();
+    requireDistinctNames(lineage.output());
+    OutputMode mode = context.outputMode();
+    Supplier<Operator> operator =
+        () -> {
+          ResultRows output = new ResultRows(grouping, measures);
+          return grouping.hasSessions()
+              ? new SessionOperator(measures, mode, output)
+              : new GroupOperator(measures, mode, output);
+        };
+    return StepPlan.of(lineage, operator)
+        .distributed(
+            new Distribution.Combined(
+                outbox -> new AggregateCombiner(grouping, measures, context, outbox)))
+        .keeping(stateOf(properties, grouping, measures, context))
+        .withEffect(new RowEffect.Aggregates());
+  }
+
+  private static StatePlan stateOf(
+      Properties properties, Grouping grouping, Measures measures, StepContext context) {
+    StateLayout layout = new StateLayout(grouping.layout(), measures.layout());
+    context
+        .storedLayout()
+        .filter(stored -> !StateLayout.sameText(stored.toString(), layout.toString()))
+        .ifPresent(
+            stored -> {
+              throw layout.cannotRead(stored);
+            });
+    StateTable table =
+        new StateTable(
+            GroupKeys.TABLE,
+            grouping.keys(),
+            StructType.of(new Field("accumulators", Primitive.BINARY)));
+    StatePlan state = StatePlan.of(properties.name(), layout, table);
+    return grouping.closes()
+        ? state.withEventTimes(Set.of(grouping.closingKey()))
+        : state.growing("group by a window over a `watermark`, in `append` or `update` mode");
+  }
+
+  private static void requireFittingMode(Grouping grouping, StepContext context) {
+    OutputMode mode = context.outputMode();
+    if (context.input().aggregated() && mode != OutputMode.APPEND) {
+      throw new SegueException(
+              "an aggregate after another needs `outputMode: append`: otherwise the first gives a group again and again, and the second would count it each time.")
+          .withNote(
+              "Group both by windows under a `watermark`, as in `window(window, '1 hour')`, or use two queries.");
+    }
+    if (grouping.hasSessions() && mode == OutputMode.UPDATE) {
+      throw new SegueException(
+              "a `session_window` cannot run under `outputMode: update`, since sessions that merge would leave rows that nothing takes back.")
+          .withNote("Use `outputMode: append` with a `watermark`, or `outputMode: complete`.");
+    }
+    if (grouping.hasSessions() && grouping.plainKeys().isEmpty()) {
+      throw new SegueException(
+              "a `session_window` needs another key in `groupBy`, such as the user whose session it is.")
+          .withNote(
+              "For sessions over the whole stream, add a constant key, such as `1 as stream`.");
+    }
+    if (mode == OutputMode.APPEND && !grouping.closes()) {
+      String otherMode = grouping.hasSessions() ? "complete" : "update";
+      throw new SegueException(
+              "this aggregate could never emit a row: under `outputMode: append` a group is written when the watermark closes it, and no key of `groupBy` is an event time with a `watermark`.")
+          .withNote(
+              context.input().aggregated()
+                  ? "Group by the earlier aggregate's window, or roll it up as in `window(window, '1 hour')`."
+                  : "Put a `watermark` step before it and group by a `window` of that column, or set `outputMode: "
+                      + otherMode
+                      + "` for running results.");
+    }
+  }
+
+  private static void requireDistinctNames(StructType output) {
+    Set<String> seen = new HashSet<>();
+    for (String name : output.names()) {
+      if (!seen.add(name.toLowerCase(Locale.ROOT))) {
+        throw new SegueException(
+            "two of its columns would be named `"
+                + name
+                + "`. Rename one in `compute`, or with `as` in `groupBy`.");
+      }
+    }
+  }
+}

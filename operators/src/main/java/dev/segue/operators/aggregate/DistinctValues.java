@@ -1,0 +1,101 @@
+package dev.segue.operators.aggregate;
+
+import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.expressions.Kernels;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.bytes.KeyTable;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.step.Outbox;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.ValueCodec;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values that a task's distinct counts have seen in each of its groups since they were last
+ * sent.
+ */
+final class DistinctValues {
+  private final List<Count> counts = new ArrayList<>();
+
+  /** Each is a count's number, a group's number and the value. */
+  private final KeyTable values = new KeyTable(0);
+
+  private final ByteWriter scratch = new ByteWriter(64);
+
+  private record Count(List<Kernel> arguments, @Nullable Kernel filter) {
+    /** The arguments of the rows that pass the filter. If there is one, it notes their numbers. */
+    Batch evaluate(Batch rows, int[] passing) {
+      Batch kept =
+          filter == null
+              ? rows
+              : rows.select(passing, Kernels.selectTrue(filter.evaluate(rows), passing));
+      return new Batch(
+          arguments.stream().map(argument -> argument.evaluate(kept)).toList(), kept.size());
+    }
+  }
+
+  DistinctValues(List<Expression.Call> calls, ExpressionCompiler compiler) {
+    for (Expression.Call call : calls) {
+      counts.add(
+          new Count(
+              compiler.expand(call.arguments()).stream()
+                  .map(argument -> compiler.compile(argument.value()))
+                  .toList(),
+              call.filter() == null ? null : compiler.compileCondition(call.filter())));
+    }
+  }
+
+  void add(Batch rows, int[] groupOfRow) {
+    for (int number = 0; number < counts.size(); number++) {
+      int[] passing = Vectors.range(0, rows.size());
+      Batch arguments = counts.get(number).evaluate(rows, passing);
+      Vector[] columns = arguments.columns().toArray(Vector[]::new);
+      for (int row = 0; row < arguments.size(); row++) {
+        add(number, groupOfRow[passing[row]], columns, row);
+      }
+    }
+  }
+
+  void check(Batch rows) {
+    counts.forEach(count -> count.evaluate(rows, new int[rows.size()]));
+  }
+
+  int bytes() {
+    return values.keyBytes();
+  }
+
+  /** Sends each value, under its key in the state, to where its group went, and forgets it. */
+  void send(KeyTable groups, int[] hashes, Outbox outbox) {
+    ByteReader value = new ByteReader(values.data());
+    for (int id = 0; id < values.size(); id++) {
+      value.reset(values.data(), values.start(id), values.length(id));
+      scratch.resize(0);
+      scratch.writeVarLong(value.readVarInt() + 1L);
+      int group = value.readVarInt();
+      scratch.writeSized(groups.data(), groups.start(group), groups.length(group));
+      scratch.write(value.array(), value.position(), value.remaining());
+      outbox.to(hashes[group]).writeSized(scratch.array(), 0, scratch.size());
+    }
+    values.clear();
+  }
+
+  private void add(int number, int group, Vector[] arguments, int row) {
+    scratch.resize(0);
+    scratch.writeVarLong(number);
+    scratch.writeVarLong(group);
+    for (Vector argument : arguments) {
+      if (argument.isNull(row)) {
+        return;
+      }
+      ValueCodec.writeKey(argument, row, scratch);
+    }
+    values.add(scratch.array(), 0, scratch.size(), KeyHash.of(scratch.array(), 0, scratch.size()));
+  }
+}

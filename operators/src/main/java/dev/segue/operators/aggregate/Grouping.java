@@ -1,0 +1,186 @@
+package dev.segue.operators.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.expressions.NamedExpression;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.ExpressionPrinter;
+import dev.segue.spi.sink.OutputMode;
+import dev.segue.spi.step.StepContext;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code groupBy} says, resolved against the input.
+ *
+ * @param keys the key columns of the output, the window among them
+ * @param expressions what gives each of those
+ * @param windowKey the window's position among the keys, or {@link #NONE}
+ * @param closingKey the position of the key whose time the watermark closes, or {@link #NONE}
+ */
+record Grouping(
+    StructType keys,
+    List<Expression> expressions,
+    @Nullable Windowing windowing,
+    int windowKey,
+    int closingKey) {
+  static final int NONE = -1;
+
+  static Grouping of(List<Expression> groupBy, StepContext context) {
+    ExpressionCompiler compiler = ExpressionCompiler.over(context);
+    List<Field> keys = new ArrayList<>();
+    List<Expression> expressions = new ArrayList<>();
+    Windowing windowing = null;
+    int windowKey = NONE;
+    int closingKey = NONE;
+    for (Expression item : groupBy) {
+      Expression value = item instanceof Expression.Alias alias ? alias.value() : item;
+      if (value instanceof Expression.Call call && Windowing.isWindow(call)) {
+        if (windowing != null) {
+          throw new SegueException(
+              "`groupBy` has two windows, and may have one. Roll windows up in a second `aggregate`.");
+        }
+        windowing = Windowing.of(call, compiler);
+        windowKey = keys.size();
+        closingKey = isEventTime(call.arguments().get(0), context) ? windowKey : closingKey;
+        keys.add(
+            new Field(
+                item instanceof Expression.Alias alias ? alias.names().get(0) : call.name(),
+                Windowing.typeOver(compiler.compile(windowing.time()).type())));
+        expressions.add(call);
+        continue;
+      }
+      requireNoWindow(value);
+      for (NamedExpression key : compiler.expand(List.of(item))) {
+        closingKey =
+            closingKey == NONE && isEventTime(key.value(), context) ? keys.size() : closingKey;
+        keys.add(new Field(key.name(), groupableType(key, compiler)));
+        expressions.add(key.value());
+      }
+    }
+    // Only its own end closes a session.
+    boolean closes =
+        context.outputMode() != OutputMode.COMPLETE
+            && (closingKey == windowKey || !(windowing instanceof SessionWindows));
+    return new Grouping(
+        new StructType(keys), expressions, windowing, windowKey, closes ? closingKey : NONE);
+  }
+
+  /** Whether the watermark closes groups, and so makes rows late. */
+  boolean closes() {
+    return closingKey != NONE;
+  }
+
+  boolean closesByWindow() {
+    return closes() && closingKey == windowKey;
+  }
+
+  boolean hasSessions() {
+    return windowing instanceof SessionWindows;
+  }
+
+  /** The keys other than the window. */
+  List<Expression> plainKeys() {
+    List<Expression> plain = new ArrayList<>(expressions);
+    if (windowKey != NONE) {
+      plain.remove(windowKey);
+    }
+    return plain;
+  }
+
+  List<Expression> reads() {
+    List<Expression> reads = plainKeys();
+    if (windowKey != NONE) {
+      reads.addAll(expressions.get(windowKey).children());
+    }
+    return reads;
+  }
+
+  /**
+   * The keys in one spelling, with the types that decide their bytes. Their names do not matter to
+   * the state.
+   */
+  String layout() {
+    StringJoiner text =
+        new StringJoiner("; ", "keys [", closes() ? "] closed by the watermark," : "]");
+    for (int key = 0; key < keys.size(); key++) {
+      text.add(
+          key == windowKey
+              ? requireNonNull(windowing).layout()
+              : spell(expressions.get(key)) + ": " + storedType(keys.type(key)));
+    }
+    return text.toString();
+  }
+
+  /** An expression with its names in lower case, and its params' values in place. */
+  static String spell(Expression expression) {
+    return ExpressionPrinter.print(
+        expression.transform(
+            node -> {
+              if (node instanceof Expression.ColumnReference column) {
+                return new Expression.ColumnReference(column.name().toLowerCase(Locale.ROOT));
+              }
+              return node instanceof Expression.Variable variable && variable.value() != null
+                  ? variable.value()
+                  : node;
+            }));
+  }
+
+  private static String storedType(DataType type) {
+    if (type == Primitive.TINYINT || type == Primitive.SMALLINT || type == Primitive.INT) {
+      return Primitive.BIGINT.toString();
+    }
+    return (type == Primitive.FLOAT ? Primitive.DOUBLE : type).toString();
+  }
+
+  private static boolean isEventTime(Expression expression, StepContext context) {
+    return expression instanceof Expression.ColumnReference column
+        && context.input().eventTimes().contains(context.input().schema().find(column.name()));
+  }
+
+  private static DataType groupableType(NamedExpression key, ExpressionCompiler compiler) {
+    DataType type = compiler.compile(key.value()).type();
+    if (holdsMap(type)) {
+      throw new SegueException(
+          "cannot group by `"
+              + key.name()
+              + "`, which is "
+              + type
+              + ": equal maps may list their entries in any order. Group by some of its values.");
+    }
+    return type;
+  }
+
+  private static boolean holdsMap(DataType type) {
+    return type instanceof MapType
+        || (type instanceof ArrayType array && holdsMap(array.element()))
+        || (type instanceof StructType struct
+            && struct.fields().stream().anyMatch(field -> holdsMap(field.type())));
+  }
+
+  private static void requireNoWindow(Expression key) {
+    for (Expression.Call call : key.find(Expression.Call.class)) {
+      if (Windowing.isWindow(call)) {
+        throw new SegueException(
+            "`"
+                + call.name()
+                + "` must be a whole key of `groupBy`, but is inside `"
+                + ExpressionPrinter.print(key)
+                + "`. Take `"
+                + call.name()
+                + ".start` in a later step.");
+      }
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.segue.operators.aggregate;
+
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.vector.Vectors;
+import java.util.Arrays;
+
+/**
+ * Pairs of a key and a value, copied into one buffer, that can be put in the order of their keys'
+ * bytes.
+ */
+final class Records {
+  private final ByteWriter bytes = new ByteWriter(256);
+
+  /** Where each record's key starts, and then its value; and last the end of all. */
+  private int[] bounds = new int[33];
+
+  private int size;
+
+  void add(byte[] key, int keyStart, int keyLength, byte[] value, int valueStart, int valueLength) {
+    if (2 * size + 1 == bounds.length) {
+      bounds = Arrays.copyOf(bounds, 4 * size + 1);
+    }
+    bytes.write(key, keyStart, keyLength);
+    bounds[2 * size + 1] = bytes.size();
+    bytes.write(value, valueStart, valueLength);
+    bounds[2 * size + 2] = bytes.size();
+    size++;
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Points two readers at a record, until the next is added. */
+  void view(int record, ByteReader key, ByteReader value) {
+    int valueStart = bounds[2 * record + 1];
+    key.reset(bytes.array(), bounds[2 * record], valueStart - bounds[2 * record]);
+    value.reset(bytes.array(), valueStart, bounds[2 * record + 2] - valueStart);
+  }
+
+  /** The records' numbers by key. Those with equal keys stay in the order added. */
+  int[] sorted() {
+    int[] order = Vectors.range(0, size);
+    sort(order.clone(), order, 0, size);
+    return order;
+  }
+
+  void clear() {
+    bytes.resize(0);
+    size = 0;
+  }
+
+  /** A merge sort into the target, of a range that both arrays hold. */
+  private void sort(int[] spare, int[] target, int from, int to) {
+    if (to - from < 2) {
+      return;
+    }
+    int middle = (from + to) >>> 1;
+    sort(target, spare, from, middle);
+    sort(target, spare, middle, to);
+    int left = from;
+    int right = middle;
+    for (int next = from; next < to; next++) {
+      boolean takesLeft = right == to || (left < middle && compare(spare[left], spare[right]) <= 0);
+      target[next] = takesLeft ? spare[left++] : spare[right++];
+    }
+  }
+
+  private int compare(int first, int second) {
+    return Arrays.compareUnsigned(
+        bytes.array(),
+        bounds[2 * first],
+        bounds[2 * first + 1],
+        bytes.array(),
+        bounds[2 * second],
+        bounds[2 * second + 1]);
+  }
+}

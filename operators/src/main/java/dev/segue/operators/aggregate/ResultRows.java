@@ -1,0 +1,113 @@
+package dev.segue.operators.aggregate;
+
+import dev.segue.expressions.aggregate.Accumulators;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.step.OperatorContext;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.LongBuilder;
+import dev.segue.spi.vector.StructBuilder;
+import dev.segue.spi.vector.ValueCodec;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
+import dev.segue.spi.vector.Vectors;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns groups' keys and values into rows. Each key group's are sorted, so that their order owes
+ * nothing to the store, the threads or a restart.
+ */
+final class ResultRows {
+  private final Grouping grouping;
+  private final Measures measures;
+
+  private final Records waiting = new Records();
+  private final ByteReader key = new ByteReader(new byte[0]);
+  private final ByteReader value = new ByteReader(new byte[0]);
+  private @Nullable Rows rows;
+
+  ResultRows(Grouping grouping, Measures measures) {
+    this.grouping = grouping;
+    this.measures = measures;
+  }
+
+  /** Takes a copy of a group that is to be emitted. */
+  void add(
+      byte[] keys, int keyStart, int keyLength, byte[] values, int valueStart, int valueLength) {
+    waiting.add(keys, keyStart, keyLength, values, valueStart, valueLength);
+  }
+
+  /** Moves the groups added since the last call into the output. */
+  void endKeyGroup(OperatorContext context) throws IOException {
+    if (waiting.size() == 0) {
+      return;
+    }
+    for (int group : waiting.sorted()) {
+      waiting.view(group, key, value);
+      if (rows == null) {
+        rows = new Rows();
+      }
+      rows.append();
+      if (rows.count == Batch.ROWS) {
+        flush(context);
+      }
+    }
+    waiting.clear();
+  }
+
+  void flush(OperatorContext context) throws IOException {
+    if (rows != null) {
+      Batch batch = rows.build();
+      rows = null;
+      context.emit(batch);
+    }
+  }
+
+  /** One batch in the making. */
+  private final class Rows {
+    private static final int EXPECTED = 64;
+
+    private final Accumulators accumulators = measures.newAccumulators();
+    private final List<VectorBuilder> keys = new ArrayList<>();
+    private final List<LongBuilder> distinctCounts = new ArrayList<>();
+    private int count;
+
+    Rows() {
+      grouping.keys().fields().forEach(field -> keys.add(VectorBuilder.of(field.type(), EXPECTED)));
+      measures
+          .distinctCounts()
+          .forEach(call -> distinctCounts.add(new LongBuilder(Primitive.BIGINT, EXPECTED)));
+    }
+
+    void append() {
+      key.skip(1);
+      if (grouping.windowKey() != Grouping.NONE) {
+        StructBuilder window = (StructBuilder) keys.get(grouping.windowKey());
+        ((LongBuilder) window.field(0)).append(key.readSortable());
+        ((LongBuilder) window.field(1)).append(key.readSortable());
+        window.endRow();
+      }
+      for (int column = 0; column < keys.size(); column++) {
+        if (column != grouping.windowKey()) {
+          ValueCodec.read(key, keys.get(column));
+        }
+      }
+      for (int column = 0; column < distinctCounts.size(); column++) {
+        distinctCounts.get(column).append(value.readVarLong());
+      }
+      accumulators.merge(count++, value);
+    }
+
+    Batch build() {
+      List<Vector> columns = new ArrayList<>();
+      keys.forEach(builder -> columns.add(builder.build()));
+      List<Vector> known = new ArrayList<>(columns);
+      distinctCounts.forEach(builder -> known.add(builder.build()));
+      columns.addAll(accumulators.finish(Vectors.range(0, count), count, new Batch(known, count)));
+      return new Batch(columns, count);
+    }
+  }
+}

@@ -1,0 +1,189 @@
+package dev.segue.operators.aggregate;
+
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.bytes.KeyTable;
+import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.sink.OutputMode;
+import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.state.StateKey;
+import dev.segue.spi.step.Messages;
+import dev.segue.spi.step.Operator;
+import dev.segue.spi.step.OperatorContext;
+import dev.segue.spi.vector.Batch;
+import java.io.IOException;
+
+/**
+ * Merges rows' windows into sessions. A key has one entry, which lists its open sessions in order,
+ * each as a start, an end, and accumulators with their length. The entry expires with its first
+ * session, and the others are then put back.
+ */
+final class SessionOperator extends Operator {
+  private final OutputMode mode;
+
+  private final ResultRows output;
+  private final AccumulatorPool pool;
+  private final KeyTable touched = new KeyTable(16);
+
+  /**
+   * Stored sessions and new windows, as a key's number and a start, with an end and accumulators.
+   */
+  private final Records pieces = new Records();
+
+  /** What is left of evicted entries. */
+  private final Records stillOpen = new Records();
+
+  private final StateKey stateKey = new StateKey();
+  private final ByteWriter key = new ByteWriter(64);
+  private final ByteWriter value = new ByteWriter(64);
+  private final ByteWriter sessions = new ByteWriter(64);
+  private final ByteReader keyView = new ByteReader(key.array());
+  private final ByteReader valueView = new ByteReader(value.array());
+
+  SessionOperator(Measures measures, OutputMode mode, ResultRows output) {
+    this.mode = mode;
+
+    this.output = output;
+    pool = new AccumulatorPool(measures);
+  }
+
+  @Override
+  public void process(int input, Batch rows, OperatorContext context) {
+    Messages messages = new Messages(rows);
+    for (int message = 0; message < messages.size(); message++) {
+      ByteReader in = messages.bytes(message);
+      while (in.hasMore()) {
+        readWindow(in, context.state(GroupKeys.TABLE));
+      }
+    }
+  }
+
+  @Override
+  public void onWatermark(OperatorContext context) throws IOException {
+    KeyValueStore state = context.state(GroupKeys.TABLE);
+    long closing = context.watermarks().closing();
+    if (touched.size() > 0) {
+      mergePieces(state);
+    }
+    state.evict((stored, list) -> emitThrough(closing, stored, list));
+    putBack(state);
+    if (mode == OutputMode.COMPLETE) {
+      state.forEach((stored, list) -> emitThrough(KeyValueStore.NEVER, stored, list));
+    }
+    output.endKeyGroup(context);
+  }
+
+  @Override
+  public void finish(OperatorContext context) throws IOException {
+    output.flush(context);
+  }
+
+  private void readWindow(ByteReader in, KeyValueStore state) {
+    int length = in.readVarInt() - GroupKeys.WINDOW_END;
+    in.skip(1);
+    long start = in.readSortable();
+    long end = in.readSortable();
+    int keyStart = in.skip(length);
+    int hash = KeyHash.of(in.array(), keyStart, length);
+    int unseen = touched.size();
+    int id = touched.add(in.array(), keyStart, length, hash);
+    ByteReader stored =
+        id == unseen ? state.get(stateKey.wrap(in.array(), keyStart, length, hash)) : null;
+    while (stored != null && stored.hasMore()) {
+      addPiece(id, stored.readLong(), stored.readLong(), stored);
+    }
+    in.skip(Long.BYTES);
+    addPiece(id, start, end, in);
+  }
+
+  private void addPiece(int id, long start, long end, ByteReader accumulators) {
+    key.resize(0);
+    key.writeInt(id);
+    key.writeSortable(start);
+    value.resize(0);
+    value.writeLong(end);
+    int length = accumulators.readVarInt();
+    value.write(accumulators.array(), accumulators.skip(length), length);
+    pieces.add(key.array(), 0, key.size(), value.array(), 0, value.size());
+  }
+
+  /** Sweeps each key's pieces in order of time, and joins those that touch. */
+  private void mergePieces(KeyValueStore state) {
+    int id = -1;
+    int slot = -1;
+    long sessionStart = 0;
+    long sessionEnd = 0;
+    for (int piece : pieces.sorted()) {
+      pieces.view(piece, keyView, valueView);
+      int pieceId = keyView.readInt();
+      long start = keyView.readSortable();
+      if (pieceId != id || start > sessionEnd) {
+        if (id >= 0) {
+          appendSession(sessionStart, sessionEnd, slot);
+          if (pieceId != id) {
+            store(touched.data(), touched.start(id), touched.length(id), state);
+          }
+        }
+        id = pieceId;
+        slot = pool.take();
+        sessionStart = start;
+        sessionEnd = start;
+      }
+      sessionEnd = Math.max(sessionEnd, valueView.readLong());
+      pool.merge(slot, valueView);
+    }
+    appendSession(sessionStart, sessionEnd, slot);
+    store(touched.data(), touched.start(id), touched.length(id), state);
+    pieces.clear();
+    touched.clear();
+  }
+
+  private void appendSession(long start, long end, int slot) {
+    value.resize(0);
+    pool.write(slot, value);
+    pool.release();
+    sessions.writeLong(start);
+    sessions.writeLong(end);
+    sessions.writeSized(value.array(), 0, value.size());
+  }
+
+  /** Stores, and forgets, the sessions appended so far. */
+  private void store(byte[] keys, int start, int length, KeyValueStore state) {
+    long expiry =
+        mode == OutputMode.COMPLETE
+            ? KeyValueStore.NEVER
+            : LittleEndian.readLong(sessions.array(), Long.BYTES);
+    state.put(stateKey.wrap(keys, start, length), sessions, expiry);
+    sessions.resize(0);
+  }
+
+  private void emitThrough(long through, ByteReader stored, ByteReader list) {
+    while (list.hasMore()
+        && LittleEndian.readLong(list.array(), list.position() + Long.BYTES) <= through) {
+      key.resize(0);
+      GroupKeys.beginWindow(key, list.readLong(), list.readLong());
+      key.write(stored.array(), stored.position(), stored.remaining());
+      int length = list.readVarInt();
+      output.add(key.array(), 0, key.size(), list.array(), list.skip(length), length);
+    }
+    if (list.hasMore()) {
+      stillOpen.add(
+          stored.array(),
+          stored.position(),
+          stored.remaining(),
+          list.array(),
+          list.position(),
+          list.remaining());
+    }
+  }
+
+  private void putBack(KeyValueStore state) {
+    for (int entry = 0; entry < stillOpen.size(); entry++) {
+      stillOpen.view(entry, keyView, valueView);
+      sessions.write(valueView.array(), valueView.position(), valueView.remaining());
+      store(keyView.array(), keyView.position(), keyView.remaining(), state);
+    }
+    stillOpen.clear();
+  }
+}

@@ -1,0 +1,5 @@
+/** Keeping the first row for each key. */
+@NullMarked
+package dev.segue.operators.deduplication;
+
+import org.jspecify.annotations.NullMarked;

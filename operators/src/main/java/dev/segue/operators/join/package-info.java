@@ -1,0 +1,5 @@
+/** Joins. */
+@NullMarked
+package dev.segue.operators.join;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Runs users' Python operators in worker processes. */
+@NullMarked
+package dev.segue.operators.python;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The first rows in an order. */
+@NullMarked
+package dev.segue.operators.rank;
+
+import org.jspecify.annotations.NullMarked;

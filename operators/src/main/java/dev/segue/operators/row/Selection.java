@@ -1,0 +1,133 @@
+package dev.segue.operators.row;
+
+import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.expressions.NamedExpression;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.step.Lineage;
+import dev.segue.spi.step.Operator;
+import dev.segue.spi.step.OperatorContext;
+import dev.segue.spi.step.RowEffect;
+import dev.segue.spi.step.StepContext;
+import dev.segue.spi.step.StepPlan;
+import dev.segue.spi.step.StreamType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.Vector;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Collects output columns that each follow from the same input row, with at most one {@code
+ * explode}.
+ */
+final class Selection {
+  private final StepContext context;
+  private final StreamType input;
+  private final StructType inputColumns;
+  private final Lineage.Builder lineage = Lineage.builder();
+
+  /** What gives each column, but for those of the explosion. */
+  private final List<Function<Batch, Vector>> columns = new ArrayList<>();
+
+  private @Nullable Explosion explosion;
+
+  Selection(StepContext context) {
+    this.context = context;
+    input = context.input();
+    inputColumns = input.all();
+  }
+
+  /** The input's columns, with some computed anew. */
+  static Selection replacing(Map<Integer, Expression> values, StepContext context) {
+    Selection selection = new Selection(context);
+    StructType schema = context.input().schema();
+    for (int column = 0; column < schema.size(); column++) {
+      Expression value = values.get(column);
+      if (value == null) {
+        selection.copy(column);
+      } else {
+        selection.compute(new NamedExpression(schema.name(column), value));
+      }
+    }
+    return selection;
+  }
+
+  void copy(int column) {
+    add(inputColumns.fields().get(column), column);
+  }
+
+  void copy(int column, String name) {
+    add(new Field(name, inputColumns.type(column)), column);
+  }
+
+  void compute(NamedExpression item) {
+    if (Explosion.isCalledBy(item.value())) {
+      explode(item);
+      return;
+    }
+    if (item.value() instanceof Expression.Alias alias) {
+      throw new SegueException(
+          "only `explode` of a map takes several names, but found " + alias.names());
+    }
+    if (item.value() instanceof Expression.ColumnReference column
+        && inputColumns.find(column.name()) >= 0) {
+      copy(inputColumns.find(column.name()), item.name());
+      return;
+    }
+    Kernel kernel = context.compile(item.value(), input);
+    columns.add(
+        context.isUsed(lineage.size()) ? kernel::evaluate : rows -> new NullVector(rows.size()));
+    lineage.add(new Field(item.name(), kernel.type()), new Lineage.Computed(item.value()));
+  }
+
+  StepPlan plan() {
+    if (lineage.size() == 0) {
+      throw new SegueException("no column would be left");
+    }
+    StepPlan plan = StepPlan.of(lineage.build(), Projector::new);
+    return explosion == null ? plan.withEffect(new RowEffect.Projects()) : plan;
+  }
+
+  /** A column is passed on untouched, since it may be the stand-in for one that nothing reads. */
+  private void add(Field field, int source) {
+    columns.add(rows -> rows.column(source));
+    lineage.add(field, new Lineage.Copy(0, source));
+  }
+
+  private void explode(NamedExpression item) {
+    if (explosion != null) {
+      throw new SegueException(
+          "one step can hold only one `explode`. Put the other in a step of its own.");
+    }
+    explosion = new Explosion(item, lineage.size(), ExpressionCompiler.over(context));
+    lineage.generated(explosion.fields()).reads(0, List.of(explosion.argument()));
+  }
+
+  private final class Projector extends Operator {
+    @Override
+    public void process(int inputIndex, Batch rows, OperatorContext out) throws IOException {
+      if (explosion == null) {
+        out.emit(project(rows));
+      } else {
+        explosion.explode(rows, this::project, out::emit);
+      }
+    }
+
+    private Batch project(Batch rows) {
+      List<Vector> values = new ArrayList<>(columns.size() + input.hidden().size());
+      for (Function<Batch, Vector> column : columns) {
+        values.add(column.apply(rows));
+      }
+      values.addAll(input.hiddenOf(rows));
+      return rows.withColumns(values);
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.segue.operators.row;
+
+import dev.segue.expressions.NamedExpression;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.option.Property;
+import dev.segue.spi.step.Component;
+import dev.segue.spi.step.StepContext;
+import dev.segue.spi.step.StepDefinition;
+import dev.segue.spi.step.StepPlan;
+import dev.segue.spi.step.StreamType;
+import dev.segue.spi.type.StructType;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * {@code withColumn}. Several entries are as many steps, so that later entries see earlier ones.
+ */
+public final class WithColumnStep extends StepDefinition<WithColumnStep.Properties> {
+  public record Properties(
+      @Property(
+              value = "Expressions by column name. Later entries see earlier ones.",
+              shape = Property.Shape.WHOLE)
+          Map<String, Expression> columns) {}
+
+  public WithColumnStep() {
+    super("withColumn", Properties.class, "Adds or replaces columns.");
+  }
+
+  @Override
+  public List<Component> expand(Node properties, StreamType input) {
+    if (!(properties instanceof Node.Entries columns) || columns.entries().size() < 2) {
+      return List.of();
+    }
+    // A value that YAML has cut at a comma shows only beside its neighbours.
+    NodeReader.read(columns, Properties.class);
+    return columns.entries().entrySet().stream()
+        .map(
+            entry ->
+                new Component(
+                    name(), new Node.Entries(Map.ofEntries(entry), entry.getValue().location())))
+        .toList();
+  }
+
+  @Override
+  public StepPlan plan(Properties properties, StepContext context) {
+    if (properties.columns().isEmpty()) {
+      return Selection.replacing(Map.of(), context).plan();
+    }
+    Map.Entry<String, Expression> entry = properties.columns().entrySet().iterator().next();
+    NamedExpression item =
+        new NamedExpression(
+            entry.getKey(),
+            entry.getValue() instanceof Expression.Alias alias ? alias.value() : entry.getValue());
+    StructType schema = context.input().schema();
+    int replaced = schema.find(item.name());
+    Selection selection = new Selection(context);
+    try {
+      IntStream.range(0, replaced < 0 ? schema.size() : replaced).forEach(selection::copy);
+      selection.compute(item);
+      IntStream.range(replaced < 0 ? schema.size() : replaced + 1, schema.size())
+          .forEach(selection::copy);
+    } catch (SegueException e) {
+      throw e.within(item.name());
+    }
+    return selection.plan();
+  }
+}

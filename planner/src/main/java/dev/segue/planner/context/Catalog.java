@@ -1,0 +1,90 @@
+package dev.segue.planner.context;
+
+import dev.segue.spi.connector.ConnectorDefinition;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.Slot;
+import dev.segue.spi.sink.SinkDefinition;
+import dev.segue.spi.source.SourceDefinition;
+import dev.segue.spi.step.Component;
+import dev.segue.spi.step.OtherInput;
+import dev.segue.spi.step.StepDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+
+/** The steps, sources and sinks that a job may name. */
+public record Catalog(
+    List<StepDefinition<?>> steps,
+    List<SourceDefinition<?>> sources,
+    List<SinkDefinition<?>> sinks) {
+  /** The definitions that a class loader offers. */
+  public static Catalog load(ClassLoader loader) {
+    List<StepDefinition<?>> steps = new ArrayList<>();
+    ServiceLoader.load(StepDefinition.class, loader).forEach(steps::add);
+    List<SourceDefinition<?>> sources = new ArrayList<>();
+    ServiceLoader.load(SourceDefinition.class, loader).forEach(sources::add);
+    List<SinkDefinition<?>> sinks = new ArrayList<>();
+    ServiceLoader.load(SinkDefinition.class, loader).forEach(sinks::add);
+    return new Catalog(steps, sources, sinks);
+  }
+
+  public StepDefinition<?> step(String name) {
+    return findStep(name)
+        .orElseThrow(
+            () ->
+                Names.unknown(
+                    "step",
+                    name,
+                    Stream.concat(
+                            Stream.of("loop", "if"),
+                            steps.stream()
+                                .filter(step -> !step.meaning().isEmpty())
+                                .map(StepDefinition::name))
+                        .toList()));
+  }
+
+  public Optional<StepDefinition<?>> findStep(String name) {
+    return steps.stream().filter(step -> step.name().equals(name)).findFirst();
+  }
+
+  /** How a step's second input is written, if it takes one and has one. */
+  public Optional<Node> otherInput(Component step) {
+    boolean takesOne =
+        findStep(step.name())
+            .filter(
+                definition ->
+                    Slot.flattened(definition.propertiesType()).stream()
+                        .anyMatch(slot -> slot.type() == OtherInput.class))
+            .isPresent();
+    return takesOne && step.properties() instanceof Node.Entries keys
+        ? Optional.ofNullable(keys.get(OtherInput.KEY))
+        : Optional.empty();
+  }
+
+  public List<String> sourceNames() {
+    return sources.stream().map(SourceDefinition::name).toList();
+  }
+
+  public SourceDefinition<?> source(String name) {
+    return connector("source", name, sources);
+  }
+
+  public SinkDefinition<?> sink(String name) {
+    return connector("sink", name, sinks);
+  }
+
+  private static <T extends ConnectorDefinition<?>> T connector(
+      String kind, String name, List<T> definitions) {
+    List<String> known = new ArrayList<>();
+    for (T definition : definitions) {
+      if (definition.name().equalsIgnoreCase(name)) {
+        return definition;
+      }
+      known.add(definition.name());
+    }
+    throw Names.unknown(kind, name, known);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.segue.planner.context;
+
+import dev.segue.spi.sink.OutputMode;
+import dev.segue.spi.state.StateLayout;
+import dev.segue.spi.step.StreamType;
+import java.io.Serializable;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a step is planned with, besides its properties.
+ *
+ * @param unused the output columns that nothing reads
+ * @param stored the layout of the state that the checkpoint holds for it
+ */
+public record StepRequest(
+    String name,
+    List<StreamType> inputs,
+    OutputMode mode,
+    BitSet unused,
+    @Nullable StateLayout stored)
+    implements Serializable {
+  /** A step whose columns are all used, and which has no stored state. */
+  public StepRequest(String name, List<StreamType> inputs, OutputMode mode) {
+    this(name, inputs, mode, new BitSet(), null);
+  }
+
+  public StepRequest withUnused(BitSet columns) {
+    return new StepRequest(name, inputs, mode, columns, stored);
+  }
+
+  public StepRequest withStored(@Nullable StateLayout layout) {
+    return new StepRequest(name, inputs, mode, unused, layout);
+  }
+}

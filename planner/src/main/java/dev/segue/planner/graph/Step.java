@@ -1,0 +1,56 @@
+package dev.segue.planner.graph;
+
+import dev.segue.planner.binding.Rewritten;
+import dev.segue.planner.context.StepRequest;
+import dev.segue.spi.error.Location;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.step.Distribution;
+import dev.segue.spi.step.RowEffect;
+import dev.segue.spi.step.StatePlan;
+import dev.segue.spi.step.StreamType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step that a definition gives, as far as tasks need to know it.
+ *
+ * @param distributions the kind of each input's distribution
+ * @param state null if it keeps nothing between batches
+ */
+public record Step(
+    NodeId id,
+    StepRequest request,
+    Rewritten properties,
+    StreamType output,
+    List<Class<? extends Distribution>> distributions,
+    RowEffect effect,
+    @Nullable StatePlan state)
+    implements RowStep {
+  public String name() {
+    return request.name();
+  }
+
+  public StreamType input(int index) {
+    return request.inputs().get(index);
+  }
+
+  public boolean takes(int input, Class<? extends Distribution> kind) {
+    return distributions.get(input) == kind;
+  }
+
+  public Step with(StepRequest replaced, @Nullable StatePlan kept) {
+    return new Step(id, replaced, properties, output, distributions, effect, kept);
+  }
+
+  /** Where it was written. */
+  public Location location() {
+    return properties.properties().location();
+  }
+
+  /** Says of an error which step it comes from. */
+  public SegueException blame(SegueException error) {
+    return error.location().isKnown() && error.detail().startsWith(name() + ": ")
+        ? error
+        : properties.explain(error.within(name()).at(location()));
+  }
+}

@@ -1,0 +1,94 @@
+package dev.segue.spi.bytes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Reads what a {@link ByteWriter} wrote. It trusts its input, so check a checksum first. */
+public final class ByteReader {
+  private byte[] bytes;
+  private int position;
+  private int end;
+
+  public ByteReader(byte[] bytes) {
+    this(bytes, 0, bytes.length);
+  }
+
+  public ByteReader(byte[] bytes, int start, int length) {
+    this.bytes = bytes;
+    position = start;
+    end = start + length;
+  }
+
+  /** Points this reader at other bytes. */
+  public void reset(byte[] other, int start, int length) {
+    bytes = other;
+    position = start;
+    end = start + length;
+  }
+
+  public byte[] array() {
+    return bytes;
+  }
+
+  public int position() {
+    return position;
+  }
+
+  public int remaining() {
+    return end - position;
+  }
+
+  public boolean hasMore() {
+    return position < end;
+  }
+
+  /** Passes over bytes, and returns the position of the first. */
+  public int skip(int count) {
+    position += count;
+    return position - count;
+  }
+
+  public byte readByte() {
+    return bytes[position++];
+  }
+
+  public int readInt() {
+    return LittleEndian.readInt(bytes, skip(Integer.BYTES));
+  }
+
+  public long readLong() {
+    return LittleEndian.readLong(bytes, skip(Long.BYTES));
+  }
+
+  public long readSortable() {
+    return Long.reverseBytes(readLong()) ^ Long.MIN_VALUE;
+  }
+
+  public double readDouble() {
+    return Double.longBitsToDouble(readLong());
+  }
+
+  public long readVarLong() {
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      byte next = bytes[position++];
+      value |= (next & 0x7fL) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+  }
+
+  public int readVarInt() {
+    return (int) readVarLong();
+  }
+
+  public long readZigZag() {
+    long value = readVarLong();
+    return (value >>> 1) ^ -(value & 1);
+  }
+
+  public String readString() {
+    int length = readVarInt();
+    return new String(bytes, skip(length), length, UTF_8);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.segue.spi.bytes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.segue.spi.error.SegueException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+
+/**
+ * A growing buffer. Fixed-width numbers are little-endian; variable ones take seven bits a byte.
+ */
+public final class ByteWriter {
+  private static final int LARGEST_ARRAY = Integer.MAX_VALUE - 16;
+  private byte[] bytes;
+  private int size;
+
+  public ByteWriter(int capacity) {
+    bytes = new byte[capacity];
+  }
+
+  /** The next size for an array that must hold more bytes. */
+  public static int grownSize(int current, long needed) {
+    if (needed > LARGEST_ARRAY) {
+      throw new SegueException(
+          "one buffer of values passed the limit of 2 GiB. Lower the source's rate limit, so that batches are smaller.");
+    }
+    return (int) Math.min(LARGEST_ARRAY, Math.max(needed, 2L * current));
+  }
+
+  /** The buffer itself, which a later write may replace. */
+  public byte[] array() {
+    return bytes;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /**
+   * Moves the end: back to drop bytes, or forward over bytes written into {@link #reserve}d room.
+   */
+  public void resize(int newSize) {
+    size = newSize;
+  }
+
+  /** Makes room for more bytes, and returns the buffer. */
+  public byte[] reserve(int count) {
+    if (count > bytes.length - size) {
+      bytes = Arrays.copyOf(bytes, grownSize(bytes.length, (long) size + count));
+    }
+    return bytes;
+  }
+
+  public void writeByte(int value) {
+    reserve(1)[size++] = (byte) value;
+  }
+
+  public void writeInt(int value) {
+    LittleEndian.writeInt(reserve(Integer.BYTES), size, value);
+    size += Integer.BYTES;
+  }
+
+  public void writeLong(long value) {
+    LittleEndian.writeLong(reserve(Long.BYTES), size, value);
+    size += Long.BYTES;
+  }
+
+  public void writeDouble(double value) {
+    writeLong(Double.doubleToRawLongBits(value));
+  }
+
+  /** Writes a number so that its bytes sort as it does. */
+  public void writeSortable(long value) {
+    writeLong(Long.reverseBytes(value ^ Long.MIN_VALUE));
+  }
+
+  /** Writes an unsigned number in as few bytes as it needs. */
+  public void writeVarLong(long value) {
+    byte[] target = reserve(10);
+    int position = size;
+    long rest = value;
+    while ((rest & ~0x7fL) != 0) {
+      target[position++] = (byte) (rest | 0x80);
+      rest >>>= 7;
+    }
+    target[position] = (byte) rest;
+    size = position + 1;
+  }
+
+  /** Writes a signed number, in few bytes if it is near zero. */
+  public void writeZigZag(long value) {
+    writeVarLong((value << 1) ^ (value >> 63));
+  }
+
+  public void write(byte[] source, int start, int length) {
+    System.arraycopy(source, start, reserve(length), size, length);
+    size += length;
+  }
+
+  public void write(byte[] source) {
+    write(source, 0, source.length);
+  }
+
+  /** Writes a length, then the bytes. */
+  public void writeSized(byte[] source, int start, int length) {
+    writeVarLong(length);
+    write(source, start, length);
+  }
+
+  public void writeString(String text) {
+    byte[] encoded = text.getBytes(UTF_8);
+    writeSized(encoded, 0, encoded.length);
+  }
+
+  public void writeTo(OutputStream out) throws IOException {
+    out.write(bytes, 0, size);
+  }
+
+  public byte[] toByteArray() {
+    return Arrays.copyOf(bytes, size);
+  }
+}

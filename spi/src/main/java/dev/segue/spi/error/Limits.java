@@ -1,0 +1,10 @@
+package dev.segue.spi.error;
+
+/** The stated limits on input. An error for one gives its name and value. */
+public final class Limits {
+  public static final int JOB_FILE_BYTES = 1 << 20;
+  public static final int NESTING_LEVELS = 200;
+  public static final int TEXT_RECORD_BYTES = 64 << 20;
+
+  private Limits() {}
+}

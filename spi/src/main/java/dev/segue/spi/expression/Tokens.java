@@ -1,0 +1,106 @@
+package dev.segue.spi.expression;
+
+import dev.segue.spi.error.Limits;
+import dev.segue.spi.error.SegueException;
+import java.util.List;
+
+/** A position in a text's tokens, and the depth to which the parser has descended. */
+final class Tokens {
+  private static final int LONGEST_SHOWN = 40;
+
+  private final SourceText source;
+  private final List<Token> tokens;
+  private int index;
+  private int depth;
+
+  Tokens(String kind, String text) {
+    source = new SourceText(kind, text);
+    tokens = Lexer.split(source);
+  }
+
+  Token peek() {
+    return peek(0);
+  }
+
+  Token peek(int ahead) {
+    return tokens.get(Math.min(index + ahead, tokens.size() - 1));
+  }
+
+  Token next() {
+    Token token = peek();
+    index++;
+    return token;
+  }
+
+  boolean atEnd() {
+    return peek().kind() == Token.Kind.END;
+  }
+
+  /** Passes over keywords or symbols, if all of them come next. */
+  boolean accept(String... keywords) {
+    for (int i = 0; i < keywords.length; i++) {
+      if (!peek(i).is(keywords[i])) {
+        return false;
+      }
+    }
+    index += keywords.length;
+    return true;
+  }
+
+  void expect(String keyword) {
+    if (!accept(keyword)) {
+      throw expected("`" + keyword + "`");
+    }
+  }
+
+  void expectEnd() {
+    if (!atEnd()) {
+      throw expected("the end");
+    }
+  }
+
+  String name(String what) {
+    if (!peek().isName()) {
+      throw expected(what);
+    }
+    return next().text();
+  }
+
+  void descend() {
+    if (++depth > Limits.NESTING_LEVELS) {
+      throw tooDeep();
+    }
+  }
+
+  SegueException tooDeep() {
+    return error(peek(), "it passes the nesting limit of " + Limits.NESTING_LEVELS + " levels");
+  }
+
+  void ascend() {
+    depth--;
+  }
+
+  SegueException expected(String what) {
+    String text = peek().text();
+    String shown = text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text;
+    String problem =
+        "expected " + what + ", but " + (atEnd() ? "the text ends" : "found `" + shown + "`");
+    return isBalanced() ? error(peek(), problem) : source.unbalanced(peek().start(), problem);
+  }
+
+  SegueException error(Token where, String problem) {
+    return source.error(where.start(), problem);
+  }
+
+  private boolean isBalanced() {
+    int open = 0;
+    for (Token token : tokens) {
+      if (token.is("(")) {
+        open++;
+      } else if (token.is(")") && --open < 0) {
+        return false;
+      }
+    }
+    return open == 0;
+  }
+}

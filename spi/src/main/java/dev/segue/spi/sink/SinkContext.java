@@ -1,0 +1,17 @@
+package dev.segue.spi.sink;
+
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.type.StructType;
+
+/** What a sink is given. */
+public interface SinkContext extends ConnectorContext {
+  /** The columns of the rows that it will get. */
+  StructType schema();
+
+  OutputMode outputMode();
+
+  /** Compiles an expression over those columns, for the coordinator's thread. */
+  Kernel compile(Expression expression);
+}

@@ -1,0 +1,17 @@
+package dev.segue.spi.source;
+
+/** Where a reader reports what is wrong with its input. */
+public interface ReadProblems {
+  /**
+   * Reports a record that cannot be read. This throws, unless the job keeps rejects; then the
+   * reader goes on with the next record.
+   *
+   * @param position the place, such as {@code in/a.json, line 3}
+   * @param record the record's text, or Base64 if it is binary
+   * @param message the column, the value and what is wrong
+   */
+  void malformed(String position, String record, String message);
+
+  /** Reports a field of the input that the schema lacks. A reader names each field once. */
+  void unknownField(String name, String position);
+}

@@ -1,0 +1,20 @@
+package dev.segue.spi.source;
+
+import dev.segue.spi.type.StructType;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A source's columns, as the checkpoint keeps them.
+ *
+ * @param fromFolders those that {@code key=value} folders give
+ * @param unsupported why each stored column that the schema leaves out cannot be read
+ */
+public record SourceColumns(
+    StructType schema, List<String> fromFolders, Map<String, String> unsupported)
+    implements Serializable {
+  public static SourceColumns of(StructType schema) {
+    return new SourceColumns(schema, List.of(), Map.of());
+  }
+}

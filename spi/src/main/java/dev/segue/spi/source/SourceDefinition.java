@@ -1,0 +1,97 @@
+package dev.segue.spi.source;
+
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.connector.ConnectorDefinition;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.type.StructType;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A kind of source. Only {@link #open} may write, or keep a connection. */
+public interface SourceDefinition<O extends Record> extends ConnectorDefinition<O> {
+  /** Where a source's columns come from. */
+  enum SchemaOrigin {
+    /** The options alone; {@link #columns} then reads nothing. */
+    OPTIONS,
+    /** The data, which stores them. They are read at the first start, and kept. */
+    DATA,
+    /** Nowhere: they are inherited if they can be, and else as for {@code DATA}. */
+    INFERENCE
+  }
+
+  SchemaOrigin schemaOrigin(O options);
+
+  /** Finds the columns, or throws with advice if it cannot. */
+  SourceColumns columns(O options, ConnectorContext context) throws IOException;
+
+  /**
+   * The options by which {@link #columns} finds the data, so that they cannot wait for an export.
+   */
+  default Set<String> locatingOptions(O options) {
+    return Set.of("path");
+  }
+
+  /**
+   * Which columns {@code key=value} folders would fill, if the options declare them. It is asked
+   * only when a later child is about to inherit, and finds none where the data is gone.
+   */
+  default Set<String> folderKeys(O options, ConnectorContext context) throws IOException {
+    return Set.of();
+  }
+
+  /** The columns, such as {@code _file}, that steps may read beyond the schema. */
+  default StructType metadataColumns(O options) {
+    return StructType.EMPTY;
+  }
+
+  /**
+   * Checks a source that is not yet drained, at every start, before any batch: it can be reached,
+   * and its options fit what it has read.
+   *
+   * @param unbound the options that wait for an export, and hold placeholders
+   * @param position what this method or the open source last gave; null at the first start
+   * @return the position to keep, which pins whatever is fixed at the first start
+   */
+  @Nullable Node check(
+      O options, Set<String> unbound, @Nullable Node position, ConnectorContext context)
+      throws IOException;
+
+  /**
+   * Warns, at every start, of changes to the options of a drained source that will have no effect.
+   */
+  default void checkDrained(
+      O options, Set<String> unbound, Node position, ConnectorContext context) {}
+
+  /**
+   * Opens the source when it becomes active, or is active at a start, and takes a first look for
+   * data.
+   */
+  Source open(O options, SourceContext context) throws IOException;
+
+  /**
+   * All that the source holds now, as a join's static table; empty if it cannot be one. It writes
+   * nothing, and is asked only of a source that has {@link #folders}.
+   */
+  default Optional<List<Split>> snapshot(O options, SourceColumns columns, ConnectorContext context)
+      throws IOException {
+    return Optional.empty();
+  }
+
+  /** Whether {@link #follower} can give one, for some options. */
+  default boolean canFollow() {
+    return false;
+  }
+
+  /**
+   * How the source is searched for the end of a history before it; empty if its start is the user's
+   * word.
+   *
+   * @param exported the options that come from an export, and may still hold placeholders
+   */
+  default Optional<Follower> follower(O options, Set<String> exported) {
+    return Optional.empty();
+  }
+}

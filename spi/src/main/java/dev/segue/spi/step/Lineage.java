@@ -1,0 +1,89 @@
+package dev.segue.spi.step;
+
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.StructType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * A step's output columns, and how they follow from its inputs. From this the planner knows which
+ * columns need reading, which keep their watermark, which filters may move, and how to compute an
+ * event time straight from a source's row.
+ *
+ * @param derivations one for each output column
+ * @param reads what the step evaluates whichever of its columns are used
+ * @param opaque whether it may read any column
+ */
+public record Lineage(
+    StructType output, List<Derivation> derivations, List<Read> reads, boolean opaque) {
+  /** Where an output column comes from. */
+  public sealed interface Derivation {}
+
+  /** It is a column of an input, untouched. */
+  public record Copy(int input, int column) implements Derivation {}
+
+  /** It is an expression over the same row of the first input, evaluated only if it is used. */
+  public record Computed(Expression value) implements Derivation {}
+
+  /** It comes from what the step {@link #reads}. */
+  public record Generated() implements Derivation {}
+
+  /** An expression over an input. */
+  public record Read(int input, Expression value) {}
+
+  /** The first input's columns as they are, from a step that evaluates some expressions. */
+  public static Lineage unchanged(StructType input, List<Expression> reads) {
+    Builder columns = builder().reads(0, reads);
+    for (int column = 0; column < input.size(); column++) {
+      columns.add(input.fields().get(column), new Copy(0, column));
+    }
+    return columns.build();
+  }
+
+  /** The columns of a user's code, of which nothing more is known. */
+  public static Lineage opaque(StructType output) {
+    return new Lineage(
+        output, Collections.nCopies(output.size(), new Generated()), List.of(), true);
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Collects output columns, in order. */
+  public static final class Builder {
+    private final List<Field> fields = new ArrayList<>();
+    private final List<Derivation> derivations = new ArrayList<>();
+    private final List<Read> reads = new ArrayList<>();
+
+    private Builder() {}
+
+    public Builder add(Field field, Derivation derivation) {
+      fields.add(field);
+      derivations.add(derivation);
+      return this;
+    }
+
+    public Builder generated(List<Field> more) {
+      more.forEach(field -> add(field, new Generated()));
+      return this;
+    }
+
+    public Builder reads(int input, List<Expression> values) {
+      values.forEach(value -> reads.add(new Read(input, value)));
+      return this;
+    }
+
+    /** How many columns it has so far. */
+    public int size() {
+      return fields.size();
+    }
+
+    public Lineage build() {
+      return new Lineage(
+          new StructType(fields), List.copyOf(derivations), List.copyOf(reads), false);
+    }
+  }
+}

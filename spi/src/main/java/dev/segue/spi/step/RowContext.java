@@ -1,0 +1,22 @@
+package dev.segue.spi.step;
+
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import java.io.IOException;
+
+/** What both operators and combiners are given. */
+public interface RowContext {
+  /** The step's watermarks in this batch. */
+  Watermarks watermarks();
+
+  /** Whether the job keeps the rows that fail. If not, a failure must be thrown. */
+  boolean keepsFailedRows();
+
+  /**
+   * Sets rows aside. They are counted, and kept among the rejects.
+   *
+   * @param columns the first columns of the rows, which are those to keep
+   * @param message why, for people
+   */
+  void reject(Rejection reason, StructType columns, Batch rows, String message) throws IOException;
+}

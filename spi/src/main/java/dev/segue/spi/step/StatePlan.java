@@ -1,0 +1,54 @@
+package dev.segue.spi.step;
+
+import dev.segue.spi.state.StateLayout;
+import dev.segue.spi.state.StateTable;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a step keeps between batches. Its output has no hidden columns.
+ *
+ * @param name what the user called the step, by which its state is found in a reshaped job
+ * @param eventTimes output columns that the watermark covers, besides copies of its inputs' event
+ *     times
+ * @param holdBack how far the watermark after the step stays behind the least of its inputs'
+ * @param growthAdvice null if the watermark frees its state; else how a user can bound it
+ */
+public record StatePlan(
+    @Nullable String name,
+    List<StateTable> tables,
+    StateLayout layout,
+    Set<Integer> eventTimes,
+    Duration holdBack,
+    @Nullable String growthAdvice)
+    implements Serializable {
+  /** What a step's {@code name} property means. */
+  public static final String NAME_MEANING =
+      "Its identity in the checkpoint, so that its state follows it when the job is reshaped.";
+
+  /** State that the watermark frees, in a step that delays no row beyond it. */
+  public static StatePlan of(@Nullable String name, StateLayout layout, StateTable... tables) {
+    return new StatePlan(name, List.of(tables), layout, Set.of(), Duration.ZERO, null);
+  }
+
+  public StatePlan withEventTimes(Set<Integer> columns) {
+    return new StatePlan(name, tables, layout, columns, holdBack, growthAdvice);
+  }
+
+  public StatePlan holdingBack(Duration time) {
+    return new StatePlan(name, tables, layout, eventTimes, time, growthAdvice);
+  }
+
+  /** State that no watermark frees. The advice ends a sentence that starts "To bound it,". */
+  public StatePlan growing(String advice) {
+    return new StatePlan(name, tables, layout, eventTimes, holdBack, advice);
+  }
+
+  /** Whether a batch is due when its watermark has moved. */
+  public boolean evicts() {
+    return growthAdvice == null;
+  }
+}

@@ -1,0 +1,60 @@
+package dev.segue.spi.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.segue.spi.bytes.LittleEndian;
+
+/** Reads {@code yyyy-MM-ddTHH:mm:ss}, which nearly every timestamp starts with, as three words. */
+final class FixedWidthTime {
+  static final int LENGTH = 19;
+
+  private static final long DATE = word("0000-00-");
+  private static final long DAY_AND_MINUTE = word("00T00:00");
+  private static final long TIME = word("00:00:00");
+  private static final long DATE_MARKS = 0xff00_00ff_0000_0000L;
+  private static final long TIME_MARKS = 0x0000_ff00_00ff_0000L;
+
+  private FixedWidthTime() {}
+
+  private static long word(String template) {
+    return LittleEndian.readLong(template.getBytes(UTF_8), 0);
+  }
+
+  /**
+   * The seconds since 1970 as if in UTC, or {@link Timestamps#INVALID} for another shape. A space
+   * may stand for the {@code T}.
+   */
+  static long seconds(byte[] bytes, int start) {
+    long date = LittleEndian.readLong(bytes, start) ^ DATE;
+    long day = (LittleEndian.readLong(bytes, start + 8) ^ DAY_AND_MINUTE) & 0xffff;
+    long time = LittleEndian.readLong(bytes, start + 11) ^ TIME;
+    byte between = bytes[start + 10];
+    if ((aboveNine(date)
+                | aboveNine(day)
+                | aboveNine(time)
+                | (date & DATE_MARKS)
+                | (time & TIME_MARKS))
+            != 0
+        || (between != 'T' && between != ' ')) {
+      return Timestamps.INVALID;
+    }
+    long days = Days.of(pair(date, 0) * 100 + pair(date, 2), pair(date, 5), pair(day, 0));
+    int hour = pair(time, 0);
+    int minute = pair(time, 3);
+    int second = pair(time, 6);
+    if (days == Days.IMPOSSIBLE || hour > 23 || minute > 59 || second > 59) {
+      return Timestamps.INVALID;
+    }
+    return days * 86_400 + (hour * 3600 + minute * 60 + second);
+  }
+
+  private static long aboveNine(long digits) {
+    return ((digits + 0x7676_7676_7676_7676L) | digits) & 0x8080_8080_8080_8080L;
+  }
+
+  /** The number in two neighbouring bytes. */
+  private static int pair(long digits, int index) {
+    int both = (int) (digits >>> (Byte.SIZE * index));
+    return (both & 0xff) * 10 + ((both >>> Byte.SIZE) & 0xff);
+  }
+}

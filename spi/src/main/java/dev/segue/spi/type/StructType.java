@@ -1,0 +1,79 @@
+package dev.segue.spi.type;
+
+import dev.segue.spi.error.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * Named fields in order: a struct's type, or a stream's columns. Names match in any letter case.
+ */
+public record StructType(List<Field> fields) implements DataType {
+  public static final StructType EMPTY = new StructType(List.of());
+
+  public StructType {
+    fields = List.copyOf(fields);
+  }
+
+  public static StructType of(Field... fields) {
+    return new StructType(List.of(fields));
+  }
+
+  public int size() {
+    return fields.size();
+  }
+
+  public String name(int index) {
+    return fields.get(index).name();
+  }
+
+  public DataType type(int index) {
+    return fields.get(index).type();
+  }
+
+  public List<String> names() {
+    return fields.stream().map(Field::name).toList();
+  }
+
+  /** The position of a field, or -1. An exact spelling wins over one in other letter case. */
+  public int find(String name) {
+    int loose = -1;
+    for (int i = 0; i < fields.size(); i++) {
+      if (name(i).equals(name)) {
+        return i;
+      }
+      if (loose < 0 && name(i).equalsIgnoreCase(name)) {
+        loose = i;
+      }
+    }
+    return loose;
+  }
+
+  /** The position of a column that must exist; the error suggests the nearest. */
+  public int indexOf(String name) {
+    int index = find(name);
+    if (index < 0) {
+      throw Names.unknown("column", name, names());
+    }
+    return index;
+  }
+
+  /** These fields followed by others. */
+  public StructType plus(List<Field> more) {
+    List<Field> all = new ArrayList<>(fields);
+    all.addAll(more);
+    return new StructType(all);
+  }
+
+  /** The fields as a {@code schema} option spells them: {@code id string, ts timestamp}. */
+  public String toDdl() {
+    return fields.stream().map(Field::toString).collect(Collectors.joining(", "));
+  }
+
+  @Override
+  public String toString() {
+    return fields.stream()
+        .map(field -> Field.quote(field.name()) + ":" + field.type())
+        .collect(Collectors.joining(",", "struct<", ">"));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.segue.spi.vector;
+
+import dev.segue.spi.type.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some rows, as one vector a column. A micro-batch is many of these. The plan knows the columns'
+ * names.
+ *
+ * @param origin where the rows were read, while that is known
+ */
+public record Batch(List<Vector> columns, int size, @Nullable Origin origin) {
+  /** The rows that a producer aims for: enough to amortise a call, few enough to stay in cache. */
+  public static final int ROWS = 4096;
+
+  public Batch(List<Vector> columns, int size) {
+    this(columns, size, null);
+  }
+
+  /** A batch of rows given as lists of objects. */
+  public static Batch of(StructType schema, List<? extends List<? extends @Nullable Object>> rows) {
+    StructBuilder builder = new StructBuilder(schema, rows.size());
+    rows.forEach(builder::appendValue);
+    return builder.buildBatch();
+  }
+
+  public Vector column(int index) {
+    return columns.get(index);
+  }
+
+  /** The same rows with other columns. */
+  public Batch withColumns(List<Vector> replaced) {
+    return new Batch(replaced, size, origin);
+  }
+
+  public Batch withOrigin(@Nullable Origin replaced) {
+    return new Batch(columns, size, replaced);
+  }
+
+  /** The given rows, in the given order. The array must not be written again. */
+  public Batch select(int[] rows, int count) {
+    List<Vector> selected = new ArrayList<>(columns.size());
+    for (Vector column : columns) {
+      selected.add(column.select(rows, count));
+    }
+    return new Batch(selected, count, origin == null ? null : origin.select(rows, count));
+  }
+
+  /** One row as objects. */
+  public List<@Nullable Object> row(int row) {
+    List<@Nullable Object> values = new ArrayList<>(columns.size());
+    for (Vector column : columns) {
+      values.add(column.value(row));
+    }
+    return values;
+  }
+
+  /** Roughly the heap that the rows take. */
+  public long estimateBytes() {
+    long bytes = 0;
+    for (Vector column : columns) {
+      bytes += Vectors.estimateBytes(column);
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.segue.spi.vector;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Primitive;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a {@link BytesVector}. */
+public final class BytesBuilder extends VectorBuilder {
+  private static final int[] NO_ROWS = {};
+  private static final byte[] NO_BYTES = {};
+  private static final int MOST_BYTES_GUESSED = 1 << 20;
+  private final int capacity;
+  private int expectedBytes;
+  private int[] starts = NO_ROWS;
+  private int[] lengths = NO_ROWS;
+  private byte[] data = NO_BYTES;
+  private int used;
+
+  public BytesBuilder(DataType type, int capacity) {
+    super(type);
+    this.capacity = Math.max(1, capacity);
+    this.expectedBytes = (int) Math.min(MOST_BYTES_GUESSED, 8L * capacity);
+  }
+
+  public void append(byte[] bytes, int start, int length) {
+    if (size == starts.length) {
+      starts = Arrays.copyOf(starts, Math.max(capacity, size * 2));
+      lengths = Arrays.copyOf(lengths, starts.length);
+    }
+    if (length > data.length - used) {
+      data =
+          Arrays.copyOf(
+              data,
+              ByteWriter.grownSize(Math.max(expectedBytes / 2, data.length), (long) used + length));
+    }
+    System.arraycopy(bytes, start, data, used, length);
+    starts[size] = used;
+    lengths[size++] = length;
+    used += length;
+  }
+
+  public void append(byte[] bytes) {
+    append(bytes, 0, bytes.length);
+  }
+
+  public void append(String text) {
+    append(text.getBytes(UTF_8));
+  }
+
+  @Override
+  void appendFiller() {
+    append(NO_BYTES);
+  }
+
+  @Override
+  void appendBoxed(Object value) {
+    if (type == Primitive.STRING && value instanceof String text) {
+      append(text);
+    } else if (type == Primitive.BINARY && value instanceof byte[] bytes) {
+      append(bytes);
+    } else {
+      throw Values.misfit(type, value);
+    }
+  }
+
+  @Override
+  void appendRow(Vector source, int row) {
+    BytesVector bytes = (BytesVector) source;
+    append(bytes.data(), bytes.start(row), bytes.length(row));
+  }
+
+  @Override
+  void discardFrom(int row) {
+    if (row < size) {
+      used = starts[row];
+    }
+  }
+
+  @Override
+  Vector take(boolean @Nullable [] nullRows) {
+    Vector vector =
+        new BytesVector(type, size, new Slices(data, starts, lengths, size), null, nullRows);
+    expectedBytes = Math.min(MOST_BYTES_GUESSED, used + used / 16);
+    starts = NO_ROWS;
+    lengths = NO_ROWS;
+    data = NO_BYTES;
+    used = 0;
+    return vector;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.segue.spi.vector;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.type.StructType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class CodecsTest {
+  private static final StructType SCHEMA =
+      TypeParser.parseSchema(
+          "i int, d double, s string, m decimal(30,2), a array<string>, p map<string,int>, w struct<t: timestamp>");
+  private static final Batch ROWS =
+      Batch.of(
+          SCHEMA,
+          List.of(
+              List.of(
+                  -7,
+                  -0.0,
+                  "naïve 😀",
+                  new BigDecimal("1234567890123456789012345.67"),
+                  Arrays.asList("x", null),
+                  Map.of("k", 1),
+                  List.of(Instant.parse("1969-12-31T23:59:59.999999Z"))),
+              Collections.nCopies(SCHEMA.size(), null),
+              List.of(
+                  1,
+                  Double.NaN,
+                  "",
+                  new BigDecimal("-0.01"),
+                  List.of(),
+                  Map.of(),
+                  Collections.singletonList(null))));
+
+  @Test
+  void aSelectionComesBackFromBytesWithItsOrigin() {
+    Batch selected =
+        ROWS.withOrigin(new Origin("a.json", "line", new long[] {4, 5, 6}, "history", 2))
+            .select(new int[] {2, 0, 1, 0}, 4);
+
+    Batch decoded = BatchCodec.decode(BatchCodec.encode(selected));
+
+    assertThat(IntStream.range(0, 4).mapToObj(decoded::row))
+        .containsExactly(ROWS.row(2), ROWS.row(0), ROWS.row(1), ROWS.row(0));
+    assertThat(decoded.origin().describe(0)).isEqualTo("a.json, line 6");
+    assertThat(decoded.origin().source()).isEqualTo("history");
+  }
+
+  @Test
+  void aKeyIsTheSameWhateverTheWidthOfItsNumbers() {
+    assertThat(key("int", 42)).isEqualTo(key("bigint", 42L)).isEqualTo(key("decimal(25,0)", 42));
+    assertThat(key("double", -0.0)).isEqualTo(key("float", 0.0f));
+    assertThat(key("string", "")).isNotEqualTo(key("string", null));
+  }
+
+  @Test
+  void aHalfBuiltRowCanBeTakenBack() {
+    StructBuilder builder = new StructBuilder(SCHEMA, 1);
+    builder.appendValue(ROWS.row(0));
+
+    assertThatThrownBy(
+            () ->
+                builder.appendValue(
+                    Arrays.asList(null, 1.0, "lost", 1, List.of("y", 5), null, null)))
+        .hasMessage("`a`: the Integer `5` does not fit string");
+    builder.truncate(1);
+    builder.appendValue(ROWS.row(2));
+
+    assertThat(builder.buildBatch().row(1)).isEqualTo(ROWS.row(2));
+  }
+
+  private static byte[] key(String type, Object value) {
+    ByteWriter out = new ByteWriter(8);
+    ValueCodec.writeKey(Vectors.constant(TypeParser.parseType(type), value, 1), 0, out);
+    return out.toByteArray();
+  }
+}
