@@ -1,5 +1,9 @@
 package dev.segue.expressions;
 
+import dev.segue.expressions.function.CallSite;
+import dev.segue.expressions.function.FunctionDefinition;
+import dev.segue.expressions.function.FunctionDescription;
+import dev.segue.expressions.kernel.KernelNode;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Expression.Call;
 import java.util.Optional;
@@ -8,7 +12,7 @@ import java.util.Optional;
  * The aggregates. Their examples are over three rows, in which {@code x} is 1, 2 and 2, and {@code
  * k} is a, a and b.
  */
-public enum AggregateFunction implements Definition {
+public enum AggregateFunction implements FunctionDefinition {
   COUNT(
       "count",
       "count(*), count([distinct] x, ...)",
@@ -109,14 +113,14 @@ public enum AggregateFunction implements Definition {
       "{\"a\":{\"0\":3},\"b\":{\"0\":3}}");
 
   @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
-  private final Description description;
+  private final FunctionDescription description;
 
   AggregateFunction(String names, String signature, String summary, String example, String result) {
-    description = new Description(names, signature, summary, example, result);
+    description = new FunctionDescription(names, signature, summary, example, result);
   }
 
   @Override
-  public Description description() {
+  public FunctionDescription description() {
     return description;
   }
 
@@ -134,7 +138,7 @@ public enum AggregateFunction implements Definition {
   }
 
   @Override
-  public Node bind(CallSite call) {
+  public KernelNode bind(CallSite call) {
     throw call.error(
         "`"
             + call.name()

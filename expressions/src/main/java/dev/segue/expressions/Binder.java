@@ -1,5 +1,15 @@
 package dev.segue.expressions;
 
+import dev.segue.expressions.cast.Casts;
+import dev.segue.expressions.function.CallSite;
+import dev.segue.expressions.function.FunctionDefinition;
+import dev.segue.expressions.function.nested.NestedAccessors;
+import dev.segue.expressions.kernel.Chain;
+import dev.segue.expressions.kernel.Constant;
+import dev.segue.expressions.kernel.FailurePolicy;
+import dev.segue.expressions.kernel.InputColumn;
+import dev.segue.expressions.kernel.KernelNode;
+import dev.segue.expressions.kernel.Placeholder;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Environment;
@@ -21,9 +31,10 @@ import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves an expression's names and types, and builds its kernels. */
-final class Binder {
+final class Binder implements CallSite.Compiler {
   private final StructType visible;
 
   private final StructType input;
@@ -37,16 +48,23 @@ final class Binder {
     nextFreeColumn = input.size();
   }
 
-  Environment environment() {
+  @Override
+  public Environment environment() {
     return environment;
   }
 
-  /** A column number beyond the input's, for a {@link Shared} value. */
-  int freeColumn() {
+  @Override
+  public @Nullable FunctionDefinition builtIn(String name) {
+    return FunctionCatalog.find(name);
+  }
+
+  @Override
+  public int freeColumn() {
     return nextFreeColumn++;
   }
 
-  Node bind(Expression expression) {
+  @Override
+  public KernelNode bind(Expression expression) {
     if (expression instanceof Literal literal) {
       return constant(literal);
     } else if (expression instanceof ColumnReference column) {
@@ -61,8 +79,12 @@ final class Binder {
       Call lookup =
           new Call(
               Operators.SUBSCRIPT, member.base(), new Literal(Primitive.STRING, member.name()));
-      return Extraction.member(
-          new CallSite(this, lookup, new Blame(member, Blame.Outcome.ERROR), new Node[2]),
+      return NestedAccessors.member(
+          new CallSite(
+              this,
+              lookup,
+              new FailurePolicy(member, FailurePolicy.Outcome.ERROR),
+              new KernelNode[2]),
           member.name());
     } else if (expression instanceof Variable variable) {
       return variable(variable);
@@ -70,7 +92,7 @@ final class Binder {
       return bind(alias.value());
     }
     throw new SegueException(
-        Blame.quote(expression)
+        FailurePolicy.quote(expression)
             + (expression instanceof Star
                 ? " stands for several columns, so it belongs in a `select`, or among a function's arguments"
                 : " has a sort order, which belongs in an `orderBy`"));
@@ -85,17 +107,21 @@ final class Binder {
     DataType type = bind(base).type();
     if (!(type instanceof StructType struct)) {
       throw new SegueException(
-          Blame.quote(star) + " needs a struct, but " + Blame.quote(base) + " is " + type);
+          FailurePolicy.quote(star)
+              + " needs a struct, but "
+              + FailurePolicy.quote(base)
+              + " is "
+              + type);
     }
     return struct.names().stream().<Expression>map(name -> new Member(base, name)).toList();
   }
 
-  private static Node constant(Literal literal) {
+  private static KernelNode constant(Literal literal) {
     return new Constant(
         Vectors.constant(literal.type(), literal.value(), 1), Constant.Kind.LITERAL);
   }
 
-  private Node column(String name) {
+  private KernelNode column(String name) {
     if (input.find(name) < 0 && name.equalsIgnoreCase("current_timestamp")) {
       return call(new Call("current_timestamp"));
     }
@@ -103,25 +129,30 @@ final class Binder {
     return new InputColumn(input.type(index), index);
   }
 
-  private static Node variable(Variable variable) {
+  private static KernelNode variable(Variable variable) {
     Literal value = variable.value();
     DataType type = variable.type();
     if (value != null) {
       return Casts.node(
           Constant.of(value.type(), value.value()),
           type == null ? value.type() : type,
-          new Blame(variable, Blame.Outcome.ERROR));
+          new FailurePolicy(variable, FailurePolicy.Outcome.ERROR));
     } else if (type == null) {
       throw new SegueException("there is no variable `$" + variable.name() + "` here");
     }
     return new Placeholder(type, variable.name());
   }
 
-  private Node cast(Cast cast) {
-    Node value = bind(cast.value());
+  private KernelNode cast(Cast cast) {
+    KernelNode value = bind(cast.value());
     if (!Casts.canCast(value.type(), cast.type())) {
       throw new SegueException(
-          "in " + Blame.quote(cast) + ", " + value.type() + " cannot be cast to " + cast.type());
+          "in "
+              + FailurePolicy.quote(cast)
+              + ", "
+              + value.type()
+              + " cannot be cast to "
+              + cast.type());
     }
     if (value instanceof Constant constant) {
       value = new Constant(constant.single(), Constant.Kind.COMPUTED);
@@ -129,18 +160,22 @@ final class Binder {
     return Casts.node(
         value,
         cast.type(),
-        new Blame(cast, cast.lenient() ? Blame.Outcome.NULL : Blame.Outcome.ERROR));
+        new FailurePolicy(
+            cast, cast.lenient() ? FailurePolicy.Outcome.NULL : FailurePolicy.Outcome.ERROR));
   }
 
-  private Node call(Call written) {
+  private KernelNode call(Call written) {
     Call call = Stars.expand(written, this::expand);
-    Node[] arguments = new Node[call.arguments().size()];
+    KernelNode[] arguments = new KernelNode[call.arguments().size()];
 
-    Blame blame =
-        new Blame(
-            written, call.name().startsWith("try_") ? Blame.Outcome.NULL : Blame.Outcome.ERROR);
-    CallSite site = new CallSite(this, call, blame, arguments);
-    Definition definition = resolve(call.name());
+    FailurePolicy onFailure =
+        new FailurePolicy(
+            written,
+            call.name().startsWith("try_")
+                ? FailurePolicy.Outcome.NULL
+                : FailurePolicy.Outcome.ERROR);
+    CallSite site = new CallSite(this, call, onFailure, arguments);
+    FunctionDefinition definition = resolve(call.name());
     if ((call.distinct() || call.filter() != null) && !(definition instanceof AggregateFunction)) {
       throw site.error(
           "`distinct` and `filter` belong to aggregates, and `" + call.name() + "` is not one");
@@ -148,13 +183,13 @@ final class Binder {
     return definition.bind(site);
   }
 
-  private Definition resolve(String name) {
+  private FunctionDefinition resolve(String name) {
     for (UserFunction function : environment.functions()) {
       if (function.name().equalsIgnoreCase(name)) {
-        return new UserDefinition(function);
+        return new UserFunctionDefinition(function);
       }
     }
-    Definition definition = FunctionCatalog.find(name);
+    FunctionDefinition definition = FunctionCatalog.find(name);
     if (definition != null) {
       return definition;
     }
@@ -163,11 +198,11 @@ final class Binder {
     throw Names.unknown("function", name, known);
   }
 
-  private Node chain(Call call, List<String> operators) {
-    Blame blame = new Blame(call, Blame.Outcome.ERROR);
-    List<Node> steps = new ArrayList<>();
+  private KernelNode chain(Call call, List<String> operators) {
+    FailurePolicy onFailure = new FailurePolicy(call, FailurePolicy.Outcome.ERROR);
+    List<KernelNode> steps = new ArrayList<>();
     List<Chain.Link> links = new ArrayList<>();
-    Node result = bind(call.arguments().get(0));
+    KernelNode result = bind(call.arguments().get(0));
     for (int i = 0; i < operators.size(); i++) {
       if (!(result instanceof Constant)) {
         Chain.Link link = new Chain.Link(result.type());
@@ -177,10 +212,10 @@ final class Binder {
       }
       String operator = operators.get(i);
       Expression right = call.arguments().get(i + 1);
-      Node[] operands = {result, bind(right)};
+      KernelNode[] operands = {result, bind(right)};
       result =
           resolve(operator)
-              .bind(new CallSite(this, new Call(operator, call, right), blame, operands));
+              .bind(new CallSite(this, new Call(operator, call, right), onFailure, operands));
     }
     steps.add(result);
     return links.isEmpty() ? result : new Chain(steps, links);

@@ -1,5 +1,9 @@
 package dev.segue.expressions;
 
+import dev.segue.expressions.cast.Casts;
+import dev.segue.expressions.function.ColumnNames;
+import dev.segue.expressions.kernel.FailurePolicy;
+import dev.segue.expressions.kernel.KernelNode;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.Expression;
@@ -44,20 +48,20 @@ public final class ExpressionCompiler {
     if (expression instanceof Alias alias) {
       throw new SegueException(
           "the condition "
-              + Blame.quote(alias.value())
+              + FailurePolicy.quote(alias.value())
               + " is followed by the name `"
               + alias.names().get(0)
               + "`. Is an operator missing?");
     }
-    Node condition = binder.bind(expression);
+    KernelNode condition = binder.bind(expression);
     if (condition.type() != Primitive.BOOLEAN && condition.type() != Primitive.VOID) {
       throw new SegueException(
           "the condition "
-              + Blame.quote(expression)
+              + FailurePolicy.quote(expression)
               + " must be boolean, but it is "
               + condition.type());
     }
-    return Casts.node(condition, Primitive.BOOLEAN, Blame.UNNAMED);
+    return Casts.node(condition, Primitive.BOOLEAN, FailurePolicy.UNNAMED);
   }
 
   /**
@@ -79,11 +83,11 @@ public final class ExpressionCompiler {
 
   /** The value of an expression that names no column. */
   public Literal evaluateConstant(Expression expression) {
-    Node node = binder.bind(expression);
+    KernelNode node = binder.bind(expression);
     if (node.readsColumns()) {
       throw new SegueException(
-          Blame.quote(expression) + " must be a constant, but it uses a column");
+          FailurePolicy.quote(expression) + " must be a constant, but it uses a column");
     }
-    return new Literal(node.type(), node.evaluate(Node.ONE_ROW).value(0));
+    return new Literal(node.type(), node.evaluate(KernelNode.ONE_ROW).value(0));
   }
 }

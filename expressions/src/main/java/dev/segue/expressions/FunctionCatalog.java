@@ -1,16 +1,26 @@
 package dev.segue.expressions;
 
+import dev.segue.expressions.function.FunctionDefinition;
+import dev.segue.expressions.function.json.JsonFunction;
+import dev.segue.expressions.function.nested.NestedFunction;
+import dev.segue.expressions.function.number.NumberFunction;
+import dev.segue.expressions.function.operator.ConditionalFunction;
+import dev.segue.expressions.function.operator.OperatorFunction;
+import dev.segue.expressions.function.text.BytesFunction;
+import dev.segue.expressions.function.text.PatternFunction;
+import dev.segue.expressions.function.text.TextFunction;
+import dev.segue.expressions.function.time.TimeFunction;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The built-in functions and operators. */
-final class FunctionCatalog {
+public final class FunctionCatalog {
   /** The families under their headings, in the reference's order. */
-  static final List<Map.Entry<String, List<Definition>>> FAMILIES =
+  static final List<Map.Entry<String, List<FunctionDefinition>>> FAMILIES =
       List.of(
-          family("Operators", Operator.values()),
+          family("Operators", OperatorFunction.values()),
           family("Nulls and conditions", ConditionalFunction.values()),
           family("Numbers", NumberFunction.values()),
           family("Text", TextFunction.values()),
@@ -22,11 +32,11 @@ final class FunctionCatalog {
           family("Generators and windows", StepFunction.values()),
           family("Aggregates", AggregateFunction.values()));
 
-  private static final Map<String, Definition> BY_NAME = new HashMap<>();
+  private static final Map<String, FunctionDefinition> BY_NAME = new HashMap<>();
 
   static {
-    for (Map.Entry<String, List<Definition>> family : FAMILIES) {
-      for (Definition definition : family.getValue()) {
+    for (Map.Entry<String, List<FunctionDefinition>> family : FAMILIES) {
+      for (FunctionDefinition definition : family.getValue()) {
         for (String name : definition.description().allNames()) {
           BY_NAME.put(name, definition);
         }
@@ -36,7 +46,7 @@ final class FunctionCatalog {
 
   private FunctionCatalog() {}
 
-  static @Nullable Definition find(String name) {
+  static @Nullable FunctionDefinition find(String name) {
     return BY_NAME.get(name);
   }
 
@@ -45,7 +55,8 @@ final class FunctionCatalog {
     return BY_NAME.keySet().stream().filter(name -> name.matches("\\w+")).sorted().toList();
   }
 
-  private static Map.Entry<String, List<Definition>> family(String heading, Definition[] members) {
+  private static Map.Entry<String, List<FunctionDefinition>> family(
+      String heading, FunctionDefinition[] members) {
     return Map.entry(heading, List.of(members));
   }
 }

@@ -1,7 +1,12 @@
 package dev.segue.expressions;
 
+import dev.segue.expressions.function.CallSite;
+import dev.segue.expressions.function.FunctionDefinition;
+import dev.segue.expressions.function.FunctionDescription;
+import dev.segue.expressions.kernel.KernelNode;
+
 /** Functions that a step runs itself, since they do not give one value a row. */
-enum StepFunction implements Definition {
+enum StepFunction implements FunctionDefinition {
   EXPLODE(
       "explode",
       "explode(array) [as name], explode(map) [as (key, value)]",
@@ -28,19 +33,19 @@ enum StepFunction implements Definition {
       "");
 
   @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
-  private final Description description;
+  private final FunctionDescription description;
 
   StepFunction(String names, String signature, String summary, String example, String result) {
-    description = new Description(names, signature, summary, example, result);
+    description = new FunctionDescription(names, signature, summary, example, result);
   }
 
   @Override
-  public Description description() {
+  public FunctionDescription description() {
     return description;
   }
 
   @Override
-  public Node bind(CallSite call) {
+  public KernelNode bind(CallSite call) {
     String place =
         switch (this) {
           case EXPLODE, EXPLODE_OUTER -> "a `select`";

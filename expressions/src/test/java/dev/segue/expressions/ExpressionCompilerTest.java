@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.segue.expressions.cast.Casts;
+import dev.segue.expressions.kernel.KernelNode;
+import dev.segue.expressions.kernel.Kernels;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.Expression.Literal;
@@ -139,7 +142,7 @@ class ExpressionCompilerTest {
         new ExpressionCompiler(StructType.EMPTY, new Environment(List.of(), time::get))
             .compile(ExpressionParser.parse("unix_micros(current_timestamp)"));
     time.set(7);
-    assertThat(now.evaluate(Node.ONE_ROW).value(0)).isEqualTo(7L);
+    assertThat(now.evaluate(KernelNode.ONE_ROW).value(0)).isEqualTo(7L);
   }
 
   @Test

@@ -3,6 +3,8 @@ package dev.segue.expressions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.segue.expressions.function.FunctionDefinition;
+import dev.segue.expressions.function.FunctionDescription;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,13 +32,13 @@ class FunctionReferenceTest {
           "{\"x\": 2, \"k\": \"a\"}",
           "{\"x\": 2, \"k\": \"b\"}");
 
-  static Stream<Definition> definitions() {
+  static Stream<FunctionDefinition> definitions() {
     return FunctionCatalog.FAMILIES.stream().flatMap(family -> family.getValue().stream());
   }
 
   @ParameterizedTest
   @MethodSource("definitions")
-  void exampleGivesItsResult(Definition definition) {
+  void exampleGivesItsResult(FunctionDefinition definition) {
     String example = definition.description().example();
     if (definition instanceof StepFunction) {
       assertThatThrownBy(() -> EXAMPLE_ROWS.compile(example))
@@ -70,7 +72,7 @@ class FunctionReferenceTest {
 
   private static String tables() {
     StringBuilder tables = new StringBuilder();
-    for (Map.Entry<String, List<Definition>> family : FunctionCatalog.FAMILIES) {
+    for (Map.Entry<String, List<FunctionDefinition>> family : FunctionCatalog.FAMILIES) {
       tables
           .append("\n## ")
           .append(family.getKey())
@@ -80,7 +82,7 @@ class FunctionReferenceTest {
     return tables.toString();
   }
 
-  private static String row(Description description) {
+  private static String row(FunctionDescription description) {
     String aliases =
         description.allNames().stream()
             .skip(1)

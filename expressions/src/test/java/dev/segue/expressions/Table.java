@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.expressions.aggregate.Aggregation;
+import dev.segue.expressions.kernel.ValueText;
 import dev.segue.formats.json.JsonDecoder;
 import dev.segue.formats.text.TimeFormats;
 import dev.segue.spi.expression.Environment;

@@ -3,7 +3,7 @@ package dev.segue.execution.stage;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.execution.task.TaskInput;
-import dev.segue.expressions.Casts;
+import dev.segue.expressions.cast.Casts;
 import dev.segue.planner.binding.Rewritten;
 import dev.segue.planner.graph.LoopProperties;
 import dev.segue.planner.graph.Operation;

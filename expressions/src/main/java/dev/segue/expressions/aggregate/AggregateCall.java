@@ -1,10 +1,10 @@
 package dev.segue.expressions.aggregate;
 
 import dev.segue.expressions.AggregateFunction;
-import dev.segue.expressions.Comparators;
 import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.expressions.Kernels;
 import dev.segue.expressions.NamedExpression;
+import dev.segue.expressions.kernel.Comparators;
+import dev.segue.expressions.kernel.Kernels;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Expression.Call;

@@ -1,6 +1,6 @@
 package dev.segue.expressions.aggregate;
 
-import dev.segue.expressions.Casts;
+import dev.segue.expressions.cast.Casts;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.type.DataType;

@@ -1,6 +1,6 @@
 package dev.segue.operators.join;
 
-import dev.segue.expressions.Coercion;
+import dev.segue.expressions.cast.Coercion;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;

@@ -1,6 +1,6 @@
 package dev.segue.operators.join;
 
-import dev.segue.expressions.Casts;
+import dev.segue.expressions.cast.Casts;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;

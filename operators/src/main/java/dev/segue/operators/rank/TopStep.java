@@ -1,8 +1,8 @@
 package dev.segue.operators.rank;
 
-import dev.segue.expressions.Comparators;
 import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.expressions.ValueOrder;
+import dev.segue.expressions.kernel.Comparators;
+import dev.segue.expressions.kernel.ValueOrder;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Kernel;

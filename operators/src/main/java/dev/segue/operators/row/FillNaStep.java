@@ -1,6 +1,6 @@
 package dev.segue.operators.row;
 
-import dev.segue.expressions.Casts;
+import dev.segue.expressions.cast.Casts;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;

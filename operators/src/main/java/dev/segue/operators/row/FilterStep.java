@@ -1,7 +1,7 @@
 package dev.segue.operators.row;
 
 import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.expressions.Kernels;
+import dev.segue.expressions.kernel.Kernels;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Kernel;
 import dev.segue.spi.expression.Stars;

@@ -3,8 +3,8 @@ package dev.segue.planner.analysis;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.segue.expressions.Coercion;
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.expressions.cast.Coercion;
 import dev.segue.planner.binding.ReferenceRewriter;
 import dev.segue.planner.binding.Rewritten;
 import dev.segue.planner.binding.Scope;

@@ -1,6 +1,6 @@
 package dev.segue.planner.graph;
 
-import dev.segue.expressions.Casts;
+import dev.segue.expressions.cast.Casts;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.StreamType;

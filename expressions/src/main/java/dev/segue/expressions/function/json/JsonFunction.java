@@ -1,0 +1,86 @@
+package dev.segue.expressions.function.json;
+
+import dev.segue.expressions.function.CallSite;
+import dev.segue.expressions.function.CompiledArgument;
+import dev.segue.expressions.function.FunctionDefinition;
+import dev.segue.expressions.function.FunctionDescription;
+import dev.segue.expressions.kernel.KernelNode;
+import dev.segue.formats.json.JsonPath;
+import dev.segue.formats.json.JsonValueWriter;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.BytesVector;
+import java.util.Optional;
+
+/** Functions of JSON text. */
+public enum JsonFunction implements FunctionDefinition {
+  FROM_JSON(
+      "from_json",
+      "from_json(s, schema[, options])",
+      "Parses a struct, array or map. What does not parse is null. The options are a map of `timestampFormat`, `dateFormat` and `mode` (`failfast` stops the query instead).",
+      "from_json('{\"n\": 1}', 'n int, s string')",
+      "{1, null}"),
+  TO_JSON(
+      "to_json",
+      "to_json(x)",
+      "Writes a struct, array or map. Null fields are left out.",
+      "to_json(named_struct('n', 1, 's', null))",
+      "{\"n\":1}"),
+  GET_JSON_OBJECT(
+      "get_json_object",
+      "get_json_object(s, path)",
+      "What a path of `.name`, `['name']`, `[0]` and `[*]` leads to, as a string, or null.",
+      "get_json_object('{\"a\": [10, 20]}', '$.a[1]')",
+      "20");
+
+  @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
+  private final FunctionDescription description;
+
+  JsonFunction(String names, String signature, String summary, String example, String result) {
+    description = new FunctionDescription(names, signature, summary, example, result);
+  }
+
+  @Override
+  public FunctionDescription description() {
+    return description;
+  }
+
+  @Override
+  public KernelNode bind(CallSite call) {
+    return switch (this) {
+      case FROM_JSON -> JsonParsing.bind(call.takes(2, 3));
+      case TO_JSON -> toJson(call.takes(1));
+      case GET_JSON_OBJECT -> extract(call);
+    };
+  }
+
+  private static KernelNode toJson(CallSite call) {
+    if (!call.type(0).isNested()) {
+      throw call.misfit(0, "a struct, an array or a map");
+    }
+    JsonValueWriter writer =
+        new JsonValueWriter(call.type(0), JsonValueWriter.TimestampStyle.MILLISECONDS);
+    return call.total(
+        Primitive.STRING,
+        rows -> rows.eachText((row, out) -> writer.write(rows.argument(0), row, out)),
+        call.argument(0));
+  }
+
+  private static KernelNode extract(CallSite call) {
+    KernelNode[] inputs = call.arguments(Primitive.STRING, Primitive.STRING);
+    CompiledArgument<Optional<JsonPath>> paths =
+        new CompiledArgument<>(call, inputs[1], JsonPath::parse);
+    return call.partial(
+        Primitive.STRING,
+        rows ->
+            rows.eachText(
+                (row, out) -> {
+                  BytesVector text = rows.bytes(0);
+                  Optional<JsonPath> path = paths.at(rows.bytes(1), row);
+                  if (path.isEmpty()
+                      || !path.get().extract(text.data(), text.start(row), text.length(row), out)) {
+                    rows.setNull(row);
+                  }
+                }),
+        inputs);
+  }
+}

@@ -1,0 +1,158 @@
+package dev.segue.expressions.function.nested;
+
+import dev.segue.expressions.function.CallSite;
+import dev.segue.expressions.kernel.Comparators;
+import dev.segue.expressions.kernel.Elements;
+import dev.segue.expressions.kernel.FailurePolicy;
+import dev.segue.expressions.kernel.KernelCall;
+import dev.segue.expressions.kernel.KernelNode;
+import dev.segue.expressions.kernel.ValueOrder;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.ArrayVector;
+import dev.segue.spi.vector.MapVector;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.StructVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Vectors;
+import java.util.List;
+
+/** Takes a field, an element or a value out of something nested. */
+public final class NestedAccessors {
+  /** How an index counts, and what happens when it is outside the array. */
+  enum Indexing {
+    FROM_ZERO,
+    FROM_ZERO_OR_NULL,
+    FROM_ONE
+  }
+
+  private NestedAccessors() {}
+
+  /** {@code a.name}, whose call has the base and the name as its arguments. */
+  public static KernelNode member(CallSite call, String name) {
+    DataType type = call.type(0);
+    if (type instanceof MapType) {
+      return mapValue(call);
+    } else if (type instanceof StructType struct) {
+      int index = indexOf(call, struct, name);
+      return call.nullAware(
+          struct.type(index), rows -> field(rows.argument(0), index), List.of(call.argument(0)));
+    } else if (type instanceof ArrayType array && array.element() instanceof StructType struct) {
+      int index = indexOf(call, struct, name);
+      return call.total(
+          new ArrayType(struct.type(index)),
+          rows -> {
+            ArrayVector arrays = (ArrayVector) rows.argument(0);
+            return new ArrayVector(
+                rows.type(),
+                rows.size(),
+                arrays.offsets(),
+                field(arrays.elements(), index),
+                rows.nulls());
+          },
+          call.argument(0));
+    }
+    throw call.error(
+        FailurePolicy.quote(call.syntax(0))
+            + " is "
+            + type
+            + ", which has no field `"
+            + name
+            + "`");
+  }
+
+  /** {@code a[i]}. */
+  static KernelNode subscript(CallSite call) {
+    DataType type = call.type(0);
+    boolean hasFields =
+        type instanceof StructType
+            || (type instanceof ArrayType array && array.element() instanceof StructType);
+    if (hasFields && call.type(1) == Primitive.STRING) {
+      return member(call, String.valueOf(call.constant(1, Primitive.STRING)));
+    }
+    return type instanceof MapType ? mapValue(call) : element(call, Indexing.FROM_ZERO);
+  }
+
+  static KernelNode element(CallSite call, Indexing indexing) {
+    if (!(call.takes(2).type(0) instanceof ArrayType array)) {
+      throw call.misfit(
+          0, indexing == Indexing.FROM_ZERO_OR_NULL ? "an array" : "an array or a map");
+    }
+    return call.partial(
+        array.element(),
+        rows ->
+            rows.eachPosition(
+                ((ArrayVector) rows.argument(0)).elements(), row -> position(rows, row, indexing)),
+        call.argument(0),
+        call.argument(1, Primitive.BIGINT));
+  }
+
+  static KernelNode mapValue(CallSite call) {
+    MapType map = (MapType) call.type(0);
+    DataType key =
+        map.key().isNumeric() && call.type(1).isNumeric()
+            ? call.common(map.key(), call.type(1))
+            : map.key() == Primitive.VOID ? call.type(1) : map.key();
+    ValueOrder order = Comparators.of(key);
+    return call.total(
+        map.value(),
+        rows -> {
+          MapVector maps = (MapVector) rows.argument(0);
+          return rows.eachPosition(
+              maps.values(),
+              row -> {
+                for (int i = maps.offsets()[row]; i < maps.offsets()[row + 1]; i++) {
+                  if (order.compare(maps.keys(), i, rows.argument(1), row) == 0) {
+                    return i;
+                  }
+                }
+                return -1;
+              });
+        },
+        call.cast(call.argument(0), new MapType(key, map.value())),
+        call.argument(1, key));
+  }
+
+  private static int indexOf(CallSite call, StructType struct, String name) {
+    int index = struct.find(name);
+    if (index < 0) {
+      throw call.error(Names.unknown("field", name, struct.names()).detail());
+    }
+    return index;
+  }
+
+  private static Vector field(Vector structs, int index) {
+    Vector field = ((StructVector) structs).fields().get(index);
+    return field instanceof NullVector
+        ? Vectors.nulls(((StructType) structs.type()).type(index), structs.size())
+        : field;
+  }
+
+  private static int position(KernelCall rows, int row, Indexing indexing) {
+    int[] offsets = Elements.offsetsOf(rows.argument(0));
+    int length = offsets[row + 1] - offsets[row];
+    long written = rows.longs(1)[row];
+    long index =
+        indexing != Indexing.FROM_ONE ? written : written < 0 ? length + written : written - 1;
+    if (index >= 0 && index < length) {
+      return offsets[row] + (int) index;
+    } else if (indexing == Indexing.FROM_ONE && written == 0) {
+      throw rows.onFailure()
+          .error(
+              rows.arguments(),
+              row,
+              "there is no index 0: the first element is 1, and the last is -1");
+    } else if (indexing != Indexing.FROM_ZERO_OR_NULL) {
+      rows.fail(
+          row,
+          KernelCall.advise(
+              "the index is outside the array",
+              indexing == Indexing.FROM_ONE ? "try_element_at" : "get"));
+    }
+    return -1;
+  }
+}

@@ -1,0 +1,5 @@
+/** Arithmetic, comparisons, logic and conditions. */
+@NullMarked
+package dev.segue.expressions.function.operator;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,99 @@
+package dev.segue.expressions.function.text;
+
+import dev.segue.expressions.kernel.KernelCall;
+import dev.segue.expressions.kernel.Utf8Ranges;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Vector;
+
+/** Cuts strings by their characters, and binary values by their bytes. */
+final class Substrings {
+  private Substrings() {}
+
+  static int length(BytesVector text, int row) {
+    return text.type() == Primitive.BINARY
+        ? text.length(row)
+        : Utf8Ranges.countCodePoints(text.data(), text.start(row), Utf8Ranges.end(text, row));
+  }
+
+  static void writeFirst(BytesVector text, int row, long count, ByteWriter out) {
+    int start = text.start(row);
+    out.write(text.data(), start, skip(text, row, start, count) - start);
+  }
+
+  static Vector substring(KernelCall rows) {
+    BytesVector text = rows.bytes(0);
+    long[] positions = rows.longs(1);
+    long[] lengths = rows.longs(2);
+    return rows.eachSlice(
+        text,
+        row -> {
+          long first =
+              positions[row] < 0
+                  ? length(text, row) + positions[row]
+                  : Math.max(0, positions[row] - 1);
+          int start = skip(text, row, text.start(row), first);
+          return KernelCall.slice(start, skip(text, row, start, lengths[row] + Math.min(0, first)));
+        });
+  }
+
+  static Vector right(KernelCall rows) {
+    BytesVector text = rows.bytes(0);
+    return rows.eachSlice(
+        text,
+        row ->
+            KernelCall.slice(
+                skip(text, row, text.start(row), length(text, row) - rows.longs(1)[row]),
+                Utf8Ranges.end(text, row)));
+  }
+
+  static Vector splitPart(KernelCall rows) {
+    BytesVector text = rows.bytes(0);
+    BytesVector delimiter = rows.bytes(1);
+    return rows.eachSlice(
+        text,
+        row -> {
+          long wanted = rows.longs(2)[row];
+          if (wanted == 0) {
+            return rows.fail(row, "there is no part 0: the first is 1, and the last is -1");
+          }
+          long index = wanted > 0 ? wanted - 1 : countParts(text, delimiter, row) + wanted;
+          int start = text.start(row);
+          int end = Utf8Ranges.end(text, row);
+          for (; index > 0 && start <= end; index--) {
+            start = endOfPart(text, delimiter, row, start) + Math.max(1, delimiter.length(row));
+          }
+          return index < 0 || start > end
+              ? KernelCall.slice(end, end)
+              : KernelCall.slice(start, endOfPart(text, delimiter, row, start));
+        });
+  }
+
+  private static int countParts(BytesVector text, BytesVector delimiter, int row) {
+    int count = 0;
+    for (int start = text.start(row); start <= Utf8Ranges.end(text, row); count++) {
+      start = endOfPart(text, delimiter, row, start) + Math.max(1, delimiter.length(row));
+    }
+    return count;
+  }
+
+  private static int endOfPart(BytesVector text, BytesVector delimiter, int row, int start) {
+    int end = Utf8Ranges.end(text, row);
+    int found =
+        delimiter.length(row) == 0
+            ? -1
+            : Utf8Ranges.indexOf(text.data(), start, end, delimiter, row);
+    return found < 0 ? end : found;
+  }
+
+  private static int skip(BytesVector text, int row, int from, long count) {
+    int end = Utf8Ranges.end(text, row);
+    if (count >= end - from) {
+      return end;
+    }
+    return text.type() == Primitive.BINARY
+        ? from + (int) Math.max(0, count)
+        : Utf8Ranges.skip(text.data(), from, end, count);
+  }
+}

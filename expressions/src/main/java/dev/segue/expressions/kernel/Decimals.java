@@ -1,0 +1,84 @@
+package dev.segue.expressions.kernel;
+
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.WideDecimalVector;
+import java.math.BigDecimal;
+import java.util.Arrays;
+
+/** Spark's rules for decimal types, and access to decimals however they are stored. */
+public final class Decimals {
+  private static final int LEAST_KEPT_SCALE = 6;
+  private static final long[] POWERS_OF_TEN = new long[DecimalType.MAX_COMPACT_PRECISION + 1];
+
+  static {
+    Arrays.fill(POWERS_OF_TEN, 1);
+    for (int i = 1; i < POWERS_OF_TEN.length; i++) {
+      POWERS_OF_TEN[i] = POWERS_OF_TEN[i - 1] * 10;
+    }
+  }
+
+  private Decimals() {}
+
+  public static long powerOfTen(int exponent) {
+    return POWERS_OF_TEN[exponent];
+  }
+
+  /** The scale of a decimal type, and zero for any other. */
+  public static int scaleOf(DataType type) {
+    return type instanceof DecimalType decimal ? decimal.scale() : 0;
+  }
+
+  /** A value of a whole-number or decimal vector. */
+  static BigDecimal at(Vector vector, int row) {
+    return vector instanceof LongVector longs
+        ? BigDecimal.valueOf(longs.values()[row], scaleOf(vector.type()))
+        : ((WideDecimalVector) vector).values()[row];
+  }
+
+  /** The type of an operand beside a decimal. A whole-number literal takes only its own digits. */
+  public static DataType typeBeside(KernelNode operand, DataType other) {
+    if (other instanceof DecimalType
+        && operand instanceof Constant constant
+        && constant.isLiteral()
+        && operand.type().isIntegral()
+        && operand.type() != Primitive.TINYINT
+        && constant.value() != null) {
+      return new DecimalType(at(constant.single(), 0).precision(), 0);
+    }
+    return operand.type();
+  }
+
+  public static DecimalType sum(DecimalType a, DecimalType b) {
+    return fitted(Math.max(wholeDigits(a), wholeDigits(b)) + 1, Math.max(a.scale(), b.scale()));
+  }
+
+  public static DecimalType product(DecimalType a, DecimalType b) {
+    return fitted(wholeDigits(a) + wholeDigits(b) + 1, a.scale() + b.scale());
+  }
+
+  public static DecimalType quotient(DecimalType a, DecimalType b) {
+    return fitted(
+        wholeDigits(a) + b.scale(), Math.max(LEAST_KEPT_SCALE, a.scale() + b.precision() + 1));
+  }
+
+  public static DecimalType remainder(DecimalType a, DecimalType b) {
+    return fitted(Math.min(wholeDigits(a), wholeDigits(b)), Math.max(a.scale(), b.scale()));
+  }
+
+  public static int wholeDigits(DecimalType type) {
+    return type.precision() - type.scale();
+  }
+
+  /** Beyond 38 digits the fraction gives way, but only down to six. */
+  private static DecimalType fitted(int wholeDigits, int scale) {
+    int room = DecimalType.MAX_PRECISION - wholeDigits;
+    return scale <= room
+        ? new DecimalType(wholeDigits + scale, scale)
+        : new DecimalType(
+            DecimalType.MAX_PRECISION, Math.max(room, Math.min(scale, LEAST_KEPT_SCALE)));
+  }
+}

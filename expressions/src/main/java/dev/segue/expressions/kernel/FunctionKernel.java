@@ -1,0 +1,99 @@
+package dev.segue.expressions.kernel;
+
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Slices;
+import dev.segue.spi.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A function of its inputs' values, all of which are evaluated for every row. */
+public final class FunctionKernel extends KernelNode {
+  /** The work, for a batch. */
+  @FunctionalInterface
+  public interface Body {
+    Vector apply(KernelCall rows);
+  }
+
+  public enum Nulls {
+    /** The result is null wherever an input is. */
+    PROPAGATE,
+    /** The body decides. */
+    INSPECT
+  }
+
+  public enum Risk {
+    NONE,
+    MAY_FAIL
+  }
+
+  private final Body body;
+  private final Nulls nulls;
+  private final FailurePolicy onFailure;
+  private final boolean harmless;
+
+  /** Whether it may run on a dictionary's entries, used or not, instead of on the rows. */
+  private final boolean takesDictionary;
+
+  private @Nullable Slices dictionary;
+  private @Nullable Vector byEntry;
+
+  public FunctionKernel(
+      DataType type,
+      List<KernelNode> inputs,
+      Body body,
+      Nulls nulls,
+      Risk risk,
+      FailurePolicy onFailure) {
+    super(type, inputs);
+    this.body = body;
+    this.nulls = nulls;
+    this.onFailure = onFailure;
+    harmless = risk == Risk.NONE && areHarmless(inputs);
+    boolean onlyFirstVaries = !inputs.isEmpty();
+    for (int i = 1; i < inputs.size(); i++) {
+      onlyFirstVaries &= inputs.get(i) instanceof Constant;
+    }
+    takesDictionary = risk == Risk.NONE && nulls == Nulls.PROPAGATE && onlyFirstVaries;
+  }
+
+  @Override
+  boolean isHarmless() {
+    return harmless;
+  }
+
+  @Override
+  public Vector evaluate(Batch batch) {
+    if (inputs().isEmpty()) {
+      return apply(new ArrayList<>(), batch);
+    }
+    Vector first = inputs().get(0).evaluate(batch);
+    if (takesDictionary
+        && first instanceof BytesVector text
+        && text.ids() != null
+        && text.slices().count() < batch.size()) {
+      return Views.masked(byEntry(text).select(text.ids(), batch.size()), text.nulls());
+    }
+    return apply(new ArrayList<>(List.of(first)), batch);
+  }
+
+  private Vector byEntry(BytesVector text) {
+    if (byEntry == null || dictionary != text.slices()) {
+      dictionary = text.slices();
+      Vector entries = new BytesVector(text.type(), dictionary.count(), dictionary, null, null);
+      byEntry = apply(new ArrayList<>(List.of(entries)), new Batch(List.of(), entries.size()));
+    }
+    return byEntry;
+  }
+
+  /** Evaluates the inputs that are still missing, then the body. */
+  private Vector apply(List<Vector> arguments, Batch batch) {
+    while (arguments.size() < inputs().size()) {
+      arguments.add(inputs().get(arguments.size()).evaluate(batch));
+    }
+    KernelCall rows = new KernelCall(type(), arguments, batch, onFailure);
+    return body.apply(nulls == Nulls.PROPAGATE ? rows.propagateNulls() : rows);
+  }
+}
