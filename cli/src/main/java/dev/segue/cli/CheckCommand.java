@@ -13,7 +13,7 @@ final class CheckCommand {
 
   static String report(Arguments arguments, Terminal terminal) {
     Settings settings = Settings.of(arguments);
-    Job job = settings.load(arguments.operand(), terminal);
+    Job job = settings.load(arguments.file(arguments.operand()), terminal);
     PlanSummary plan = Settings.engine().check(job, settings.options());
     plan.warnings().forEach(terminal::warn);
 

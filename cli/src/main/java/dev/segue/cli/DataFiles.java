@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.cli.terminal.Terminal;
+import dev.segue.cli.usage.Arguments;
 import dev.segue.job.Job;
 import dev.segue.job.Output;
 import dev.segue.job.StreamPlan;
@@ -19,6 +20,7 @@ import dev.segue.spi.type.StructType;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
+import dev.segue.storage.StoragePaths;
 import dev.segue.storage.Stores;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,13 +50,14 @@ record DataFiles(String path, String format) {
           "ndjson", "json", "csv", "csv", "tsv", "csv");
 
   /** Tells the format by the first bytes of a file, and among the text formats by its name too. */
-  static DataFiles at(String path) {
+  static DataFiles of(Arguments arguments) {
+    String path = arguments.operand();
     try (Storage storage = Stores.open(Map.of())) {
-      String full = Settings.absolute(path);
+      String full = arguments.absolute(path);
       Optional<FileInfo> found = storage.stat(full);
       if (found.isEmpty() && full.matches(".*[*?\\[{].*")) {
         if (formatByName(full) != null) {
-          return new DataFiles(path, requireNonNull(formatByName(full)));
+          return new DataFiles(full, requireNonNull(formatByName(full)));
         }
         found = storage.stat(full.replaceFirst("/[^/]*[*?\\[{].*", "/"));
       }
@@ -74,7 +77,7 @@ record DataFiles(String path, String format) {
               .filter(file -> formatByName(file.name()) != null)
               .findFirst()
               .orElse(files.get(0));
-      return new DataFiles(path, formatOf(storage, sample));
+      return new DataFiles(full, formatOf(storage, sample));
     } catch (IOException e) {
       throw new SegueException("cannot read `" + path + "`: " + Failures.reason(e), e);
     }
@@ -90,7 +93,7 @@ record DataFiles(String path, String format) {
     Job job =
         new Job(
             "",
-            Settings.absolute(""),
+            StoragePaths.parent(path),
             Map.of(),
             Map.of(),
             Map.of(),

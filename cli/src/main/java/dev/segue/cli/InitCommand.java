@@ -20,19 +20,19 @@ final class InitCommand {
   /** Writes the job, and gives what is left for standard output. */
   static String write(Arguments arguments, Terminal terminal) {
     String name = requireNonNullElse(arguments.value(Flag.OUTPUT), "job.yaml");
-    Path file = Path.of(name).toAbsolutePath().normalize();
+    Path file = arguments.file(name).toAbsolutePath().normalize();
     Path folder = file.resolveSibling(".").normalize();
-    DataFiles files = DataFiles.at(arguments.operand());
-    String data = Settings.absolute(files.path());
+    DataFiles files = DataFiles.of(arguments);
+    String data = files.path();
     if (StoragePaths.isWithin(folder.toString(), data)) {
       throw new SegueException(
               "the job and its output would lie inside `"
-                  + files.path()
+                  + arguments.operand()
                   + "`, and be read as data.")
           .withNote("Run `segue init` from another folder, or give `--output`.");
     }
     String path =
-        StoragePaths.isRemote(data) || Path.of(files.path()).isAbsolute()
+        StoragePaths.isRemote(data) || Path.of(arguments.operand()).isAbsolute()
             ? data
             : folder.relativize(Path.of(data)).toString();
     String job =

@@ -11,20 +11,32 @@ import dev.segue.cli.usage.Completion;
 import dev.segue.cli.usage.Flag;
 import dev.segue.cli.usage.Help;
 import dev.segue.spi.error.SegueException;
+import java.nio.file.Path;
 import java.util.List;
 
 /** The {@code segue} command. */
 public final class Main {
   private final Terminal terminal;
   private final StopSignals signals;
+  private final Path folder;
 
   Main(Terminal terminal, StopSignals signals) {
+    this(terminal, signals, Path.of(""));
+  }
+
+  private Main(Terminal terminal, StopSignals signals, Path folder) {
+    this.folder = folder;
     this.terminal = terminal;
     this.signals = signals;
   }
 
   public static void main(String[] words) {
     System.exit(new Main(Terminal.install(), StopSignals.OF_PROCESS).run(List.of(words)));
+  }
+
+  /** Runs a command inside this process, as if from a working folder. It handles no signals. */
+  public static int runIn(Path folder, Terminal terminal, List<String> words) {
+    return new Main(terminal, action -> {}, folder).run(words);
   }
 
   /** Does what the words say, and gives the exit status. */
@@ -50,7 +62,7 @@ public final class Main {
                     + "\n");
         case "--help", "-h", "help" ->
             print(rest.isEmpty() ? Help.overview() : Help.of(Command.named(rest.get(0))));
-        default -> run(Arguments.parse(Command.named(words.get(0)), rest), failures);
+        default -> run(Arguments.parse(Command.named(words.get(0)), rest, folder), failures);
       };
     } catch (SegueException e) {
       failures.show(e);
@@ -70,7 +82,7 @@ public final class Main {
       case RUN -> new RunCommand(terminal, failures, signals).run(arguments);
       case CHECK -> print(CheckCommand.report(arguments, terminal));
       case STATUS -> print(StatusCommand.report(arguments, terminal));
-      case SCHEMA -> print(DataFiles.at(arguments.operand()).columns(terminal).toDdl() + "\n");
+      case SCHEMA -> print(DataFiles.of(arguments).columns(terminal).toDdl() + "\n");
       case INIT -> print(InitCommand.write(arguments, terminal));
       case DEMO -> {
         signals.onSignal(Thread.currentThread()::interrupt);

@@ -28,8 +28,9 @@ final class ProgressFile implements QueryObserver, AutoCloseable {
     this.terminal = terminal;
   }
 
-  static ProgressFile open(String name, Terminal terminal) {
-    Path path = Path.of(name).toAbsolutePath();
+  static ProgressFile open(Path file, Terminal terminal) {
+    String name = file.toString();
+    Path path = file.toAbsolutePath();
     try {
       if (Files.notExists(path.resolveSibling("."))) {
         Files.createDirectories(path.getParent());

@@ -37,7 +37,7 @@ final class Queries implements AutoCloseable {
     this.terminal = terminal;
     this.maxBatches = maxBatches;
     this.server = address == null ? null : StatusServer.start(address);
-    this.progress = file == null ? null : ProgressFile.open(file, terminal);
+    this.progress = file == null ? null : ProgressFile.open(arguments.file(file), terminal);
     if (server != null) {
       terminal.err().println("Status page: " + server.url());
     }

@@ -19,7 +19,7 @@ record RunCommand(Terminal terminal, Failures failures, StopSignals signals) {
         return new Application(failures, queries).run(mainClass, arguments.passedOn(), settings);
       }
       signals.onSignal(queries::stop);
-      Job job = settings.load(arguments.operand(), terminal);
+      Job job = settings.load(arguments.file(arguments.operand()), terminal);
       queries.add(Settings.engine().start(job, settings.options(), queries.observer()));
       queries.awaitEnd();
       Optional<SegueException> failure = queries.failure();

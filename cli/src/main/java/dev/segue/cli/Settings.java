@@ -14,7 +14,6 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.source.SourceDefinition;
-import dev.segue.storage.StoragePaths;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -36,7 +35,9 @@ record Settings(RunOptions options, JobLoader.Overrides overrides) {
     return new Settings(
         options(arguments),
         new JobLoader.Overrides(
-            arguments.pairs(Flag.PARAM), checkpoint == null ? null : absolute(checkpoint), pace));
+            arguments.pairs(Flag.PARAM),
+            checkpoint == null ? null : arguments.absolute(checkpoint),
+            pace));
   }
 
   static Engine engine() {
@@ -45,17 +46,13 @@ record Settings(RunOptions options, JobLoader.Overrides overrides) {
         .orElseThrow(() -> new IllegalStateException("the engine is not on the class path"));
   }
 
-  static String absolute(String path) {
-    return StoragePaths.resolve("", path);
-  }
-
-  Job load(String file, Terminal terminal) {
+  Job load(Path file, Terminal terminal) {
     List<String> sources = new ArrayList<>();
     for (SourceDefinition<?> source :
         ServiceLoader.load(SourceDefinition.class, options.classLoader())) {
       sources.add(source.name());
     }
-    return new JobLoader(sources, System.getenv(), terminal::warn).load(Path.of(file), overrides);
+    return new JobLoader(sources, System.getenv(), terminal::warn).load(file, overrides);
   }
 
   private static RunOptions options(Arguments arguments) {
@@ -116,10 +113,10 @@ record Settings(RunOptions options, JobLoader.Overrides overrides) {
     }
     List<String> jars = new ArrayList<>();
     for (String jar : given) {
-      if (!Files.exists(Path.of(jar))) {
+      if (!Files.exists(arguments.file(jar))) {
         throw new SegueException("there is no jar `" + jar + "`.");
       }
-      jars.add(absolute(jar));
+      jars.add(arguments.absolute(jar));
     }
     return List.copyOf(jars);
   }

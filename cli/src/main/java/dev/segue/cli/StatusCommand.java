@@ -18,7 +18,7 @@ final class StatusCommand {
   static String report(Arguments arguments, Terminal terminal) {
     QueryStatus status =
         Settings.engine()
-            .status(Settings.absolute(arguments.operand()), RunOptions.builder().build());
+            .status(arguments.absolute(arguments.operand()), RunOptions.builder().build());
     if (!arguments.has(Flag.JSON)) {
       return StatusReport.of(status, Instant.now(), terminal.style(Terminal.Stream.OUT));
     }

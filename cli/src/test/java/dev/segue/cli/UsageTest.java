@@ -7,6 +7,7 @@ import dev.segue.cli.usage.Arguments;
 import dev.segue.cli.usage.Command;
 import dev.segue.cli.usage.Flag;
 import dev.segue.cli.usage.Help;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,7 +71,8 @@ class UsageTest {
     Arguments arguments =
         Arguments.parse(
             Command.RUN,
-            List.of("--threads", "2", "--class", "a.Main", "app.jar", "--threads", "9"));
+            List.of("--threads", "2", "--class", "a.Main", "app.jar", "--threads", "9"),
+            Path.of(""));
 
     assertThat(arguments.value(Flag.THREADS)).isEqualTo("2");
     assertThat(arguments.passedOn()).containsExactly("--threads", "9");

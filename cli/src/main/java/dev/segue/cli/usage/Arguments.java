@@ -2,6 +2,8 @@ package dev.segue.cli.usage;
 
 import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
+import dev.segue.storage.StoragePaths;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -17,10 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Arguments {
   private final Command command;
+  private final Path folder;
   private final Map<Flag, List<String>> flags = new EnumMap<>(Flag.class);
   private final List<String> operands = new ArrayList<>();
 
-  private Arguments(Command command) {
+  private Arguments(Command command, Path folder) {
+    this.folder = folder;
     this.command = command;
   }
 
@@ -28,8 +32,8 @@ public final class Arguments {
    * Reads flags and operands in any order. After {@code --}, or an application's jar, all words are
    * operands.
    */
-  public static Arguments parse(Command command, List<String> words) {
-    Arguments arguments = new Arguments(command);
+  public static Arguments parse(Command command, List<String> words, Path folder) {
+    Arguments arguments = new Arguments(command, folder);
     Deque<String> rest = new ArrayDeque<>(words);
     while (!rest.isEmpty() && !(arguments.has(Flag.CLASS) && !arguments.operands.isEmpty())) {
       String word = rest.pop();
@@ -50,6 +54,16 @@ public final class Arguments {
 
   public Command command() {
     return command;
+  }
+
+  /** The local file that a word names. A relative one starts at the working folder. */
+  public Path file(String word) {
+    return folder.resolve(word);
+  }
+
+  /** The absolute form of a path that may be in any store. */
+  public String absolute(String word) {
+    return StoragePaths.resolve(folder.toString(), word);
   }
 
   /** The command's one operand. */
