@@ -25,5 +25,20 @@
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.segue</groupId>
+      <artifactId>segue-operators</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.segue</groupId>
+      <artifactId>segue-sources</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.segue</groupId>
+      <artifactId>segue-sinks</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

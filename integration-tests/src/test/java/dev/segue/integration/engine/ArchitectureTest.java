@@ -2,14 +2,20 @@ package dev.segue.integration.engine;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
 import dev.segue.api.Operator;
+import dev.segue.planner.context.Catalog;
 import dev.segue.spi.step.Combiner;
 import dev.segue.spi.step.StepDefinition;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -23,33 +29,26 @@ class ArchitectureTest {
     "dev.segue.planner.binding..", "dev.segue.execution.binding.."
   };
 
-  /** What each module may use, besides the model and storage. */
+  /** What each module may use, besides the extension API and storage. */
   private static final Map<String, String> ARROWS =
-      Map.of(
-          "formats",
-          "",
-          "expressions",
-          "formats",
-          "checkpoint",
-          "",
-          "api",
-          "",
-          "kafka",
-          "",
-          "planner",
-          "expressions checkpoint",
-          "execution",
-          "api planner expressions formats checkpoint",
-          "sources",
-          "formats kafka",
-          "sinks",
-          "formats kafka");
+      Map.ofEntries(
+          Map.entry("job", ""),
+          Map.entry("formats", ""),
+          Map.entry("expressions", "formats"),
+          Map.entry("checkpoint", "job"),
+          Map.entry("api", "job"),
+          Map.entry("planner", "job expressions"),
+          Map.entry("execution", "job planner expressions formats checkpoint"),
+          Map.entry("operators", "api expressions"),
+          Map.entry("sources", "formats"),
+          Map.entry("sinks", "formats api"),
+          Map.entry("connectors", "formats"));
 
   @Test
   void modulesUseOnlyThoseBelowThem() {
     LayeredArchitecture layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
     for (String module :
-        Stream.concat(ARROWS.keySet().stream(), Stream.of("model", "storage", "cli", "testkit"))
+        Stream.concat(ARROWS.keySet().stream(), Stream.of("spi", "storage", "cli", "testkit"))
             .toList()) {
       layers = layers.layer(module).definedBy("dev.segue." + module + "..");
     }
@@ -57,14 +56,32 @@ class ArchitectureTest {
       layers =
           layers
               .whereLayer(arrows.getKey())
-              .mayOnlyAccessLayers(("model storage " + arrows.getValue()).split(" "));
+              .mayOnlyAccessLayers(("spi storage " + arrows.getValue()).split(" "));
     }
     layers
-        .whereLayer("model")
+        .whereLayer("spi")
         .mayOnlyAccessLayers("storage")
         .whereLayer("storage")
         .mayNotAccessAnyLayer()
         .check(CLASSES);
+  }
+
+  /** The layers keep it from the steps' classes, and this from their names. */
+  @Test
+  void theExecutionNamesNoParticularStep() throws IOException {
+    List<String> names =
+        Catalog.load(getClass().getClassLoader()).steps().stream()
+            .map(step -> '"' + step.name() + '"')
+            // Spark's progress has a field of this name.
+            .filter(name -> !name.equals("\"watermark\""))
+            .toList();
+    assertThat(names).contains("\"aggregate\"");
+    try (Stream<Path> files =
+        Files.walk(Path.of(System.getProperty("segue.root"), "execution/src/main/java"))) {
+      assertThat(files.filter(Files::isRegularFile).toList())
+          .isNotEmpty()
+          .allSatisfy(file -> assertThat(file).content().doesNotContain(names));
+    }
   }
 
   @Test

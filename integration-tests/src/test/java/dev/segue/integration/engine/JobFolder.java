@@ -92,7 +92,7 @@ record JobFolder(Path root, List<String> warnings) {
   }
 
   private Job load(String job) throws IOException {
-    String text = job + (job.contains("\nto: ") ? "" : SINK) + ENDING;
+    String text = job + (job.contains("\nto: ") || job.contains("outputs:") ? "" : SINK) + ENDING;
     Path file = Files.writeString(Files.createDirectories(root).resolve("job.yaml"), text);
     return new JobLoader(List.of("json", "csv", "parquet"), Map.of(), warning -> {})
         .load(file, new JobLoader.Overrides(Map.of(), null, null));
