@@ -36,7 +36,7 @@ public final class DataStreamReader {
    * ${env:NAME}</code> insert text.
    */
   public DataStreamReader option(String key, Object value) {
-    options.put(key, Trees.option(value));
+    options.put(key, PropertyTrees.option(value));
     return this;
   }
 
@@ -65,7 +65,7 @@ public final class DataStreamReader {
   public Dataset load() {
     return new Dataset(
         session,
-        StreamPlan.of(new StreamPlan.Read(new Component(format, Trees.entries(options)))),
+        StreamPlan.of(new StreamPlan.Read(new Component(format, PropertyTrees.entries(options)))),
         isTable);
   }
 

@@ -51,7 +51,7 @@ public final class DataStreamWriter {
     if (value instanceof RunControl given) {
       control = given;
     } else {
-      options.put(QueryOptions.spell(key), Trees.option(value));
+      options.put(QueryOptions.spell(key), PropertyTrees.option(value));
     }
     return this;
   }
@@ -133,7 +133,8 @@ public final class DataStreamWriter {
 
   QueryOptions queryOptions() {
     return QueryOptions.read(
-        (Node.Entries) session.interpolation().tree(Trees.entries(options)), session.params());
+        (Node.Entries) session.interpolation().tree(PropertyTrees.entries(options)),
+        session.params());
   }
 
   /** What it writes, and where. The table is the one that a {@code memory} sink fills. */
@@ -153,7 +154,8 @@ public final class DataStreamWriter {
       }
       return query
           .sink()
-          .with(RECEIVER, Trees.attached(session.memoryTable(table).receiver(query.mode())));
+          .with(
+              RECEIVER, PropertyTrees.attached(session.memoryTable(table).receiver(query.mode())));
     }
     ForeachBatchFunction given = function;
     if (given == null || !format.equals(FOREACH_BATCH)) {
@@ -168,6 +170,6 @@ public final class DataStreamWriter {
             rows.release();
           }
         };
-    return query.sink().with(RECEIVER, Trees.attached(receiver));
+    return query.sink().with(RECEIVER, PropertyTrees.attached(receiver));
   }
 }

@@ -102,7 +102,10 @@ public class Dataset extends RowOperations {
 
   /** The first rows of each batch, in an order. */
   public final Dataset top(Column n, Column... orderBy) {
-    return then("top", Trees.entry("n", Trees.data(n)).with("orderBy", Trees.expressions(orderBy)));
+    return then(
+        "top",
+        PropertyTrees.entry("n", PropertyTrees.data(n))
+            .with("orderBy", PropertyTrees.expressions(orderBy)));
   }
 
   /** The first rows of each batch, in an order such as {@code amount desc}. */
@@ -136,7 +139,7 @@ public class Dataset extends RowOperations {
 
   /** An {@code inner}, {@code left}, {@code semi} or {@code anti} join with a static table. */
   public final Dataset join(Dataset table, List<String> keys, String how) {
-    return then("join", Trees.join(table.table(), keys, how));
+    return then("join", PropertyTrees.join(table.table(), keys, how));
   }
 
   /**
@@ -146,7 +149,8 @@ public class Dataset extends RowOperations {
   public final Dataset join(Dataset table, List<String> keys, String how, String refreshEvery) {
     return then(
         "join",
-        Trees.join(table.table(), keys, how).with("refreshEvery", Trees.option(refreshEvery)));
+        PropertyTrees.join(table.table(), keys, how)
+            .with("refreshEvery", PropertyTrees.option(refreshEvery)));
   }
 
   /** Marks the event time, with a delay such as {@code 10 minutes}. */
@@ -166,7 +170,7 @@ public class Dataset extends RowOperations {
 
   /** Marks the event time, with options beyond the delay. */
   public final Dataset withWatermark(String column, Watermark watermark) {
-    return then("watermark", watermark.properties().with("column", Trees.text(column)));
+    return then("watermark", watermark.properties().with("column", PropertyTrees.text(column)));
   }
 
   /** Keeps the first row for each key; with no keys, for each whole row. */
@@ -176,7 +180,7 @@ public class Dataset extends RowOperations {
 
   /** Keeps the first row for each key; with no keys, for each whole row. */
   public final Dataset dropDuplicates(List<String> keys) {
-    return then("dropDuplicates", Trees.keys(keys));
+    return then("dropDuplicates", PropertyTrees.keys(keys));
   }
 
   /** Keeps the first of equal rows. */
@@ -195,7 +199,7 @@ public class Dataset extends RowOperations {
    * Keeps the first row for each key, and forgets the key once the watermark's delay has passed.
    */
   public final Dataset dropDuplicatesWithinWatermark(List<String> keys) {
-    return then("dropDuplicatesWithinWatermark", Trees.keys(keys));
+    return then("dropDuplicatesWithinWatermark", PropertyTrees.keys(keys));
   }
 
   /** Groups rows by keys, one of which may be a {@link Functions#window}. */
@@ -228,7 +232,7 @@ public class Dataset extends RowOperations {
       Column condition, UnaryOperator<Dataset> then, UnaryOperator<Dataset> otherwise) {
     return then(
         "if",
-        Trees.entry("condition", Trees.expression(condition))
+        PropertyTrees.entry("condition", PropertyTrees.expression(condition))
             .with("then", stepsOf(then))
             .with("else", stepsOf(otherwise)));
   }
@@ -264,9 +268,9 @@ public class Dataset extends RowOperations {
   public final Dataset python(String file, String className, Map<String, ?> properties) {
     return then(
         "python",
-        Trees.entries(properties, Trees::option)
-            .with("file", Trees.option(file))
-            .with("class", Trees.option(className)));
+        PropertyTrees.entries(properties, PropertyTrees::option)
+            .with("file", PropertyTrees.option(file))
+            .with("class", PropertyTrees.option(className)));
   }
 
   /**
@@ -274,7 +278,7 @@ public class Dataset extends RowOperations {
    * $name} may stand at any depth.
    */
   public final Dataset step(String name, Object properties) {
-    return then(name, Trees.option(properties));
+    return then(name, PropertyTrees.option(properties));
   }
 
   /**
@@ -284,10 +288,12 @@ public class Dataset extends RowOperations {
   public final Dataset step(String name, Dataset other, Map<String, ?> properties) {
     return then(
         name,
-        Trees.entries(properties, Trees::option)
+        PropertyTrees.entries(properties, PropertyTrees::option)
             .with(
                 OtherInput.KEY,
-                other.isTable ? Trees.table(other.plan) : Trees.attached(other.plan)));
+                other.isTable
+                    ? PropertyTrees.table(other.plan)
+                    : PropertyTrees.attached(other.plan)));
   }
 
   /**
@@ -295,7 +301,7 @@ public class Dataset extends RowOperations {
    * reshaped.
    */
   public final Dataset stateName(String name) {
-    return with(Trees.namingLastStep(plan, name));
+    return with(PropertyTrees.namingLastStep(plan, name));
   }
 
   /** The rows as records, whose components take the columns of their names. */
@@ -377,7 +383,7 @@ public class Dataset extends RowOperations {
 
   /** The steps that a function adds to this stream. */
   Node stepsOf(UnaryOperator<Dataset> body) {
-    return Trees.addedSteps(plan, body.apply(this).plan);
+    return PropertyTrees.addedSteps(plan, body.apply(this).plan);
   }
 
   private StreamPlan table() {
@@ -400,6 +406,7 @@ public class Dataset extends RowOperations {
   private Dataset operating(Class<?> operator, Object properties) {
     return then(
         "operator",
-        ((Node.Entries) Trees.option(properties)).with("class", Trees.text(operator.getName())));
+        ((Node.Entries) PropertyTrees.option(properties))
+            .with("class", PropertyTrees.text(operator.getName())));
   }
 }

@@ -33,14 +33,14 @@ public final class Loop {
 
   /** Declares a variable. Its initial value is a constant or another variable. */
   public Loop var(String name, @Nullable Object initial) {
-    return add("vars", name, Trees.data(initial));
+    return add("vars", name, PropertyTrees.data(initial));
   }
 
   /**
    * Gives a variable's next value, from the old values and aggregates over this iteration's output.
    */
   public Loop update(String name, Column value) {
-    return add("update", name, Trees.expression(value));
+    return add("update", name, PropertyTrees.expression(value));
   }
 
   /** As {@link #update(String, Column)}, in SQL. */
@@ -50,7 +50,7 @@ public final class Loop {
 
   /** Repeats while a condition holds for the updated values. Without one the body runs once. */
   public Loop repeatWhile(Column condition) {
-    return with("while", Trees.expression(condition));
+    return with("while", PropertyTrees.expression(condition));
   }
 
   /** As {@link #repeatWhile(Column)}, in SQL. */
@@ -62,12 +62,12 @@ public final class Loop {
    * Whether {@code all} iterations' rows go on, which is the default, or the {@code last} one's.
    */
   public Loop output(String which) {
-    return with("output", Trees.option(which));
+    return with("output", PropertyTrees.option(which));
   }
 
   /** As {@link #output(String)}, from a variable. */
   public Loop output(Column which) {
-    return with("output", Trees.data(which));
+    return with("output", PropertyTrees.data(which));
   }
 
   /** Lets each iteration read the previous one's output, not the batch. */
@@ -77,7 +77,7 @@ public final class Loop {
 
   /** As {@link #feedback()}, if a param is true. */
   public Loop feedback(Column whether) {
-    return with("feedback", Trees.data(whether));
+    return with("feedback", PropertyTrees.data(whether));
   }
 
   /** Starts the next batch from the last updated values, which are committed with the batch. */
@@ -87,7 +87,7 @@ public final class Loop {
 
   /** As {@link #carry()}, if a param is true. */
   public Loop carry(Column whether) {
-    return with("carry", Trees.data(whether));
+    return with("carry", PropertyTrees.data(whether));
   }
 
   /** Stops the query beyond this many iterations; by default 1000. */
@@ -97,7 +97,7 @@ public final class Loop {
 
   /** As {@link #maxIterations(int)}, from a variable. */
   public Loop maxIterations(Column most) {
-    return with("maxIterations", Trees.data(most));
+    return with("maxIterations", PropertyTrees.data(most));
   }
 
   Node properties(Dataset input) {

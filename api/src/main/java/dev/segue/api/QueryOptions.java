@@ -51,7 +51,7 @@ record QueryOptions(
         if (value == null) {
           throw Names.unknown("param", param, params.values().keySet()).within(key);
         }
-        bound = bound.with(key, Trees.attached(value));
+        bound = bound.with(key, PropertyTrees.attached(value));
       }
     }
     return NodeReader.read(bound, QueryOptions.class);

@@ -27,7 +27,7 @@ public final class RelationalGroupedDataset {
   /** The keys, followed by an aggregate function, by name, of each column. */
   public Dataset agg(Map<String, String> functionsByColumn) {
     return compute(
-        Trees.inOrder(functionsByColumn)
+        PropertyTrees.inOrder(functionsByColumn)
             .map(entry -> Functions.call_function(entry.getValue(), Column.named(entry.getKey()))));
   }
 
@@ -72,13 +72,14 @@ public final class RelationalGroupedDataset {
                       .toString()
                       .replace("count(*)", "count(1)")
                       .replace("(distinct ", "(DISTINCT ");
-          if (computed.put(name, Trees.expression(aggregate)) != null) {
+          if (computed.put(name, PropertyTrees.expression(aggregate)) != null) {
             throw new AnalysisException(
                 "aggregate: two aggregates are named `" + name + "`. Rename one with `as`.");
           }
         });
     return rows.then(
         "aggregate",
-        Trees.entry("groupBy", Trees.expressions(keys)).with("compute", Trees.entries(computed)));
+        PropertyTrees.entry("groupBy", PropertyTrees.expressions(keys))
+            .with("compute", PropertyTrees.entries(computed)));
   }
 }

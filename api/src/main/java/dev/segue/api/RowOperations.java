@@ -12,7 +12,7 @@ public abstract class RowOperations {
 
   /** The rows that meet a condition. */
   public final Dataset filter(Column condition) {
-    return then("filter", Trees.expression(condition));
+    return then("filter", PropertyTrees.expression(condition));
   }
 
   /** The rows that meet a condition in SQL. */
@@ -37,7 +37,7 @@ public abstract class RowOperations {
 
   /** New columns in place of all. */
   public final Dataset select(Column... columns) {
-    return then("select", Trees.expressions(columns));
+    return then("select", PropertyTrees.expressions(columns));
   }
 
   /** Some columns by name. */
@@ -59,17 +59,17 @@ public abstract class RowOperations {
    * Adds or replaces columns in the map's order, or else by name. Later entries see earlier ones.
    */
   public final Dataset withColumns(Map<String, Column> columns) {
-    return then("withColumn", Trees.entries(columns, Trees::expression));
+    return then("withColumn", PropertyTrees.entries(columns, PropertyTrees::expression));
   }
 
   /** Leaves out some columns. */
   public final Dataset drop(String... columns) {
-    return then("drop", Trees.texts(List.of(columns)));
+    return then("drop", PropertyTrees.texts(List.of(columns)));
   }
 
   /** Leaves out some columns, which params may name. */
   public final Dataset drop(Column column, Column... more) {
-    return then("drop", Trees.names(Stream.concat(Stream.of(column), Stream.of(more))));
+    return then("drop", PropertyTrees.names(Stream.concat(Stream.of(column), Stream.of(more))));
   }
 
   /** Renames a column. */
@@ -79,7 +79,7 @@ public abstract class RowOperations {
 
   /** Renames columns, from each key to its value. */
   public final Dataset rename(Map<String, String> names) {
-    return then("rename", Trees.entries(names, Trees::text));
+    return then("rename", PropertyTrees.entries(names, PropertyTrees::text));
   }
 
   /** The same as {@link #rename(String, String)}. */
@@ -99,7 +99,7 @@ public abstract class RowOperations {
 
   /** Replaces each named column's nulls with a constant or a variable. */
   public final Dataset fillNa(Map<String, ?> values) {
-    return then("fillNa", Trees.entries(values, Trees::data));
+    return then("fillNa", PropertyTrees.entries(values, PropertyTrees::data));
   }
 
   /** Spark's way to fill or drop nulls. */
@@ -114,7 +114,7 @@ public abstract class RowOperations {
 
   /** A share of the rows, the same on replay. */
   public final Dataset sample(Column fraction) {
-    return then("sample", Trees.option(Map.of("fraction", fraction)));
+    return then("sample", PropertyTrees.option(Map.of("fraction", fraction)));
   }
 
   /** A share of the rows, chosen by a seed. */
@@ -124,7 +124,7 @@ public abstract class RowOperations {
 
   /** A share of the rows, chosen by a seed. */
   public final Dataset sample(Column fraction, Column seed) {
-    return then("sample", Trees.option(Map.of("fraction", fraction, "seed", seed)));
+    return then("sample", PropertyTrees.option(Map.of("fraction", fraction, "seed", seed)));
   }
 
   abstract Dataset then(String step, Node properties);

@@ -271,7 +271,7 @@ public final class Session implements AutoCloseable {
      * must if it is null.
      */
     public Builder param(String name, @Nullable Object value) {
-      params.put(name, Trees.data(value));
+      params.put(name, PropertyTrees.data(value));
       return this;
     }
 
@@ -301,8 +301,8 @@ public final class Session implements AutoCloseable {
     private Params resolveParams() {
       return Params.resolve(
           params.isEmpty()
-              ? Trees.entries(defaults.params(), text -> Node.scalar(null))
-              : Trees.entries(params),
+              ? PropertyTrees.entries(defaults.params(), text -> Node.scalar(null))
+              : PropertyTrees.entries(params),
           defaults.params());
     }
   }

@@ -123,7 +123,8 @@ final class SharedStreams {
                                 new Component(
                                     step.name(),
                                     ((Node.Entries) step.properties())
-                                        .with(OtherInput.KEY, Trees.attached(share(other)))))
+                                        .with(
+                                            OtherInput.KEY, PropertyTrees.attached(share(other)))))
                         .orElse(step))
             .toList());
   }

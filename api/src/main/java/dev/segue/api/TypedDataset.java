@@ -78,6 +78,6 @@ public final class TypedDataset<T> {
   }
 
   private Dataset then(String step, @Nullable StructType output, RowFunction.Body body) {
-    return rows.then(step, Trees.attached(new RowFunction(type, output, body)));
+    return rows.then(step, PropertyTrees.attached(new RowFunction(type, output, body)));
   }
 }

@@ -93,6 +93,6 @@ public final class Watermark {
   }
 
   private Watermark with(String key, Object value) {
-    return new Watermark(properties.with(key, Trees.option(value)));
+    return new Watermark(properties.with(key, PropertyTrees.option(value)));
   }
 }

@@ -25,15 +25,15 @@ final class Backfill {
   List<Trial> thenLive() throws IOException, InterruptedException {
     Trial.Body plain = historyThenLive();
     return List.of(
-        Trial.of(Contender.SEGUE, plain),
+        Trial.of(BenchmarkEngine.SEGUE, plain),
         Trial.segue("1 GB heap", run -> plain.perform(run.heap("1g"))),
         Trial.segue("`afterHistory`", historyThenLive("--param", "start=afterHistory")),
         // A constant start reads what `earliest` does, and so shows what the search costs.
         Trial.segue(
             "no search", historyThenLive("--param", "start={\"" + liveTopic() + "\": {\"0\": 0}}")),
         Trial.segue("`hold: false`", historyThenLive("--param", "hold=false")),
-        Trial.of(Contender.FLINK, plain),
-        Trial.of(Contender.SPARK, plain));
+        Trial.of(BenchmarkEngine.FLINK, plain),
+        Trial.of(BenchmarkEngine.SPARK, plain));
   }
 
   List<Trial> onSpark() throws IOException, InterruptedException {
@@ -49,7 +49,7 @@ final class Backfill {
               // They would be the driver's alone.
               run.figures().keySet().removeAll(List.of("CPU, s", "peak RSS, MB"));
             }),
-        Trial.of(Contender.SPARK, historyThenLive()));
+        Trial.of(BenchmarkEngine.SPARK, historyThenLive()));
   }
 
   List<Trial> coldStart() throws IOException {
@@ -60,13 +60,13 @@ final class Backfill {
             1,
             1000,
             (from, to, file) ->
-                database.copyLines(Events.asJson(Events.withRepeats(from, to)), file));
+                database.copyLines(EventSql.asJson(EventSql.withRepeats(from, to)), file));
     Trial.Body body =
         run -> {
           run.withFiles(small).measure("w4");
-          check(run, Events.withRepeats(0, 1000));
+          check(run, EventSql.withRepeats(0, 1000));
         };
-    return List.of(Trial.of(Contender.SEGUE, body), Trial.of(Contender.FLINK, body));
+    return List.of(Trial.of(BenchmarkEngine.SEGUE, body), Trial.of(BenchmarkEngine.FLINK, body));
   }
 
   List<Trial> threads() throws IOException {
@@ -75,7 +75,7 @@ final class Backfill {
         Trial.segue("two threads", run -> drain(run, history)),
         Trial.segue("one thread", run -> drain(run.threads(1), history)),
         Trial.of(
-            Contender.DUCKDB,
+            BenchmarkEngine.DUCKDB,
             run -> {
               run.measure(
                   SecondShape.toParquet(
@@ -97,7 +97,7 @@ final class Backfill {
 
   /** The topic starts with the last two minutes of the history. */
   private String liveTopic() throws IOException, InterruptedException {
-    return bench.topic("live", Events.withRepeats(liveFrom, liveTo));
+    return bench.topic("live", EventSql.withRepeats(liveFrom, liveTo));
   }
 
   private Trial.Body historyThenLive(String... flags) throws IOException, InterruptedException {
@@ -106,7 +106,7 @@ final class Backfill {
     String empty = bench.topics().scratch();
     return run -> {
       run.withFiles(history).withTopic(live).with("EMPTY_TOPIC", empty).measure("w1", flags);
-      check(run, Events.withRepeats(0, liveTo));
+      check(run, EventSql.withRepeats(0, liveTo));
     };
   }
 
@@ -116,10 +116,10 @@ final class Backfill {
   }
 
   private void check(Run run, String input) {
-    if (run.engine() == Contender.SEGUE) {
+    if (run.engine() == BenchmarkEngine.SEGUE) {
       run.recordPeakKeys();
     }
-    database.requireDistinctRows(Events.COLUMNS, run.output(), input);
+    database.requireDistinctRows(EventSql.COLUMNS, run.output(), input);
   }
 
   private Path history(int times) throws IOException {
@@ -128,6 +128,6 @@ final class Backfill {
         "parquet",
         FILES * times,
         historyRows * times,
-        (from, to, file) -> database.copy(Events.withRepeats(from, to), file));
+        (from, to, file) -> database.copy(EventSql.withRepeats(from, to), file));
   }
 }

@@ -46,7 +46,7 @@ final class Latency {
   Latency(Bench bench) {
     this.bench = bench;
     firstMeasured = PRIMERS + Math.toIntExact(Math.max(1000, bench.scaled(20_000)));
-    table = Events.withRepeats(0, firstMeasured + Math.max(1000, bench.scaled(30_000)));
+    table = EventSql.withRepeats(0, firstMeasured + Math.max(1000, bench.scaled(30_000)));
   }
 
   List<Trial> trials() {
@@ -54,14 +54,14 @@ final class Latency {
     bench
         .database()
         .forEach(
-            "SELECT id, %s, amount > 10 FROM %s".formatted(Events.JSON, table),
+            "SELECT id, %s, amount > 10 FROM %s".formatted(EventSql.JSON, table),
             row ->
                 inputs.add(
                     new Input(
                         row.getString(1),
                         row.getString(2),
                         row.getBoolean(3) && seen.add(row.getString(1)))));
-    return Stream.of(Contender.SEGUE, Contender.FLINK, Contender.STREAMS)
+    return Stream.of(BenchmarkEngine.SEGUE, BenchmarkEngine.FLINK, BenchmarkEngine.STREAMS)
         .map(engine -> Trial.of(engine, this::perform))
         .toList();
   }
@@ -98,7 +98,7 @@ final class Latency {
         run.asTable(
             topics.values(results),
             "id: 'VARCHAR', user_id: 'BIGINT', ts: 'TIMESTAMPTZ', country: 'VARCHAR', amount: 'DOUBLE', page: 'VARCHAR'");
-    bench.database().requireDistinctRows(Events.COLUMNS, output, table + " WHERE amount > 10");
+    bench.database().requireDistinctRows(EventSql.COLUMNS, output, table + " WHERE amount > 10");
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")

@@ -46,7 +46,7 @@ public final class Main {
             .filter(trial -> options.engines().contains(trial.engine()))
             .toList();
     int runs = workload.isScaleCheck() ? 1 : options.runs();
-    Table table = new Table();
+    ResultTable table = new ResultTable();
     for (int round = 1; round <= runs; round++) {
       for (Trial trial : trials) {
         try (Run run = new Run(bench, trial.engine(), workload.label() + " " + trial.label())) {

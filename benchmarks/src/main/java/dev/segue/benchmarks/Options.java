@@ -12,11 +12,11 @@ import java.util.stream.Collectors;
 
 /** The command line. */
 record Options(
-    List<Workload> workloads, int runs, Set<Contender> engines, double scale, Path work) {
+    List<Workload> workloads, int runs, Set<BenchmarkEngine> engines, double scale, Path work) {
   static Options parse(List<String> arguments) {
     List<Workload> workloads = new ArrayList<>();
     int runs = 3;
-    Set<Contender> engines = EnumSet.allOf(Contender.class);
+    Set<BenchmarkEngine> engines = EnumSet.allOf(BenchmarkEngine.class);
     double scale = 1;
     Path work = Path.of(System.getProperty("java.io.tmpdir"), "segue-benchmark");
     for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
@@ -28,7 +28,7 @@ record Options(
         case "--engines" -> {
           engines.clear();
           for (String name : valueOf(argument, rest).split(",")) {
-            engines.add(named(Contender.values(), name));
+            engines.add(named(BenchmarkEngine.values(), name));
           }
         }
         default -> workloads.add(named(Workload.values(), argument));
@@ -52,7 +52,7 @@ record Options(
                bin/benchmark kernels [PATTERN] [JMH OPTION...]
         workloads: %s
         engines: %s"""
-        .formatted(namesOf(Workload.values()), namesOf(Contender.values()));
+        .formatted(namesOf(Workload.values()), namesOf(BenchmarkEngine.values()));
   }
 
   private static String valueOf(String flag, Iterator<String> rest) {

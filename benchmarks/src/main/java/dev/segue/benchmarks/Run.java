@@ -40,7 +40,7 @@ final class Run implements AutoCloseable {
           "sun.util.calendar");
 
   private final Bench bench;
-  private final Contender engine;
+  private final BenchmarkEngine engine;
   private final Path folder;
   private final Map<String, String> environment = new HashMap<>();
   private final Map<String, Double> figures = new LinkedHashMap<>();
@@ -48,7 +48,7 @@ final class Run implements AutoCloseable {
   private String heap = "4g";
   private int threads = 2;
 
-  Run(Bench bench, Contender engine, String name) throws IOException {
+  Run(Bench bench, BenchmarkEngine engine, String name) throws IOException {
     this.bench = bench;
     this.engine = engine;
     folder =
@@ -60,7 +60,7 @@ final class Run implements AutoCloseable {
     Files.createDirectory(folder.resolve("tmp"));
   }
 
-  Contender engine() {
+  BenchmarkEngine engine() {
     return engine;
   }
 

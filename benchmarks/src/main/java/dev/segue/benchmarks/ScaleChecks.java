@@ -22,12 +22,12 @@ final class ScaleChecks {
   }
 
   List<Trial> largeJson() {
-    String events = Events.unique(bench.scaled(35_000_000));
-    return largeFile("json", events, file -> database.copyLines(Events.asJson(events), file));
+    String events = EventSql.unique(bench.scaled(35_000_000));
+    return largeFile("json", events, file -> database.copyLines(EventSql.asJson(events), file));
   }
 
   List<Trial> largeCsv() {
-    String events = Events.unique(bench.scaled(57_000_000));
+    String events = EventSql.unique(bench.scaled(57_000_000));
     return largeFile(
         "csv",
         events,
@@ -39,7 +39,7 @@ final class ScaleChecks {
     long keys = bench.scaled(50_000_000);
     return List.of(
         Trial.of(
-            Contender.SEGUE,
+            BenchmarkEngine.SEGUE,
             run -> {
               Path input = inputOf(run);
               String table = "(SELECT identifier(n) AS id, n FROM range(0, %s, %s) AS numbers(n))";
@@ -54,23 +54,23 @@ final class ScaleChecks {
   /** Compares the second fifth of the batches, by when the code is compiled, with the last. */
   List<Trial> manyFiles() {
     long files = Math.max(1000, bench.scaled(100_000));
-    String events = Events.withRepeats(0, files * ROWS_PER_SMALL_FILE);
+    String events = EventSql.withRepeats(0, files * ROWS_PER_SMALL_FILE);
     return List.of(
         Trial.of(
-            Contender.SEGUE,
+            BenchmarkEngine.SEGUE,
             run -> {
               writeSmallFiles(events, inputOf(run));
               run.heap(HEAP).measure("files");
               double[] millis = run.fromProgress("json ->> 'batchDuration'");
               int fifth = millis.length / 5;
-              double early = Table.median(Arrays.stream(millis, fifth, 2 * fifth));
+              double early = ResultTable.median(Arrays.stream(millis, fifth, 2 * fifth));
               double late =
-                  Table.median(Arrays.stream(millis, millis.length - fifth, millis.length));
+                  ResultTable.median(Arrays.stream(millis, millis.length - fifth, millis.length));
               run.record("files", (double) files);
               run.record("batches", millis.length);
               run.record("early batch, ms", early);
               run.record("late batch, ms", late);
-              database.requireDistinctRows(Events.COLUMNS, run.output(), events);
+              database.requireDistinctRows(EventSql.COLUMNS, run.output(), events);
               if (!(late <= 1.25 * early + 2)) {
                 throw new FailedRun("the cost of a batch grows");
               }
@@ -86,19 +86,19 @@ final class ScaleChecks {
   private List<Trial> largeFile(String format, String events, Consumer<Path> write) {
     return List.of(
         Trial.of(
-            Contender.SEGUE,
+            BenchmarkEngine.SEGUE,
             run -> {
               Path file = inputOf(run).resolve("events." + format);
               write.accept(file);
               run.record("input, GB", (double) Files.size(file) / 1e9);
               run.heap(HEAP).measure(format);
-              database.requireDistinctRows(Events.COLUMNS, run.output(), events);
+              database.requireDistinctRows(EventSql.COLUMNS, run.output(), events);
             }));
   }
 
   private void writeSmallFiles(String events, Path folder) throws IOException {
     List<String> lines = new ArrayList<>();
-    database.forEach("FROM " + Events.asJson(events), row -> lines.add(row.getString(1)));
+    database.forEach("FROM " + EventSql.asJson(events), row -> lines.add(row.getString(1)));
     for (int first = 0; first < lines.size(); first += ROWS_PER_SMALL_FILE) {
       Files.write(
           folder.resolve("part-" + first + ".json"),

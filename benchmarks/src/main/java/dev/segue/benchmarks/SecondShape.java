@@ -84,14 +84,14 @@ final class SecondShape {
       String job, Path files, String floor, String compression, Trial.Body check) {
     return List.of(
         Trial.of(
-            Contender.SEGUE,
+            BenchmarkEngine.SEGUE,
             run -> {
               run.withFiles(files).measure(job, "--finish");
               run.recordPeakKeys();
               check.perform(run);
             }),
         Trial.of(
-            Contender.DUCKDB,
+            BenchmarkEngine.DUCKDB,
             run -> {
               run.measure(toParquet(run, floor, compression));
               check.perform(run);

@@ -51,7 +51,7 @@ final class Topics implements AutoCloseable {
     AtomicReference<Exception> failure = new AtomicReference<>();
     try (KafkaProducer<String, String> producer = producer(Duration.ofMillis(20))) {
       database.forEach(
-          "SELECT epoch_ms(ts), %s FROM %s".formatted(Events.JSON, events),
+          "SELECT epoch_ms(ts), %s FROM %s".formatted(EventSql.JSON, events),
           row -> {
             producer.send(
                 new ProducerRecord<>(

@@ -3,18 +3,18 @@ package dev.segue.benchmarks;
 import java.io.IOException;
 
 /** One row of a table: an engine, set up in one way. */
-record Trial(Contender engine, String label, Body body) {
+record Trial(BenchmarkEngine engine, String label, Body body) {
   /** Runs the engine, records figures, and throws {@link FailedRun} if the output is wrong. */
   @FunctionalInterface
   interface Body {
     void perform(Run run) throws IOException, InterruptedException;
   }
 
-  static Trial of(Contender engine, Body body) {
+  static Trial of(BenchmarkEngine engine, Body body) {
     return new Trial(engine, engine.title(), body);
   }
 
   static Trial segue(String variant, Body body) {
-    return new Trial(Contender.SEGUE, "Segue, " + variant, body);
+    return new Trial(BenchmarkEngine.SEGUE, "Segue, " + variant, body);
   }
 }

@@ -17,16 +17,16 @@ final class Windows {
   }
 
   List<Trial> trials() throws IOException, InterruptedException {
-    String topic = bench.topic("windows", Events.unique(rows));
+    String topic = bench.topic("windows", EventSql.unique(rows));
     Trial.Body toParquet =
         run -> {
           run.withTopic(topic).measure("w2", "--finish");
           check(run.output());
         };
     return List.of(
-        Trial.of(Contender.SEGUE, toParquet),
-        Trial.of(Contender.FLINK, toParquet),
-        Trial.of(Contender.STREAMS, run -> toUpdates(run, topic)));
+        Trial.of(BenchmarkEngine.SEGUE, toParquet),
+        Trial.of(BenchmarkEngine.FLINK, toParquet),
+        Trial.of(BenchmarkEngine.STREAMS, run -> toUpdates(run, topic)));
   }
 
   /** Kafka Streams writes each window many times. The version with the most rows is the last. */
@@ -51,6 +51,6 @@ final class Windows {
             """
         (SELECT epoch_us(ts) // 60000000 * 60000 AS window_ms, country, count(*) AS n, sum(amount) AS total
         FROM %s WHERE amount > 10 GROUP BY ALL)"""
-                .formatted(Events.unique(rows)));
+                .formatted(EventSql.unique(rows)));
   }
 }

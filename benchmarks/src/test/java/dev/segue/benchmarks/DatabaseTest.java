@@ -11,11 +11,11 @@ import org.junit.jupiter.api.io.TempDir;
 class DatabaseTest {
   @Test
   void theCheckNoticesLostDoubledAndChangedRows(@TempDir Path folder) throws IOException {
-    String input = Events.withRepeats(0, 1000);
+    String input = EventSql.withRepeats(0, 1000);
     String right = "(SELECT DISTINCT * FROM " + input + ")";
     try (Database database = new Database(folder)) {
       Consumer<String> check =
-          output -> database.requireDistinctRows(Events.COLUMNS, output, input);
+          output -> database.requireDistinctRows(EventSql.COLUMNS, output, input);
       check.accept(right);
       assertThatThrownBy(() -> check.accept(input))
           .hasMessageStartingWith("1000 rows instead of 9");

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 class TableTest {
   @Test
   void showsMediansRatiosAndFailures() {
-    Table table = new Table();
+    ResultTable table = new ResultTable();
     for (double seconds : new double[] {9, 2.5, 1}) {
       table.add("Segue", Map.of("wall", seconds));
     }

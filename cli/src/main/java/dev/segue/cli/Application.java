@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Runs an application's {@code main}, with the flags as its sessions' defaults. */
-record Application(Failures failures, Queries queries) {
+record Application(FailurePrinter failures, Queries queries) {
   int run(String className, List<String> arguments, Settings settings) throws InterruptedException {
     Method main = mainOf(className, settings.options());
     JobLoader.Overrides overrides = settings.overrides();
@@ -31,7 +31,7 @@ record Application(Failures failures, Queries queries) {
       main.invoke(null, (Object) arguments.toArray(new String[0]));
     } catch (InvocationTargetException | ExceptionInInitializerError e) {
       Throwable thrown = requireNonNullElse(e.getCause(), e);
-      Optional<SegueException> explained = Failures.explanation(thrown);
+      Optional<SegueException> explained = FailurePrinter.explanation(thrown);
       failures.show(explained.isPresent() ? explained.get() : thrown, "`" + className + "` failed");
       return explained.isPresent() && queries.failure().isEmpty()
           ? ExitStatus.REFUSED

@@ -79,7 +79,7 @@ record DataFiles(String path, String format) {
               .orElse(files.get(0));
       return new DataFiles(full, formatOf(storage, sample));
     } catch (IOException e) {
-      throw new SegueException("cannot read `" + path + "`: " + Failures.reason(e), e);
+      throw new SegueException("cannot read `" + path + "`: " + FailurePrinter.reason(e), e);
     }
   }
 

@@ -50,7 +50,7 @@ final class InitCommand {
       throw new SegueException(
           "`" + name + "` exists, and is left as it is. Give another name with `--output`.", e);
     } catch (IOException e) {
-      throw new SegueException("cannot write `" + name + "`: " + Failures.reason(e), e);
+      throw new SegueException("cannot write `" + name + "`: " + FailurePrinter.reason(e), e);
     }
     terminal
         .err()

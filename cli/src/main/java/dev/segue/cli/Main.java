@@ -41,12 +41,12 @@ public final class Main {
 
   /** Does what the words say, and gives the exit status. */
   int run(List<String> words) {
-    Failures failures =
-        new Failures(
+    FailurePrinter failures =
+        new FailurePrinter(
             terminal,
             words.contains(Flag.VERBOSE.spelling())
-                ? Failures.Detail.TRACE
-                : Failures.Detail.MESSAGE);
+                ? FailurePrinter.Detail.TRACE
+                : FailurePrinter.Detail.MESSAGE);
     try {
       if (words.isEmpty()) {
         terminal.err().print(Help.overview());
@@ -73,7 +73,7 @@ public final class Main {
     }
   }
 
-  private int run(Arguments arguments, Failures failures) throws Exception {
+  private int run(Arguments arguments, FailurePrinter failures) throws Exception {
     if (arguments.has(Flag.HELP)) {
       return print(Help.of(arguments.command()));
     }

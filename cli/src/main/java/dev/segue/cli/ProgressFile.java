@@ -41,7 +41,7 @@ final class ProgressFile implements QueryObserver, AutoCloseable {
           terminal);
     } catch (IOException e) {
       throw new SegueException(
-          "--progress: cannot write to `" + name + "`: " + Failures.reason(e), e);
+          "--progress: cannot write to `" + name + "`: " + FailurePrinter.reason(e), e);
     }
   }
 
@@ -55,7 +55,7 @@ final class ProgressFile implements QueryObserver, AutoCloseable {
             "--progress: cannot write to `"
                 + name
                 + "`: "
-                + Failures.reason(e)
+                + FailurePrinter.reason(e)
                 + ". The query goes on.");
       }
       hasWarned = true;

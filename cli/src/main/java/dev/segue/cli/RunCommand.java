@@ -8,7 +8,7 @@ import dev.segue.spi.error.SegueException;
 import java.util.Optional;
 
 /** {@code segue run}: a job file, or an application. */
-record RunCommand(Terminal terminal, Failures failures, StopSignals signals) {
+record RunCommand(Terminal terminal, FailurePrinter failures, StopSignals signals) {
   int run(Arguments arguments) throws InterruptedException {
     Settings settings = Settings.of(arguments);
     Thread.currentThread().setContextClassLoader(settings.options().classLoader());

@@ -90,7 +90,7 @@ final class ContextLease implements AutoCloseable {
         .clusterProperties()
         .forEach(
             (key, value) -> {
-              if (!key.startsWith(Tuning.PREFIX)) {
+              if (!key.startsWith(ClusterOptions.PREFIX)) {
                 conf.set(key, value);
               }
             });

@@ -26,21 +26,21 @@ import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * Runs a chore on each executor that has registered, as far as Spark heeds the preference, or else
- * on the first to come.
+ * Runs an action on each executor that has registered, as far as Spark heeds the preference, or
+ * else on the first to come.
  */
-final class EveryExecutor<R extends Serializable> extends RDD<Packed<R>> {
+final class EveryExecutor<R extends Serializable> extends RDD<Serialized<R>> {
   private final ArrayList<String> executors = new ArrayList<>();
-  private final Chore<R> chore;
+  private final Action<R> action;
 
   /** Work for an executor. */
-  interface Chore<R> extends Serializable {
+  interface Action<R> extends Serializable {
     R run() throws IOException;
   }
 
-  EveryExecutor(SparkContext context, Chore<R> chore) {
+  EveryExecutor(SparkContext context, Action<R> action) {
     super(context, Jobs.seq(List.of()), Jobs.tag());
-    this.chore = chore;
+    this.action = action;
     for (BlockManagerId id :
         CollectionConverters.asJava(context.env().blockManager().master().getMemoryStatus())
             .keySet()) {
@@ -61,7 +61,7 @@ final class EveryExecutor<R extends Serializable> extends RDD<Packed<R>> {
 
   /** The chores' results, unless they take too long. */
   Optional<List<R>> await(Duration most) throws InterruptedIOException {
-    JavaFutureAction<List<Packed<R>>> job = toJavaRDD().collectAsync();
+    JavaFutureAction<List<Serialized<R>>> job = toJavaRDD().collectAsync();
     try {
       return Optional.of(
           job.get(most.toSeconds(), TimeUnit.SECONDS).stream()
@@ -94,9 +94,9 @@ final class EveryExecutor<R extends Serializable> extends RDD<Packed<R>> {
   }
 
   @Override
-  public Iterator<Packed<R>> compute(Partition partition, TaskContext context) {
+  public Iterator<Serialized<R>> compute(Partition partition, TaskContext context) {
     try {
-      return Jobs.iterator(List.of(Packed.of(chore.run())));
+      return Jobs.iterator(List.of(Serialized.of(action.run())));
     } catch (IOException e) {
       throw Failures.explain(e).within("an executor");
     }

@@ -61,7 +61,7 @@ final class ExecutorWorker {
    * The run's worker in this process, made with a class loader if there is none. The caller
    * releases it.
    */
-  static ExecutorWorker acquire(Assignment assignment, ClassLoader loader) {
+  static ExecutorWorker acquire(QueryAssignment assignment, ClassLoader loader) {
     synchronized (BY_CHECKPOINT) {
       ExecutorWorker worker = BY_CHECKPOINT.get(assignment.checkpoint());
       if (worker == null || !worker.setupId.equals(assignment.setupId())) {
@@ -79,7 +79,7 @@ final class ExecutorWorker {
   }
 
   /** Closes the run's worker in this process, once its tasks have ended. */
-  static void dismiss(Assignment assignment) {
+  static void dismiss(QueryAssignment assignment) {
     synchronized (BY_CHECKPOINT) {
       ExecutorWorker worker = BY_CHECKPOINT.get(assignment.checkpoint());
       if (worker != null && worker.setupId.equals(assignment.setupId())) {
@@ -131,7 +131,8 @@ final class ExecutorWorker {
     List<String> warned = new ArrayList<>();
     warnings.drainTo(warned);
     return new TaskOutput(
-        Packed.of(new Outcome(report, failure, checksums, warned, EveryExecutor.here())), blocks);
+        Serialized.of(new TaskResult(report, failure, checksums, warned, EveryExecutor.here())),
+        blocks);
   }
 
   private static SegueException withoutCause(SegueException failure) {

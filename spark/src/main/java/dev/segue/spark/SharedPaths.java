@@ -24,7 +24,7 @@ final class SharedPaths {
 
   static void check(
       SparkContext context,
-      Assignment assignment,
+      QueryAssignment assignment,
       Storage storage,
       List<String> paths,
       Duration wait)
@@ -47,7 +47,7 @@ final class SharedPaths {
                                 + " seconds.")
                         .withNote(
                             "Check that its workers have the cores and memory asked for, or raise `--conf "
-                                + Tuning.EXECUTOR_WAIT
+                                + ClusterOptions.EXECUTOR_WAIT
                                 + "`."));
     List<Long> after = times(storage, folders);
     for (View view : views) {
@@ -75,7 +75,7 @@ final class SharedPaths {
             "On a cluster, the checkpoint and every path must be on shared storage, such as hdfs://, s3a:// or a mount that all machines have.");
   }
 
-  private static View look(Assignment assignment, List<String> folders, List<Long> expected)
+  private static View look(QueryAssignment assignment, List<String> folders, List<Long> expected)
       throws IOException {
     ExecutorWorker worker =
         ExecutorWorker.acquire(assignment, Thread.currentThread().getContextClassLoader());

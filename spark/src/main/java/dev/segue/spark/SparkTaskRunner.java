@@ -45,7 +45,7 @@ final class SparkTaskRunner implements TaskRunner {
   private static final Duration DISMISSAL_WAIT = Duration.ofSeconds(5);
 
   private final PlannerContext coordinator;
-  private final Tuning tuning;
+  private final ClusterOptions tuning;
   private final ContextLease lease;
   private final SparkContext context;
 
@@ -58,9 +58,9 @@ final class SparkTaskRunner implements TaskRunner {
   /** For each step's state, the executor that last had the range that starts at a key group. */
   private final Map<Range, String> stateHomes = new HashMap<>();
 
-  private Assignment assignment;
+  private QueryAssignment assignment;
 
-  private record Stage(StageRdd rdd, int depth, List<Outcome> outcomes) {
+  private record Stage(StageRdd rdd, int depth, List<TaskResult> outcomes) {
     long checksum(BlockId block) {
       return requireNonNull(outcomes.get(block.task()).checksums().get(block.bucket()));
     }
@@ -72,10 +72,11 @@ final class SparkTaskRunner implements TaskRunner {
     }
   }
 
-  private SparkTaskRunner(Assignment assignment, PlannerContext coordinator, RunOptions options) {
+  private SparkTaskRunner(
+      QueryAssignment assignment, PlannerContext coordinator, RunOptions options) {
     this.assignment = assignment;
     this.coordinator = coordinator;
-    tuning = Tuning.of(options.clusterProperties());
+    tuning = ClusterOptions.of(options.clusterProperties());
     lease = ContextLease.take(options);
     context = lease.context();
     local = new LocalTaskRunner(coordinator, options);
@@ -84,8 +85,8 @@ final class SparkTaskRunner implements TaskRunner {
   static TaskRunner connect(
       WorkerSetup setup, PlannerContext coordinator, RunOptions options, List<String> sharedPaths)
       throws IOException {
-    Assignment assignment =
-        new Assignment(sharedPaths.get(0), setup.id(), Packed.of(setup), Set.of());
+    QueryAssignment assignment =
+        new QueryAssignment(sharedPaths.get(0), setup.id(), Serialized.of(setup), Set.of());
     SparkTaskRunner runner = new SparkTaskRunner(assignment, coordinator, options);
     try {
       runner.prepareExecutors(options.jars(), sharedPaths);
@@ -132,16 +133,17 @@ final class SparkTaskRunner implements TaskRunner {
       }
       String home = task instanceof StateTask state ? stateHomes.get(Range.of(state)) : null;
       works.add(
-          new StageRdd.Work(Packed.of(task), checksums, home == null ? List.of() : List.of(home)));
+          new StageRdd.Work(
+              Serialized.of(task), checksums, home == null ? List.of() : List.of(home)));
     }
     StageRdd rdd = StageRdd.of(context, assignment, works, earlier, shuffles::add);
     rdd.setName("Segue stage " + stage).persist(StorageLevel.MEMORY_AND_DISK());
     if (depth == DEEPEST_LINEAGE) {
       rdd.localCheckpoint();
     }
-    List<Outcome> outcomes = new ArrayList<>();
+    List<TaskResult> outcomes = new ArrayList<>();
     stages.put(stage, new Stage(rdd, depth % DEEPEST_LINEAGE, outcomes));
-    for (Packed<Outcome> outcome :
+    for (Serialized<TaskResult> outcome :
         Jobs.run(
             rdd,
             IntStream.range(0, tasks.size()).boxed().toList(),
@@ -214,7 +216,7 @@ final class SparkTaskRunner implements TaskRunner {
               + " rows leave most of "
               + parallelism()
               + " cores idle. For a backfill, give a million rows a core: `--conf "
-              + Tuning.BATCH_ROWS
+              + ClusterOptions.BATCH_ROWS
               + "="
               + parallelism()
               + "000000`.");
@@ -222,7 +224,7 @@ final class SparkTaskRunner implements TaskRunner {
   }
 
   private void dismissWorkers() throws InterruptedIOException {
-    Assignment ended = assignment;
+    QueryAssignment ended = assignment;
     if (context.isLocal()) {
       ExecutorWorker.dismiss(ended);
     } else if (lease.isShared() && !context.isStopped()) {
@@ -240,11 +242,11 @@ final class SparkTaskRunner implements TaskRunner {
   }
 
   /** Throws the first failure in read order, so that the same input always gives the same error. */
-  private List<TaskReport> reports(List<Task> tasks, List<Outcome> outcomes) {
+  private List<TaskReport> reports(List<Task> tasks, List<TaskResult> outcomes) {
     outcomes.forEach(outcome -> outcome.warnings().forEach(coordinator::warn));
     List<TaskReport> reports = new ArrayList<>();
     for (int i = 0; i < tasks.size(); i++) {
-      Outcome outcome = outcomes.get(i);
+      TaskResult outcome = outcomes.get(i);
       if (outcome.failure() != null) {
         throw outcome.failure();
       }

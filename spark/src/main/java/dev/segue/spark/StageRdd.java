@@ -30,7 +30,7 @@ import scala.collection.immutable.Seq;
  * dependencies, and so stay where they are if they can. Keyed pages come through a shuffle.
  */
 final class StageRdd extends RDD<TaskOutput> {
-  private final Assignment assignment;
+  private final QueryAssignment assignment;
   private final transient Partition[] slots;
 
   /**
@@ -39,12 +39,12 @@ final class StageRdd extends RDD<TaskOutput> {
    * @param checksums of the blocks that it reads
    * @param homes the executors that it would best run on
    */
-  record Work(Packed<Task> task, Map<BlockId, Long> checksums, List<String> homes)
+  record Work(Serialized<Task> task, Map<BlockId, Long> checksums, List<String> homes)
       implements Serializable {}
 
   private StageRdd(
       SparkContext context,
-      Assignment assignment,
+      QueryAssignment assignment,
       List<Dependency<?>> dependencies,
       Partition[] slots) {
     super(context, Jobs.seq(dependencies), Jobs.tag());
@@ -58,7 +58,7 @@ final class StageRdd extends RDD<TaskOutput> {
    */
   static StageRdd of(
       SparkContext context,
-      Assignment assignment,
+      QueryAssignment assignment,
       List<Work> works,
       Map<Integer, StageRdd> earlier,
       IntConsumer shuffles) {

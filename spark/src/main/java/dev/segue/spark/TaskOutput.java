@@ -6,15 +6,15 @@ import java.util.List;
 
 /** All that one attempt at a task gave: the element of a stage's partition. */
 final class TaskOutput implements Serializable {
-  private final Packed<Outcome> outcome;
+  private final Serialized<TaskResult> outcome;
   private final Block[] blocks;
 
-  TaskOutput(Packed<Outcome> outcome, List<Block> blocks) {
+  TaskOutput(Serialized<TaskResult> outcome, List<Block> blocks) {
     this.outcome = outcome;
     this.blocks = blocks.toArray(Block[]::new);
   }
 
-  Packed<Outcome> outcome() {
+  Serialized<TaskResult> outcome() {
     return outcome;
   }
 

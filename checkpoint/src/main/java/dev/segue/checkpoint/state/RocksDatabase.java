@@ -30,7 +30,7 @@ final class RocksDatabase implements GroupStores {
   private static final int FILTER_BITS_A_KEY = 10;
 
   private final Deque<RocksObject> natives = new ArrayDeque<>();
-  private @Nullable ScratchFolder folder;
+  private @Nullable LocalStateFolder folder;
   private @Nullable Handles handles;
   private long groupsCreated;
 
@@ -71,7 +71,7 @@ final class RocksDatabase implements GroupStores {
   private Handles open() throws IOException {
     if (folder == null) {
       folder =
-          ScratchFolder.create(Path.of(System.getProperty("java.io.tmpdir")), "segue-rocksdb-");
+          LocalStateFolder.create(Path.of(System.getProperty("java.io.tmpdir")), "segue-rocksdb-");
     }
     Path path = folder.path();
     try {

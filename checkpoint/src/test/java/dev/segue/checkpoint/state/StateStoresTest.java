@@ -150,8 +150,8 @@ class StateStoresTest {
   void aScratchFolderGoesAtTheEndAndTakesAbandonedOnesWithIt() throws IOException {
     Path abandoned = Files.createDirectory(folder.resolve("scratch-old"));
     Files.createFile(abandoned.resolve("claimed"));
-    try (ScratchFolder first = ScratchFolder.create(folder, "scratch-");
-        ScratchFolder second = ScratchFolder.create(folder, "scratch-")) {
+    try (LocalStateFolder first = LocalStateFolder.create(folder, "scratch-");
+        LocalStateFolder second = LocalStateFolder.create(folder, "scratch-")) {
       assertThat(abandoned).doesNotExist();
       assertThat(List.of(first.path(), second.path())).allMatch(Files::isDirectory);
     }

@@ -1,6 +1,6 @@
 package dev.segue.cli.page;
 
-import dev.segue.cli.watch.Outlook;
+import dev.segue.cli.watch.ChildProgress;
 import dev.segue.cli.watch.QueryWatch;
 import dev.segue.cli.watch.Totals;
 import dev.segue.job.run.Progress;
@@ -108,7 +108,7 @@ final class Metrics implements AutoCloseable {
           "The " + unit + " that the last batch left waiting",
           tags,
           () -> {
-            Outlook outlook = watch.outlook(query.status());
+            ChildProgress outlook = watch.outlook(query.status());
             return unit.equals(outlook.lagUnit()) ? outlook.lag() : 0;
           });
     }

@@ -1,8 +1,8 @@
 package dev.segue.cli.page;
 
-import dev.segue.cli.watch.Outlook;
+import dev.segue.cli.watch.ChildProgress;
+import dev.segue.cli.watch.PlotPoint;
 import dev.segue.cli.watch.QueryWatch;
-import dev.segue.cli.watch.Sample;
 import dev.segue.job.run.QueryStatus;
 import dev.segue.job.run.RunningQuery;
 import dev.segue.spi.error.SegueException;
@@ -21,16 +21,16 @@ record Snapshot(
     @Nullable String failure,
     Instant now,
     QueryStatus status,
-    Outlook outlook,
+    ChildProgress outlook,
     @Nullable Long secondsLeft,
     long rowsWritten,
-    List<Sample> samples,
+    List<PlotPoint> samples,
     List<String> warnings,
     String plan) {
   static Snapshot of(QueryWatch watch) {
     RunningQuery query = watch.query().orElseThrow();
     QueryStatus status = query.status();
-    Outlook outlook = watch.outlook(status);
+    ChildProgress outlook = watch.outlook(status);
     String failure = query.failure().map(SegueException::getMessage).orElse(null);
     String state =
         failure != null

@@ -1,6 +1,6 @@
 package dev.segue.cli.terminal;
 
-import dev.segue.cli.watch.Outlook;
+import dev.segue.cli.watch.ChildProgress;
 import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
@@ -16,7 +16,7 @@ final class LiveLines {
 
   private LiveLines() {}
 
-  static List<String> of(Outlook outlook, String activity, int frame, Style style) {
+  static List<String> of(ChildProgress outlook, String activity, int frame, Style style) {
     String place =
         outlook.children() > 1
             ? style.faint(" " + (outlook.childIndex() + 1) + "/" + outlook.children())

@@ -60,8 +60,8 @@ public final class RunReporter implements QueryObserver {
 
   @Override
   public void crossed(Seam seam) {
-    StringBuilder report = new StringBuilder(style.good("seam:") + " " + SeamReport.headline(seam));
-    for (String line : SeamReport.details(seam)) {
+    StringBuilder report = new StringBuilder(style.good("seam:") + " " + SeamLines.headline(seam));
+    for (String line : SeamLines.details(seam)) {
       report.append("\n  ").append(line);
     }
     terminal.err().println(report);
@@ -69,7 +69,7 @@ public final class RunReporter implements QueryObserver {
 
   @Override
   public void caughtUp(Seam seam) {
-    SeamReport.overlap(seam)
+    SeamLines.overlap(seam)
         .ifPresent(line -> terminal.err().println(style.good("seam:") + " " + line));
   }
 

@@ -78,9 +78,9 @@ public final class StatusReport {
 
   private void seam(Seam seam) {
     heading("Seam at " + Figures.time(seam.time()));
-    line(SeamReport.headline(seam));
-    SeamReport.details(seam).forEach(this::line);
-    SeamReport.overlap(seam).ifPresent(this::line);
+    line(SeamLines.headline(seam));
+    SeamLines.details(seam).forEach(this::line);
+    SeamLines.overlap(seam).ifPresent(this::line);
   }
 
   private void heading(String heading) {

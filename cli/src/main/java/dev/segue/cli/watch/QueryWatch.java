@@ -25,7 +25,7 @@ public final class QueryWatch implements QueryObserver {
 
   private final InstantSource clock;
   private final long startMillis;
-  private final List<Sample> samples = new ArrayList<>();
+  private final List<PlotPoint> samples = new ArrayList<>();
   private final Deque<String> warnings = new ArrayDeque<>();
   private Totals totals = Totals.NONE;
   private int seams;
@@ -47,7 +47,7 @@ public final class QueryWatch implements QueryObserver {
   public synchronized void progressed(Progress batch) {
     totals = totals.plus(batch);
     watermarkHeldBy = batch.watermarkHeldBy();
-    samples.add(Sample.of(batch, clock.millis(), seams));
+    samples.add(PlotPoint.of(batch, clock.millis(), seams));
     if (samples.size() > MOST_SAMPLES) {
       samples.remove(0);
     }
@@ -85,7 +85,7 @@ public final class QueryWatch implements QueryObserver {
   }
 
   /** The latest batches, oldest first. */
-  public synchronized List<Sample> samples() {
+  public synchronized List<PlotPoint> samples() {
     return List.copyOf(samples);
   }
 
@@ -94,14 +94,14 @@ public final class QueryWatch implements QueryObserver {
   }
 
   /** The outlook for the first sequence that still has a child to drain, or else for the first. */
-  public synchronized Outlook outlook(QueryStatus status) {
+  public synchronized ChildProgress outlook(QueryStatus status) {
     SequenceStatus sequence =
         status.sequences().stream()
             .filter(QueryWatch::hasSeamAhead)
             .findFirst()
             .orElse(status.sequences().get(0));
     SequenceStatus.Child child = sequence.children().get(sequence.activeChildIndex());
-    Sample last = samples.isEmpty() ? null : samples.get(samples.size() - 1);
+    PlotPoint last = samples.isEmpty() ? null : samples.get(samples.size() - 1);
     Backlog backlog = last == null || last.seamsBefore() < seams ? null : last.backlog();
     Double fraction = null;
     Duration timeLeft = null;
@@ -113,7 +113,7 @@ public final class QueryWatch implements QueryObserver {
       fraction = last.fraction();
       timeLeft = timeLeft(last, backlog);
     }
-    return new Outlook(
+    return new ChildProgress(
         child.name(),
         sequence.activeChildIndex(),
         sequence.children().size(),
@@ -132,8 +132,8 @@ public final class QueryWatch implements QueryObserver {
   }
 
   /** From how fast the backlog has shrunk, which allows for data that keeps arriving. */
-  private @Nullable Duration timeLeft(Sample last, Backlog backlog) {
-    for (Sample first : samples) {
+  private @Nullable Duration timeLeft(PlotPoint last, Backlog backlog) {
+    for (PlotPoint first : samples) {
       Backlog earlier = first.backlog();
       if (first.seamsBefore() == last.seamsBefore()
           && earlier != null

@@ -49,7 +49,7 @@ class QueryWatchTest {
     now = now.plusSeconds(1);
 
     assertThat(watch.outlook(IN_HISTORY))
-        .extracting(Outlook::fraction, Outlook::timeLeft, Outlook::rowsPerSecond)
+        .extracting(ChildProgress::fraction, ChildProgress::timeLeft, ChildProgress::rowsPerSecond)
         .containsExactly(0.2, Duration.ofSeconds(15), 500.0);
   }
 

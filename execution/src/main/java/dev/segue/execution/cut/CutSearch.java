@@ -42,7 +42,7 @@ public final class CutSearch {
   private final Follower.Log log;
   private final Matching matching;
   private final List<History> history = new ArrayList<>();
-  private final Sample.Reader sampler;
+  private final PartitionSample.Reader sampler;
   private final Subplan sampled;
 
   /** An open source of the history. */
@@ -94,7 +94,7 @@ public final class CutSearch {
     }
     sampled = follower.select(read, runner.planner());
     sampler =
-        new Sample.Reader(
+        new PartitionSample.Reader(
             matching.columns(),
             time == null
                 ? null
@@ -113,7 +113,7 @@ public final class CutSearch {
               .map(extent -> new PartitionSearch(extent, resolution))
               .toList();
       for (List<Request> round = next(partitions); !round.isEmpty(); round = next(partitions)) {
-        List<Sample> samples = read(round);
+        List<PartitionSample> samples = read(round);
         if (guessing && samples.stream().anyMatch(sample -> sample.keys().length > 0)) {
           guessing = false;
           List<Integer> stored = lookUpIfStored(round, samples);
@@ -159,7 +159,7 @@ public final class CutSearch {
     return round;
   }
 
-  private List<Sample> read(List<Request> round) throws IOException {
+  private List<PartitionSample> read(List<Request> round) throws IOException {
     List<Split> splits =
         round.stream()
             .map(
@@ -176,9 +176,9 @@ public final class CutSearch {
    * Runs the first round of a guess, and returns the columns that both sides do store. A schema,
    * above all an inherited one, may name a column that one side always leaves null.
    */
-  private List<Integer> lookUpIfStored(List<Request> round, List<Sample> samples)
+  private List<Integer> lookUpIfStored(List<Request> round, List<PartitionSample> samples)
       throws IOException {
-    List<Integer> stored = filledIn(samples.stream().map(Sample::filled).toList());
+    List<Integer> stored = filledIn(samples.stream().map(PartitionSample::filled).toList());
     if (!stored.equals(matching.columns())) {
       return stored;
     }
@@ -194,7 +194,7 @@ public final class CutSearch {
     return filled.isEmpty() ? matching.columns() : filled;
   }
 
-  private void lookUp(List<Request> round, List<Sample> samples) throws IOException {
+  private void lookUp(List<Request> round, List<PartitionSample> samples) throws IOException {
     Probes probes = new Probes(samples);
     BitSet found = new BitSet();
     for (History source : history) {

@@ -1,6 +1,6 @@
 package dev.segue.execution.cut;
 
-import static dev.segue.execution.cut.Sample.NO_TIME;
+import static dev.segue.execution.cut.PartitionSample.NO_TIME;
 
 import dev.segue.spi.source.Follower.Extent;
 import dev.segue.spi.source.Follower.Range;
@@ -42,7 +42,7 @@ final class PartitionSearch {
 
   private final Extent extent;
   private final int resolution;
-  private final NavigableMap<Long, Stretch> stretches = new TreeMap<>();
+  private final NavigableMap<Long, SampledRange> stretches = new TreeMap<>();
   private final NavigableSet<Long> malformed = new TreeSet<>();
   private long lacking;
   private boolean hasLookedAhead;
@@ -79,9 +79,9 @@ final class PartitionSearch {
       return ranges;
     }
     long trusted = foundBefore(lacking, PROBE);
-    Stretch previous = null;
+    SampledRange previous = null;
     long from = extent.first();
-    for (Stretch stretch : stretches.headMap(lacking, true).values()) {
+    for (SampledRange stretch : stretches.headMap(lacking, true).values()) {
       Range gap = new Range(from, Math.min(lacking, stretch.range().from()));
       boolean replayed = previous != null && gap.length() > 0 && previous.stepsBackTo(stretch);
       long distance = replayed ? 0 : Math.max(0, trusted - gap.to());
@@ -103,10 +103,10 @@ final class PartitionSearch {
   }
 
   /** Takes in what some ranges gave, and which of the keys the history has. */
-  void add(List<Range> ranges, Sample sample, LongPredicate isInHistory) {
+  void add(List<Range> ranges, PartitionSample sample, LongPredicate isInHistory) {
     for (Range range : ranges) {
-      int from = Stretch.rowsBefore(sample.offsets(), range.from());
-      int to = Stretch.rowsBefore(sample.offsets(), range.to());
+      int from = SampledRange.rowsBefore(sample.offsets(), range.from());
+      int to = SampledRange.rowsBefore(sample.offsets(), range.to());
       BitSet found = new BitSet();
       // Behind an open transaction a record may yet be aborted, so only its time counts.
       for (int row = from; row < to && range.from() < extent.end(); row++) {
@@ -118,7 +118,7 @@ final class PartitionSearch {
       }
       stretches.put(
           range.from(),
-          new Stretch(
+          new SampledRange(
               range,
               Arrays.copyOfRange(sample.offsets(), from, to),
               Arrays.copyOfRange(sample.times(), from, to),
@@ -130,7 +130,7 @@ final class PartitionSearch {
   /** The offsets of the records after the first lacking one that the history was seen to have. */
   long[] repeats() {
     LongStream.Builder offsets = LongStream.builder();
-    for (Stretch stretch : stretches.values()) {
+    for (SampledRange stretch : stretches.values()) {
       BitSet found = stretch.found();
       int first = stretch.rowsBefore(lacking + 1);
       for (int row = found.nextSetBit(first); row >= 0; row = found.nextSetBit(row + 1)) {
@@ -187,7 +187,7 @@ final class PartitionSearch {
   /** Goes back from an offset over some rows that the history has. Before the first, if too few. */
   private long foundBefore(long offset, int count) {
     int left = count;
-    for (Stretch stretch : stretches.headMap(offset, false).descendingMap().values()) {
+    for (SampledRange stretch : stretches.headMap(offset, false).descendingMap().values()) {
       int rows = stretch.rowsBefore(offset);
       if (rows >= left) {
         return stretch.offsets()[rows - left];
@@ -206,7 +206,7 @@ final class PartitionSearch {
     List<HistoryEnd.Floor> floors = new ArrayList<>();
     long leastOfAll = Long.MAX_VALUE;
     long greatest = NO_TIME;
-    for (Stretch stretch : stretches.values()) {
+    for (SampledRange stretch : stretches.values()) {
       boolean pending = stretch.range().from() >= extent.end();
       long least = Long.MAX_VALUE;
       long until = -1;

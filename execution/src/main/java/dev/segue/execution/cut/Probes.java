@@ -28,16 +28,19 @@ final class Probes implements Serializable {
     }
   }
 
-  Probes(List<Sample> samples) {
+  Probes(List<PartitionSample> samples) {
     int count = samples.stream().mapToInt(sample -> sample.keys().length).sum();
     slots = new long[Integer.highestOneBit(count + 1) * 4];
-    for (Sample sample : samples) {
+    for (PartitionSample sample : samples) {
       for (long key : sample.keys()) {
         slots[slotOf(key)] = key;
       }
     }
     numbers =
-        samples.stream().filter(sample -> sample.keys().length > 0).map(Sample::numbers).toList();
+        samples.stream()
+            .filter(sample -> sample.keys().length > 0)
+            .map(PartitionSample::numbers)
+            .toList();
   }
 
   /** A number that stands for a key, or -1 if it is not looked for. */

@@ -59,7 +59,7 @@ final class MicroBatchExecution implements Closeable {
   private final Committer committer;
   private final CommitOverlap overlap;
   private final TaskRunner runner;
-  private final Events events;
+  private final ObserverDispatcher events;
   private final List<SequentialUnionExecution> sequences = new ArrayList<>();
   private final Map<String, SourceRecord> sourceRecords;
   private final WatermarkTracker watermark;
@@ -79,7 +79,7 @@ final class MicroBatchExecution implements Closeable {
       TaskRunner runner,
       String checkpoint,
       long epoch,
-      Events events) {
+      ObserverDispatcher events) {
     this.query = query;
     this.takeover = takeover;
     this.runner = runner;

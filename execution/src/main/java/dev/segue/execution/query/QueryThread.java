@@ -38,7 +38,7 @@ final class QueryThread implements RunningQuery {
   private static final Duration LONGEST_RETRY = Duration.ofSeconds(10);
 
   private final QueryContext query;
-  private final Events events;
+  private final ObserverDispatcher events;
   private final String checkpoint;
   private final CheckpointLog log;
   private final String runId = Identifiers.random();
@@ -50,7 +50,7 @@ final class QueryThread implements RunningQuery {
   private @Nullable PlanGraph analysed;
   private @Nullable MicroBatchExecution execution;
 
-  private QueryThread(QueryContext query, Events events) throws IOException {
+  private QueryThread(QueryContext query, ObserverDispatcher events) throws IOException {
     this.query = query;
     this.events = events;
     String given = query.job().checkpoint();
@@ -67,7 +67,7 @@ final class QueryThread implements RunningQuery {
 
   static RunningQuery start(Job job, RunOptions options, QueryObserver observer) {
     Secrets secrets = new Secrets(job);
-    Events events = new Events(observer, secrets);
+    ObserverDispatcher events = new ObserverDispatcher(observer, secrets);
     QueryContext query = new QueryContext(job, options, secrets, events::warned);
     QueryThread run = null;
     try {

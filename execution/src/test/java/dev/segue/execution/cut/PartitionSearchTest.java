@@ -116,7 +116,9 @@ class PartitionSearchTest {
               .toArray();
       long[] keys = LongStream.of(offsets).map(keyAt).toArray();
       search.add(
-          ranges, new Sample(offsets, keys, keys, Map.of(), new BitSet(), new long[0]), isArchived);
+          ranges,
+          new PartitionSample(offsets, keys, keys, Map.of(), new BitSet(), new long[0]),
+          isArchived);
       offsetsRead += ranges.stream().mapToLong(Range::length).sum();
       rounds++;
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.Utf8;
-import dev.segue.formats.text.Words;
+import dev.segue.formats.text.WordSearch;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.error.Limits;
@@ -153,12 +153,12 @@ final class RowScanner {
     for (; position <= limit - Long.BYTES; position += Long.BYTES) {
       long word = LittleEndian.readLong(bytes, position);
       long marks =
-          Words.equalTo(word, first)
-              | Words.equalTo(word, '"')
-              | Words.equalTo(word, '\n')
-              | Words.equalTo(word, '\r');
+          WordSearch.equalTo(word, first)
+              | WordSearch.equalTo(word, '"')
+              | WordSearch.equalTo(word, '\n')
+              | WordSearch.equalTo(word, '\r');
       if (marks != 0) {
-        return position + Words.first(marks);
+        return position + WordSearch.first(marks);
       }
     }
     while (position < limit

@@ -36,7 +36,7 @@ public final class JsonDecoder implements RowDecoder {
         new ObjectReader(
             projection.schema(),
             rows::column,
-            new Nesting("", 0, new TimeParser(formats), unknown));
+            new SchemaPath("", 0, new TimeParser(formats), unknown));
   }
 
   /**

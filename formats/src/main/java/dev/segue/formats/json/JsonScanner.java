@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.segue.formats.text.Excerpts;
 import dev.segue.formats.text.InvalidText;
 import dev.segue.formats.text.Utf8;
-import dev.segue.formats.text.Words;
+import dev.segue.formats.text.WordSearch;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.error.Limits;
@@ -125,7 +125,7 @@ final class JsonScanner {
   /** Scans the string that opens at the position. */
   void scanString() {
     int start = position + 1;
-    int stop = endOfPlainText(start, Words.HIGH_BITS);
+    int stop = endOfPlainText(start, WordSearch.HIGH_BITS);
     if (stop < end && bytes[stop] == '"') {
       position = stop + 1;
       keepText(bytes, start, stop - start);
@@ -181,7 +181,7 @@ final class JsonScanner {
       long word = LittleEndian.readLong(source, index);
       long marks = JsonStrings.needingEscape(word) | (word & stopBits);
       if (marks != 0) {
-        return index + Words.first(marks);
+        return index + WordSearch.first(marks);
       }
     }
     while (index < end

@@ -1,7 +1,7 @@
 package dev.segue.formats.json;
 
 import dev.segue.formats.text.Utf8;
-import dev.segue.formats.text.Words;
+import dev.segue.formats.text.WordSearch;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.LittleEndian;
 
@@ -20,7 +20,9 @@ final class JsonStrings {
 
   /** Marks the first byte of a word that {@link #needsEscape}. */
   static long needingEscape(long word) {
-    return Words.equalTo(word, '"') | Words.equalTo(word, '\\') | Words.lessThan(word, ' ');
+    return WordSearch.equalTo(word, '"')
+        | WordSearch.equalTo(word, '\\')
+        | WordSearch.lessThan(word, ' ');
   }
 
   /** The length of the escape whose backslash is at a position, or 0 if it is not valid. */

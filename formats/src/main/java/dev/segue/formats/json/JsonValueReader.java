@@ -41,12 +41,12 @@ final class JsonValueReader {
   final VectorBuilder builder;
 
   private final Kind kind;
-  private final Nesting nesting;
+  private final SchemaPath nesting;
   private final TextColumn column;
   private final @Nullable Contents contents;
   private final char opening;
 
-  JsonValueReader(VectorBuilder builder, Nesting nesting) {
+  JsonValueReader(VectorBuilder builder, SchemaPath nesting) {
     this.builder = builder;
     this.nesting = nesting;
     kind = kindOf(builder.type());
@@ -69,7 +69,7 @@ final class JsonValueReader {
     };
   }
 
-  private static @Nullable Contents contentsOf(VectorBuilder builder, Nesting nesting) {
+  private static @Nullable Contents contentsOf(VectorBuilder builder, SchemaPath nesting) {
     if (builder instanceof StructBuilder struct) {
       ObjectReader fields = new ObjectReader((StructType) struct.type(), struct::field, nesting);
       return in -> {

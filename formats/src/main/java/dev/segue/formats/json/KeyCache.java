@@ -11,18 +11,18 @@ final class KeyCache {
   private static final int LONGEST_KEY = 1024;
   private static final long SCRAMBLE = 0x9e37_79b9_7f4a_7c15L;
 
-  private final @Nullable Key[] slots;
+  private final @Nullable JsonKey[] slots;
 
   KeyCache(int fields) {
-    slots = new Key[Math.max(1024, 8 * Integer.highestOneBit(fields))];
+    slots = new JsonKey[Math.max(1024, 8 * Integer.highestOneBit(fields))];
   }
 
-  @Nullable Key find(byte[] bytes, int start, int end) {
-    long head = Key.head(bytes, start, end);
-    long tail = Key.tail(bytes, start, end);
+  @Nullable JsonKey find(byte[] bytes, int start, int end) {
+    long head = JsonKey.head(bytes, start, end);
+    long tail = JsonKey.tail(bytes, start, end);
     int hash = hash(head, tail, end - start);
     for (int probe = 0; probe < MOST_PROBES; probe++) {
-      Key key = slots[(hash + probe) & (slots.length - 1)];
+      JsonKey key = slots[(hash + probe) & (slots.length - 1)];
       if (key == null || key.isSpelled(head, tail, bytes, start, end)) {
         return key;
       }
@@ -31,8 +31,8 @@ final class KeyCache {
   }
 
   /** Keeps a key if there is room, and says whether it did. */
-  boolean add(Key key, byte[] bytes, int start, int end) {
-    int hash = hash(Key.head(bytes, start, end), Key.tail(bytes, start, end), end - start);
+  boolean add(JsonKey key, byte[] bytes, int start, int end) {
+    int hash = hash(JsonKey.head(bytes, start, end), JsonKey.tail(bytes, start, end), end - start);
     for (int probe = 0; probe < MOST_PROBES && key.length() <= LONGEST_KEY; probe++) {
       int slot = (hash + probe) & (slots.length - 1);
       if (slots[slot] == null) {

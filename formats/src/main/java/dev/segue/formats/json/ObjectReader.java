@@ -15,14 +15,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class ObjectReader {
   private final StructType type;
-  private final Nesting nesting;
+  private final SchemaPath nesting;
   private final @Nullable JsonValueReader[] readers;
   private final VectorBuilder[] builders;
   private final KeyCache keys;
-  private final Key opening = new Key(new byte[0], null, false, false);
+  private final JsonKey opening = new JsonKey(new byte[0], null, false, false);
 
   /** A field without a builder is skipped. */
-  ObjectReader(StructType type, IntFunction<@Nullable VectorBuilder> builderOf, Nesting nesting) {
+  ObjectReader(
+      StructType type, IntFunction<@Nullable VectorBuilder> builderOf, SchemaPath nesting) {
     this.type = type;
     this.nesting = nesting;
     readers = new JsonValueReader[type.size()];
@@ -46,7 +47,7 @@ final class ObjectReader {
   boolean read(JsonScanner in, int row) {
     int filled = 0;
     boolean skippedKnown = false;
-    Key key = opening;
+    JsonKey key = opening;
     while (true) {
       key = key.passToSuccessor(in) ? key.successor : scanKeyAfter(key, in);
       if (key == null) {
@@ -70,7 +71,7 @@ final class ObjectReader {
   }
 
   /** Passes the next key and its colon, or else the object's end, for which it returns null. */
-  private @Nullable Key scanKeyAfter(Key previous, JsonScanner in) {
+  private @Nullable JsonKey scanKeyAfter(JsonKey previous, JsonScanner in) {
     int gapStart = in.position;
     if (!(previous == opening ? in.enter('}') : in.proceed('}'))) {
       return null;
@@ -80,7 +81,7 @@ final class ObjectReader {
     in.scanString();
     int end = in.position;
     in.skipColon();
-    Key key = keys.find(in.bytes, start, end);
+    JsonKey key = keys.find(in.bytes, start, end);
     if (key == null) {
       key = resolve(in.textAsString(), Arrays.copyOfRange(in.bytes, start, end));
       if (!keys.add(key, in.bytes, start, end)) {
@@ -91,16 +92,16 @@ final class ObjectReader {
     return key;
   }
 
-  private Key resolve(String name, byte[] token) {
+  private JsonKey resolve(String name, byte[] token) {
     int field = type.find(name);
     if (field < 0) {
       nesting.unknown().add(nesting.field(name).path());
-      return new Key(token, null, false, false);
+      return new JsonKey(token, null, false, false);
     }
-    return new Key(token, readers[field], true, type.name(field).equals(name));
+    return new JsonKey(token, readers[field], true, type.name(field).equals(name));
   }
 
-  private void readRepeated(Key key, JsonValueReader reader, JsonScanner in, int row) {
+  private void readRepeated(JsonKey key, JsonValueReader reader, JsonScanner in, int row) {
     if (key.exact) {
       reader.builder.truncate(row);
       reader.read(in);

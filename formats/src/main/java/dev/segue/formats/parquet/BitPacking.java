@@ -4,19 +4,19 @@ import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.LittleEndian;
 
 /** Numbers of a fixed bit width, packed from the least significant bit on. */
-final class BitPacking {
+public final class BitPacking {
   /** A word loaded at any bit of a byte holds this many whole bits. */
   private static final int WIDEST_IN_ONE_LOAD = 57;
 
   private BitPacking() {}
 
   /** The bits that an unsigned number needs. */
-  static int width(long most) {
+  public static int width(long most) {
     return Long.SIZE - Long.numberOfLeadingZeros(most);
   }
 
   /** The number at a bit position. The array needs slack after it. */
-  static long unpack(byte[] bytes, long bit, int width) {
+  public static long unpack(byte[] bytes, long bit, int width) {
     int position = (int) (bit >>> 3);
     int shift = (int) bit & 7;
     long word = LittleEndian.readLong(bytes, position) >>> shift;
@@ -28,7 +28,7 @@ final class BitPacking {
   }
 
   /** Writes numbers that fit the width, and fills the last byte with zeros. */
-  static void pack(long[] values, int from, int to, int width, ByteWriter out) {
+  public static void pack(long[] values, int from, int to, int width, ByteWriter out) {
     int length = (int) (((long) (to - from) * width + 7) >>> 3);
     byte[] target = out.reserve(length + Long.BYTES);
     int position = out.size();
@@ -50,7 +50,7 @@ final class BitPacking {
   }
 
   /** Writes whole groups of eight numbers that fit the width. */
-  static void pack(int[] values, int from, int to, int width, ByteWriter out) {
+  public static void pack(int[] values, int from, int to, int width, ByteWriter out) {
     int length = (to - from) / Byte.SIZE * width;
     byte[] target = out.reserve(length + Long.BYTES);
     int position = out.size();

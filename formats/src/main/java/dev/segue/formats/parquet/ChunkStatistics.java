@@ -14,8 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What a footer says of one column in one row group. Only signed integers are trusted. */
 record ChunkStatistics(SchemaNode.Leaf leaf, RowGroup group) {
-  private static final Set<Meaning> IN_STORED_ORDER =
-      EnumSet.of(Meaning.AS_STORED, Meaning.BOUNDED, Meaning.MILLIS, Meaning.NANOS);
+  private static final Set<LogicalMapping> IN_STORED_ORDER =
+      EnumSet.of(
+          LogicalMapping.AS_STORED,
+          LogicalMapping.BOUNDED,
+          LogicalMapping.MILLIS,
+          LogicalMapping.NANOS);
 
   /** The least and the greatest value, or null if only reading the column can tell. */
   @Nullable LongVector bounds() {

@@ -16,9 +16,9 @@ import org.apache.parquet.format.FileMetaData;
  *
  * @param start where it begins, which is where the pages end
  */
-record Footer(FileMetaData metadata, long start) {
+public record Footer(FileMetaData metadata, long start) {
   /** {@code PAR1}, which opens and closes a file. */
-  static final int MAGIC = 0x31524150;
+  public static final int MAGIC = 0x31524150;
 
   private static final int ENCRYPTED_MAGIC = 0x45524150;
   private static final int TAIL_BYTES = 2 * Integer.BYTES;
@@ -40,7 +40,7 @@ record Footer(FileMetaData metadata, long start) {
       throw unrecognised(file);
     }
     int length = LittleEndian.readInt(tail, 0);
-    Checks.require(
+    FileChecks.require(
         length > 0 && length <= tailStart - Integer.BYTES,
         "its footer's length does not fit in it");
     long start = tailStart - length;

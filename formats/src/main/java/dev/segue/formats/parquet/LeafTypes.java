@@ -11,12 +11,12 @@ import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
 
 /** Finds a stored column's type from its physical type and its annotation, new or old. */
-record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar calendar) {
+record LeafTypes(SchemaElement element, int column, FieldLevels place, LegacyCalendar calendar) {
   private static final DecimalType UNSIGNED_LONG = new DecimalType(20, 0);
 
   SchemaNode resolve() {
     if (element.getType() == Type.FIXED_LEN_BYTE_ARRAY) {
-      Checks.require(element.getType_length() > 0, "a column of fixed length has no length");
+      FileChecks.require(element.getType_length() > 0, "a column of fixed length has no length");
     }
     // An annotation newer than the library has no field set; the format says to read past it.
     if (element.isSetLogicalType() && element.getLogicalType().isSet()) {
@@ -36,9 +36,9 @@ record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar 
           logical.getINTEGER().isIsSigned()
               ? signed(logical.getINTEGER().getBitWidth())
               : unsigned(logical.getINTEGER().getBitWidth());
-      case UUID -> leafIf(isFixed(16), Meaning.UUID_BYTES, Primitive.STRING);
-      case FLOAT16 -> leafIf(isFixed(2), Meaning.HALF_FLOAT, Primitive.FLOAT);
-      case UNKNOWN -> leaf(Meaning.NOTHING, Primitive.VOID);
+      case UUID -> leafIf(isFixed(16), LogicalMapping.UUID_BYTES, Primitive.STRING);
+      case FLOAT16 -> leafIf(isFixed(2), LogicalMapping.HALF_FLOAT, Primitive.FLOAT);
+      case UNKNOWN -> leaf(LogicalMapping.NOTHING, Primitive.VOID);
       default -> new SchemaNode.Unsupported(logical.getSetField().name());
     };
   }
@@ -49,8 +49,8 @@ record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar 
       case BSON -> bare();
       case DECIMAL -> decimal(element.getPrecision(), element.getScale());
       case DATE -> date();
-      case TIMESTAMP_MILLIS -> timestamp(Meaning.MILLIS);
-      case TIMESTAMP_MICROS -> timestamp(Meaning.AS_STORED);
+      case TIMESTAMP_MILLIS -> timestamp(LogicalMapping.MILLIS);
+      case TIMESTAMP_MICROS -> timestamp(LogicalMapping.AS_STORED);
       case INT_8 -> signed(8);
       case INT_16 -> signed(16);
       case INT_32, INT_64 -> signed(32);
@@ -63,22 +63,22 @@ record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar 
 
   private SchemaNode bare() {
     return switch (element.getType()) {
-      case BOOLEAN -> leaf(Meaning.AS_STORED, Primitive.BOOLEAN);
-      case INT32 -> leaf(Meaning.AS_STORED, Primitive.INT);
-      case INT64 -> leaf(Meaning.AS_STORED, Primitive.BIGINT);
-      case INT96 -> leaf(Meaning.JULIAN_NANOS, Primitive.TIMESTAMP);
-      case FLOAT -> leaf(Meaning.AS_STORED, Primitive.FLOAT);
-      case DOUBLE -> leaf(Meaning.AS_STORED, Primitive.DOUBLE);
-      case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> leaf(Meaning.AS_STORED, Primitive.BINARY);
+      case BOOLEAN -> leaf(LogicalMapping.AS_STORED, Primitive.BOOLEAN);
+      case INT32 -> leaf(LogicalMapping.AS_STORED, Primitive.INT);
+      case INT64 -> leaf(LogicalMapping.AS_STORED, Primitive.BIGINT);
+      case INT96 -> leaf(LogicalMapping.JULIAN_NANOS, Primitive.TIMESTAMP);
+      case FLOAT -> leaf(LogicalMapping.AS_STORED, Primitive.FLOAT);
+      case DOUBLE -> leaf(LogicalMapping.AS_STORED, Primitive.DOUBLE);
+      case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> leaf(LogicalMapping.AS_STORED, Primitive.BINARY);
     };
   }
 
   private SchemaNode text() {
-    return leafIf(isBytes(), Meaning.AS_STORED, Primitive.STRING);
+    return leafIf(isBytes(), LogicalMapping.AS_STORED, Primitive.STRING);
   }
 
   private SchemaNode date() {
-    return leafIf(is(Type.INT32), Meaning.AS_STORED, Primitive.DATE);
+    return leafIf(is(Type.INT32), LogicalMapping.AS_STORED, Primitive.DATE);
   }
 
   private SchemaNode timestamp(TimeUnit unit) {
@@ -87,30 +87,30 @@ record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar 
     }
     return timestamp(
         unit.isSetMILLIS()
-            ? Meaning.MILLIS
-            : unit.isSetNANOS() ? Meaning.NANOS : Meaning.AS_STORED);
+            ? LogicalMapping.MILLIS
+            : unit.isSetNANOS() ? LogicalMapping.NANOS : LogicalMapping.AS_STORED);
   }
 
-  private SchemaNode timestamp(Meaning unit) {
+  private SchemaNode timestamp(LogicalMapping unit) {
     return is(Type.INT96) ? bare() : leafIf(is(Type.INT64), unit, Primitive.TIMESTAMP);
   }
 
   private SchemaNode signed(int bits) {
     if (is(Type.INT32) && bits <= 16) {
-      return leaf(Meaning.BOUNDED, bits <= 8 ? Primitive.TINYINT : Primitive.SMALLINT);
+      return leaf(LogicalMapping.BOUNDED, bits <= 8 ? Primitive.TINYINT : Primitive.SMALLINT);
     }
     return bare();
   }
 
   private SchemaNode unsigned(int bits) {
     if (is(Type.INT64)) {
-      return leaf(Meaning.UNSIGNED_LONG, UNSIGNED_LONG);
+      return leaf(LogicalMapping.UNSIGNED_LONG, UNSIGNED_LONG);
     }
     if (bits <= 16) {
       return leafIf(
-          is(Type.INT32), Meaning.BOUNDED, bits <= 8 ? Primitive.SMALLINT : Primitive.INT);
+          is(Type.INT32), LogicalMapping.BOUNDED, bits <= 8 ? Primitive.SMALLINT : Primitive.INT);
     }
-    return leafIf(is(Type.INT32), Meaning.UNSIGNED_INT, Primitive.BIGINT);
+    return leafIf(is(Type.INT32), LogicalMapping.UNSIGNED_INT, Primitive.BIGINT);
   }
 
   private SchemaNode decimal(int precision, int scale) {
@@ -119,17 +119,18 @@ record LeafTypes(SchemaElement element, int column, Place place, LegacyCalendar 
     }
     DecimalType type = new DecimalType(precision, scale);
     return isBytes()
-        ? leaf(Meaning.DECIMAL_BYTES, type)
-        : leafIf(type.isCompact() && (is(Type.INT32) || is(Type.INT64)), Meaning.BOUNDED, type);
+        ? leaf(LogicalMapping.DECIMAL_BYTES, type)
+        : leafIf(
+            type.isCompact() && (is(Type.INT32) || is(Type.INT64)), LogicalMapping.BOUNDED, type);
   }
 
-  private SchemaNode leafIf(boolean valid, Meaning meaning, DataType type) {
+  private SchemaNode leafIf(boolean valid, LogicalMapping meaning, DataType type) {
     return valid
         ? leaf(meaning, type)
         : new SchemaNode.Unsupported(element.getType() + " annotated as " + type);
   }
 
-  private SchemaNode leaf(Meaning meaning, DataType type) {
+  private SchemaNode leaf(LogicalMapping meaning, DataType type) {
     int width =
         switch (element.getType()) {
           case BOOLEAN, BYTE_ARRAY -> 0;

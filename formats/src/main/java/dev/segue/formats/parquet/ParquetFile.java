@@ -1,5 +1,6 @@
 package dev.segue.formats.parquet;
 
+import dev.segue.formats.parquet.read.RowGroupScan;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.ReadProblems;
@@ -41,14 +42,14 @@ public final class ParquetFile {
   private ParquetFile(String name, Footer footer) {
     this.name = name;
     SchemaParser parser = new SchemaParser(footer.metadata());
-    root = NotedTypes.apply(footer.metadata(), parser.parse());
+    root = SparkSchemaTypes.apply(footer.metadata(), parser.parse());
     groups = footer.metadata().getRow_groups();
     footerStart = footer.start();
     rowsBefore = new long[groups.size() + 1];
     for (int i = 0; i < groups.size(); i++) {
       check(groups.get(i), parser.columns());
       rowsBefore[i + 1] = rowsBefore[i] + rows(i);
-      Checks.require(
+      FileChecks.require(
           rowsBefore[i + 1] >= rowsBefore[i], "a row group states an impossible number of rows");
     }
     List<Field> supported = new ArrayList<>();
@@ -173,11 +174,11 @@ public final class ParquetFile {
   }
 
   private static void check(RowGroup group, int columns) {
-    Checks.require(
+    FileChecks.require(
         group.getColumnsSize() == columns && (columns > 0 || group.getNum_rows() == 0),
         "a row group's columns differ from its schema's");
     for (ColumnChunk chunk : group.getColumns()) {
-      Checks.require(
+      FileChecks.require(
           !chunk.isSetMeta_data() || chunk.getMeta_data().getNum_values() >= group.getNum_rows(),
           "a row group has more rows than its columns have values");
     }

@@ -3,6 +3,7 @@ package dev.segue.formats.parquet;
 import dev.segue.formats.BatchWriter;
 import dev.segue.formats.Compression;
 import dev.segue.formats.FileEncoder;
+import dev.segue.formats.parquet.write.ParquetWriter;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;

@@ -13,7 +13,7 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A field of a file, with the layouts of lists and maps resolved. */
-sealed interface SchemaNode {
+public sealed interface SchemaNode {
   /** Its type, in which {@code void} stands for any part that is unsupported. */
   DataType type();
 
@@ -27,16 +27,16 @@ sealed interface SchemaNode {
    * @param width the bytes of one value, or 0 for booleans and values of varying length
    */
   record Leaf(
-      Place place,
+      FieldLevels place,
       int column,
       Type physical,
       int width,
-      Meaning meaning,
+      LogicalMapping meaning,
       DataType type,
       LegacyCalendar calendar)
       implements SchemaNode {
     /** Turns freshly decoded values into those of the column's type, perhaps in place. */
-    Vector interpret(Vector stored) {
+    public Vector interpret(Vector stored) {
       Vector values = meaning.apply(stored, type);
       return calendar.covers(physical, type) ? LegacyCalendar.rebase((LongVector) values) : values;
     }
@@ -47,7 +47,7 @@ sealed interface SchemaNode {
     }
   }
 
-  record Struct(Place place, List<SchemaNode> fields, StructType type) implements SchemaNode {
+  record Struct(FieldLevels place, List<SchemaNode> fields, StructType type) implements SchemaNode {
     @Override
     public @Nullable String problem() {
       return fields.stream()
@@ -58,7 +58,7 @@ sealed interface SchemaNode {
     }
   }
 
-  record Repeated(Place place, SchemaNode element) implements SchemaNode {
+  record Repeated(FieldLevels place, SchemaNode element) implements SchemaNode {
     @Override
     public DataType type() {
       return new ArrayType(element.type());
@@ -70,7 +70,7 @@ sealed interface SchemaNode {
     }
   }
 
-  record Keyed(Place place, SchemaNode key, SchemaNode value) implements SchemaNode {
+  record Keyed(FieldLevels place, SchemaNode key, SchemaNode value) implements SchemaNode {
     @Override
     public DataType type() {
       return new MapType(key.type(), value.type());

@@ -40,8 +40,8 @@ final class SchemaParser {
 
   SchemaNode.Struct parse() {
     Element root = next(0);
-    Checks.require(!elements.hasNext(), "its schema has fields outside the root");
-    return struct(root, Place.ROOT);
+    FileChecks.require(!elements.hasNext(), "its schema has fields outside the root");
+    return struct(root, FieldLevels.ROOT);
   }
 
   /** The number of stored columns, once parsed. */
@@ -50,7 +50,7 @@ final class SchemaParser {
   }
 
   private Element next(int depth) {
-    Checks.require(elements.hasNext(), "its schema ends early");
+    FileChecks.require(elements.hasNext(), "its schema ends early");
     if (depth > DEEPEST_GROUP) {
       throw new SegueException(
           "the schema passes the limit of " + Limits.NESTING_LEVELS + " levels of nesting.");
@@ -66,7 +66,7 @@ final class SchemaParser {
     return new Element(stored, children, -1);
   }
 
-  private SchemaNode field(Element element, Place parent) {
+  private SchemaNode field(Element element, FieldLevels parent) {
     if (element.isRepeated()) {
       return new SchemaNode.Repeated(parent, content(element, parent.repeated()));
     }
@@ -74,7 +74,7 @@ final class SchemaParser {
     return content(element, required ? parent : parent.optional());
   }
 
-  private SchemaNode content(Element element, Place place) {
+  private SchemaNode content(Element element, FieldLevels place) {
     SchemaElement stored = element.stored();
     if (!element.isGroup()) {
       return new LeafTypes(stored, element.column(), place, calendar).resolve();
@@ -98,7 +98,7 @@ final class SchemaParser {
     return struct(element, place);
   }
 
-  private SchemaNode.Struct struct(Element group, Place place) {
+  private SchemaNode.Struct struct(Element group, FieldLevels place) {
     List<SchemaNode> nodes = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
     for (Element child : group.children()) {
@@ -109,7 +109,7 @@ final class SchemaParser {
     return new SchemaNode.Struct(place, nodes, new StructType(fields));
   }
 
-  private SchemaNode list(Element list, Place place) {
+  private SchemaNode list(Element list, FieldLevels place) {
     if (!wrapsRepeated(list)) {
       return new SchemaNode.Unsupported("LIST without one repeated field");
     }
@@ -127,7 +127,7 @@ final class SchemaParser {
             : field(repeated.children().get(0), place.repeated()));
   }
 
-  private SchemaNode map(Element map, Place place) {
+  private SchemaNode map(Element map, FieldLevels place) {
     List<Element> entry = wrapsRepeated(map) ? map.children().get(0).children() : List.of();
     return switch (entry.size()) {
       case 1 -> new SchemaNode.Repeated(place, field(entry.get(0), place.repeated()));

@@ -9,7 +9,7 @@ import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
 import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
 /** Parses footers and page headers with tighter limits than the library's own entry points set. */
-final class Thrift {
+public final class Thrift {
   private static final int LONGEST_STRING = 32 << 20;
   private static final int LONGEST_LIST = 1 << 20;
 
@@ -20,8 +20,8 @@ final class Thrift {
    *
    * @param available the most bytes that it can span, which bounds its strings and lists
    */
-  static <T extends TBase<?, ?>> T read(T structure, InputStream in, long available, String what)
-      throws IOException {
+  public static <T extends TBase<?, ?>> T read(
+      T structure, InputStream in, long available, String what) throws IOException {
     try {
       structure.read(
           new InterningProtocol(
@@ -35,7 +35,7 @@ final class Thrift {
       if (e.getCause() instanceof IOException failedRead) {
         throw failedRead;
       }
-      throw Checks.damaged(what + " cannot be parsed", e);
+      throw FileChecks.damaged(what + " cannot be parsed", e);
     }
   }
 }

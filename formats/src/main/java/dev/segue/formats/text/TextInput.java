@@ -35,7 +35,7 @@ public final class TextInput implements Closeable {
   private final @Nullable InputFile file;
   private final CRC32C checksum = new CRC32C();
   private InputStream stream = InputStream.nullInputStream();
-  private @Nullable Decompressor decompressor;
+  private @Nullable FileDecompressor decompressor;
   private boolean seekable;
   private boolean mayGrow;
   private boolean holdingBack;
@@ -93,11 +93,11 @@ public final class TextInput implements Closeable {
 
   private void start(InputFile opened, String name, @Nullable Charset encoding) throws IOException {
     readHead(opened.streamFrom(0));
-    decompressor = Decompressor.of(opened, name, bytes, limit);
+    decompressor = FileDecompressor.of(opened, name, bytes, limit);
     if (decompressor != null) {
       readHead(decompressor);
     }
-    Decompressor.refuseBinary(name, bytes, limit);
+    FileDecompressor.refuseBinary(name, bytes, limit);
     Charset wide = Encodings.wide(bytes, limit);
     Charset charset =
         wide != null ? wide : Utf8.hasByteOrderMark(bytes, 0, limit) ? UTF_8 : encoding;

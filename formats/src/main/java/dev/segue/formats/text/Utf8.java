@@ -12,7 +12,7 @@ public final class Utf8 {
     int position = start;
     while (position < end) {
       if (end - position >= Long.BYTES
-          && (LittleEndian.readLong(bytes, position) & Words.HIGH_BITS) == 0) {
+          && (LittleEndian.readLong(bytes, position) & WordSearch.HIGH_BITS) == 0) {
         position += Long.BYTES;
         continue;
       }

@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Makes Kafka sinks for rows of one column, {@code id}, and closes them all at the end. */
-final class SinkDriver extends Surroundings implements SinkContext, AutoCloseable {
+final class SinkDriver extends TestConnectorContext implements SinkContext, AutoCloseable {
   private static final StructType SCHEMA = StructType.of(new Field("id", Primitive.INT));
 
   final String queryId = UUID.randomUUID().toString();

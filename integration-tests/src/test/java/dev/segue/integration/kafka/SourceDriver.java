@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
  * Calls a Kafka source as the engine does, a batch at a time. Unless told otherwise it reads JSON
  * with one column, {@code id}.
  */
-final class SourceDriver extends Surroundings
+final class SourceDriver extends TestConnectorContext
     implements SourceContext, Worker, ReadProblems, AutoCloseable {
   private static final KafkaSourceDefinition DEFINITION = new KafkaSourceDefinition();
 

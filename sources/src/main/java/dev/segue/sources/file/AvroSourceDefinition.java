@@ -21,8 +21,8 @@ public final class AvroSourceDefinition extends FileSourceDefinition<FileOptions
   }
 
   @Override
-  Layout layoutOf(FileOptions options) {
-    return new RecordLayout(new AvroFormat(), List.of(name()));
+  SplitPlanner layoutOf(FileOptions options) {
+    return new RecordSplitPlanner(new AvroFormat(), List.of(name()));
   }
 
   @Override

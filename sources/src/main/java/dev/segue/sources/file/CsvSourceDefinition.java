@@ -64,7 +64,7 @@ public final class CsvSourceDefinition extends FileSourceDefinition<CsvSourceDef
   }
 
   @Override
-  Layout layoutOf(Options options) {
+  SplitPlanner layoutOf(Options options) {
     CsvDialect dialect =
         new CsvDialect(
             options.header(),
@@ -74,7 +74,7 @@ public final class CsvSourceDefinition extends FileSourceDefinition<CsvSourceDef
             options.encoding(),
             options.nullValue(),
             options.escapeFormulas());
-    return new RecordLayout(
+    return new RecordSplitPlanner(
         new CsvFormat(dialect, options.times().formats()),
         List.of(name(), options.times(), dialect));
   }

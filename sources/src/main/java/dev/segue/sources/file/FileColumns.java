@@ -33,11 +33,11 @@ final class FileColumns implements ReadProblems {
 
   private @Nullable String misfit;
 
-  FileColumns(SourceFile file, Reading reading, ReadProblems problems) {
+  FileColumns(SourceFile file, ReadSpec spec, ReadProblems problems) {
     this.file = file;
     this.problems = problems;
-    wanted = reading.projection();
-    schemaColumns = reading.schemaColumns();
+    wanted = spec.projection();
+    schemaColumns = spec.schemaColumns();
     StructType schema = wanted.schema();
     constants = new Vector[schema.size()];
     FolderColumns.valuesOf(file.listed().name())
@@ -46,7 +46,7 @@ final class FileColumns implements ReadProblems {
               int field = schema.find(key);
               if (field < 0) {
                 problems.unknownField(key, file.shown());
-              } else if (field < reading.schemaColumns()) {
+              } else if (field < spec.schemaColumns()) {
                 constants[field] =
                     Vectors.constant(
                         schema.type(field),
@@ -57,7 +57,7 @@ final class FileColumns implements ReadProblems {
     List<Field> fields = new ArrayList<>();
     Set<Integer> used = new HashSet<>();
     for (int field = 0; field < constants.length; field++) {
-      if (field >= reading.schemaColumns()) {
+      if (field >= spec.schemaColumns()) {
         constants[field] = Vectors.constant(Primitive.STRING, file.shown(), 1);
       } else if (constants[field] == null) {
         if (wanted.uses(field)) {

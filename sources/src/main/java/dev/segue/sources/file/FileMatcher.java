@@ -35,7 +35,7 @@ final class FileMatcher {
   private final Map<Probe, OptionalLong> checksums = new HashMap<>();
 
   /** A file, and the entry that it may be. */
-  record Match(LedgerEntry entry, ListedFile file) {
+  record Match(TrackedFile entry, ListedFile file) {
     /** The version that was read, or else the one that was listed. */
     ListedFile known() {
       return entry.bookmark() == null ? entry.file() : entry.bookmark().file();
@@ -62,7 +62,7 @@ final class FileMatcher {
   }
 
   /** Pairs entries with files, from the surest sign to the weakest. */
-  List<Match> match(Collection<LedgerEntry> entries, List<ListedFile> files) throws IOException {
+  List<Match> match(Collection<TrackedFile> entries, List<ListedFile> files) throws IOException {
     List<Match> related = relatedByName(entries, files);
     List<Match> read = related.stream().filter(pair -> pair.entry().bookmark() != null).toList();
     refuseAmbiguous(read);
@@ -100,11 +100,11 @@ final class FileMatcher {
   /**
    * Matches whatever the names. Under the same path, only a file that kept its time is no new one.
    */
-  private void matchCopies(Collection<LedgerEntry> entries, List<ListedFile> files)
+  private void matchCopies(Collection<TrackedFile> entries, List<ListedFile> files)
       throws IOException {
-    Map<Identity, Deque<LedgerEntry>> originals = new HashMap<>();
+    Map<Identity, Deque<TrackedFile>> originals = new HashMap<>();
     Set<Identity> outlines = new HashSet<>();
-    for (LedgerEntry entry : entries) {
+    for (TrackedFile entry : entries) {
       Bookmark read = entry.bookmark();
       if (read != null && read.ends() != null && !matchedEntries.contains(entry.id())) {
         originals
@@ -122,7 +122,7 @@ final class FileMatcher {
     probe(likely.stream().map(file -> new Probe(file.name(), file.length())));
     for (ListedFile file : likely) {
       OptionalLong ends = requireNonNull(checksums.get(new Probe(file.name(), file.length())));
-      Deque<LedgerEntry> same =
+      Deque<TrackedFile> same =
           ends.isEmpty() ? null : originals.get(identityOf(file, ends.getAsLong()));
       if (same != null && !same.isEmpty()) {
         take(new Match(same.remove(), file));
@@ -137,10 +137,11 @@ final class FileMatcher {
   private void probe(Stream<Probe> wanted) throws IOException {
     List<Probe> probes = wanted.distinct().filter(probe -> !checksums.containsKey(probe)).toList();
     List<OptionalLong> found =
-        Lookups.each(
+        ParallelCalls.each(
             lister.root(),
             probes,
-            probe -> FileEnds.checksumAt(storage, lister.pathOf(probe.name()), probe.length()));
+            probe ->
+                FileFingerprint.checksumAt(storage, lister.pathOf(probe.name()), probe.length()));
     for (int i = 0; i < probes.size(); i++) {
       checksums.put(probes.get(i), found.get(i));
     }
@@ -183,11 +184,11 @@ final class FileMatcher {
    * they end, as {@code app.log}, {@code app.log.1} and {@code app-2025.log} do.
    */
   private static List<Match> relatedByName(
-      Collection<LedgerEntry> entries, List<ListedFile> files) {
-    Map<String, List<LedgerEntry>> byName = new HashMap<>();
-    Map<String, List<LedgerEntry>> byEnding = new HashMap<>();
-    Map<String, List<LedgerEntry>> byStem = new HashMap<>();
-    for (LedgerEntry entry : entries) {
+      Collection<TrackedFile> entries, List<ListedFile> files) {
+    Map<String, List<TrackedFile>> byName = new HashMap<>();
+    Map<String, List<TrackedFile>> byEnding = new HashMap<>();
+    Map<String, List<TrackedFile>> byStem = new HashMap<>();
+    for (TrackedFile entry : entries) {
       String name = entry.name();
       index(byName, name, entry);
       endingsOf(name).forEach(ending -> index(byEnding, ending, entry));
@@ -209,12 +210,12 @@ final class FileMatcher {
     return pairs;
   }
 
-  private static Predicate<LedgerEntry> distinctById() {
+  private static Predicate<TrackedFile> distinctById() {
     Set<Long> seen = new HashSet<>();
     return entry -> seen.add(entry.id());
   }
 
-  private static void index(Map<String, List<LedgerEntry>> index, String key, LedgerEntry entry) {
+  private static void index(Map<String, List<TrackedFile>> index, String key, TrackedFile entry) {
     index.computeIfAbsent(key, unused -> new ArrayList<>(1)).add(entry);
   }
 

@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a file source resumes from.
  *
- * @param ledger the names of the ledger's segments
+ * @param ledger the names of the tracker's segments
  * @param filesRead how many turns are done
  * @param bookmark where the next file resumes, in a position of the first release
  * @param order the order of the files that wait
  * @param fixedFor if its end is fixed, a digest of the options that chose the files
- * @param recent the ledger's latest entries; null in a position of the first release
- * @param location a digest of the absolute path that the ledger's names were listed under
+ * @param recent the tracker's latest entries; null in a position of the first release
+ * @param location a digest of the absolute path that the tracker's names were listed under
  */
 record FilePosition(
     List<String> ledger,
@@ -42,7 +42,7 @@ record FilePosition(
   }
 
   static FilePosition of(
-      LedgerStore.Saved saved, long filesRead, FileOptions options, SourceContext context) {
+      FileTrackerStore.Saved saved, long filesRead, FileOptions options, SourceContext context) {
     return new FilePosition(
         saved.segments(),
         filesRead,
@@ -67,7 +67,7 @@ record FilePosition(
         && fixedFor != digestOf(path, true);
   }
 
-  /** Whether the ledger's names may now stand for other files. */
+  /** Whether the tracker's names may now stand for other files. */
   boolean hasMoved(FileOptions options, SourceContext context) {
     return location == null
         ? isFixedElsewhere(options.path())

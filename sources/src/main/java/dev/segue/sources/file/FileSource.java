@@ -23,7 +23,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the files of a {@link Ledger} in order. A batch is the next stretch of them, without holes.
+ * Reads the files of a {@link FileTracker} in order. A batch is the next stretch of them, without
+ * holes.
  */
 final class FileSource implements Source, Replayable {
   /** Keeps a batch of tiny files short enough to commit every few seconds. */
@@ -38,37 +39,37 @@ final class FileSource implements Source, Replayable {
   /** A file that comes back within this time, as after a lost mount, is not read twice. */
   private static final Duration REMEMBER_DELETED = Duration.ofDays(1);
 
-  /** Forgetting writes the whole ledger. */
+  /** Forgetting writes the whole tracker. */
   private static final Duration FORGET_EVERY = Duration.ofHours(1);
 
   private final FileOptions options;
-  private final Layout layout;
+  private final SplitPlanner planner;
   private final SourceContext context;
-  private final Reading reading;
+  private final ReadSpec spec;
   private final Lister lister;
-  private final LedgerStore store;
-  private final Ledger ledger;
+  private final FileTrackerStore store;
+  private final FileTracker tracker;
   private final Reconciler reconciler;
   private boolean userLimited;
   private Duration pause = LEAST_PAUSE;
   private long nextForgetMillis = Long.MIN_VALUE;
   private @Nullable HoldIndex holdIndex;
 
-  FileSource(FileOptions options, Layout layout, SourceContext context) throws IOException {
+  FileSource(FileOptions options, SplitPlanner planner, SourceContext context) throws IOException {
     this.options = options;
-    this.layout = layout;
+    this.planner = planner;
     this.context = context;
-    reading =
-        new Reading(
+    spec =
+        new ReadSpec(
             context.projection(),
             context.columns().schema().size(),
             options.onGap(),
-            Patience.of(context.end()));
+            UnfinishedFilePolicy.of(context.end()));
     lister = new Lister(options, context);
     FilePosition position = FilePosition.of(options, context);
-    store = new LedgerStore(context, position);
-    ledger = new Ledger(store, position.filesRead());
-    reconciler = new Reconciler(ledger, lister, reading, options.order(), context);
+    store = new FileTrackerStore(context, position);
+    tracker = new FileTracker(store, position.filesRead());
+    reconciler = new Reconciler(tracker, lister, spec, options.order(), context);
     List<ListedFile> found = list();
     List<ListedFile> fresh =
         position.hasMoved(options, context) ? reconciler.relocate(found) : reconciler.update(found);
@@ -76,7 +77,7 @@ final class FileSource implements Source, Replayable {
       reconciler.addChecksums();
     }
     if (position.order() != options.order()) {
-      ledger.sort(options.order());
+      tracker.sort(options.order());
     }
     admit(position.staysFixed(options, context) ? List.of() : fresh);
   }
@@ -89,8 +90,8 @@ final class FileSource implements Source, Replayable {
   @Override
   public Backlog backlog() {
     return new Backlog(
-        isDrained() ? 0 : Math.max(1, ledger.waitingBytes()),
-        ledger.doneBytes(),
+        isDrained() ? 0 : Math.max(1, tracker.waitingBytes()),
+        tracker.doneBytes(),
         "bytes",
         userLimited);
   }
@@ -98,12 +99,12 @@ final class FileSource implements Source, Replayable {
   @Override
   public List<Split> plan() throws IOException {
     int count =
-        (int) Math.min(ledger.end() - ledger.next(), Math.min(MOST_FILES_PER_BATCH, mostFiles()));
+        (int) Math.min(tracker.end() - tracker.next(), Math.min(MOST_FILES_PER_BATCH, mostFiles()));
     List<SourceFile> files =
         new AbstractList<>() {
           @Override
           public SourceFile get(int index) {
-            return lister.locate(ledger.at(ledger.next() + index));
+            return lister.locate(tracker.at(tracker.next() + index));
           }
 
           @Override
@@ -111,46 +112,46 @@ final class FileSource implements Source, Replayable {
             return count;
           }
         };
-    return layout.plan(context.storage(), reading, files, budget());
+    return planner.plan(context.storage(), spec, files, budget());
   }
 
   @Override
   public void advance(List<Node> results) throws IOException {
-    long firstTurn = ledger.next();
+    long firstTurn = tracker.next();
     long records = 0;
     boolean paused = false;
     for (Node node : results) {
       SplitResult result = NodeReader.read(node, SplitResult.class);
       for (SplitResult.Outcome outcome : result.files()) {
-        LedgerEntry entry =
-            ledger
-                .at(ledger.next())
+        TrackedFile entry =
+            tracker
+                .at(tracker.next())
                 .listedAs(outcome.file())
                 .readTo(outcome.bookmark(), outcome.stop() == SplitResult.Stop.HELD_BACK);
         paused = outcome.stop() == SplitResult.Stop.PAUSED;
         if (paused) {
-          ledger.put(entry);
+          tracker.put(entry);
         } else {
-          ledger.finishTurn(entry);
+          tracker.finishTurn(entry);
         }
       }
       records += result.records();
       result.gaps().forEach(context::gap);
-      layout.observe(result);
+      planner.observe(result);
     }
     store.flush();
-    userLimited = records >= mostRows() || (ledger.next() - firstTurn >= mostFiles() && !paused);
+    userLimited = records >= mostRows() || (tracker.next() - firstTurn >= mostFiles() && !paused);
   }
 
   @Override
   public Node position() {
-    return NodeWriter.write(FilePosition.of(store.save(), ledger.next(), options, context));
+    return NodeWriter.write(FilePosition.of(store.save(), tracker.next(), options, context));
   }
 
   @Override
   public Node describeOffset() {
-    Node.Entries offset = Node.Entries.EMPTY.with("files", Node.scalar(ledger.next()));
-    LedgerEntry first = isDrained() ? null : ledger.at(ledger.next());
+    Node.Entries offset = Node.Entries.EMPTY.with("files", Node.scalar(tracker.next()));
+    TrackedFile first = isDrained() ? null : tracker.at(tracker.next());
     return first == null || first.bookmark() == null
         ? offset
         : offset
@@ -168,18 +169,19 @@ final class FileSource implements Source, Replayable {
 
   @Override
   public Hold hold(EventTime time) throws IOException {
-    if (isDrained() && (!time.isPredictable() || ledger.unfinished().isEmpty())) {
+    if (isDrained() && (!time.isPredictable() || tracker.unfinished().isEmpty())) {
       return Hold.NONE;
     } else if (!time.isPredictable()) {
-      return new Hold.NotBefore(Long.MIN_VALUE, lister.locate(ledger.at(ledger.end() - 1)).shown());
+      return new Hold.NotBefore(
+          Long.MIN_VALUE, lister.locate(tracker.at(tracker.end() - 1)).shown());
     }
     if (holdIndex == null || !holdIndex.serves(time)) {
       holdIndex =
           new HoldIndex(
-              ledger,
+              tracker,
               lister,
-              new Surveyor(layout, time, context, budget().rows()),
-              new KeptSurveys(context, layout, time, ledger));
+              new Surveyor(planner, time, context, budget().rows()),
+              new SurveyStore(context, planner, time, tracker));
     }
     return holdIndex.hold();
   }
@@ -194,7 +196,7 @@ final class FileSource implements Source, Replayable {
     return lister.list().stream()
         .filter(
             file -> {
-              LedgerEntry entry = ledger.listed(file.name());
+              TrackedFile entry = tracker.listed(file.name());
               return entry == null || entry.file().length() != file.length();
             })
         .count();
@@ -202,36 +204,36 @@ final class FileSource implements Source, Replayable {
 
   @Override
   public List<Split> replay(Projection projection, boolean drained) throws IOException {
-    Reading lenient =
-        new Reading(
-            projection, reading.schemaColumns(), FileOptions.OnGap.WARN, reading.patience());
+    ReadSpec lenient =
+        new ReadSpec(
+            projection, spec.schemaColumns(), FileOptions.OnGap.WARN, spec.unfinishedFiles());
     List<SourceFile> whole = new ArrayList<>();
     List<Split> splits = new ArrayList<>();
-    for (LedgerEntry entry : ledger.listed()) {
+    for (TrackedFile entry : tracker.listed()) {
       SourceFile file = lister.locate(entry).from(null);
       Bookmark read = entry.bookmark();
       if (!drained || (read != null && read.cursor() == null)) {
         whole.add(file);
       } else if (read != null && read.records() > 0) {
         Budget asRead = new Budget(read.records(), Long.MAX_VALUE, true);
-        splits.addAll(layout.plan(context.storage(), lenient, List.of(file), asRead));
+        splits.addAll(planner.plan(context.storage(), lenient, List.of(file), asRead));
       }
     }
     whole.sort(Comparator.comparing(SourceFile::listed, options.order()::compare));
-    splits.addAll(layout.plan(context.storage(), lenient, whole, Budget.UNLIMITED));
+    splits.addAll(planner.plan(context.storage(), lenient, whole, Budget.UNLIMITED));
     return splits;
   }
 
   @Override
   public long size() {
-    return ledger.doneBytes() + ledger.waitingBytes();
+    return tracker.doneBytes() + tracker.waitingBytes();
   }
 
   @Override
   public void close() {}
 
   private boolean isDrained() {
-    return ledger.next() == ledger.end();
+    return tracker.next() == tracker.end();
   }
 
   private int mostFiles() {
@@ -259,17 +261,17 @@ final class FileSource implements Source, Replayable {
 
   /** Gives turns to the held-back ends that are due, and then to new files. */
   private void admit(List<ListedFile> fresh) throws IOException {
-    for (LedgerEntry entry : ledger.unfinished()) {
+    for (TrackedFile entry : tracker.unfinished()) {
       if (context.end() != SourceContext.End.OPEN
-          || !reading.patience().mayGrow(lister.locate(entry))) {
-        ledger.enqueue(entry);
+          || !spec.unfinishedFiles().mayGrow(lister.locate(entry))) {
+        tracker.enqueue(entry);
       }
     }
-    fresh.stream().sorted(options.order()::compare).forEach(ledger::add);
+    fresh.stream().sorted(options.order()::compare).forEach(tracker::add);
     long now = context.clock().millis();
     // A folder that shows no file at all may be a mount that is lost.
-    if (now >= nextForgetMillis && !ledger.listed().isEmpty()) {
-      ledger.forgetDeletedBefore(now - REMEMBER_DELETED.toMillis());
+    if (now >= nextForgetMillis && !tracker.listed().isEmpty()) {
+      tracker.forgetDeletedBefore(now - REMEMBER_DELETED.toMillis());
       nextForgetMillis = now + FORGET_EVERY.toMillis();
     }
     store.flush();

@@ -24,14 +24,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the file sources have in common. Each adds its name, its options and its {@link Layout}.
+ * What the file sources have in common. Each adds its name, its options and its {@link
+ * SplitPlanner}.
  *
  * @param <O> its options
  */
 abstract class FileSourceDefinition<O extends Record> implements SourceDefinition<O> {
   abstract FileOptions filesOf(O options);
 
-  abstract Layout layoutOf(O options);
+  abstract SplitPlanner layoutOf(O options);
 
   /** Where the columns come from when the options declare none. */
   abstract SchemaOrigin undeclaredOrigin();
@@ -74,32 +75,33 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
 
   /** A file that is still being written is left out, or waited for if there is no other. */
   private static SourceColumns columnsOfFinished(
-      Layout layout, Storage storage, List<SourceFile> files) throws IOException {
+      SplitPlanner planner, Storage storage, List<SourceFile> files) throws IOException {
     try {
-      return layout.columnsOf(storage, files);
+      return planner.columnsOf(storage, files);
     } catch (UnfinishedFileException e) {
       List<SourceFile> finished = new ArrayList<>();
       for (SourceFile file : files) {
-        if (!Patience.FOLLOWING.mayGrow(file) || isFinished(layout, storage, file)) {
+        if (!UnfinishedFilePolicy.FOLLOWING.mayGrow(file) || isFinished(planner, storage, file)) {
           finished.add(file);
         }
       }
       if (!finished.isEmpty()) {
-        return layout.columnsOf(storage, finished);
+        return planner.columnsOf(storage, finished);
       }
       SourceFile first = files.get(0);
-      while (Patience.LAST_READ.mayGrow(first) && !isFinished(layout, storage, first)) {
-        Patience.LAST_READ.await(first);
+      while (UnfinishedFilePolicy.LAST_READ.mayGrow(first)
+          && !isFinished(planner, storage, first)) {
+        UnfinishedFilePolicy.LAST_READ.await(first);
         first = first.current(storage).orElseThrow(() -> e);
       }
-      return layout.columnsOf(storage, List.of(first));
+      return planner.columnsOf(storage, List.of(first));
     }
   }
 
-  private static boolean isFinished(Layout layout, Storage storage, SourceFile file)
+  private static boolean isFinished(SplitPlanner planner, Storage storage, SourceFile file)
       throws IOException {
     try {
-      layout.columnsOf(storage, List.of(file));
+      planner.columnsOf(storage, List.of(file));
       return true;
     } catch (UnfinishedFileException e) {
       return false;
@@ -165,13 +167,13 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
   public Optional<List<Split>> snapshot(O options, SourceColumns columns, ConnectorContext context)
       throws IOException {
     Lister lister = new Lister(filesOf(options), context);
-    Reading reading =
-        new Reading(
+    ReadSpec spec =
+        new ReadSpec(
             Projection.all(columns.schema()),
             columns.schema().size(),
             filesOf(options).onGap(),
-            Patience.THIS_RUN);
+            UnfinishedFilePolicy.THIS_RUN);
     List<SourceFile> files = lister.listExisting().stream().map(lister::locate).toList();
-    return Optional.of(layoutOf(options).plan(context.storage(), reading, files, Budget.UNLIMITED));
+    return Optional.of(layoutOf(options).plan(context.storage(), spec, files, Budget.UNLIMITED));
   }
 }

@@ -12,17 +12,18 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The least event time that waits in a ledger. It keeps the files' {@link Floors} as one rising
- * staircase, so each step is added once and dropped once, and the answer is always the first.
+ * The least event time that waits in a tracker. It keeps the files' {@link EventTimeFloors} as one
+ * rising staircase, so each step is added once and dropped once, and the answer is always the
+ * first.
  */
 final class HoldIndex {
   /** Findings are kept after each round, so that a restart loses little of a long survey. */
   private static final int FILES_PER_ROUND = 8192;
 
-  private final Ledger ledger;
+  private final FileTracker tracker;
   private final Lister lister;
   private final Surveyor surveyor;
-  private final KeptSurveys kept;
+  private final SurveyStore kept;
   private final Deque<Step> steps = new ArrayDeque<>();
   private final long revision;
   private Map<ListedFile, Long> heldBack = Map.of();
@@ -30,16 +31,16 @@ final class HoldIndex {
 
   private record Step(long turn, long endRecord, long micros) {}
 
-  HoldIndex(Ledger ledger, Lister lister, Surveyor surveyor, KeptSurveys kept) {
-    this.ledger = ledger;
+  HoldIndex(FileTracker tracker, Lister lister, Surveyor surveyor, SurveyStore kept) {
+    this.tracker = tracker;
     this.lister = lister;
     this.surveyor = surveyor;
     this.kept = kept;
-    revision = ledger.revision();
+    revision = tracker.revision();
   }
 
   boolean serves(EventTime time) {
-    return revision == ledger.revision()
+    return revision == tracker.revision()
         && surveyor.time().fingerprint().equals(time.fingerprint());
   }
 
@@ -61,14 +62,14 @@ final class HoldIndex {
   }
 
   private Hold ofQueue() throws IOException {
-    long next = ledger.next();
+    long next = tracker.next();
     filesIndexed = Math.max(filesIndexed, next);
-    while (filesIndexed < ledger.end()) {
-      index(Math.min(ledger.end(), filesIndexed + FILES_PER_ROUND));
+    while (filesIndexed < tracker.end()) {
+      index(Math.min(tracker.end(), filesIndexed + FILES_PER_ROUND));
     }
     for (Step step = steps.peekFirst(); step != null; step = steps.peekFirst()) {
       if (step.turn() >= next) {
-        SourceFile file = lister.locate(ledger.at(step.turn()));
+        SourceFile file = lister.locate(tracker.at(step.turn()));
         if (step.endRecord() > file.recordsRead()) {
           return new Hold.NotBefore(step.micros(), file.shown());
         }
@@ -80,16 +81,16 @@ final class HoldIndex {
 
   /** An end that cannot be read yet holds nothing, like a file that has not arrived. */
   private void surveyHeldBack() throws IOException {
-    List<LedgerEntry> entries = ledger.unfinished();
-    Map<String, Floors> surveyed =
+    List<TrackedFile> entries = tracker.unfinished();
+    Map<String, EventTimeFloors> surveyed =
         surveyor.survey(
             entries.stream()
                 .filter(entry -> !heldBack.containsKey(entry.file()))
                 .map(lister::locate)
                 .toList());
     Map<ListedFile, Long> times = new LinkedHashMap<>();
-    for (LedgerEntry entry : entries) {
-      Floors floors = surveyed.get(entry.name());
+    for (TrackedFile entry : entries) {
+      EventTimeFloors floors = surveyed.get(entry.name());
       times.put(
           entry.file(),
           floors == null || floors.micros().length == 0
@@ -100,25 +101,27 @@ final class HoldIndex {
   }
 
   private void index(long end) throws IOException {
-    Map<String, Floors> known = new HashMap<>();
+    Map<String, EventTimeFloors> known = new HashMap<>();
     List<SourceFile> unknown = new ArrayList<>();
     for (long turn = filesIndexed; turn < end; turn++) {
-      LedgerEntry entry = ledger.at(turn);
+      TrackedFile entry = tracker.at(turn);
       kept.take(entry.file())
           .ifPresentOrElse(
               floors -> known.put(entry.name(), floors), () -> unknown.add(lister.locate(entry)));
     }
     known.putAll(surveyor.fromStatistics(unknown));
     unknown.removeIf(file -> known.containsKey(file.listed().name()));
-    Map<String, Floors> surveyed = surveyor.survey(unknown);
+    Map<String, EventTimeFloors> surveyed = surveyor.survey(unknown);
     kept.add(surveyed);
     known.putAll(surveyed);
     for (; filesIndexed < end; filesIndexed++) {
-      append(filesIndexed, known.getOrDefault(ledger.at(filesIndexed).name(), Floors.UNKNOWN));
+      append(
+          filesIndexed,
+          known.getOrDefault(tracker.at(filesIndexed).name(), EventTimeFloors.UNKNOWN));
     }
   }
 
-  private void append(long turn, Floors floors) {
+  private void append(long turn, EventTimeFloors floors) {
     for (int step = 0; step < floors.ends().length; step++) {
       while (!steps.isEmpty() && steps.getLast().micros() >= floors.micros()[step]) {
         steps.removeLast();

@@ -28,8 +28,8 @@ public final class JsonSourceDefinition extends FileSourceDefinition<JsonSourceD
   }
 
   @Override
-  Layout layoutOf(Options options) {
-    return new RecordLayout(
+  SplitPlanner layoutOf(Options options) {
+    return new RecordSplitPlanner(
         new JsonFormat(options.times().formats()), List.of(name(), options.times()));
   }
 

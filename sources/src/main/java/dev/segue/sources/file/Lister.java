@@ -59,7 +59,7 @@ final class Lister {
     return new SourceFile(file, full, context.display(full), null, System.currentTimeMillis());
   }
 
-  SourceFile locate(LedgerEntry entry) {
+  SourceFile locate(TrackedFile entry) {
     String full = pathOf(entry.name());
     return new SourceFile(
         entry.file(), full, context.display(full), entry.bookmark(), entry.sinceMillis());
@@ -124,7 +124,7 @@ final class Lister {
         List.of(new Folder("", glob == null ? new BitSet() : glob.start(), logAbove()));
     while (!level.isEmpty()) {
       List<List<FileInfo>> children =
-          Lookups.each(root, level, folder -> storage.list(pathOf(folder)));
+          ParallelCalls.each(root, level, folder -> storage.list(pathOf(folder)));
       List<Folder> below = new ArrayList<>();
       for (int i = 0; i < level.size(); i++) {
         visit(level.get(i), children.get(i), below, files);

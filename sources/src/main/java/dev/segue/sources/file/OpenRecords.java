@@ -30,12 +30,12 @@ final class OpenRecords implements Closeable {
       };
 
   private final ListedFile version;
-  private final FileEnds input;
+  private final FileFingerprint input;
   private final RecordReader reader;
   private final long checksumBefore;
 
   private OpenRecords(
-      ListedFile version, FileEnds input, RecordReader reader, long checksumBefore) {
+      ListedFile version, FileFingerprint input, RecordReader reader, long checksumBefore) {
     this.version = version;
     this.input = input;
     this.reader = reader;
@@ -64,7 +64,7 @@ final class OpenRecords implements Closeable {
       boolean seeks =
           from.file().isSameVersion(now)
               || (now.length() > from.file().length()
-                  && FileEnds.startsAsBefore(storage, file.path(), from));
+                  && FileFingerprint.startsAsBefore(storage, file.path(), from));
       OpenRecords records = open(now, mayGrow, seeks ? from : null);
       boolean resumed = false;
       try {
@@ -85,7 +85,7 @@ final class OpenRecords implements Closeable {
       if (file.listed().length() < end.file().length()
           || !(end.ends() == null
               ? mayHaveEndedAt(end.file().length())
-              : FileEnds.startsAsBefore(storage, file.path(), end))) {
+              : FileFingerprint.startsAsBefore(storage, file.path(), end))) {
         return null;
       }
       try (OpenRecords records = open(end.file(), false, null)) {
@@ -108,12 +108,13 @@ final class OpenRecords implements Closeable {
           }
         }
       }
-      return RecordLayout.startsCompressed(storage, file);
+      return RecordSplitPlanner.startsCompressed(storage, file);
     }
 
     private OpenRecords open(ListedFile version, boolean mayGrow, @Nullable Bookmark at)
         throws IOException {
-      FileEnds input = new FileEnds(storage.open(file.path()), version.length(), mayGrow);
+      FileFingerprint input =
+          new FileFingerprint(storage.open(file.path()), version.length(), mayGrow);
       try {
         RecordReader reader =
             format.open(

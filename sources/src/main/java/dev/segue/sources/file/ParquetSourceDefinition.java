@@ -18,8 +18,8 @@ public final class ParquetSourceDefinition extends FileSourceDefinition<FileOpti
   }
 
   @Override
-  Layout layoutOf(FileOptions options) {
-    return new ParquetLayout();
+  SplitPlanner layoutOf(FileOptions options) {
+    return new ParquetSplitPlanner();
   }
 
   @Override

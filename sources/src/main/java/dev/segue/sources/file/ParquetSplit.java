@@ -18,14 +18,14 @@ import java.util.List;
  *
  * @param result what it will have done, which the footers tell ahead
  */
-record ParquetSplit(Reading reading, List<Range> ranges, long estimatedRows, Node result)
+record ParquetSplit(ReadSpec spec, List<Range> ranges, long estimatedRows, Node result)
     implements Split {
   /** Some rows of a group, in the version of the file that was planned. */
   record Range(SourceFile file, int group, long fromRow, long toRow) implements Serializable {}
 
   @Override
   public Split withAllColumns() {
-    return new ParquetSplit(reading.whole(), ranges, estimatedRows, result);
+    return new ParquetSplit(spec.whole(), ranges, estimatedRows, result);
   }
 
   @Override
@@ -37,11 +37,12 @@ record ParquetSplit(Reading reading, List<Range> ranges, long estimatedRows, Nod
   public Node read(
       Worker worker, ReadProblems problems, StatisticsFilter statisticsFilter, BatchConsumer out)
       throws IOException {
-    Footers footers = worker.resources().shared(Footers.class, Footers.class, Footers::new);
+    FooterCache footers =
+        worker.resources().shared(FooterCache.class, FooterCache.class, FooterCache::new);
     int next = 0;
     while (next < ranges.size()) {
       SourceFile file = ranges.get(next).file();
-      FileColumns columns = new FileColumns(file, reading, problems);
+      FileColumns columns = new FileColumns(file, spec, problems);
       try (InputFile input = worker.storage().open(file.path())) {
         if (file.current(worker.storage())
             .filter(now -> now.listed().isSameVersion(file.listed()))

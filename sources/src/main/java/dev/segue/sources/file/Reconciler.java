@@ -19,13 +19,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Brings a {@link Ledger} up to date with a listing. A file that has changed gets another turn, and
- * its reader then finds out whether it has grown or was rewritten.
+ * Brings a {@link FileTracker} up to date with a listing. A file that has changed gets another
+ * turn, and its reader then finds out whether it has grown or was rewritten.
  */
 final class Reconciler {
-  private final Ledger ledger;
+  private final FileTracker tracker;
   private final Lister lister;
-  private final Reading reading;
+  private final ReadSpec spec;
   private final FileOrder order;
   private final SourceContext context;
 
@@ -33,10 +33,10 @@ final class Reconciler {
   private List<String> lastMissing = List.of();
 
   Reconciler(
-      Ledger ledger, Lister lister, Reading reading, FileOrder order, SourceContext context) {
-    this.ledger = ledger;
+      FileTracker tracker, Lister lister, ReadSpec spec, FileOrder order, SourceContext context) {
+    this.tracker = tracker;
     this.lister = lister;
-    this.reading = reading;
+    this.spec = spec;
     this.order = order;
     this.context = context;
   }
@@ -47,7 +47,7 @@ final class Reconciler {
     List<FileMatcher.Match> changed = new ArrayList<>();
     int known = 0;
     for (ListedFile file : found) {
-      LedgerEntry entry = ledger.listed(file.name());
+      TrackedFile entry = tracker.listed(file.name());
       if (entry != null) {
         known++;
         if (file.length() > 0 && !entry.file().isSameVersion(file)) {
@@ -57,20 +57,20 @@ final class Reconciler {
         strangers.add(file);
       }
     }
-    Map<Long, LedgerEntry> displaced =
-        known == ledger.listed().size() ? new HashMap<>() : missingFrom(found);
-    Map<String, LedgerEntry> replaced = noteChanges(changed, strangers);
+    Map<Long, TrackedFile> displaced =
+        known == tracker.listed().size() ? new HashMap<>() : missingFrom(found);
+    Map<String, TrackedFile> replaced = noteChanges(changed, strangers);
     replaced.values().forEach(entry -> displaced.put(entry.id(), entry));
-    Map<Long, LedgerEntry> candidates = new TreeMap<>(displaced);
+    Map<Long, TrackedFile> candidates = new TreeMap<>(displaced);
     Stream.concat(strangers.stream().map(ListedFile::name), lastMissing.stream())
-        .map(ledger::gone)
+        .map(tracker::gone)
         .filter(Objects::nonNull)
         .forEach(entry -> candidates.put(entry.id(), entry));
     List<ListedFile> fresh = new ArrayList<>();
     for (ListedFile file : adopt(candidates.values(), strangers, displaced, false)) {
-      LedgerEntry former = replaced.get(file.name());
+      TrackedFile former = replaced.get(file.name());
       if (former != null && displaced.remove(former.id()) != null) {
-        ledger.enqueue(former.listedAs(file));
+        tracker.enqueue(former.listedAs(file));
       } else {
         fresh.add(file);
       }
@@ -84,25 +84,25 @@ final class Reconciler {
    * files.
    */
   List<ListedFile> relocate(List<ListedFile> found) throws IOException {
-    Map<Long, LedgerEntry> displaced = missingFrom(List.of());
+    Map<Long, TrackedFile> displaced = missingFrom(List.of());
     List<ListedFile> files = found.stream().filter(file -> !file.isEmpty()).toList();
-    List<ListedFile> fresh = adopt(List.copyOf(ledger.all()), files, displaced, true);
+    List<ListedFile> fresh = adopt(List.copyOf(tracker.all()), files, displaced, true);
     List<String> unread = new ArrayList<>();
-    for (LedgerEntry entry : displaced.values()) {
-      boolean leavesSome = ledger.isWaiting(entry) || entry.unfinished();
+    for (TrackedFile entry : displaced.values()) {
+      boolean leavesSome = tracker.isWaiting(entry) || entry.unfinished();
       if (leavesSome) {
         unread.add(entry.name());
       }
-      ledger.put(
+      tracker.put(
           entry.gone(
               entry.bookmark() == null
-                  ? LedgerEntry.Presence.DELETED
-                  : LedgerEntry.Presence.OUTSIDE_PATH,
+                  ? TrackedFile.Presence.DELETED
+                  : TrackedFile.Presence.OUTSIDE_PATH,
               leavesSome,
               context.clock().millis()));
     }
     if (!unread.isEmpty()) {
-      ledger.sort(order);
+      tracker.sort(order);
       context.warn(
           "`path` is now `"
               + lister.shownPath()
@@ -118,8 +118,8 @@ final class Reconciler {
    * read.
    */
   void addChecksums() throws IOException {
-    List<LedgerEntry> lacking =
-        ledger.listed().stream()
+    List<TrackedFile> lacking =
+        tracker.listed().stream()
             .filter(
                 entry ->
                     entry.bookmark() != null
@@ -127,27 +127,27 @@ final class Reconciler {
                         && entry.bookmark().file().isSameVersion(entry.file()))
             .toList();
     List<OptionalLong> ends =
-        Lookups.each(
+        ParallelCalls.each(
             lister.root(),
             lacking,
             entry ->
-                FileEnds.checksumAt(
+                FileFingerprint.checksumAt(
                     context.storage(), lister.pathOf(entry.name()), entry.file().length()));
     for (int i = 0; i < lacking.size(); i++) {
-      LedgerEntry entry = lacking.get(i);
+      TrackedFile entry = lacking.get(i);
       ends.get(i)
           .ifPresent(
               checksum ->
-                  ledger.put(
+                  tracker.put(
                       entry.readTo(
                           requireNonNull(entry.bookmark()).in(entry.file(), checksum), false)));
     }
   }
 
-  private Map<Long, LedgerEntry> missingFrom(List<ListedFile> found) {
+  private Map<Long, TrackedFile> missingFrom(List<ListedFile> found) {
     Set<String> names = found.stream().map(ListedFile::name).collect(Collectors.toSet());
-    Map<Long, LedgerEntry> missing = new TreeMap<>();
-    for (LedgerEntry entry : ledger.listed()) {
+    Map<Long, TrackedFile> missing = new TreeMap<>();
+    for (TrackedFile entry : tracker.listed()) {
       if (!names.contains(entry.name())) {
         missing.put(entry.id(), entry);
       }
@@ -159,20 +159,20 @@ final class Reconciler {
    * Notes the files that still begin as they did. The others join the strangers, and their entries
    * are returned by name.
    */
-  private Map<String, LedgerEntry> noteChanges(
+  private Map<String, TrackedFile> noteChanges(
       List<FileMatcher.Match> changed, List<ListedFile> strangers) throws IOException {
     changed.sort(Comparator.comparing(FileMatcher.Match::file, order::compare));
     List<Boolean> continued =
-        Lookups.each(
+        ParallelCalls.each(
             lister.root(),
             changed,
             pair ->
                 pair.ends() == null
-                    || FileEnds.startsAsBefore(
+                    || FileFingerprint.startsAsBefore(
                         context.storage(),
                         lister.pathOf(pair.file().name()),
                         requireNonNull(pair.entry().bookmark())));
-    Map<String, LedgerEntry> replaced = new HashMap<>();
+    Map<String, TrackedFile> replaced = new HashMap<>();
     List<String> unchecked = new ArrayList<>();
     for (int i = 0; i < changed.size(); i++) {
       FileMatcher.Match pair = changed.get(i);
@@ -181,10 +181,11 @@ final class Reconciler {
       if (!continued.get(i)) {
         strangers.add(pair.file());
         replaced.put(pair.file().name(), pair.entry());
-      } else if (uncounted || (pair.ends() != null && FileEnds.cover(pair.file().length()))) {
+      } else if (uncounted
+          || (pair.ends() != null && FileFingerprint.cover(pair.file().length()))) {
         resume(pair);
       } else {
-        ledger.enqueue(pair.entry().listedAs(pair.file()));
+        tracker.enqueue(pair.entry().listedAs(pair.file()));
       }
       if (uncounted && pair.ends() == null) {
         unchecked.add(pair.file().name());
@@ -201,9 +202,9 @@ final class Reconciler {
 
   /** Moves entries to the files that they turn out to be, and returns the other files. */
   private List<ListedFile> adopt(
-      Collection<LedgerEntry> candidates,
+      Collection<TrackedFile> candidates,
       List<ListedFile> files,
-      Map<Long, LedgerEntry> displaced,
+      Map<Long, TrackedFile> displaced,
       boolean pathChanged)
       throws IOException {
     if (candidates.isEmpty() || files.isEmpty()) {
@@ -222,36 +223,36 @@ final class Reconciler {
 
   /** Notes a file that holds all that was read of an entry. It gets a turn if it holds more. */
   private void resume(FileMatcher.Match pair) {
-    LedgerEntry entry = pair.entry().listedAs(pair.file());
+    TrackedFile entry = pair.entry().listedAs(pair.file());
     Bookmark read = entry.bookmark();
     boolean isCopy = read != null && pair.hasSameLength();
     if (read != null && isCopy) {
       entry = entry.readTo(read.in(pair.file(), pair.ends()), false);
     }
     if (isCopy && !pair.entry().unfinished()) {
-      ledger.put(entry);
+      tracker.put(entry);
     } else {
-      ledger.enqueue(entry);
+      tracker.enqueue(entry);
     }
   }
 
   /** A waiting file whose name is free may yet come back. It is a gap when its turn comes. */
-  private void noteDeleted(Collection<LedgerEntry> entries, Set<String> namesTaken) {
+  private void noteDeleted(Collection<TrackedFile> entries, Set<String> namesTaken) {
     List<String> missing = new ArrayList<>();
     boolean leftQueue = false;
-    for (LedgerEntry entry : entries) {
-      boolean waits = ledger.isWaiting(entry);
+    for (TrackedFile entry : entries) {
+      boolean waits = tracker.isWaiting(entry);
       if (!waits || namesTaken.contains(entry.name())) {
         if (waits || (entry.unfinished() && entry.bookmark() != null)) {
-          context.gap(reading.vanished(lister.locate(entry)));
+          context.gap(spec.vanished(lister.locate(entry)));
         }
-        ledger.put(entry.gone(LedgerEntry.Presence.DELETED, false, context.clock().millis()));
+        tracker.put(entry.gone(TrackedFile.Presence.DELETED, false, context.clock().millis()));
         missing.add(entry.name());
         leftQueue |= waits;
       }
     }
     if (leftQueue) {
-      ledger.sort(order);
+      tracker.sort(order);
     }
     lastMissing = missing;
   }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads text or Avro files in turn, each as it now is, until they or the budget end. */
 record RecordSplit(
-    RecordFormat format, Reading reading, List<SourceFile> files, Budget budget, long estimatedRows)
+    RecordFormat format, ReadSpec spec, List<SourceFile> files, Budget budget, long estimatedRows)
     implements Split {
   /** A source pauses in one file at a time, so one reader is kept at most. */
   private static final String KEPT = "the reader of the partly read file";
@@ -28,7 +28,7 @@ record RecordSplit(
   public Split withAllColumns() {
     return new RecordSplit(
         format,
-        reading.whole(),
+        spec.whole(),
         files,
         new Budget(budget.rows(), Long.MAX_VALUE, budget.strict()),
         estimatedRows);
@@ -64,16 +64,16 @@ record RecordSplit(
       for (boolean waited = false; ; waited = true) {
         Optional<SourceFile> current = file.current(worker.storage());
         if (current.isEmpty()) {
-          result.gap(reading.vanished(file));
+          result.gap(spec.vanished(file));
           return Outcome.unmoved(file, Stop.FINISHED);
         }
         Outcome outcome = readVersion(current.get(), file.listed());
         file = current.get().from(outcome.bookmark());
         boolean hasGained = waited && file.recordsRead() > current.get().recordsRead();
-        if (outcome.stop() != Stop.HELD_BACK || !reading.patience().retries(hasGained)) {
+        if (outcome.stop() != Stop.HELD_BACK || !spec.unfinishedFiles().retries(hasGained)) {
           return outcome;
         }
-        reading.patience().await(file);
+        spec.unfinishedFiles().await(file);
       }
     }
 
@@ -81,8 +81,8 @@ record RecordSplit(
       if (file.listed().length() == 0 && file.bookmark() == null) {
         return Outcome.unmoved(file, Stop.FINISHED);
       }
-      FileColumns columns = new FileColumns(file, reading, problems);
-      boolean mayGrow = reading.patience().mayGrow(file);
+      FileColumns columns = new FileColumns(file, spec, problems);
+      boolean mayGrow = spec.unfinishedFiles().mayGrow(file);
       OpenRecords records = kept(file);
       try {
         if (records == null) {
@@ -99,12 +99,12 @@ record RecordSplit(
 
     private Outcome passOverRewritten(SourceFile file, ListedFile expected) throws IOException {
       OptionalLong ends =
-          FileEnds.checksumAt(worker.storage(), file.path(), file.listed().length());
+          FileFingerprint.checksumAt(worker.storage(), file.path(), file.listed().length());
       if (ends.isEmpty() || !expected.isSameVersion(file.listed())) {
         // It may have been rotated, which only a listing can tell.
         throw file.changedWhileRead();
       }
-      result.gap(reading.rewritten(file));
+      result.gap(spec.rewritten(file));
       return new Outcome(
           file.listed(), Bookmark.after(file.listed(), ends.getAsLong()), Stop.FINISHED);
     }
@@ -121,7 +121,7 @@ record RecordSplit(
         if (atEnd && (all > before || before == 0)) {
           double share = all == 0 ? 1 : (double) (all - before) / all;
           result.sample(
-              file, new Density(file.listed().length(), all, (long) (decodedBytes / share)));
+              file, new SizeEstimate(file.listed().length(), all, (long) (decodedBytes / share)));
         }
         Stop ending = records.isHoldingBack() ? Stop.HELD_BACK : Stop.FINISHED;
         Outcome outcome =

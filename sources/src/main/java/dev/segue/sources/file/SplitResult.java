@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param gaps what it passed over
  */
 record SplitResult(
-    List<Outcome> files, long records, Density plain, Density compressed, List<String> gaps) {
+    List<Outcome> files,
+    long records,
+    SizeEstimate plain,
+    SizeEstimate compressed,
+    List<String> gaps) {
   /** Why the reading of a file ended. */
   enum Stop {
     /** It was read to its end, or passed over. */
@@ -40,15 +44,15 @@ record SplitResult(
     private final List<Outcome> files = new ArrayList<>();
     private final List<String> gaps = new ArrayList<>();
     private long records;
-    private Density plain = Density.UNKNOWN;
-    private Density compressed = Density.UNKNOWN;
+    private SizeEstimate plain = SizeEstimate.UNKNOWN;
+    private SizeEstimate compressed = SizeEstimate.UNKNOWN;
 
     void count(long moreRecords) {
       records += moreRecords;
     }
 
-    void sample(SourceFile file, Density held) {
-      if (RecordLayout.isCompressed(file)) {
+    void sample(SourceFile file, SizeEstimate held) {
+      if (RecordSplitPlanner.isCompressed(file)) {
         compressed = compressed.plus(held);
       } else {
         plain = plain.plus(held);

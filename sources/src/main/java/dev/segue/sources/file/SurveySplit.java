@@ -23,7 +23,7 @@ import java.util.Map;
  *
  * @param grain the most records in a batch
  */
-record SurveySplit(Layout.Scanner scanner, Reading reading, List<SourceFile> files, int grain)
+record SurveySplit(SplitPlanner.Scanner scanner, ReadSpec spec, List<SourceFile> files, int grain)
     implements Split {
   private static final int GUESSED_RECORD_BYTES = 64;
 
@@ -52,7 +52,7 @@ record SurveySplit(Layout.Scanner scanner, Reading reading, List<SourceFile> fil
   }
 
   /** Adds the floors of the files that were read to their end. */
-  void interpret(EventTime.Survey survey, Map<String, Floors> floorsByName) {
+  void interpret(EventTime.Survey survey, Map<String, EventTimeFloors> floorsByName) {
     List<Scanned> scanned = NodeReader.read(survey.result(), Result.class).files();
     if (scanned.stream().mapToInt(file -> file.ends().size()).sum()
         != survey.leastMicros().length) {
@@ -61,7 +61,7 @@ record SurveySplit(Layout.Scanner scanner, Reading reading, List<SourceFile> fil
     }
     int batch = 0;
     for (int i = 0; i < files.size(); i++) {
-      Floors.Builder floors = new Floors.Builder();
+      EventTimeFloors.Builder floors = new EventTimeFloors.Builder();
       for (long end : scanned.get(i).ends()) {
         floors.add(end, survey.leastMicros()[batch++]);
       }
@@ -76,7 +76,7 @@ record SurveySplit(Layout.Scanner scanner, Reading reading, List<SourceFile> fil
     count.records = file.recordsRead();
     List<Long> ends = new ArrayList<>();
     try {
-      FileColumns columns = new FileColumns(file, reading, count);
+      FileColumns columns = new FileColumns(file, spec, count);
       scanner.scan(
           storage,
           file,

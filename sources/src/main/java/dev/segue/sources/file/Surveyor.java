@@ -13,26 +13,26 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Finds files' {@link Floors}, by their names. A file that cannot be read is left out: it fails, or
- * is passed over, when its turn comes.
+ * Finds files' {@link EventTimeFloors}, by their names. A file that cannot be read is left out: it
+ * fails, or is passed over, when its turn comes.
  *
  * @param batchRows the most rows that a batch takes, and so the grain at which the hold should move
  */
-record Surveyor(Layout layout, EventTime time, SourceContext context, long batchRows) {
+record Surveyor(SplitPlanner planner, EventTime time, SourceContext context, long batchRows) {
   private static final long PACKED_BYTES = 4 << 20;
 
   /** Bounds a huge file's findings when batches are tiny. */
   private static final long FILE_BYTES_PER_RECORD_OF_GRAIN = 1 << 20;
 
   /** The answers that need no reading of rows. */
-  Map<String, Floors> fromStatistics(List<SourceFile> files) throws IOException {
-    Map<String, Floors> found = new HashMap<>();
+  Map<String, EventTimeFloors> fromStatistics(List<SourceFile> files) throws IOException {
+    Map<String, EventTimeFloors> found = new HashMap<>();
     Optional<String> column = time.plainColumn();
     if (column.isEmpty() || files.isEmpty()) {
       return found;
     }
-    List<Optional<Floors>> answers =
-        Lookups.each(files.get(0).path(), files, file -> fromStatistics(file, column.get()));
+    List<Optional<EventTimeFloors>> answers =
+        ParallelCalls.each(files.get(0).path(), files, file -> fromStatistics(file, column.get()));
     for (int i = 0; i < files.size(); i++) {
       String name = files.get(i).listed().name();
       answers.get(i).ifPresent(floors -> found.put(name, floors));
@@ -41,8 +41,8 @@ record Surveyor(Layout layout, EventTime time, SourceContext context, long batch
   }
 
   /** Reads what the time needs of the files, as tasks. */
-  Map<String, Floors> survey(List<SourceFile> files) throws IOException {
-    Map<String, Floors> found = new HashMap<>();
+  Map<String, EventTimeFloors> survey(List<SourceFile> files) throws IOException {
+    Map<String, EventTimeFloors> found = new HashMap<>();
     List<SurveySplit> splits = splitsOf(files);
     List<EventTime.Survey> surveys =
         splits.isEmpty() ? List.of() : time.survey(List.copyOf(splits));
@@ -52,14 +52,15 @@ record Surveyor(Layout layout, EventTime time, SourceContext context, long batch
     return found;
   }
 
-  private Optional<Floors> fromStatistics(SourceFile file, String column) throws IOException {
+  private Optional<EventTimeFloors> fromStatistics(SourceFile file, String column)
+      throws IOException {
     if (FolderColumns.valuesOf(file.listed().name()).keySet().stream()
         .anyMatch(column::equalsIgnoreCase)) {
       return Optional.empty();
     }
     try {
       // A statistic that spans many batches would freeze the watermark for all of them.
-      return layout.floorsOf(
+      return planner.floorsOf(
           context.storage(),
           file,
           column,
@@ -70,18 +71,20 @@ record Surveyor(Layout layout, EventTime time, SourceContext context, long batch
   }
 
   private List<SurveySplit> splitsOf(List<SourceFile> files) {
-    Reading reading =
-        new Reading(
+    ReadSpec spec =
+        new ReadSpec(
             time.projection(),
             context.columns().schema().size(),
             FileOptions.OnGap.WARN,
-            Patience.NONE);
+            UnfinishedFilePolicy.NONE);
     List<SurveySplit> splits = new ArrayList<>();
     int next = 0;
     while (next < files.size()) {
       List<SourceFile> pack = new ArrayList<>();
       long bytes = 0;
-      while (next < files.size() && bytes < PACKED_BYTES && pack.size() < Layout.PACKED_FILES) {
+      while (next < files.size()
+          && bytes < PACKED_BYTES
+          && pack.size() < SplitPlanner.PACKED_FILES) {
         SourceFile file = files.get(next++);
         bytes += file.listed().length();
         // Findings are placed by their records' numbers, which a bookmark without a cursor lacks.
@@ -89,7 +92,7 @@ record Surveyor(Layout layout, EventTime time, SourceContext context, long batch
       }
       int grain =
           (int) Math.min(Batch.ROWS, Math.max(batchRows, bytes / FILE_BYTES_PER_RECORD_OF_GRAIN));
-      splits.add(new SurveySplit(layout.scanner(), reading, pack, grain));
+      splits.add(new SurveySplit(planner.scanner(), spec, pack, grain));
     }
     return splits;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.source.value.ValueFormat;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.source.Follower;

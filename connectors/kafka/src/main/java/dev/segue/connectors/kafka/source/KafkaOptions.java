@@ -106,7 +106,7 @@ public record KafkaOptions(
     KafkaConnection.refuseReserved(properties, RESERVED);
   }
 
-  KafkaConnection connection() {
+  public KafkaConnection connection() {
     return new KafkaConnection(String.join(",", bootstrapServers), properties);
   }
 

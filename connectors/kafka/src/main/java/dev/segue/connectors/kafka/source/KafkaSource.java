@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.source.value.ValueFormat;
 import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
@@ -65,7 +66,7 @@ final class KafkaSource implements Source, Replayable {
   private final Partitions partitions;
   private final ArrivalWatcher watcher;
   private final @Nullable LagReporter lagReporter;
-  private final StartingPoint start;
+  private final StartResolver start;
   private KafkaPosition origin;
   private @Nullable HistoryEnd historyEnd;
   private List<Partition> planned = List.of();
@@ -82,7 +83,7 @@ final class KafkaSource implements Source, Replayable {
     lagReporter =
         options.groupId() == null ? null : new LagReporter(options.groupId(), admin, context);
     Gaps gaps = new Gaps(options.onGap(), context::gap);
-    start = new StartingPoint(options, admin, context);
+    start = new StartResolver(options, admin, context);
     historyEnd = context.historyEnd();
     origin = start.open(KafkaPosition.read(context.position()), historyEnd, gaps);
     partitions = new Partitions(admin, options, context.end(), gaps);
@@ -121,7 +122,7 @@ final class KafkaSource implements Source, Replayable {
     long userLimit = requireNonNullElse(options.maxOffsetsPerTrigger(), Long.MAX_VALUE);
     long limit = Math.max(1, Math.min(userLimit, context.targetRows()));
     userLimited = limit == userLimit && partitions.sum(Partition::readable) > limit;
-    long[] shares = Shares.of(readable, limit, partitions.sum(partition -> partition.next));
+    long[] shares = LimitAllocator.of(readable, limit, partitions.sum(partition -> partition.next));
     planned =
         IntStream.range(0, shares.length)
             .filter(index -> shares[index] > 0)

@@ -1,6 +1,8 @@
 package dev.segue.connectors.kafka.source;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
+import dev.segue.connectors.kafka.source.value.AvroValues;
+import dev.segue.connectors.kafka.source.value.ValueFormat;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
@@ -90,7 +92,8 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
   public @Nullable Node check(
       KafkaOptions options, Set<String> unbound, @Nullable Node position, ConnectorContext context)
       throws IOException {
-    Start start = Collections.disjoint(unbound, START) ? Start.of(options) : null;
+    StartingPosition start =
+        Collections.disjoint(unbound, START) ? StartingPosition.of(options) : null;
     Subscription subscription =
         Collections.disjoint(unbound, TOPICS) ? Subscription.of(options) : null;
     if (Collections.disjoint(unbound, SCHEMAS)) {
@@ -106,7 +109,7 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
         subscription.require(admin);
       } else {
         KafkaPosition pinned =
-            new StartingPoint(options, admin, context).check(KafkaPosition.read(position));
+            new StartResolver(options, admin, context).check(KafkaPosition.read(position));
         return pinned == null ? null : NodeWriter.write(pinned);
       }
       return position;
@@ -124,11 +127,11 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
     if (!Collections.disjoint(exported, START)) {
       return Optional.of(new KafkaFollower(options, Follower.Start.CUT, waits));
     }
-    Start start = Start.of(options);
-    if (start instanceof Start.AfterHistory) {
+    StartingPosition start = StartingPosition.of(options);
+    if (start instanceof StartingPosition.AfterHistory) {
       return Optional.of(new KafkaFollower(options, Follower.Start.AFTER_HISTORY, waits));
     }
-    return start instanceof Start.Offsets offsets && offsets.isEarliest()
+    return start instanceof StartingPosition.Offsets offsets && offsets.isEarliest()
         ? Optional.of(new KafkaFollower(options, Follower.Start.EARLIEST, waits))
         : Optional.empty();
   }

@@ -73,10 +73,11 @@ final class Partitions {
                 all.add(partition);
               }
             });
-    Start start = position.started() ? null : Start.of(options);
+    StartingPosition start = position.started() ? null : StartingPosition.of(options);
     survey(
         partition ->
-            start instanceof Start.Offsets offsets && offsets.of(partition.id) == Start.EARLIEST);
+            start instanceof StartingPosition.Offsets offsets
+                && offsets.of(partition.id) == StartingPosition.EARLIEST);
     closed = endKind != SourceContext.End.OPEN;
   }
 

@@ -1,5 +1,7 @@
 package dev.segue.connectors.kafka.source;
 
+import dev.segue.connectors.kafka.source.value.RecordValueDecoder;
+import dev.segue.connectors.kafka.source.value.ValueFormat;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.ReadProblems;
@@ -29,7 +31,7 @@ final class RecordRows {
   private final Projection projection;
   private final ReadProblems problems;
   private final BatchConsumer out;
-  private final @Nullable ValueDecoder decoder;
+  private final @Nullable RecordValueDecoder decoder;
 
   /** The used columns that do not come from the decoder, by position. */
   private final Map<Integer, RecordColumn> recordColumns = new HashMap<>();
@@ -100,7 +102,7 @@ final class RecordRows {
   }
 
   /** A tombstone has no row. */
-  private boolean decode(ValueDecoder values, ConsumerRecord<ByteBuffer, ByteBuffer> record)
+  private boolean decode(RecordValueDecoder values, ConsumerRecord<ByteBuffer, ByteBuffer> record)
       throws IOException {
     ByteBuffer value = record.value();
     if (value == null) {

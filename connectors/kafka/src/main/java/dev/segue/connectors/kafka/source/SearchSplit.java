@@ -1,6 +1,7 @@
 package dev.segue.connectors.kafka.source;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.source.value.ValueFormat;
 import dev.segue.spi.connector.Worker;
 import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.option.Node;

@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param names in order; empty for a pattern
  */
-record Subscription(
+public record Subscription(
     @Property(value = "The topics named.", orElse = "[]") List<String> names,
     @Nullable String pattern) {
-  static Subscription of(KafkaOptions options) {
+  public static Subscription of(KafkaOptions options) {
     String pattern = options.topicPattern();
     if (pattern == null) {
       return new Subscription(List.copyOf(new TreeSet<>(requireNonNull(options.topic()))), null);
@@ -66,7 +66,7 @@ record Subscription(
   }
 
   /** Describes the topics, and throws if one that is named does not exist. */
-  SortedMap<String, TopicDescription> require(ClusterAdmin admin) throws IOException {
+  public SortedMap<String, TopicDescription> require(ClusterAdmin admin) throws IOException {
     SortedMap<String, TopicDescription> found = describe(admin);
     for (String name : names) {
       if (!found.containsKey(name)) {

@@ -1,0 +1,73 @@
+package dev.segue.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.segue.cli.terminal.Terminal;
+import dev.segue.spi.error.SegueException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+
+/** Shows a failure as a few lines on standard error. */
+record FailurePrinter(Terminal terminal, Detail detail) {
+  private static final int MOST_CAUSES = 20;
+
+  /** How much is shown. */
+  enum Detail {
+    MESSAGE,
+    TRACE
+  }
+
+  void show(Throwable failure) {
+    show(failure, "Segue failed unexpectedly");
+  }
+
+  /** Shows a failure, which is laid at someone's door if it does not explain itself. */
+  void show(Throwable failure, String blame) {
+    if (failure instanceof SegueException) {
+      terminal.error(String.valueOf(failure.getMessage()));
+    } else if (failure instanceof OutOfMemoryError) {
+      terminal.error(
+          "out of memory, with a heap of "
+              + (Runtime.getRuntime().maxMemory() >> 20)
+              + " MiB.\n  Raise it, as in SEGUE_JAVA_OPTS=-Xmx8g, or keep state on disk with `--state rocksdb`.");
+    } else {
+      terminal.error(
+          blame
+              + ": "
+              + failure
+              + (detail == Detail.TRACE ? "" : "\n  `--verbose` shows the stack trace."));
+    }
+    if (detail == Detail.TRACE) {
+      failure.printStackTrace(terminal.err());
+    }
+  }
+
+  /** The engine's own explanation, if a failure or one of its causes is one. */
+  static Optional<SegueException> explanation(Throwable failure) {
+    Throwable cause = failure;
+    for (int i = 0; cause != null && i < MOST_CAUSES; i++) {
+      if (cause instanceof SegueException explained) {
+        return Optional.of(explained);
+      }
+      cause = cause.getCause();
+    }
+    return Optional.empty();
+  }
+
+  /** Why a file could not be used, without its path. */
+  static String reason(IOException failure) {
+    if (failure instanceof AccessDeniedException) {
+      return "permission denied";
+    } else if (failure instanceof FileSystemException system) {
+      return requireNonNullElse(
+          system.getReason(),
+          failure instanceof NoSuchFileException
+              ? "no such file or folder"
+              : "a file is in the way");
+    }
+    return String.valueOf(failure.getMessage());
+  }
+}

@@ -1,0 +1,19 @@
+package dev.segue.formats.json;
+
+import dev.segue.formats.text.TimeParser;
+
+/**
+ * Where in a schema a reader stands.
+ *
+ * @param path the column's name for messages, such as {@code who.age}; empty for the record itself
+ * @param depth how many objects and arrays the value lies in
+ */
+record SchemaPath(String path, int depth, TimeParser times, UnknownFields unknown) {
+  SchemaPath field(String name) {
+    return new SchemaPath(path.isEmpty() ? name : path + "." + name, depth + 1, times, unknown);
+  }
+
+  SchemaPath element() {
+    return new SchemaPath(path, depth + 1, times, unknown);
+  }
+}

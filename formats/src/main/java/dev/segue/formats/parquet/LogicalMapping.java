@@ -1,0 +1,176 @@
+package dev.segue.formats.parquet;
+
+import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.BytesBuilder;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.DoubleVector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.WideDecimalVector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+
+/** How stored numbers or bytes become a column's values. */
+enum LogicalMapping {
+  AS_STORED,
+  /** As stored, but the type holds fewer values than the storage. */
+  BOUNDED,
+  UNSIGNED_INT,
+  UNSIGNED_LONG,
+  MILLIS,
+  NANOS,
+  /** INT96: nanoseconds of the day, then a Julian day number. */
+  JULIAN_NANOS,
+  DECIMAL_BYTES,
+  UUID_BYTES,
+  HALF_FLOAT,
+  NOTHING;
+
+  private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
+  private static final long MICROS_PER_DAY = 86_400_000_000L;
+
+  /** Interprets freshly decoded values, which have no nulls, and may overwrite them. */
+  Vector apply(Vector stored, DataType type) {
+    return switch (this) {
+      case AS_STORED -> stored;
+      case BOUNDED -> bounded((LongVector) stored);
+      case UNSIGNED_INT, MILLIS, NANOS -> rescaled((LongVector) stored);
+      case UNSIGNED_LONG -> unsignedLongs((LongVector) stored);
+      case JULIAN_NANOS -> julianTimes((BytesVector) stored);
+      case DECIMAL_BYTES -> decimals((BytesVector) stored, (DecimalType) type);
+      case UUID_BYTES -> uuids((BytesVector) stored);
+      case HALF_FLOAT -> halfFloats((BytesVector) stored);
+      case NOTHING -> new NullVector(stored.size());
+    };
+  }
+
+  private static Vector bounded(LongVector stored) {
+    DataType type = stored.type();
+    long most =
+        type instanceof DecimalType decimal
+            ? BigInteger.TEN.pow(decimal.precision()).longValue() - 1
+            : type == Primitive.TINYINT
+                ? Byte.MAX_VALUE
+                : type == Primitive.SMALLINT ? Short.MAX_VALUE : Integer.MAX_VALUE;
+    long least = type.isIntegral() ? -most - 1 : -most;
+    long[] values = stored.values();
+    for (int i = 0; i < stored.size(); i++) {
+      if (values[i] < least || values[i] > most) {
+        throw outOfRange(values[i], type);
+      }
+    }
+    return stored;
+  }
+
+  private Vector rescaled(LongVector stored) {
+    long[] values = stored.values();
+    for (int i = 0; i < stored.size(); i++) {
+      long value = values[i];
+      if (this == MILLIS && (value > Long.MAX_VALUE / 1000 || value < Long.MIN_VALUE / 1000)) {
+        throw outOfRange(value, stored.type());
+      }
+      values[i] =
+          this == MILLIS
+              ? value * 1000
+              : this == NANOS ? Math.floorDiv(value, 1000) : value & 0xffffffffL;
+    }
+    return stored;
+  }
+
+  private static Vector unsignedLongs(LongVector stored) {
+    BigDecimal[] values = new BigDecimal[stored.size()];
+    for (int i = 0; i < values.length; i++) {
+      long value = stored.values()[i];
+      values[i] =
+          value >= 0 ? BigDecimal.valueOf(value) : new BigDecimal(Long.toUnsignedString(value));
+    }
+    return new WideDecimalVector(stored.type(), values.length, values, null);
+  }
+
+  private static Vector julianTimes(BytesVector stored) {
+    long[] micros = new long[stored.size()];
+    for (int i = 0; i < micros.length; i++) {
+      long nanos = LittleEndian.readLong(stored.data(), stored.start(i));
+      int day = LittleEndian.readInt(stored.data(), stored.start(i) + Long.BYTES);
+      // Spark overflows when it writes the farthest dates, and wrapping around here undoes that.
+      micros[i] = (day - JULIAN_DAY_OF_EPOCH) * MICROS_PER_DAY + nanos / 1000;
+    }
+    return new LongVector(Primitive.TIMESTAMP, micros.length, micros, null);
+  }
+
+  private static Vector decimals(BytesVector stored, DecimalType type) {
+    if (type.isCompact()) {
+      long[] unscaled = new long[stored.size()];
+      for (int i = 0; i < unscaled.length; i++) {
+        unscaled[i] = bigEndian(stored.data(), stored.start(i), stored.length(i));
+      }
+      return bounded(new LongVector(type, unscaled.length, unscaled, null));
+    }
+    BigDecimal[] values = new BigDecimal[stored.size()];
+    for (int i = 0; i < values.length; i++) {
+      BigInteger unscaled =
+          stored.length(i) == 0
+              ? BigInteger.ZERO
+              : new BigInteger(stored.data(), stored.start(i), stored.length(i));
+      FileChecks.require(unscaled.bitLength() < 128, "a decimal has more digits than its type");
+      values[i] = new BigDecimal(unscaled, type.scale());
+      if (values[i].precision() > type.precision()) {
+        throw outOfRange(unscaled, type);
+      }
+    }
+    return new WideDecimalVector(type, values.length, values, null);
+  }
+
+  private static long bigEndian(byte[] bytes, int start, int length) {
+    long value = length > 0 && bytes[start] < 0 ? -1 : 0;
+    for (int i = start; i < start + length; i++) {
+      FileChecks.require(value << 8 >> 8 == value, "a decimal has more digits than its type");
+      value = value << 8 | (bytes[i] & 0xffL);
+    }
+    return value;
+  }
+
+  private static Vector uuids(BytesVector stored) {
+    BytesBuilder texts = new BytesBuilder(Primitive.STRING, stored.size());
+    ByteBuffer bytes = ByteBuffer.wrap(stored.data());
+    for (int i = 0; i < stored.size(); i++) {
+      texts.append(
+          new UUID(bytes.getLong(stored.start(i)), bytes.getLong(stored.start(i) + Long.BYTES))
+              .toString());
+    }
+    return texts.build();
+  }
+
+  private static Vector halfFloats(BytesVector stored) {
+    double[] values = new double[stored.size()];
+    for (int i = 0; i < values.length; i++) {
+      int bits = stored.data()[stored.start(i) + 1] << 8 | (stored.data()[stored.start(i)] & 0xff);
+      int exponent = bits >> 10 & 0x1f;
+      double fraction = bits & 0x3ff;
+      double magnitude =
+          switch (exponent) {
+            case 0 -> Math.scalb(fraction, -24);
+            case 0x1f -> fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN;
+            default -> Math.scalb(fraction + 0x400, exponent - 25);
+          };
+      values[i] = bits < 0 ? -magnitude : magnitude;
+    }
+    return new DoubleVector(Primitive.FLOAT, values.length, values, null);
+  }
+
+  private static SegueException outOfRange(Number stored, DataType type) {
+    return new SegueException(
+        "the stored number "
+            + stored
+            + " is outside the range of "
+            + type
+            + ", the column's own type. Rewrite the file, or leave the column out with `schema`.");
+  }
+}

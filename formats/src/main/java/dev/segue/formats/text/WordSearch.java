@@ -1,0 +1,27 @@
+package dev.segue.formats.text;
+
+/**
+ * Searches eight bytes at a time. A result has the top bit set in the first byte that matches;
+ * later bytes may be marked falsely.
+ */
+public final class WordSearch {
+  public static final long HIGH_BITS = 0x8080_8080_8080_8080L;
+  private static final long ONES = 0x0101_0101_0101_0101L;
+
+  private WordSearch() {}
+
+  /** Marks the bytes that have a value. */
+  public static long equalTo(long word, int character) {
+    return lessThan(word ^ (ONES * character), 1);
+  }
+
+  /** Marks ASCII bytes below a bound. */
+  public static long lessThan(long word, int bound) {
+    return (word - ONES * bound) & ~word & HIGH_BITS;
+  }
+
+  /** The index of the first marked byte. */
+  public static int first(long marks) {
+    return Long.numberOfTrailingZeros(marks) >>> 3;
+  }
+}

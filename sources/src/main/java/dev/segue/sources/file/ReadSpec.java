@@ -1,0 +1,43 @@
+package dev.segue.sources.file;
+
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.Projection;
+import java.io.Serializable;
+
+/**
+ * What a split is to make of its files.
+ *
+ * @param schemaColumns how many of the projection's fields come before the metadata columns
+ */
+record ReadSpec(
+    Projection projection,
+    int schemaColumns,
+    FileOptions.OnGap onGap,
+    UnfinishedFilePolicy unfinishedFiles)
+    implements Serializable {
+  ReadSpec whole() {
+    return new ReadSpec(projection.whole(), schemaColumns, onGap, unfinishedFiles);
+  }
+
+  /** Describes a file that is gone, if the query may pass over it, and else throws. */
+  String vanished(SourceFile file) {
+    return gap("`" + file.shown() + "` was listed, but is gone before it was read to its end.");
+  }
+
+  /** Likewise for a file that is no longer what its earlier rows were read from. */
+  String rewritten(SourceFile file) {
+    return gap(
+        "`"
+            + file.shown()
+            + "` has changed within what was read of it, so its new records cannot be told from the old.");
+  }
+
+  private String gap(String description) {
+    if (onGap == FileOptions.OnGap.FAIL) {
+      throw new SegueException(description)
+          .withNote(
+              "Put the file back as it was, and new records in a new file. Or set `onGap: warn` to pass over it.");
+    }
+    return description;
+  }
+}

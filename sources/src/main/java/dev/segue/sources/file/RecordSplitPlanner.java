@@ -1,0 +1,173 @@
+package dev.segue.sources.file;
+
+import dev.segue.formats.RecordFormat;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.option.NodeWriter;
+import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
+import dev.segue.storage.InputFile;
+import dev.segue.storage.Storage;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Scanner;
+
+/**
+ * Plans batches of files whose records are found only by reading them. Files that are expected to
+ * fit the batch are read whole, in parallel; the one that is not is read until the budget is spent.
+ */
+final class RecordSplitPlanner implements SplitPlanner {
+  /** Until files have been read, they are taken to hold short records. */
+  private static final SizeEstimate PLAIN_GUESS = new SizeEstimate(32, 1, 64);
+
+  private static final SizeEstimate COMPRESSED_GUESS = new SizeEstimate(2, 1, 64);
+
+  /** How gzip, zstd, bzip2 and Avro start. */
+  private static final List<String> MAGIC_NUMBERS =
+      List.of("1f8b", "28b52ffd", "425a68", "4f626a01");
+
+  /** A file is read by one thread, so a batch may pass its aim in rows to have this many splits. */
+  private static final int SIDE_BY_SIDE = 8;
+
+  private final RecordFormat format;
+  private final List<Object> parsing;
+  private SizeEstimate plain = SizeEstimate.UNKNOWN;
+  private SizeEstimate compressed = SizeEstimate.UNKNOWN;
+
+  RecordSplitPlanner(RecordFormat format, List<Object> parsing) {
+    this.format = format;
+    this.parsing = parsing;
+  }
+
+  @Override
+  public SourceColumns columnsOf(Storage storage, List<SourceFile> files) throws IOException {
+    return SourceColumns.of(
+        format.schemaOf(storage, files.stream().map(SourceFile::path).toList()));
+  }
+
+  @Override
+  public List<Split> plan(Storage storage, ReadSpec spec, List<SourceFile> files, Budget budget)
+      throws IOException {
+    if (budget.strict()) {
+      // Only one reader, going through the files in turn, can stop at an exact count.
+      List<SourceFile> enough =
+          new ArrayList<>(files.subList(0, (int) Math.min(files.size(), budget.rows())));
+      return List.of(new RecordSplit(format, spec, enough, budget, budget.rows()));
+    }
+    List<Split> splits = new ArrayList<>();
+    Budget left = budget;
+    int next = 0;
+    while (next < files.size()) {
+
+      List<SourceFile> pack = new ArrayList<>();
+      long rows = 0;
+      while (next < files.size() && rows < PACKED_ROWS && pack.size() < PACKED_FILES) {
+        SourceFile file = files.get(next);
+        long length = unreadLength(storage, file);
+        SizeEstimate estimate = densityOf(file);
+        boolean stretches =
+            splits.size() < SIDE_BY_SIDE
+                && estimate.recordsIn(length) <= SIDE_BY_SIDE / 2 * budget.rows();
+        long spareRows = stretches ? (SIDE_BY_SIDE - 1) * budget.rows() : 0;
+        if (estimate.recordsIn(length) > left.rows() + spareRows
+            || estimate.decodedBytesIn(length) > left.bytes()) {
+          break;
+        }
+        pack.add(file);
+        rows += estimate.recordsIn(length);
+        left = left.less(estimate.recordsIn(length), estimate.decodedBytesIn(length));
+        next++;
+      }
+      if (pack.isEmpty()) {
+        if (!left.isSpent()) {
+          splits.add(new RecordSplit(format, spec, List.of(files.get(next)), left, left.rows()));
+        }
+        break;
+      }
+      splits.add(new RecordSplit(format, spec, pack, Budget.UNLIMITED, rows));
+    }
+    return splits;
+  }
+
+  @Override
+  public void observe(SplitResult result) {
+    plain = result.plain().fileBytes() > 0 ? blend(plain, result.plain()) : plain;
+    compressed =
+        result.compressed().fileBytes() > 0 ? blend(compressed, result.compressed()) : compressed;
+  }
+
+  @Override
+  public String describeParsing() {
+    return NodeJson.compact(NodeWriter.write(parsing));
+  }
+
+  @Override
+  public Scanner scanner() {
+    return new RecordScanner(format);
+  }
+
+  /** Whether a file's length says little of its content. Avro compresses within the file. */
+  static boolean isCompressed(SourceFile file) {
+    String name = file.listed().name();
+    return name.endsWith(".gz")
+        || name.endsWith(".zst")
+        || name.endsWith(".bz2")
+        || name.endsWith(".avro");
+  }
+
+  private SizeEstimate densityOf(SourceFile file) {
+    // The guess keeps its weight of one record, so that files without any never look free.
+    return isCompressed(file) ? compressed.plus(COMPRESSED_GUESS) : plain.plus(PLAIN_GUESS);
+  }
+
+  /**
+   * Older samples fade, so that the guess follows an archive whose records change over the years.
+   */
+  private static SizeEstimate blend(SizeEstimate old, SizeEstimate latest) {
+    return new SizeEstimate(old.fileBytes() / 2, old.records() / 2, old.decodedBytes() / 2)
+        .plus(latest);
+  }
+
+  /** A cursor counts bytes once decoded, so it tells what is left only of plain text. */
+  private static long unreadLength(Storage storage, SourceFile file) throws IOException {
+    Bookmark bookmark = file.bookmark();
+    long length = file.listed().length();
+    if (bookmark == null || bookmark.offset() >= length || isCompressed(file)) {
+      return length;
+    }
+    return startsCompressed(storage, file) ? length : length - bookmark.offset();
+  }
+
+  static boolean startsCompressed(Storage storage, SourceFile file) throws IOException {
+    try (InputFile input = storage.open(file.path())) {
+      String start = HexFormat.of().formatHex(input.streamFrom(0).readNBytes(Integer.BYTES));
+      return MAGIC_NUMBERS.stream().anyMatch(start::startsWith);
+    } catch (NoSuchFileException e) {
+      // Its split reports that.
+      return false;
+    }
+  }
+
+  private record RecordScanner(RecordFormat format) implements Scanner {
+    @Override
+    public void scan(
+        Storage storage, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
+        throws IOException {
+      OpenRecords records = new OpenRecords.Opener(format, storage, file, columns).resume(false);
+      if (records == null) {
+        return;
+      }
+      try (records) {
+        for (Batch batch = records.next(batchRecords, columns);
+            batch != null;
+            batch = records.next(batchRecords, columns)) {
+          out.accept(batch);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.segue.sources.file;
+
+import dev.segue.spi.source.SourceContext;
+import dev.segue.storage.StoragePaths;
+import java.io.InterruptedIOException;
+
+/**
+ * How a source treats a file with an unfinished end: a last line with no line end, or no footer.
+ * That end is held back until the file has stopped changing.
+ */
+enum UnfinishedFilePolicy {
+  /** The end is read as it is. */
+  NONE(0),
+  /** The source goes on with other files, and comes back. */
+  FOLLOWING(30_000),
+  /** The reader waits, but leaves to the next run what a busy writer goes on adding. */
+  THIS_RUN(1_000),
+  /** The reader waits for as long as the file changes, since nothing will come back to it. */
+  LAST_READ(1_000);
+
+  private final long quietMillis;
+
+  UnfinishedFilePolicy(long quietMillis) {
+    this.quietMillis = quietMillis;
+  }
+
+  static UnfinishedFilePolicy of(SourceContext.End end) {
+    return switch (end) {
+      case OPEN -> FOLLOWING;
+      case THIS_RUN -> THIS_RUN;
+      case FIXED -> LAST_READ;
+    };
+  }
+
+  /** Whether this version of a file is too young to be taken for the last. */
+  boolean mayGrow(SourceFile file) {
+    return millisLeft(file) > 0;
+  }
+
+  /**
+   * Whether a reader that has held back an end should {@link #await} the file, and try again.
+   *
+   * @param hasGained whether it has done so already, and got more records
+   */
+  boolean retries(boolean hasGained) {
+    return this == LAST_READ || (this == THIS_RUN && !hasGained);
+  }
+
+  /** Waits until a version is old enough. */
+  void await(SourceFile file) throws InterruptedIOException {
+    try {
+      Thread.sleep(Math.max(0, millisLeft(file)));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while waiting for `" + file.shown() + "`");
+    }
+  }
+
+  private long millisLeft(SourceFile file) {
+    if (this == NONE || StoragePaths.appearsWhole(file.path())) {
+      return 0;
+    }
+    // A file's time may lie in the future. It is the wall clock's, whichever clock the query has.
+    long changed = Math.min(file.listed().modifiedMillis(), file.seenMillis());
+    return changed + quietMillis - System.currentTimeMillis();
+  }
+}
