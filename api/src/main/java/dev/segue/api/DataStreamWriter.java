@@ -1,10 +1,9 @@
 package dev.segue.api;
 
 import dev.segue.api.internal.BatchReceiver;
-import dev.segue.api.internal.RunControl;
 import dev.segue.job.Output;
 import dev.segue.job.StreamPlan;
-import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.TestHooks;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
@@ -25,7 +24,7 @@ public final class DataStreamWriter {
   private final Map<String, Node> options = new LinkedHashMap<>();
   private String format = "parquet";
   private @Nullable ForeachBatchFunction function;
-  private @Nullable RunControl control;
+  private TestHooks hooks = TestHooks.NONE;
 
   DataStreamWriter(Session session, StreamPlan plan) {
     this.session = session;
@@ -48,8 +47,8 @@ public final class DataStreamWriter {
    * outputMode}, each of which may be a param.
    */
   public DataStreamWriter option(String key, Object value) {
-    if (value instanceof RunControl given) {
-      control = given;
+    if (value instanceof TestHooks given) {
+      hooks = given;
     } else {
       options.put(QueryOptions.spell(key), PropertyTrees.option(value));
     }
@@ -122,13 +121,9 @@ public final class DataStreamWriter {
 
   /** Starts some outputs as one query. */
   StreamingQuery launch(List<Output> outputs, QueryOptions query) {
-    RunOptions run = control == null ? session.runOptions() : control.adjust(session.runOptions());
-    StreamingQuery started =
-        session.streams().start(session.job(outputs, query), query.queryName() != null, run);
-    if (control != null) {
-      control.started(started.running());
-    }
-    return started;
+    return session
+        .streams()
+        .start(session.job(outputs, query), query.queryName() != null, session.runOptions(), hooks);
   }
 
   QueryOptions queryOptions() {

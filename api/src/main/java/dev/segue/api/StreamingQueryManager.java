@@ -4,6 +4,7 @@ import dev.segue.job.Job;
 import dev.segue.job.run.Engine;
 import dev.segue.job.run.QueryObserver;
 import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.TestHooks;
 import dev.segue.spi.error.SegueException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -96,7 +97,7 @@ public final class StreamingQueryManager {
     terminated = null;
   }
 
-  StreamingQuery start(Job job, boolean named, RunOptions options) {
+  StreamingQuery start(Job job, boolean named, RunOptions options, TestHooks hooks) {
     String reserved = named ? job.name() : null;
     reserve(reserved);
     QueryEvents events =
@@ -104,7 +105,9 @@ public final class StreamingQueryManager {
             job.name(), listeners, launchObservers.get(), ended -> ended(reserved, ended));
     StreamingQuery query;
     try {
-      query = new StreamingQuery(job.name(), engine.start(job, options, events), events);
+      query =
+          new StreamingQuery(
+              job.name(), engine.withHooks(hooks).start(job, options, events), events);
     } catch (RuntimeException e) {
       release(reserved);
       throw e;

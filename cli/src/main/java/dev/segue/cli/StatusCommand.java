@@ -5,7 +5,6 @@ import dev.segue.cli.terminal.Terminal;
 import dev.segue.cli.usage.Arguments;
 import dev.segue.cli.usage.Flag;
 import dev.segue.job.run.QueryStatus;
-import dev.segue.job.run.RunOptions;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeJson;
 import dev.segue.spi.option.NodeWriter;
@@ -16,9 +15,7 @@ final class StatusCommand {
   private StatusCommand() {}
 
   static String report(Arguments arguments, Terminal terminal) {
-    QueryStatus status =
-        Settings.engine()
-            .status(arguments.absolute(arguments.operand()), RunOptions.builder().build());
+    QueryStatus status = Settings.engine().status(arguments.absolute(arguments.operand()));
     if (!arguments.has(Flag.JSON)) {
       return StatusReport.of(status, Instant.now(), terminal.style(Terminal.Stream.OUT));
     }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.api.Session;
 import dev.segue.api.Trigger;
-import dev.segue.api.internal.RunControl;
-import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.RunningQuery;
+import dev.segue.job.run.TestHooks;
 import dev.segue.storage.Storage;
+import dev.segue.storage.StorageFactory;
 import dev.segue.storage.Stores;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -59,7 +59,7 @@ class ManyFilesTest {
           .format("json")
           .trigger(Trigger.availableNow())
           .option("checkpointLocation", folder.resolve("checkpoint"))
-          .option(RunControl.OPTION, run)
+          .option(TestHooks.OPTION, run)
           .start(folder.resolve("out").toString());
       // The first batch pays for the listing and the survey, once.
       assertThat(run.query.step()).isTrue();
@@ -76,17 +76,19 @@ class ManyFilesTest {
    * A stepped run that counts its storage calls, each listed name as one more, and the bytes that
    * it commits.
    */
-  private static final class Metered implements RunControl {
+  private static final class Metered implements TestHooks {
     private final AtomicLong calls = new AtomicLong();
     private final AtomicLong bytesWritten = new AtomicLong();
     private RunningQuery query;
 
     @Override
-    public RunOptions adjust(RunOptions options) {
-      return options.toBuilder()
-          .stepped(true)
-          .storage(properties -> metered(Stores.open(properties)))
-          .build();
+    public boolean isStepped() {
+      return true;
+    }
+
+    @Override
+    public StorageFactory storage() {
+      return properties -> metered(Stores.open(properties));
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.execution.task.WorkerSetup;
 import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.TestHooks;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.vector.Batch;
@@ -79,7 +80,7 @@ final class SparkTaskRunner implements TaskRunner {
     tuning = ClusterOptions.of(options.clusterProperties());
     lease = ContextLease.take(options);
     context = lease.context();
-    local = new LocalTaskRunner(coordinator, options);
+    local = new LocalTaskRunner(coordinator, options, TestHooks.NONE);
   }
 
   static TaskRunner connect(

@@ -10,7 +10,7 @@ import dev.segue.api.StreamingQuery;
 import dev.segue.api.StreamingQueryException;
 import dev.segue.api.StreamingQueryProgress;
 import dev.segue.api.StreamingQueryStatus;
-import dev.segue.api.internal.RunControl;
+import dev.segue.job.run.TestHooks;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -241,7 +241,7 @@ public final class Harness implements AutoCloseable {
           stream
               .writeStream()
               .options(options)
-              .option(RunControl.OPTION, run)
+              .option(TestHooks.OPTION, run)
               .outputMode(runMode)
               .foreachBatch((rows, batchId) -> output.add(batchId, rows, runMode))
               .start();

@@ -2,14 +2,13 @@ package dev.segue.testkit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.api.internal.RunControl;
-import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.RunningQuery;
+import dev.segue.job.run.TestHooks;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a harness's query, whose batches wait to be asked for. */
-final class SteppedRun implements RunControl {
+final class SteppedRun implements TestHooks {
   private final Clock clock;
   private @Nullable RunningQuery running;
 
@@ -18,8 +17,13 @@ final class SteppedRun implements RunControl {
   }
 
   @Override
-  public RunOptions adjust(RunOptions options) {
-    return options.toBuilder().clock(clock).stepped(true).build();
+  public boolean isStepped() {
+    return true;
+  }
+
+  @Override
+  public Clock clock() {
+    return clock;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.segue.execution.commit;
 import dev.segue.execution.local.BackgroundTask;
 import dev.segue.execution.sequence.ActiveSource;
 import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.TestHooks;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,23 +18,25 @@ public final class CommitOverlap {
   private static final int BATCHES_PER_PLAIN_COMMIT = 16;
 
   private final RunOptions options;
+  private final TestHooks hooks;
   private @Nullable UnderWay underWay;
 
   private record UnderWay(BackgroundTask commit, Runnable report) {}
 
-  public CommitOverlap(RunOptions options) {
+  public CommitOverlap(RunOptions options, TestHooks hooks) {
     this.options = options;
+    this.hooks = hooks;
   }
 
   /** Whether another full batch follows at once. A slow one would hold up this batch's report. */
   public boolean suits(long batchId, List<ActiveSource> sources) {
-    return BackgroundTask.isAllowed(options)
+    return BackgroundTask.isAllowed(options, hooks)
         && (batchId + 1) % BATCHES_PER_PLAIN_COMMIT != 0
         && sources.stream()
             .map(source -> source.source().backlog())
             .anyMatch(
                 backlog ->
-                    !backlog.isEmpty() && (options.alwaysOverlaps() || !backlog.userLimited()));
+                    !backlog.isEmpty() && (hooks.alwaysOverlaps() || !backlog.userLimited()));
   }
 
   /** Starts a commit. If it succeeds, {@link #await} runs its report. */

@@ -2,6 +2,7 @@ package dev.segue.execution.local;
 
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.TestHooks;
 import dev.segue.spi.connector.Resources;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.InputFile;
@@ -27,15 +28,17 @@ final class BackgroundSyncs implements Storage {
 
   private final Storage store;
   private final RunOptions options;
+  private final TestHooks hooks;
 
   /** Each holds a file's buffer and a thread, so those that have succeeded are soon dropped. */
   private final Map<String, BackgroundTask> syncsByPath = new ConcurrentHashMap<>();
 
   private final Map<String, BackgroundTask> untaken = new LinkedHashMap<>();
 
-  BackgroundSyncs(Storage store, RunOptions options) {
+  BackgroundSyncs(Storage store, RunOptions options, TestHooks hooks) {
     this.store = store;
     this.options = options;
+    this.hooks = hooks;
   }
 
   /** The files closed since the last call. */
@@ -122,7 +125,7 @@ final class BackgroundSyncs implements Storage {
   private synchronized boolean startSync(String path, OutputStream file) {
     syncsByPath.values().removeIf(BackgroundTask::hasSucceeded);
     untaken.values().removeIf(BackgroundTask::hasSucceeded);
-    if (!BackgroundTask.isAllowed(options)
+    if (!BackgroundTask.isAllowed(options, hooks)
         || syncsByPath.size() >= SYNCS_PER_THREAD * options.threads()) {
       return false;
     }

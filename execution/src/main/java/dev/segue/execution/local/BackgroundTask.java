@@ -1,6 +1,7 @@
 package dev.segue.execution.local;
 
 import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.TestHooks;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +30,13 @@ public final class BackgroundTask {
   }
 
   /** Whether a run may leave work to background tasks at all. */
-  public static boolean isAllowed(RunOptions options) {
-    return options.alwaysOverlaps() || options.allowsBackgroundThreads();
+  public static boolean isAllowed(RunOptions options, TestHooks hooks) {
+    return hooks.alwaysOverlaps() || mayUseThreads(options, hooks);
+  }
+
+  /** Whether waits for a store may go to threads of their own, beside the work on rows. */
+  public static boolean mayUseThreads(RunOptions options, TestHooks hooks) {
+    return options.threads() > 1 && !hooks.isStepped();
   }
 
   /** Starts some work, which the caller must await. */

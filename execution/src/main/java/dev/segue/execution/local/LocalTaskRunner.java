@@ -9,6 +9,7 @@ import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.execution.task.WorkerProcess;
 import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.TestHooks;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.error.Failures;
@@ -41,14 +42,15 @@ public final class LocalTaskRunner implements TaskRunner {
   private final ExecutorService helpers;
   private final TaskOutOfMemoryError outOfMemory = new TaskOutOfMemoryError();
 
-  public LocalTaskRunner(PlannerContext planner, RunOptions options) {
-    this(planner, options, Runtime.getRuntime().maxMemory() / 4);
+  public LocalTaskRunner(PlannerContext planner, RunOptions options, TestHooks hooks) {
+    this(planner, options, hooks, Runtime.getRuntime().maxMemory() / 4);
   }
 
   /** A runner that spills the rows between stages beyond some bytes. */
-  public LocalTaskRunner(PlannerContext planner, RunOptions options, long heldBytes) {
+  public LocalTaskRunner(
+      PlannerContext planner, RunOptions options, TestHooks hooks, long heldBytes) {
     threads = options.threads();
-    syncs = new BackgroundSyncs(planner.storage(), options);
+    syncs = new BackgroundSyncs(planner.storage(), options, hooks);
     worker = new WorkerProcess(planner, syncs, options.state());
     blocks = new BlockStore(heldBytes);
     helpers =

@@ -15,6 +15,7 @@ import dev.segue.job.run.QueryObserver;
 import dev.segue.job.run.QueryStatus;
 import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.RunningQuery;
+import dev.segue.job.run.TestHooks;
 import dev.segue.planner.context.Secrets;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.SegueException;
@@ -22,7 +23,6 @@ import dev.segue.spi.option.Node;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
-import dev.segue.storage.Stores;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +31,21 @@ import java.util.Optional;
 
 /** The engine. */
 public final class MicroBatchEngine implements Engine {
+  private final TestHooks hooks;
+
+  public MicroBatchEngine() {
+    this(TestHooks.NONE);
+  }
+
+  private MicroBatchEngine(TestHooks hooks) {
+    this.hooks = hooks;
+  }
+
+  @Override
+  public Engine withHooks(TestHooks given) {
+    return new MicroBatchEngine(given);
+  }
+
   @Override
   public PlanSummary describe(Job job, RunOptions options) {
     Output output = job.outputs().get(0);
@@ -68,13 +83,14 @@ public final class MicroBatchEngine implements Engine {
 
   @Override
   public RunningQuery start(Job job, RunOptions options, QueryObserver observer) {
-    return QueryThread.start(job, options, observer);
+    RunningQuery query = QueryThread.start(job, hooks.adjust(options), hooks, observer);
+    hooks.started(query);
+    return query;
   }
 
   @Override
-  public QueryStatus status(String checkpoint, RunOptions options) {
-    try (Storage storage =
-        options.storage() == null ? Stores.open(Map.of()) : options.storage().open(Map.of())) {
+  public QueryStatus status(String checkpoint) {
+    try (Storage storage = QueryContext.openStorage(hooks, Map.of())) {
       String folder = StoragePaths.resolve("", checkpoint);
       Node latest =
           CheckpointLog.peek(storage, folder)
@@ -89,11 +105,12 @@ public final class MicroBatchEngine implements Engine {
     PlanSummary run(QueryContext query) throws IOException;
   }
 
-  private static PlanSummary within(Job job, RunOptions options, Inspection inspection) {
+  private PlanSummary within(Job job, RunOptions options, Inspection inspection) {
     List<String> warnings = new ArrayList<>();
     Secrets secrets = new Secrets(job);
     try (QueryContext query =
-        new QueryContext(job, options, secrets, warning -> warnings.add(secrets.redact(warning)))) {
+        new QueryContext(
+            job, options, hooks, secrets, warning -> warnings.add(secrets.redact(warning)))) {
       PlanSummary summary = inspection.run(query);
       warnings.addAll(summary.warnings());
       return new PlanSummary(summary.text(), summary.output(), warnings);

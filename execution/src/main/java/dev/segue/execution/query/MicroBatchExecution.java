@@ -87,7 +87,7 @@ final class MicroBatchExecution implements Closeable {
     CheckedJob job = takeover.job();
     plan = job.plan();
     committer = takeover.committer();
-    overlap = new CommitOverlap(query.options());
+    overlap = new CommitOverlap(query.options(), query.hooks());
     last = job.record();
     sourceRecords = new LinkedHashMap<>(last.sources());
     carried = StoredValue.literals(last.carried());
@@ -114,7 +114,7 @@ final class MicroBatchExecution implements Closeable {
             query.storage(),
             checkpoint,
             epoch,
-            query.options().allowsBackgroundThreads());
+            BackgroundTask.mayUseThreads(query.options(), query.hooks()));
     tables = new StaticTables(query.planner());
     rejectWarnings = new RejectWarnings(events::warned, query.rejectsFolder());
     keyGroups = last.batchId() < 0 ? runner.keyGroups() : last.keyGroups();
@@ -374,6 +374,6 @@ final class MicroBatchExecution implements Closeable {
   }
 
   private Instant now() {
-    return query.options().clock().instant();
+    return query.planner().clock().instant();
   }
 }

@@ -14,6 +14,7 @@ import dev.segue.job.run.QueryObserver;
 import dev.segue.job.run.QueryStatus;
 import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.RunningQuery;
+import dev.segue.job.run.TestHooks;
 import dev.segue.planner.context.Secrets;
 import dev.segue.planner.graph.PlanGraph;
 import dev.segue.spi.connector.Resources;
@@ -65,10 +66,10 @@ final class QueryThread implements RunningQuery {
             "segue-query-" + query.job().name(), query.options().classLoader(), this::run);
   }
 
-  static RunningQuery start(Job job, RunOptions options, QueryObserver observer) {
+  static RunningQuery start(Job job, RunOptions options, TestHooks hooks, QueryObserver observer) {
     Secrets secrets = new Secrets(job);
     ObserverDispatcher events = new ObserverDispatcher(observer, secrets);
-    QueryContext query = new QueryContext(job, options, secrets, events::warned);
+    QueryContext query = new QueryContext(job, options, hooks, secrets, events::warned);
     QueryThread run = null;
     try {
       run = new QueryThread(query, events);

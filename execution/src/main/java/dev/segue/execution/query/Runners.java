@@ -30,7 +30,7 @@ final class Runners {
   static TaskRunner open(QueryContext query, CheckedJob job, String checkpoint) throws IOException {
     RunOptions options = query.options();
     if (options.master() == null) {
-      return new LocalTaskRunner(query.planner(), options);
+      return new LocalTaskRunner(query.planner(), options, query.hooks());
     }
     List<String> shared = new ArrayList<>(List.of(checkpoint));
     shared.addAll(job.folders());
@@ -39,7 +39,7 @@ final class Runners {
             Identifiers.random(),
             query.planner().settings(),
             new HashMap<>(query.job().hadoop()),
-            options.storage(),
+            query.hooks().storage(),
             options.state());
     return provider(options).connect(setup, query.planner(), options, shared);
   }

@@ -57,11 +57,11 @@ final class TriggerLoop {
 
   private void runBatches(MicroBatchExecution execution) throws IOException, InterruptedException {
     while (!execution.isFinished() && mayRunAnother(execution)) {
-      if (query.options().stepped()) {
+      if (query.hooks().isStepped()) {
         control.awaitStep();
       }
       long ticket = control.catchUpTicket();
-      ProgressMeter meter = new ProgressMeter(runId, query.options().clock().instant(), lastBatch);
+      ProgressMeter meter = new ProgressMeter(runId, query.planner().clock().instant(), lastBatch);
       if (!control.interruptibly(() -> look(execution))) {
         return;
       }
@@ -84,7 +84,7 @@ final class TriggerLoop {
       if (!due && execution.isBounded()) {
         return;
       }
-      if (!query.options().stepped() && !execution.isBounded() && mayRunAnother(execution)) {
+      if (!query.hooks().isStepped() && !execution.isBounded() && mayRunAnother(execution)) {
         rest(execution, due ? meter : null);
       }
     }
@@ -102,7 +102,7 @@ final class TriggerLoop {
   /** Whoever waits for a step or a catch-up must get all that has arrived. */
   private void look(MicroBatchExecution execution) throws IOException {
     for (ActiveSource source : execution.sources()) {
-      if (query.options().stepped() || (control.isHurried() && !source.hasBacklog())) {
+      if (query.hooks().isStepped() || (control.isHurried() && !source.hasBacklog())) {
         source.look();
       } else {
         source.lookIfDue();

@@ -3,6 +3,7 @@ package dev.segue.execution.start;
 import dev.segue.checkpoint.record.CommitRecord;
 import dev.segue.job.Job;
 import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.TestHooks;
 import dev.segue.planner.context.Catalog;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.context.Secrets;
@@ -10,10 +11,12 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
 import dev.segue.storage.Storage;
+import dev.segue.storage.StorageFactory;
 import dev.segue.storage.StoragePaths;
 import dev.segue.storage.Stores;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,27 +28,32 @@ public final class QueryContext implements Closeable {
 
   private final Job job;
   private final RunOptions options;
+  private final TestHooks hooks;
   private final Secrets secrets;
   private final PlannerContext planner;
   private final Storage storage;
 
-  public QueryContext(Job job, RunOptions options, Secrets secrets, Consumer<String> warnings) {
+  public QueryContext(
+      Job job, RunOptions options, TestHooks hooks, Secrets secrets, Consumer<String> warnings) {
     this.job = job;
     this.options = options;
+    this.hooks = hooks;
     this.secrets = secrets;
     Catalog catalog = Catalog.load(options.classLoader());
-    storage =
-        options.storage() == null
-            ? Stores.open(job.hadoop())
-            : options.storage().open(job.hadoop());
+    storage = openStorage(hooks, job.hadoop());
     planner =
         new PlannerContext(
             new PlannerContext.Settings(job.folder(), job.params(), options.functions()),
             catalog,
             storage,
             options.classLoader(),
-            options.clock(),
+            hooks.clock(),
             warnings);
+  }
+
+  public static Storage openStorage(TestHooks hooks, Map<String, String> hadoop) {
+    StorageFactory given = hooks.storage();
+    return given == null ? Stores.open(hadoop) : given.open(hadoop);
   }
 
   public Job job() {
@@ -54,6 +62,10 @@ public final class QueryContext implements Closeable {
 
   public RunOptions options() {
     return options;
+  }
+
+  public TestHooks hooks() {
+    return hooks;
   }
 
   public Secrets secrets() {

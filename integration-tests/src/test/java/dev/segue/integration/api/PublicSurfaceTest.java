@@ -42,8 +42,7 @@ class PublicSurfaceTest {
             "dev.segue.api",
             "dev.segue.api.internal",
             "dev.segue.testkit",
-            "dev.segue.testkit.internal",
-            "dev.segue.testkit.internal.simulation");
+            "dev.segue.testkit.internal");
   }
 
   private static Stream<JavaClass> exposedBy(JavaClass type) {

@@ -9,6 +9,7 @@ import dev.segue.job.run.QueryObserver;
 import dev.segue.job.run.QueryStatus;
 import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.RunningQuery;
+import dev.segue.job.run.TestHooks;
 import dev.segue.planner.jobfile.JobLoader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,8 +45,14 @@ record JobFolder(Path root, List<String> warnings) {
   }
 
   JobFolder run(String job, RunOptions.Builder options) throws IOException, InterruptedException {
+    return run(job, options, TestHooks.NONE);
+  }
+
+  JobFolder run(String job, RunOptions.Builder options, TestHooks hooks)
+      throws IOException, InterruptedException {
     RunningQuery query =
         new MicroBatchEngine()
+            .withHooks(hooks)
             .start(
                 load(job),
                 options.build(),
@@ -67,8 +74,7 @@ record JobFolder(Path root, List<String> warnings) {
   }
 
   QueryStatus status() {
-    return new MicroBatchEngine()
-        .status(root.resolve("checkpoint").toString(), RunOptions.builder().build());
+    return new MicroBatchEngine().status(root.resolve("checkpoint").toString());
   }
 
   /** The output's lines in order, with single quotes. */

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.segue.integration.StorageHooks;
 import dev.segue.job.run.RunOptions;
 import dev.segue.storage.LocalStorage;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StorageUnavailableException;
+import dev.segue.storage.Stores;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -52,7 +54,8 @@ class OverlappedCommitTest {
         .file("large/0.json", rows)
         .run(
             "from: {json: {path: large, schema: id int, maxRowsPerTrigger: 1000000}}\n",
-            hooked(() -> {}, untilTheNextBatchWrites).alwaysOverlaps(false));
+            twoThreads(),
+            new StorageHooks(hooked(() -> {}, untilTheNextBatchWrites).storage(), false));
 
     assertThat(folder.output()).isEqualTo(List.of(rows));
   }
@@ -64,7 +67,7 @@ class OverlappedCommitTest {
           throw new IOException("the disk is broken");
         };
 
-    assertThatThrownBy(() -> folder.run(FILE_BY_FILE, hooked(broken, () -> {})))
+    assertThatThrownBy(() -> folder.run(FILE_BY_FILE, twoThreads(), hooked(broken, () -> {})))
         .hasMessageContaining("the disk is broken");
 
     assertThat(folder.status().batchId()).isEqualTo(-1);
@@ -76,7 +79,12 @@ class OverlappedCommitTest {
   void aFailureInTheNextBatchKeepsTheCommit() throws Exception {
     folder.file("in/1.json", "{'id': 'one'}");
 
-    assertThatThrownBy(() -> folder.run(FILE_BY_FILE, overlapping().threads(1)))
+    assertThatThrownBy(
+            () ->
+                folder.run(
+                    FILE_BY_FILE,
+                    RunOptions.builder().threads(1),
+                    new StorageHooks(Stores::open, true)))
         .hasMessageContaining("1.json");
 
     assertThat(folder.output()).isEqualTo(ROWS.subList(0, 1));
@@ -92,7 +100,7 @@ class OverlappedCommitTest {
           }
         };
 
-    folder.run(FILE_BY_FILE, hooked(() -> {}, failTheSecond).maxBatches(2));
+    folder.run(FILE_BY_FILE, twoThreads().maxBatches(2), hooked(() -> {}, failTheSecond));
 
     assertThat(folder.warnings()).singleElement().asString().contains("no answer");
     assertThat(folder.output()).isEqualTo(ROWS.subList(0, 2));
@@ -106,18 +114,22 @@ class OverlappedCommitTest {
         };
 
     assertThatThrownBy(
-            () -> folder.run(FILE_BY_FILE + "retryFor: 300ms\n", hooked(unavailable, () -> {})))
+            () ->
+                folder.run(
+                    FILE_BY_FILE + "retryFor: 300ms\n",
+                    twoThreads(),
+                    hooked(unavailable, () -> {})))
         .hasMessageContainingAll("no answer", "retryFor");
   }
 
-  private static RunOptions.Builder overlapping() {
-    return RunOptions.builder().threads(2).alwaysOverlaps(true);
+  private static RunOptions.Builder twoThreads() {
+    return RunOptions.builder().threads(2);
   }
 
   /**
    * The local disk, with hooks before each staged file's sync and each log entry that follows one.
    */
-  private RunOptions.Builder hooked(Hook beforeSync, Hook beforeCommit) {
+  private StorageHooks hooked(Hook beforeSync, Hook beforeCommit) {
     Storage disk = new LocalStorage();
     Storage storage =
         (Storage)
@@ -139,7 +151,7 @@ class OverlappedCommitTest {
                     throw e.getCause();
                   }
                 });
-    return overlapping().storage(properties -> storage);
+    return new StorageHooks(properties -> storage, true);
   }
 
   private static OutputStream syncingAfter(Hook hook, OutputStream file) {

@@ -53,7 +53,7 @@ public final class TwiceThroughBytes implements TaskRunner.ClusterProvider {
                 catalog,
                 sent.openStorage(),
                 options.classLoader(),
-                options.clock(),
+                coordinator.clock(),
                 warning -> {}),
             sent.state()));
   }

@@ -1,5 +1,6 @@
 package dev.segue.integration.kafka;
 
+import dev.segue.integration.StorageHooks;
 import dev.segue.job.Job;
 import dev.segue.job.run.Engine;
 import dev.segue.job.run.Progress;
@@ -36,12 +37,8 @@ public final class CrashingRun implements ProducerInterceptor<byte[], byte[]> {
 
   /** Takes the job file and N. It exits normally if a whole batch has fewer moments. */
   public static void main(String[] arguments) throws Exception {
-    RunOptions options =
-        RunOptions.builder()
-            .threads(2)
-            .maxBatches(2)
-            .storage(properties -> watchedStorage())
-            .build();
+    RunOptions options = RunOptions.builder().threads(2).maxBatches(2).build();
+
     Job job =
         new JobLoader(List.of("json", "kafka"), Map.of(), System.err::println)
             .load(Path.of(arguments[0]), JobLoader.Overrides.NONE);
@@ -49,6 +46,7 @@ public final class CrashingRun implements ProducerInterceptor<byte[], byte[]> {
         ServiceLoader.load(Engine.class)
             .findFirst()
             .orElseThrow()
+            .withHooks(new StorageHooks(properties -> watchedStorage(), false))
             .start(
                 job,
                 options,

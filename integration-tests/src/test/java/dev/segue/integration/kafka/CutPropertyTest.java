@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.segue.job.run.QueryStatus;
 import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.TestHooks;
 import dev.segue.testkit.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -90,7 +91,7 @@ class CutPropertyTest {
         }
       }
       for (Path job : jobs) {
-        SeamRun.run(job, RunOptions.builder());
+        SeamRun.run(job, RunOptions.builder(), TestHooks.NONE);
       }
       producer.commitTransaction();
     }
@@ -98,7 +99,7 @@ class CutPropertyTest {
     await().until(() -> KAFKA.records(topic).size() == sent);
 
     for (Path job : jobs) {
-      QueryStatus status = SeamRun.run(job, RunOptions.builder().finish(true));
+      QueryStatus status = SeamRun.run(job, RunOptions.builder().finish(true), TestHooks.NONE);
       String description = Files.readString(job);
       assertThat(counts(job.resolveSibling("out"))).as(description).isEqualTo(batchAnswer());
       assertThat(status.lateRows()).as(description).isZero();

@@ -2,12 +2,14 @@ package dev.segue.integration.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.segue.integration.StorageHooks;
 import dev.segue.job.Job;
 import dev.segue.job.run.Engine;
 import dev.segue.job.run.QueryObserver;
 import dev.segue.job.run.QueryStatus;
 import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.RunningQuery;
+import dev.segue.job.run.TestHooks;
 import dev.segue.planner.jobfile.JobLoader;
 import dev.segue.storage.LocalStorage;
 import dev.segue.storage.Storage;
@@ -34,12 +36,16 @@ public final class SeamRun {
   /** Takes the job file and the moment. */
   public static void main(String[] arguments) throws InterruptedException {
     Moment moment = Moment.valueOf(arguments[1]);
-    run(Path.of(arguments[0]), RunOptions.builder().storage(properties -> halting(moment)));
+    run(
+        Path.of(arguments[0]),
+        RunOptions.builder(),
+        new StorageHooks(properties -> halting(moment), false));
     System.exit(0);
   }
 
   /** Runs a job to its end, and throws its failure. */
-  static QueryStatus run(Path file, RunOptions.Builder options) throws InterruptedException {
+  static QueryStatus run(Path file, RunOptions.Builder options, TestHooks hooks)
+      throws InterruptedException {
     Job job =
         new JobLoader(List.of("json", "parquet", "kafka"), Map.of(), System.err::println)
             .load(file, JobLoader.Overrides.NONE);
@@ -47,6 +53,7 @@ public final class SeamRun {
         ServiceLoader.load(Engine.class)
             .findFirst()
             .orElseThrow()
+            .withHooks(hooks)
             .start(job, options.threads(2).build(), new QueryObserver() {});
     query.awaitEnd(Duration.ofMinutes(2));
     if (query.failure().isPresent()) {

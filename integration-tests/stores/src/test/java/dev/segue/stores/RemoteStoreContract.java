@@ -6,9 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.segue.api.Dataset;
 import dev.segue.api.Session;
 import dev.segue.api.Trigger;
-import dev.segue.api.internal.RunControl;
-import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.RunningQuery;
+import dev.segue.job.run.TestHooks;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StorageContract;
 import dev.segue.storage.Stores;
@@ -77,7 +76,7 @@ abstract class RemoteStoreContract extends StorageContract {
         .format("parquet")
         .partitionBy("k")
         .option("checkpointLocation", path("checkpoint"))
-        .option(RunControl.OPTION, run)
+        .option(TestHooks.OPTION, run)
         .start(path("out"));
     return run;
   }
@@ -106,12 +105,12 @@ abstract class RemoteStoreContract extends StorageContract {
   }
 
   /** A run whose batches wait to be asked for. */
-  private static final class Stepped implements RunControl {
+  private static final class Stepped implements TestHooks {
     private RunningQuery query;
 
     @Override
-    public RunOptions adjust(RunOptions options) {
-      return options.toBuilder().stepped(true).build();
+    public boolean isStepped() {
+      return true;
     }
 
     @Override

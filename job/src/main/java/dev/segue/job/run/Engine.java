@@ -20,5 +20,8 @@ public interface Engine {
   RunningQuery start(Job job, RunOptions options, QueryObserver observer);
 
   /** Reads where a query stands, running or not. */
-  QueryStatus status(String checkpoint, RunOptions options);
+  QueryStatus status(String checkpoint);
+
+  /** The same engine, under the control of a test. */
+  Engine withHooks(TestHooks hooks);
 }

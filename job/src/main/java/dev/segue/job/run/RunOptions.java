@@ -3,8 +3,6 @@ package dev.segue.job.run;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.spi.expression.UserFunction;
-import dev.segue.storage.StorageFactory;
-import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param master a Spark cluster to run the tasks on
  * @param jars users' jars, which a cluster's executors need too
  * @param classLoader where users' operators and connectors are found
- * @param storage how files are reached; null for the real stores
- * @param stepped whether batches run only on {@link RunningQuery#step}
- * @param alwaysOverlaps whether syncs and commits overlap later work even where that gains nothing,
- *     so that small tests meet that order
  */
 public record RunOptions(
     int threads,
@@ -32,11 +26,7 @@ public record RunOptions(
     Map<String, String> clusterProperties,
     List<String> jars,
     ClassLoader classLoader,
-    List<UserFunction> functions,
-    Clock clock,
-    @Nullable StorageFactory storage,
-    boolean stepped,
-    boolean alwaysOverlaps) {
+    List<UserFunction> functions) {
 
   /** Where a running query keeps its state. Both use the same checkpoint format. */
   public enum StateBackend {
@@ -44,14 +34,9 @@ public record RunOptions(
     ROCKSDB
   }
 
-  /** All cores, state in memory, the real clock and stores, and no end. */
+  /** All cores, state in memory, and no end. */
   public static Builder builder() {
     return new Builder();
-  }
-
-  /** Whether waits for a store may go to threads of their own, beside the work on rows. */
-  public boolean allowsBackgroundThreads() {
-    return threads > 1 && !stepped;
   }
 
   /** A builder that starts from these options. */
@@ -65,11 +50,7 @@ public record RunOptions(
         .clusterProperties(clusterProperties)
         .jars(jars)
         .classLoader(classLoader)
-        .functions(functions)
-        .clock(clock)
-        .storage(storage)
-        .stepped(stepped)
-        .alwaysOverlaps(alwaysOverlaps);
+        .functions(functions);
   }
 
   /** Collects options. */
@@ -85,10 +66,6 @@ public record RunOptions(
         requireNonNullElse(
             Thread.currentThread().getContextClassLoader(), RunOptions.class.getClassLoader());
     private List<UserFunction> functions = List.of();
-    private Clock clock = Clock.systemUTC();
-    private @Nullable StorageFactory storage;
-    private boolean stepped;
-    private boolean alwaysOverlaps;
 
     private Builder() {}
 
@@ -137,26 +114,6 @@ public record RunOptions(
       return this;
     }
 
-    public Builder clock(Clock value) {
-      clock = value;
-      return this;
-    }
-
-    public Builder storage(@Nullable StorageFactory value) {
-      storage = value;
-      return this;
-    }
-
-    public Builder stepped(boolean value) {
-      stepped = value;
-      return this;
-    }
-
-    public Builder alwaysOverlaps(boolean value) {
-      alwaysOverlaps = value;
-      return this;
-    }
-
     public RunOptions build() {
       return new RunOptions(
           threads,
@@ -167,11 +124,7 @@ public record RunOptions(
           clusterProperties,
           jars,
           classLoader,
-          functions,
-          clock,
-          storage,
-          stepped,
-          alwaysOverlaps);
+          functions);
     }
   }
 }

@@ -1,7 +1,7 @@
-package dev.segue.testkit.internal.simulation;
+package dev.segue.integration.simulation;
 
 /** What goes wrong at one call of a run to its storage or its sink. */
-public enum Fault {
+enum Fault {
   /** The call fails, and has no effect. */
   FAILED,
   /** The call takes effect, and then fails. */

@@ -1,4 +1,4 @@
-package dev.segue.testkit.internal.simulation;
+package dev.segue.integration.simulation;
 
 import dev.segue.job.run.RunOptions;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * and rejects with a row-by-row model's. The seed decides the plan, the data, the sink and the
  * faults. A failure is an {@link AssertionError} that gives the seed and each run.
  */
-public final class Simulation {
+final class Simulation {
   private static final int MOST_FAULTY_RUNS = 4;
 
   /** About as many calls as a run makes before its first batch, and in all. */
@@ -44,19 +44,19 @@ public final class Simulation {
   }
 
   /** Runs one schedule of faults. */
-  public static void withFaults(long seed) {
+  static void withFaults(long seed) {
     withFaults(seed, Flaw.NONE);
   }
 
   /** Runs one schedule of faults against an engine with a flaw, which some seeds must expose. */
-  public static void withFaults(long seed, Flaw flaw) {
+  static void withFaults(long seed, Flaw flaw) {
     // One schedule in ten is long enough for the log to be pruned and the state to be merged.
     Simulation simulation = new Simulation(seed, flaw, seed % 10 == 9 ? 16 : 3, 8);
     simulation.check(simulation::strikeAtRandom);
   }
 
   /** Runs a larger query with no faults, restarting it with other threads and stores. */
-  public static void withRestarts(long seed) {
+  static void withRestarts(long seed) {
     Simulation simulation = new Simulation(seed, Flaw.NONE, 8, seed % 10 == 9 ? 3000 : 60);
     simulation.check(simulation::restartAtRandom);
   }
@@ -67,7 +67,7 @@ public final class Simulation {
    * @param call counted from zero
    * @return false if the run made too few calls to reach that one
    */
-  public static boolean withFaultAt(long seed, Fault fault, int call) {
+  static boolean withFaultAt(long seed, Fault fault, int call) {
     Simulation simulation = new Simulation(seed, Flaw.NONE, 2, 8);
     SimulatedProcess process = simulation.faulty(fault, call);
     simulation.check(

@@ -1,11 +1,8 @@
-package dev.segue.integration.state;
+package dev.segue.integration.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.segue.testkit.internal.simulation.Fault;
-import dev.segue.testkit.internal.simulation.Flaw;
-import dev.segue.testkit.internal.simulation.Simulation;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

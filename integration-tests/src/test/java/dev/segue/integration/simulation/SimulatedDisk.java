@@ -1,8 +1,9 @@
-package dev.segue.testkit.internal.simulation;
+package dev.segue.integration.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.storage.FileInfo;
+import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.nio.ByteBuffer;

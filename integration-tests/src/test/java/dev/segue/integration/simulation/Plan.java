@@ -1,4 +1,4 @@
-package dev.segue.testkit.internal.simulation;
+package dev.segue.integration.simulation;
 
 import dev.segue.api.Column;
 import dev.segue.api.Dataset;

@@ -1,7 +1,7 @@
-package dev.segue.testkit.internal.simulation;
+package dev.segue.integration.simulation;
 
 /** A mistake made on purpose, to show that the simulation would notice it. */
-public enum Flaw {
+enum Flaw {
   NONE,
   /** State files are not synced. */
   UNSYNCED_STATE,

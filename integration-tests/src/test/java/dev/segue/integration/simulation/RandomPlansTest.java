@@ -1,6 +1,5 @@
-package dev.segue.integration.state;
+package dev.segue.integration.simulation;
 
-import dev.segue.testkit.internal.simulation.Simulation;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 

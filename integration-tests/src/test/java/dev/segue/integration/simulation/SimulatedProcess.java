@@ -1,4 +1,4 @@
-package dev.segue.testkit.internal.simulation;
+package dev.segue.integration.simulation;
 
 import dev.segue.storage.StorageUnavailableException;
 import java.io.IOException;

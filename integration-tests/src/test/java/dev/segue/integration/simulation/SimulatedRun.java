@@ -1,4 +1,4 @@
-package dev.segue.testkit.internal.simulation;
+package dev.segue.integration.simulation;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,10 +8,10 @@ import dev.segue.api.Session;
 import dev.segue.api.StreamingQuery;
 import dev.segue.api.StreamingQueryException;
 import dev.segue.api.Trigger;
-import dev.segue.api.internal.RunControl;
 import dev.segue.job.run.RunOptions;
-import dev.segue.job.run.RunningQuery;
+import dev.segue.job.run.TestHooks;
 import dev.segue.storage.Storage;
+import dev.segue.storage.StorageFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +39,7 @@ record SimulatedRun(
               .option("rejects", Scenario.REJECTS)
               // An outage lasts one call, so this only shortens the wait before the retry.
               .option("retryFor", "10ms")
-              .option(RunControl.OPTION, control(scenario, new SimulatedStorage(disk, process)))
+              .option(TestHooks.OPTION, control(scenario, new SimulatedStorage(disk, process)))
               .start();
       if (!query.awaitTermination(PATIENCE)) {
         throw new AssertionError("the query did not end within " + PATIENCE);
@@ -81,22 +81,27 @@ record SimulatedRun(
     };
   }
 
-  private RunControl control(Scenario scenario, Storage storage) {
-    return new RunControl() {
+  private TestHooks control(Scenario scenario, Storage storage) {
+    return new TestHooks() {
       @Override
       public RunOptions adjust(RunOptions options) {
         return options.toBuilder()
             .threads(threads)
             .state(store)
-            .alwaysOverlaps(overlaps)
             .maxBatches(mostBatches)
             .finish(scenario.finishes() && mostBatches == TO_THE_END)
-            .storage(properties -> storage)
             .build();
       }
 
       @Override
-      public void started(RunningQuery query) {}
+      public boolean alwaysOverlaps() {
+        return overlaps;
+      }
+
+      @Override
+      public StorageFactory storage() {
+        return properties -> storage;
+      }
     };
   }
 }

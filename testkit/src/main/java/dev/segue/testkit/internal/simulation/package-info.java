@@ -1,7 +1,0 @@
-/**
- * Seeded fault simulation: random queries on a simulated disk, compared with a row-by-row model.
- */
-@NullMarked
-package dev.segue.testkit.internal.simulation;
-
-import org.jspecify.annotations.NullMarked;
