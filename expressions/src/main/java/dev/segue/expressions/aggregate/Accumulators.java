@@ -25,13 +25,15 @@ public final class Accumulators {
   private int capacity;
 
   Accumulators(
-      List<AggregateCall> calls,
-      ExpressionCompiler compiler,
+      List<AggregateCall> calls, int generation, ExpressionCompiler compiler,
       Supplier<List<Kernel>> compileOutputs) {
     this.calls = calls;
     this.compileOutputs = compileOutputs;
-    accumulators = new Accumulator[calls.size()];
-    for (int i = 0; i < accumulators.length; i++) {
+    accumulators = new Accumulator[calls.size() + (generation > 0 ? 1 : 0)];
+    if (generation > 0) {
+      accumulators[calls.size()] = new Generation(generation);
+    }
+    for (int i = 0; i < calls.size(); i++) {
       accumulators[i] = calls.get(i).newAccumulator();
       inputs.add(calls.get(i).compileInputs(compiler));
     }
@@ -45,7 +47,7 @@ public final class Accumulators {
    */
   public void add(Batch rows, int[] groups, int groupCount) {
     reserve(groupCount);
-    for (int i = 0; i < accumulators.length; i++) {
+ for (int i = 0; i < inputs.size(); i++) {
       inputs.get(i).feed(rows, groups, accumulators[i]::add);
     }
   }

@@ -1,5 +1,7 @@
 package dev.segue.expressions.aggregate;
 
+import java.util.Collections;
+import dev.segue.spi.type.Primitive;
 import dev.segue.expressions.AggregateFunction;
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.spi.error.SegueException;
@@ -31,6 +33,9 @@ public final class Aggregation {
 
   private final List<DataType> resultTypes;
 
+  /** The generation of the groups that are opened now, which is 0 unless outputs were added. */
+  private final int generation;
+
   private Aggregation(
       List<Expression> written,
       StructType visible,
@@ -40,7 +45,8 @@ public final class Aggregation {
     this.visible = visible;
     this.hidden = hidden;
     this.environment = environment;
-    for (Expression output : written) {
+ generation = 0;
+ for (Expression output : written) {
       outputs.add(extractCalls(output, keys));
     }
     results =
@@ -50,6 +56,27 @@ public final class Aggregation {
                     .toList())
             .plus(keys.fields());
     resultTypes = compileOutputs().stream().map(Kernel::type).toList();
+  }
+
+  private Aggregation(Aggregation plain, List<Integer> generations) {
+    visible = plain.visible;
+    hidden = plain.hidden;
+    environment = plain.environment;
+    calls.putAll(plain.calls);
+    resultTypes = plain.resultTypes;
+    generation = Collections.max(generations);
+    String opened = "generation";
+    while (plain.results.find(opened) >= 0) {
+      opened += " ";
+    }
+    List<Field> fields = new ArrayList<>(plain.results.fields());
+    fields.add(calls.size(), new Field(opened, Primitive.INT));
+    results = new StructType(fields);
+    for (int added : generations) {
+      Expression output = plain.outputs.get(outputs.size());
+      Expression sawAllRows = new Call(">=", new ColumnReference(opened), new Expression.Literal(Primitive.INT, added));
+      outputs.add(added == 0 ? output : new Call("if", sawAllRows, output, new Expression.Literal(Primitive.VOID, null)));
+    }
   }
 
   /**
@@ -63,6 +90,15 @@ public final class Aggregation {
       StructType keys,
       Environment environment) {
     return new Aggregation(outputs, visible, hidden, keys, environment);
+  }
+
+  /**
+   * The same outputs, of which some were added while groups were open. A group's state then ends with the generation in which it was opened, and an output of a later generation is null for it.
+   *
+   * @param generations one for each output, counted from 0
+   */
+  public Aggregation addedIn(List<Integer> generations) {
+    return generations.stream().allMatch(added -> added == 0) ? this : new Aggregation(this, generations);
   }
 
   public List<DataType> resultTypes() {
@@ -83,7 +119,7 @@ public final class Aggregation {
   }
 
   public Accumulators newAccumulators() {
-    return new Accumulators(List.copyOf(calls.values()), inputCompiler(), this::compileOutputs);
+    return new Accumulators(List.copyOf(calls.values()), generation, inputCompiler(), this::compileOutputs);
   }
 
   private ExpressionCompiler inputCompiler() {

@@ -157,10 +157,7 @@ final class AggregateCombiner implements Combiner, Windowing.Placements {
 
   private long expiryOf(int row, long windowEnd) {
     if (closingTimes != null) {
-      // A group whose event time is null is closed only when the query is finished.
-      return closingTimes.isNull(row)
-          ? KeyValueStore.FINISH
-          : Math.min(KeyValueStore.FINISH, closingTimes.values()[row]);
+      return GroupKeys.expiryAt(closingTimes, row);
     }
     return grouping.closes() ? windowEnd : KeyValueStore.NEVER;
   }

@@ -1,5 +1,6 @@
 package dev.segue.operators.aggregate;
 
+import java.util.Optional;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Property;
@@ -68,32 +69,37 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
             .reads(0, measures.reads())
             .build();
     requireDistinctNames(lineage.output());
+    StateLayout layout = new StateLayout(grouping.layout(), measures.layout().spell());
+    Optional<ValueLayout> outdated = outdatedLayout(layout, context);
     OutputMode mode = context.outputMode();
     Supplier<Operator> operator =
         () -> {
           ResultRows output = new ResultRows(grouping, measures);
-          return grouping.hasSessions()
-              ? new SessionOperator(measures, mode, output)
-              : new GroupOperator(measures, mode, output);
+          StateConversion conversion = outdated.map(stored -> new StateConversion(stored, measures, grouping)).orElse(null);
+ return grouping.hasSessions() ? new SessionOperator(measures, mode, output, conversion) : new GroupOperator(measures, mode, output, conversion);
         };
     return StepPlan.of(lineage, operator)
         .distributed(
             new Distribution.Combined(
                 outbox -> new AggregateCombiner(grouping, measures, context, outbox)))
-        .keeping(stateOf(properties, grouping, measures, context))
+        .keeping(stateOf(properties, grouping, layout))
         .withEffect(new RowEffect.Aggregates());
   }
 
-  private static StatePlan stateOf(
-      Properties properties, Grouping grouping, Measures measures, StepContext context) {
-    StateLayout layout = new StateLayout(grouping.layout(), measures.layout());
-    context
-        .storedLayout()
-        .filter(stored -> !StateLayout.sameText(stored.toString(), layout.toString()))
-        .ifPresent(
-            stored -> {
-              throw layout.cannotRead(stored);
-            });
+  /** The layout of the stored values, if they must be converted. */
+  private static Optional<ValueLayout> outdatedLayout(StateLayout layout, StepContext context) {
+    StateLayout stored = context.storedLayout().orElse(layout);
+    if (StateLayout.sameText(stored.toString(), layout.toString())) {
+      return Optional.empty();
+    }
+    // As a removal and an addition, this would lose results that the user never asked to lose.
+    if (ValueLayout.of(stored).changesTypeIn(ValueLayout.of(layout))) {
+      throw layout.cannotRead(stored);
+    }
+    return Optional.of(ValueLayout.of(stored));
+  }
+
+  private static StatePlan stateOf(Properties properties, Grouping grouping, StateLayout layout) {
     StateTable table =
         new StateTable(
             GroupKeys.TABLE,

@@ -1,5 +1,11 @@
 package dev.segue.operators.aggregate;
 
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.step.EventTimeFilter;
+import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.vector.LongBuilder;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.StructBuilder;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.vector.ValueCodec;
 
@@ -30,5 +36,39 @@ final class GroupKeys {
 
   static boolean isGroup(byte[] key, int start) {
     return key[start] == 0;
+  }
+
+/** The expiry that the group with a key was stored with. It leaves the reader where it is. */
+  static long expiryOf(ByteReader key, Grouping grouping) {
+    if (!grouping.closes()) {
+      return KeyValueStore.NEVER;
+    }
+    ByteReader in = new ByteReader(key.array(), key.position(), key.remaining());
+    StructBuilder keys = new StructBuilder(grouping.keys(), 1);
+    read(in, grouping, keys);
+    LongVector times = EventTimeFilter.timesOf(keys.buildBatch().column(grouping.closingKey()));
+    return expiryAt(times, 0);
+  }
+
+  /** The expiry of a group with an event time. If that is null, only the query's finish closes the group. */
+  static long expiryAt(LongVector times, int row) {
+    return times.isNull(row) ? KeyValueStore.FINISH : Math.min(KeyValueStore.FINISH, times.values()[row]);
+  }
+
+  /** Reads a group's key as a row of the grouping's keys. */
+  static void read(ByteReader key, Grouping grouping, StructBuilder keys) {
+    key.skip(1);
+    if (grouping.windowKey() != Grouping.NONE) {
+      StructBuilder window = (StructBuilder) keys.field(grouping.windowKey());
+      ((LongBuilder) window.field(0)).append(key.readSortable());
+      ((LongBuilder) window.field(1)).append(key.readSortable());
+      window.endRow();
+    }
+    for (int column = 0; column < grouping.keys().size(); column++) {
+      if (column != grouping.windowKey()) {
+        ValueCodec.read(key, keys.field(column));
+      }
+    }
+    keys.endRow();
   }
 }

@@ -19,9 +19,8 @@ import org.jspecify.annotations.Nullable;
  * Merges partial groups into the state. A group's value is its distinct counts, then its
  * accumulators, and it expires when the watermark closes it.
  */
-final class GroupOperator extends Operator {
-  private final OutputMode mode;
-  private final ResultRows output;
+final class GroupOperator extends AggregateOperator {
+ private final OutputMode mode;
   private final AccumulatorPool pool;
   private final int countsAGroup;
   private final KeyValueStore.Visitor emitGroup;
@@ -39,9 +38,9 @@ final class GroupOperator extends Operator {
   private final ByteWriter value = new ByteWriter(64);
   private final ByteReader view = new ByteReader(value.array());
 
-  GroupOperator(Measures measures, OutputMode mode, ResultRows output) {
-    this.mode = mode;
-    this.output = output;
+  GroupOperator(Measures measures, OutputMode mode, ResultRows output, @Nullable StateConversion conversion) {
+ super(output, conversion);
+ this.mode = mode;
     pool = new AccumulatorPool(measures);
     countsAGroup = measures.distinctCounts().size();
     distinctCounts = new long[expiries.length * countsAGroup];
@@ -88,10 +87,7 @@ final class GroupOperator extends Operator {
     output.endKeyGroup(context);
   }
 
-  @Override
-  public void finish(OperatorContext context) throws IOException {
-    output.flush(context);
-  }
+  
 
   private void mergeGroup(ByteReader in, int start, int length, KeyValueStore state) {
     int hash = KeyHash.of(in.array(), start, length);

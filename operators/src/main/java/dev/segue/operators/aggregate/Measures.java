@@ -27,26 +27,18 @@ final class Measures {
   private final List<Expression> reads = new ArrayList<>();
   private final List<Expression.Call> distinctCounts = new ArrayList<>();
   private final Aggregation aggregation;
-  private final List<String> layout = new ArrayList<>();
+  private final ValueLayout layout;
 
   Measures(Map<String, Expression> compute, Grouping grouping, StepContext context) {
     this.grouping = grouping;
-    StructType visible = context.input().schema();
-    StructType hidden = context.input().hidden();
     List<Expression> outputs = compute.values().stream().map(this::rewrite).toList();
-
-    List<Field> counts = new ArrayList<>();
-    for (Expression.Call call : distinctCounts) {
-      layout.addAll(
-          Aggregation.compile(
-                  List.of(call), visible, hidden, StructType.EMPTY, context.environment())
-              .layouts());
-      counts.add(new Field(nameOf(call), Primitive.BIGINT));
-    }
-    aggregation =
-        Aggregation.compile(
-            outputs, visible, hidden, grouping.keys().plus(counts), context.environment());
-    layout.addAll(aggregation.layouts());
+    StructType known = grouping.keys().plus(distinctCounts.stream().map(call -> new Field(nameOf(call), Primitive.BIGINT)).toList());
+    Aggregation plain = compile(outputs, known, context);
+    List<String> aggregates = new ArrayList<>();
+    distinctCounts.forEach(call -> aggregates.add(layoutOf(call, context)));
+    aggregates.addAll(plain.layouts());
+    layout = context.storedLayout().map(stored -> ValueLayout.of(stored).changedTo(aggregates)).orElseGet(() -> ValueLayout.first(aggregates));
+    aggregation = layout.generation() == 0 ? plain : plain.addedIn(compute.values().stream().map(output -> generationOf(output, context)).toList());
     for (String name : compute.keySet()) {
       fields.add(new Field(name, aggregation.resultTypes().get(fields.size())));
     }
@@ -74,9 +66,21 @@ final class Measures {
     return aggregation.newAccumulators();
   }
 
-  /** What each stored aggregate is, in the order of their bytes. */
-  List<String> layout() {
-    return layout;
+  ValueLayout layout() { return layout; }
+
+  /** The latest generation among an expression's aggregates. */
+  private int generationOf(Expression expression, StepContext context) {
+    return AggregateFunction.calledBy(expression).isPresent()
+        ? layout.generationOf(layoutOf(expression, context))
+        : expression.children().stream().mapToInt(child -> generationOf(child, context)).max().orElse(0);
+  }
+
+  private static String layoutOf(Expression call, StepContext context) {
+    return compile(List.of(call), StructType.EMPTY, context).layout();
+  }
+
+  private static Aggregation compile(List<Expression> outputs, StructType known, StepContext context) {
+    return Aggregation.compile(outputs, context.input().schema(), context.input().hidden(), known, context.environment());
   }
 
   /** Replaces distinct counts and repeated key expressions with the columns that will hold them. */

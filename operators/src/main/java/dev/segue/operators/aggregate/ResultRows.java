@@ -1,5 +1,7 @@
 package dev.segue.operators.aggregate;
 
+import dev.segue.spi.step.Rejection;
+import dev.segue.spi.error.SegueException;
 import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.step.OperatorContext;
@@ -60,9 +62,9 @@ final class ResultRows {
 
   void flush(OperatorContext context) throws IOException {
     if (rows != null) {
-      Batch batch = rows.build();
-      rows = null;
-      context.emit(batch);
+      Rows full = rows;
+ rows = null;
+ full.emit(context);
     }
   }
 
@@ -71,43 +73,50 @@ final class ResultRows {
     private static final int EXPECTED = 64;
 
     private final Accumulators accumulators = measures.newAccumulators();
-    private final List<VectorBuilder> keys = new ArrayList<>();
+    private final StructBuilder keys = new StructBuilder(grouping.keys(), EXPECTED);
     private final List<LongBuilder> distinctCounts = new ArrayList<>();
     private int count;
 
     Rows() {
-      grouping.keys().fields().forEach(field -> keys.add(VectorBuilder.of(field.type(), EXPECTED)));
+      
       measures
           .distinctCounts()
           .forEach(call -> distinctCounts.add(new LongBuilder(Primitive.BIGINT, EXPECTED)));
     }
 
     void append() {
-      key.skip(1);
-      if (grouping.windowKey() != Grouping.NONE) {
-        StructBuilder window = (StructBuilder) keys.get(grouping.windowKey());
-        ((LongBuilder) window.field(0)).append(key.readSortable());
-        ((LongBuilder) window.field(1)).append(key.readSortable());
-        window.endRow();
-      }
-      for (int column = 0; column < keys.size(); column++) {
-        if (column != grouping.windowKey()) {
-          ValueCodec.read(key, keys.get(column));
-        }
-      }
-      for (int column = 0; column < distinctCounts.size(); column++) {
+      GroupKeys.read(key, grouping, keys);
+ for (int column = 0; column < distinctCounts.size(); column++) {
         distinctCounts.get(column).append(value.readVarLong());
       }
       accumulators.merge(count++, value);
     }
 
-    Batch build() {
-      List<Vector> columns = new ArrayList<>();
-      keys.forEach(builder -> columns.add(builder.build()));
-      List<Vector> known = new ArrayList<>(columns);
+    void emit(OperatorContext context) throws IOException {
+      List<Vector> known = new ArrayList<>(keys.buildBatch().columns());
       distinctCounts.forEach(builder -> known.add(builder.build()));
-      columns.addAll(accumulators.finish(Vectors.range(0, count), count, new Batch(known, count)));
-      return new Batch(columns, count);
+      emit(new Batch(known, count), 0, count, context);
+    }
+
+    /** Gives a range of the groups. If the job keeps failed rows, it finds each of those by halving. */
+    private void emit(Batch all, int from, int to, OperatorContext context) throws IOException {
+      int[] groups = Vectors.range(from, to);
+      Batch known = groups.length == all.size() ? all : all.select(groups, groups.length);
+      List<Vector> columns = new ArrayList<>(known.columns().subList(0, grouping.keys().size()));
+      try {
+        columns.addAll(accumulators.finish(groups, groups.length, known));
+      } catch (SegueException e) {
+        if (!context.keepsFailedRows() || e.isFatal()) {
+          throw e;
+        } else if (groups.length == 1) {
+          context.reject(Rejection.FAILED, grouping.keys(), known, e.detail());
+        } else {
+          emit(all, from, (from + to) / 2, context);
+          emit(all, (from + to) / 2, to, context);
+        }
+        return;
+      }
+      context.emit(new Batch(columns, groups.length));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.segue.operators.aggregate;
 
+import org.jspecify.annotations.Nullable;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
@@ -19,10 +20,8 @@ import java.io.IOException;
  * each as a start, an end, and accumulators with their length. The entry expires with its first
  * session, and the others are then put back.
  */
-final class SessionOperator extends Operator {
-  private final OutputMode mode;
-
-  private final ResultRows output;
+final class SessionOperator extends AggregateOperator {
+ private final OutputMode mode;
   private final AccumulatorPool pool;
   private final KeyTable touched = new KeyTable(16);
 
@@ -41,10 +40,9 @@ final class SessionOperator extends Operator {
   private final ByteReader keyView = new ByteReader(key.array());
   private final ByteReader valueView = new ByteReader(value.array());
 
-  SessionOperator(Measures measures, OutputMode mode, ResultRows output) {
-    this.mode = mode;
-
-    this.output = output;
+  SessionOperator(Measures measures, OutputMode mode, ResultRows output, @Nullable StateConversion conversion) {
+ super(output, conversion);
+ this.mode = mode;
     pool = new AccumulatorPool(measures);
   }
 
@@ -74,10 +72,7 @@ final class SessionOperator extends Operator {
     output.endKeyGroup(context);
   }
 
-  @Override
-  public void finish(OperatorContext context) throws IOException {
-    output.flush(context);
-  }
+  
 
   private void readWindow(ByteReader in, KeyValueStore state) {
     int length = in.readVarInt() - GroupKeys.WINDOW_END;
