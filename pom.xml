@@ -142,6 +142,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>dev.segue</groupId>
+        <artifactId>segue-examples</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>6.1.3</version>

@@ -43,6 +43,11 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.segue</groupId>
+      <artifactId>segue-examples</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -25,5 +25,10 @@
       <groupId>dev.segue</groupId>
       <artifactId>segue-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

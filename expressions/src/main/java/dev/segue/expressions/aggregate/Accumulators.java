@@ -25,7 +25,9 @@ public final class Accumulators {
   private int capacity;
 
   Accumulators(
-      List<AggregateCall> calls, int generation, ExpressionCompiler compiler,
+      List<AggregateCall> calls,
+      int generation,
+      ExpressionCompiler compiler,
       Supplier<List<Kernel>> compileOutputs) {
     this.calls = calls;
     this.compileOutputs = compileOutputs;
@@ -47,7 +49,7 @@ public final class Accumulators {
    */
   public void add(Batch rows, int[] groups, int groupCount) {
     reserve(groupCount);
- for (int i = 0; i < inputs.size(); i++) {
+    for (int i = 0; i < inputs.size(); i++) {
       inputs.get(i).feed(rows, groups, accumulators[i]::add);
     }
   }

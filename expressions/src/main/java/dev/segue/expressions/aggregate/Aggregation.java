@@ -1,7 +1,5 @@
 package dev.segue.expressions.aggregate;
 
-import java.util.Collections;
-import dev.segue.spi.type.Primitive;
 import dev.segue.expressions.AggregateFunction;
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.spi.error.SegueException;
@@ -13,8 +11,10 @@ import dev.segue.spi.expression.Expression.Star;
 import dev.segue.spi.expression.Kernel;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +45,8 @@ public final class Aggregation {
     this.visible = visible;
     this.hidden = hidden;
     this.environment = environment;
- generation = 0;
- for (Expression output : written) {
+    generation = 0;
+    for (Expression output : written) {
       outputs.add(extractCalls(output, keys));
     }
     results =
@@ -74,8 +74,12 @@ public final class Aggregation {
     results = new StructType(fields);
     for (int added : generations) {
       Expression output = plain.outputs.get(outputs.size());
-      Expression sawAllRows = new Call(">=", new ColumnReference(opened), new Expression.Literal(Primitive.INT, added));
-      outputs.add(added == 0 ? output : new Call("if", sawAllRows, output, new Expression.Literal(Primitive.VOID, null)));
+      Expression sawAllRows =
+          new Call(">=", new ColumnReference(opened), new Expression.Literal(Primitive.INT, added));
+      outputs.add(
+          added == 0
+              ? output
+              : new Call("if", sawAllRows, output, new Expression.Literal(Primitive.VOID, null)));
     }
   }
 
@@ -93,12 +97,15 @@ public final class Aggregation {
   }
 
   /**
-   * The same outputs, of which some were added while groups were open. A group's state then ends with the generation in which it was opened, and an output of a later generation is null for it.
+   * The same outputs, of which some were added while groups were open. A group's state then ends
+   * with the generation in which it was opened, and an output of a later generation is null for it.
    *
    * @param generations one for each output, counted from 0
    */
   public Aggregation addedIn(List<Integer> generations) {
-    return generations.stream().allMatch(added -> added == 0) ? this : new Aggregation(this, generations);
+    return generations.stream().allMatch(added -> added == 0)
+        ? this
+        : new Aggregation(this, generations);
   }
 
   public List<DataType> resultTypes() {
@@ -119,7 +126,8 @@ public final class Aggregation {
   }
 
   public Accumulators newAccumulators() {
-    return new Accumulators(List.copyOf(calls.values()), generation, inputCompiler(), this::compileOutputs);
+    return new Accumulators(
+        List.copyOf(calls.values()), generation, inputCompiler(), this::compileOutputs);
   }
 
   private ExpressionCompiler inputCompiler() {

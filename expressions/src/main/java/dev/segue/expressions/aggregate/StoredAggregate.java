@@ -1,26 +1,30 @@
 package dev.segue.expressions.aggregate;
 
 import dev.segue.expressions.AggregateFunction;
-import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Values;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.segue.spi.type.Primitive;
-import java.util.function.Supplier;
-import dev.segue.spi.expression.TypeParser;
-import dev.segue.spi.vector.Values;
+
 /**
- * An aggregate of which only an entry of {@link Aggregation#layouts} is known. That is enough to find the end of its bytes, even if the job has lost the columns that it read.
+ * An aggregate of which only an entry of {@link Aggregation#layouts} is known. That is enough to
+ * find the end of its bytes, even if the job has lost the columns that it read.
  */
 public final class StoredAggregate {
   /** A call, which ends at the first colon and space that is in no quotes, and its first type. */
-  private static final Pattern LAYOUT = Pattern.compile(
-      "(?<call>(?<function>\\w+)\\((?<distinct>distinct )?(?:[^:'`]++|:(?! )|'(?:\\\\.|[^'\\\\])*+'|`[^`]*+`)*+)"
-          + ": (?<type>decimal\\([^)]*\\)|\\w+).*?(?: in (?<registers>\\d+) registers)?", Pattern.DOTALL);
+  private static final Pattern LAYOUT =
+      Pattern.compile(
+          "(?<call>(?<function>\\w+)\\((?<distinct>distinct )?(?:[^:'`]++|:(?! )|'(?:\\\\.|[^'\\\\])*+'|`[^`]*+`)*+)"
+              + ": (?<type>decimal\\([^)]*\\)|\\w+).*?(?: in (?<registers>\\d+) registers)?",
+          Pattern.DOTALL);
 
   private final String call;
   private final Supplier<Accumulator> accumulators;
@@ -35,15 +39,24 @@ public final class StoredAggregate {
     if (!parts.matches()) {
       throw new IllegalArgumentException("not the layout of an aggregate: " + layout);
     }
-    AggregateFunction function = AggregateFunction.valueOf(parts.group("function").toUpperCase(Locale.ROOT));
-    return new StoredAggregate(parts.group("call"), parts.group("distinct") == null ? accumulatorsOf(function, parts) : StoredAggregate::anySet);
+    AggregateFunction function =
+        AggregateFunction.valueOf(parts.group("function").toUpperCase(Locale.ROOT));
+    return new StoredAggregate(
+        parts.group("call"),
+        parts.group("distinct") == null
+            ? accumulatorsOf(function, parts)
+            : StoredAggregate::anySet);
   }
 
   /** The call, without the types that it stores. */
-  public String call() { return call; }
+  public String call() {
+    return call;
+  }
 
   /** Passes over one group's state. */
-  public void skip(ByteReader in) { forOneGroup().merge(0, in); }
+  public void skip(ByteReader in) {
+    forOneGroup().merge(0, in);
+  }
 
   /** The state of a group that has had no rows. */
   public byte[] empty() {
@@ -92,8 +105,12 @@ public final class StoredAggregate {
     if (type.isFloating()) {
       return new DoubleSum(Total.SUM);
     }
-    return Values.isLong(type) ? new LongSum(Total.SUM, 0, type) : new DecimalSum(Total.SUM, 0, type);
+    return Values.isLong(type)
+        ? new LongSum(Total.SUM, 0, type)
+        : new DecimalSum(Total.SUM, 0, type);
   }
 
-  private static Accumulator anySet() { return new Distinct(List.of(), Count::ofValues); }
+  private static Accumulator anySet() {
+    return new Distinct(List.of(), Count::ofValues);
+  }
 }

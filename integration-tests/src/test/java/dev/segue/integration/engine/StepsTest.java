@@ -41,17 +41,9 @@ class StepsTest {
       quoteCharacter = '"',
       textBlock =
           """
-      {top: {n: 2, orderBy: name desc}}, {select: id}                      | {'id':1} {'id':3}
-      {top: {n: 2, orderBy: [name, id desc]}}, {select: id}                | {'id':2} {'id':3}
-      {fillNa: {x: 0, name: '010'}}, {select: [name, x]}                   | {'name':'b','x':0.0} {'name':'010','x':1.5} {'name':'b','x':0.0}
-      {select: ['explode(attrs) as (k, v)', id]}                           | {'k':'p','v':1,'id':1} {'k':'q','v':2,'id':1}
-      {select: [id, explode_outer(attrs)]}, {filter: id > 1}               | {'id':2} {'id':3}
       {select: id}, {withColumn: {id: id * 2, next: id + 1}}, {top: 1}     | {'id':2,'next':3}
-      {select: [id, name]}, {rename: {id: name, name: id}}, {top: 1}       | {'name':1,'id':'b'}
       {select: id}, {top: 1}, {select: ['*', _file]}                       | {'id':1,'_file':'in/1.json'}
       {join: {with: {json: {path: table.json}}, keys: name}}, {select: [id, rank]}, {top: 3} | {'id':1,'rank':1} {'id':1,'rank':2} {'id':3,'rank':1}
-      {join: {with: {json: {path: table.json}}, keys: name, how: semi}}, {select: id}        | {'id':1} {'id':3}
-      {join: {with: {json: {path: table.json}}, keys: name, how: anti}}, {select: id}        | {'id':2}
       {loop: {vars: {h: 8}, update: {h: $h * 0.5}, while: $h > 1.5, body: [{top: 1}, {select: $h as h}]}} | {'h':8.0} {'h':4.0} {'h':2.0}
       {loop: {vars: {s: 0}, update: {s: $s + 0.5}, while: $s < 1, body: [{top: 1}, {select: $s as s}]}}   | {'s':0.0} {'s':0.5}
       """)
@@ -69,10 +61,6 @@ class StepsTest {
       {drop: nmae}                                                  | job.yaml:2: drop: there is no column `nmae`. Did you mean `name`?
       {fliter: id > 1}                                              | Did you mean `filter`?
       {select: [id, x as ID]}                                       | two columns would be named `ID`
-      {fillNa: {id: none}}                                          | the column is int
-      {sample: {fraction: 2}}                                       | `fraction` must be from 0 to 1
-      {watermark: {column: id, delay: 1m}}                          | an event time is a timestamp
-      {dropDuplicatesWithinWatermark: {keys: id}}                   | it needs a `watermark`
       {loop: {vars: {batchId: 1}, body: []}}                        | would hide another
       {loop: {vars: {i: 1}, body: [{dropDuplicates: {}}]}}          | cannot stand inside a loop
       {loop: {vars: {i: 1}, feedback: true, body: [{drop: x}]}}     | the body must give the columns that it takes

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -76,6 +77,32 @@ class StoredCheckpointTest {
         .containsExactlyInAnyOrderElementsOf(unbroken.output());
     assertThat(NodeJson.compact(resumed.status().variables()))
         .isEqualTo(NodeJson.compact(unbroken.status().variables()));
+  }
+
+  @Test
+  void aggregatesMayChangeOnACheckpointOfTheFirstFormat(@TempDir Path folder) throws Exception {
+    String job =
+        JOB.replace("ids: collect_set(id), ", "")
+            .replace("widest: max(size(ids))", "added: count(*)")
+            .replace(
+                "keys: count(distinct k)",
+                "sizes: count(distinct n)\n        keys: count(distinct k)");
+    JobFolder unbroken =
+        filled(folder.resolve("unbroken")).run(job, RunOptions.builder().finish(true));
+    JobFolder resumed = filled(folder.resolve("resumed"));
+    copy(FIXTURES.resolve("format-1"), resumed.root());
+
+    List<String> output = resumed.run(job, RunOptions.builder().finish(true)).output();
+
+    UnaryOperator<String> unchanged = row -> row.replaceAll(",'(widest|added|sizes)':\\d+", "");
+    assertThat(output)
+        .map(unchanged)
+        .containsExactlyInAnyOrderElementsOf(unbroken.output().stream().map(unchanged).toList());
+    assertThat(output).anyMatch(row -> !row.matches(".*(widest|added|sizes).*"));
+    assertThat(output)
+        .filteredOn(row -> row.matches(".*(added|sizes).*"))
+        .isNotEmpty()
+        .isSubsetOf(unbroken.output());
   }
 
   /**

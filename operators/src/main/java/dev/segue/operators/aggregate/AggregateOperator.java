@@ -1,10 +1,14 @@
 package dev.segue.operators.aggregate;
 
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
-/** What the operators of groups and of sessions share: state that may need converting, and rows that wait for a full batch. */
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the operators of groups and of sessions share: state that may need converting, and rows that
+ * wait for a full batch.
+ */
 abstract class AggregateOperator extends Operator {
   final ResultRows output;
   private final @Nullable StateConversion conversion;
@@ -22,5 +26,7 @@ abstract class AggregateOperator extends Operator {
   }
 
   @Override
-  public final void finish(OperatorContext context) throws IOException { output.flush(context); }
+  public final void finish(OperatorContext context) throws IOException {
+    output.flush(context);
+  }
 }

@@ -1,6 +1,5 @@
 package dev.segue.operators.aggregate;
 
-import java.util.Optional;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Property;
@@ -22,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -75,8 +75,11 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
     Supplier<Operator> operator =
         () -> {
           ResultRows output = new ResultRows(grouping, measures);
-          StateConversion conversion = outdated.map(stored -> new StateConversion(stored, measures, grouping)).orElse(null);
- return grouping.hasSessions() ? new SessionOperator(measures, mode, output, conversion) : new GroupOperator(measures, mode, output, conversion);
+          StateConversion conversion =
+              outdated.map(stored -> new StateConversion(stored, measures, grouping)).orElse(null);
+          return grouping.hasSessions()
+              ? new SessionOperator(measures, mode, output, conversion)
+              : new GroupOperator(measures, mode, output, conversion);
         };
     return StepPlan.of(lineage, operator)
         .distributed(

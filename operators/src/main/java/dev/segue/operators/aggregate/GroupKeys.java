@@ -1,12 +1,12 @@
 package dev.segue.operators.aggregate;
 
 import dev.segue.spi.bytes.ByteReader;
-import dev.segue.spi.step.EventTimeFilter;
+import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.step.EventTimeFilter;
 import dev.segue.spi.vector.LongBuilder;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.StructBuilder;
-import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.vector.ValueCodec;
 
 /**
@@ -38,7 +38,7 @@ final class GroupKeys {
     return key[start] == 0;
   }
 
-/** The expiry that the group with a key was stored with. It leaves the reader where it is. */
+  /** The expiry that the group with a key was stored with. It leaves the reader where it is. */
   static long expiryOf(ByteReader key, Grouping grouping) {
     if (!grouping.closes()) {
       return KeyValueStore.NEVER;
@@ -50,9 +50,14 @@ final class GroupKeys {
     return expiryAt(times, 0);
   }
 
-  /** The expiry of a group with an event time. If that is null, only the query's finish closes the group. */
+  /**
+   * The expiry of a group with an event time. If that is null, only the query's finish closes the
+   * group.
+   */
   static long expiryAt(LongVector times, int row) {
-    return times.isNull(row) ? KeyValueStore.FINISH : Math.min(KeyValueStore.FINISH, times.values()[row]);
+    return times.isNull(row)
+        ? KeyValueStore.FINISH
+        : Math.min(KeyValueStore.FINISH, times.values()[row]);
   }
 
   /** Reads a group's key as a row of the grouping's keys. */

@@ -8,7 +8,6 @@ import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.step.Messages;
-import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * accumulators, and it expires when the watermark closes it.
  */
 final class GroupOperator extends AggregateOperator {
- private final OutputMode mode;
+  private final OutputMode mode;
   private final AccumulatorPool pool;
   private final int countsAGroup;
   private final KeyValueStore.Visitor emitGroup;
@@ -38,9 +37,10 @@ final class GroupOperator extends AggregateOperator {
   private final ByteWriter value = new ByteWriter(64);
   private final ByteReader view = new ByteReader(value.array());
 
-  GroupOperator(Measures measures, OutputMode mode, ResultRows output, @Nullable StateConversion conversion) {
- super(output, conversion);
- this.mode = mode;
+  GroupOperator(
+      Measures measures, OutputMode mode, ResultRows output, @Nullable StateConversion conversion) {
+    super(output, conversion);
+    this.mode = mode;
     pool = new AccumulatorPool(measures);
     countsAGroup = measures.distinctCounts().size();
     distinctCounts = new long[expiries.length * countsAGroup];
@@ -86,8 +86,6 @@ final class GroupOperator extends AggregateOperator {
     }
     output.endKeyGroup(context);
   }
-
-  
 
   private void mergeGroup(ByteReader in, int start, int length, KeyValueStore state) {
     int hash = KeyHash.of(in.array(), start, length);

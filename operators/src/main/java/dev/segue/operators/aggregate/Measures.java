@@ -32,13 +32,27 @@ final class Measures {
   Measures(Map<String, Expression> compute, Grouping grouping, StepContext context) {
     this.grouping = grouping;
     List<Expression> outputs = compute.values().stream().map(this::rewrite).toList();
-    StructType known = grouping.keys().plus(distinctCounts.stream().map(call -> new Field(nameOf(call), Primitive.BIGINT)).toList());
+    StructType known =
+        grouping
+            .keys()
+            .plus(
+                distinctCounts.stream()
+                    .map(call -> new Field(nameOf(call), Primitive.BIGINT))
+                    .toList());
     Aggregation plain = compile(outputs, known, context);
     List<String> aggregates = new ArrayList<>();
     distinctCounts.forEach(call -> aggregates.add(layoutOf(call, context)));
     aggregates.addAll(plain.layouts());
-    layout = context.storedLayout().map(stored -> ValueLayout.of(stored).changedTo(aggregates)).orElseGet(() -> ValueLayout.first(aggregates));
-    aggregation = layout.generation() == 0 ? plain : plain.addedIn(compute.values().stream().map(output -> generationOf(output, context)).toList());
+    layout =
+        context
+            .storedLayout()
+            .map(stored -> ValueLayout.of(stored).changedTo(aggregates))
+            .orElseGet(() -> ValueLayout.first(aggregates));
+    aggregation =
+        layout.generation() == 0
+            ? plain
+            : plain.addedIn(
+                compute.values().stream().map(output -> generationOf(output, context)).toList());
     for (String name : compute.keySet()) {
       fields.add(new Field(name, aggregation.resultTypes().get(fields.size())));
     }
@@ -66,21 +80,28 @@ final class Measures {
     return aggregation.newAccumulators();
   }
 
-  ValueLayout layout() { return layout; }
+  ValueLayout layout() {
+    return layout;
+  }
 
   /** The latest generation among an expression's aggregates. */
   private int generationOf(Expression expression, StepContext context) {
     return AggregateFunction.calledBy(expression).isPresent()
         ? layout.generationOf(layoutOf(expression, context))
-        : expression.children().stream().mapToInt(child -> generationOf(child, context)).max().orElse(0);
+        : expression.children().stream()
+            .mapToInt(child -> generationOf(child, context))
+            .max()
+            .orElse(0);
   }
 
   private static String layoutOf(Expression call, StepContext context) {
     return compile(List.of(call), StructType.EMPTY, context).layout();
   }
 
-  private static Aggregation compile(List<Expression> outputs, StructType known, StepContext context) {
-    return Aggregation.compile(outputs, context.input().schema(), context.input().hidden(), known, context.environment());
+  private static Aggregation compile(
+      List<Expression> outputs, StructType known, StepContext context) {
+    return Aggregation.compile(
+        outputs, context.input().schema(), context.input().hidden(), known, context.environment());
   }
 
   /** Replaces distinct counts and repeated key expressions with the columns that will hold them. */

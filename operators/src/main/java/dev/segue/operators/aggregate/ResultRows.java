@@ -1,17 +1,15 @@
 package dev.segue.operators.aggregate;
 
-import dev.segue.spi.step.Rejection;
-import dev.segue.spi.error.SegueException;
 import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.error.SegueException;
 import dev.segue.spi.step.OperatorContext;
+import dev.segue.spi.step.Rejection;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.LongBuilder;
 import dev.segue.spi.vector.StructBuilder;
-import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
-import dev.segue.spi.vector.VectorBuilder;
 import dev.segue.spi.vector.Vectors;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -63,8 +61,8 @@ final class ResultRows {
   void flush(OperatorContext context) throws IOException {
     if (rows != null) {
       Rows full = rows;
- rows = null;
- full.emit(context);
+      rows = null;
+      full.emit(context);
     }
   }
 
@@ -78,7 +76,7 @@ final class ResultRows {
     private int count;
 
     Rows() {
-      
+
       measures
           .distinctCounts()
           .forEach(call -> distinctCounts.add(new LongBuilder(Primitive.BIGINT, EXPECTED)));
@@ -86,7 +84,7 @@ final class ResultRows {
 
     void append() {
       GroupKeys.read(key, grouping, keys);
- for (int column = 0; column < distinctCounts.size(); column++) {
+      for (int column = 0; column < distinctCounts.size(); column++) {
         distinctCounts.get(column).append(value.readVarLong());
       }
       accumulators.merge(count++, value);
@@ -98,7 +96,9 @@ final class ResultRows {
       emit(new Batch(known, count), 0, count, context);
     }
 
-    /** Gives a range of the groups. If the job keeps failed rows, it finds each of those by halving. */
+    /**
+     * Gives a range of the groups. If the job keeps failed rows, it finds each of those by halving.
+     */
     private void emit(Batch all, int from, int to, OperatorContext context) throws IOException {
       int[] groups = Vectors.range(from, to);
       Batch known = groups.length == all.size() ? all : all.select(groups, groups.length);

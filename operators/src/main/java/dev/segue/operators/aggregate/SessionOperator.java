@@ -1,6 +1,5 @@
 package dev.segue.operators.aggregate;
 
-import org.jspecify.annotations.Nullable;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
@@ -10,10 +9,10 @@ import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.step.Messages;
-import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges rows' windows into sessions. A key has one entry, which lists its open sessions in order,
@@ -21,7 +20,7 @@ import java.io.IOException;
  * session, and the others are then put back.
  */
 final class SessionOperator extends AggregateOperator {
- private final OutputMode mode;
+  private final OutputMode mode;
   private final AccumulatorPool pool;
   private final KeyTable touched = new KeyTable(16);
 
@@ -40,9 +39,10 @@ final class SessionOperator extends AggregateOperator {
   private final ByteReader keyView = new ByteReader(key.array());
   private final ByteReader valueView = new ByteReader(value.array());
 
-  SessionOperator(Measures measures, OutputMode mode, ResultRows output, @Nullable StateConversion conversion) {
- super(output, conversion);
- this.mode = mode;
+  SessionOperator(
+      Measures measures, OutputMode mode, ResultRows output, @Nullable StateConversion conversion) {
+    super(output, conversion);
+    this.mode = mode;
     pool = new AccumulatorPool(measures);
   }
 
@@ -71,8 +71,6 @@ final class SessionOperator extends AggregateOperator {
     }
     output.endKeyGroup(context);
   }
-
-  
 
   private void readWindow(ByteReader in, KeyValueStore state) {
     int length = in.readVarInt() - GroupKeys.WINDOW_END;

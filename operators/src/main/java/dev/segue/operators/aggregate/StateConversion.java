@@ -1,14 +1,18 @@
 package dev.segue.operators.aggregate;
 
-import java.util.ArrayList;
+import dev.segue.expressions.aggregate.StoredAggregate;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.state.KeyValueStore;
-import java.util.List;
 import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
-import dev.segue.expressions.aggregate.StoredAggregate;
-/** Rewrites a key group's entries for a job whose aggregates have changed, in the first batch after the change. */
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Rewrites a key group's entries for a job whose aggregates have changed, in the first batch after
+ * the change.
+ */
 final class StateConversion {
   private static final int ADDED = -1;
 
@@ -44,7 +48,15 @@ final class StateConversion {
 
   void convert(KeyValueStore state) {
     Records entries = new Records();
-    state.forEach((key, value) -> entries.add(key.array(), key.position(), key.remaining(), value.array(), value.position(), value.remaining()));
+    state.forEach(
+        (key, value) ->
+            entries.add(
+                key.array(),
+                key.position(),
+                key.remaining(),
+                value.array(),
+                value.position(),
+                value.remaining()));
     ByteReader key = new ByteReader(new byte[0]);
     ByteReader value = new ByteReader(new byte[0]);
     // Sorted, so that the new entries' order owes nothing to the store.

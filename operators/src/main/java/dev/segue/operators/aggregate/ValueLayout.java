@@ -1,15 +1,18 @@
 package dev.segue.operators.aggregate;
 
-import java.util.stream.IntStream;
+import dev.segue.expressions.aggregate.StoredAggregate;
+import dev.segue.spi.state.StateLayout;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.segue.spi.state.StateLayout;
-import dev.segue.expressions.aggregate.StoredAggregate;
+import java.util.stream.IntStream;
+
 /**
  * The aggregates in a group's value, in the order of their bytes.
  *
- * <p>Each change of the job that adds aggregates starts a generation. While an added aggregate remains, a value ends with the generation in which its group was opened, and the group has no result for later aggregates.
+ * <p>Each change of the job that adds aggregates starts a generation. While an added aggregate
+ * remains, a value ends with the generation in which its group was opened, and the group has no
+ * result for later aggregates.
  */
 record ValueLayout(List<Part> parts) {
   private static final Pattern ADDED = Pattern.compile(" \\(added in change (\\d+)\\)\\z");
@@ -18,10 +21,14 @@ record ValueLayout(List<Part> parts) {
   record Part(String aggregate, int generation) {
     static Part parse(String text) {
       Matcher added = ADDED.matcher(text);
-      return added.find() ? new Part(text.substring(0, added.start()), Integer.parseInt(added.group(1))) : new Part(text, 0);
+      return added.find()
+          ? new Part(text.substring(0, added.start()), Integer.parseInt(added.group(1)))
+          : new Part(text, 0);
     }
 
-    String spell() { return generation == 0 ? aggregate : aggregate + " (added in change " + generation + ")"; }
+    String spell() {
+      return generation == 0 ? aggregate : aggregate + " (added in change " + generation + ")";
+    }
   }
 
   /** The layout of a step that has no state yet. */
@@ -35,11 +42,16 @@ record ValueLayout(List<Part> parts) {
 
   /** The layout that a job with other aggregates has after this one. */
   ValueLayout changedTo(List<String> aggregates) {
-    return new ValueLayout(aggregates.stream().map(aggregate -> new Part(aggregate, generationOf(aggregate))).toList());
+    return new ValueLayout(
+        aggregates.stream()
+            .map(aggregate -> new Part(aggregate, generationOf(aggregate)))
+            .toList());
   }
 
   /** The generation of the groups that are opened now. */
-  int generation() { return parts.stream().mapToInt(Part::generation).max().orElse(0); }
+  int generation() {
+    return parts.stream().mapToInt(Part::generation).max().orElse(0);
+  }
 
   /** The generation that added an aggregate, or the next if it is not here. */
   int generationOf(String aggregate) {
@@ -47,20 +59,32 @@ record ValueLayout(List<Part> parts) {
     return places.isEmpty() ? generation() + 1 : parts.get(places.get(0)).generation();
   }
 
-  /** Where an aggregate stands. Two spellings of one call have one layout, so there may be several places. */
+  /**
+   * Where an aggregate stands. Two spellings of one call have one layout, so there may be several
+   * places.
+   */
   List<Integer> placesOf(String aggregate) {
-    return IntStream.range(0, parts.size()).filter(place -> StateLayout.sameText(parts.get(place).aggregate(), aggregate)).boxed().toList();
+    return IntStream.range(0, parts.size())
+        .filter(place -> StateLayout.sameText(parts.get(place).aggregate(), aggregate))
+        .boxed()
+        .toList();
   }
 
   /** Whether a call that a later layout has too would store other types there. */
   boolean changesTypeIn(ValueLayout later) {
     return later.parts.stream()
         .filter(part -> placesOf(part.aggregate()).isEmpty())
-        .anyMatch(added -> parts.stream().anyMatch(part -> StateLayout.sameText(callOf(part), callOf(added))));
+        .anyMatch(
+            added ->
+                parts.stream().anyMatch(part -> StateLayout.sameText(callOf(part), callOf(added))));
   }
 
   /** The parts as the checkpoint keeps them. */
-  List<String> spell() { return parts.stream().map(Part::spell).toList(); }
+  List<String> spell() {
+    return parts.stream().map(Part::spell).toList();
+  }
 
-  private static String callOf(Part part) { return StoredAggregate.of(part.aggregate()).call(); }
+  private static String callOf(Part part) {
+    return StoredAggregate.of(part.aggregate()).call();
+  }
 }

@@ -1,0 +1,86 @@
+package dev.segue.operators;
+
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.state.StateKey;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The plainest state table. */
+final class MemoryStore implements KeyValueStore {
+  private final NavigableMap<byte[], Stored> entries = new TreeMap<>(Arrays::compareUnsigned);
+  private long watermark;
+
+  private record Stored(byte[] value, long expiry) {}
+
+  MemoryStore(long watermark) {
+    this.watermark = watermark;
+  }
+
+  /** Starts a batch. */
+  void begin(long closing) {
+    watermark = closing;
+  }
+
+  int size() {
+    return entries.size();
+  }
+
+  @Override
+  public @Nullable ByteReader get(StateKey key) {
+    Stored found = entries.get(bytesOf(key));
+    return found == null ? null : new ByteReader(found.value());
+  }
+
+  @Override
+  public void put(StateKey key, ByteWriter value, long expiry) {
+    entries.put(bytesOf(key), new Stored(value.toByteArray(), expiry));
+  }
+
+  @Override
+  public boolean add(StateKey key, long expiry) {
+    return entries.putIfAbsent(bytesOf(key), new Stored(new byte[0], expiry)) == null;
+  }
+
+  @Override
+  public void delete(StateKey key) {
+    entries.remove(bytesOf(key));
+  }
+
+  @Override
+  public void scan(StateKey from, int prefixLength, Scanner scanner) {
+    byte[] least = bytesOf(from);
+    for (Map.Entry<byte[], Stored> entry : entries.tailMap(least).entrySet()) {
+      byte[] key = entry.getKey();
+      if (!Arrays.equals(key, 0, Math.min(key.length, prefixLength), least, 0, prefixLength)
+          || !scanner.visit(new ByteReader(key), new ByteReader(entry.getValue().value()))) {
+        return;
+      }
+    }
+  }
+
+  @Override
+  public void forEach(Visitor visitor) {
+    entries.forEach(
+        (key, stored) -> visitor.visit(new ByteReader(key), new ByteReader(stored.value())));
+  }
+
+  @Override
+  public void evict(@Nullable Visitor evicted) {
+    entries.forEach(
+        (key, stored) -> {
+          if (evicted != null && stored.expiry() <= watermark) {
+            evicted.visit(new ByteReader(key), new ByteReader(stored.value()));
+          }
+        });
+    entries.values().removeIf(stored -> stored.expiry() <= watermark);
+  }
+
+  private static byte[] bytesOf(StateKey key) {
+    return Arrays.copyOfRange(key.array(), key.start(), key.start() + key.length());
+  }
+}
