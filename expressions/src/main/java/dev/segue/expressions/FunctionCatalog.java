@@ -1,15 +1,15 @@
 package dev.segue.expressions;
 
 import dev.segue.expressions.function.FunctionDefinition;
-import dev.segue.expressions.function.json.JsonFunction;
-import dev.segue.expressions.function.nested.NestedFunction;
-import dev.segue.expressions.function.number.NumberFunction;
-import dev.segue.expressions.function.operator.ConditionalFunction;
-import dev.segue.expressions.function.operator.OperatorFunction;
-import dev.segue.expressions.function.text.BytesFunction;
-import dev.segue.expressions.function.text.PatternFunction;
-import dev.segue.expressions.function.text.TextFunction;
-import dev.segue.expressions.function.time.TimeFunction;
+import dev.segue.expressions.function.json.JsonBuiltins;
+import dev.segue.expressions.function.nested.NestedBuiltins;
+import dev.segue.expressions.function.number.NumberBuiltins;
+import dev.segue.expressions.function.operator.ConditionalBuiltins;
+import dev.segue.expressions.function.operator.OperatorBuiltins;
+import dev.segue.expressions.function.text.BytesBuiltins;
+import dev.segue.expressions.function.text.PatternBuiltins;
+import dev.segue.expressions.function.text.TextBuiltins;
+import dev.segue.expressions.function.time.TimeBuiltins;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,17 +20,17 @@ public final class FunctionCatalog {
   /** The families under their headings, in the reference's order. */
   static final List<Map.Entry<String, List<FunctionDefinition>>> FAMILIES =
       List.of(
-          family("Operators", OperatorFunction.values()),
-          family("Nulls and conditions", ConditionalFunction.values()),
-          family("Numbers", NumberFunction.values()),
-          family("Text", TextFunction.values()),
-          family("Patterns", PatternFunction.values()),
-          family("Bytes", BytesFunction.values()),
-          family("Time", TimeFunction.values()),
-          family("Arrays, maps and structs", NestedFunction.values()),
-          family("JSON", JsonFunction.values()),
-          family("Generators and windows", StepFunction.values()),
-          family("Aggregates", AggregateFunction.values()));
+          family("Operators", OperatorBuiltins.ALL),
+          family("Nulls and conditions", ConditionalBuiltins.ALL),
+          family("Numbers", NumberBuiltins.ALL),
+          family("Text", TextBuiltins.ALL),
+          family("Patterns", PatternBuiltins.ALL),
+          family("Bytes", BytesBuiltins.ALL),
+          family("Time", TimeBuiltins.ALL),
+          family("Arrays, maps and structs", NestedBuiltins.ALL),
+          family("JSON", JsonBuiltins.ALL),
+          family("Generators and windows", StepBuiltins.ALL),
+          family("Aggregates", List.of(AggregateFunction.values())));
 
   private static final Map<String, FunctionDefinition> BY_NAME = new HashMap<>();
 
@@ -56,7 +56,7 @@ public final class FunctionCatalog {
   }
 
   private static Map.Entry<String, List<FunctionDefinition>> family(
-      String heading, FunctionDefinition[] members) {
-    return Map.entry(heading, List.of(members));
+      String heading, List<FunctionDefinition> members) {
+    return Map.entry(heading, members);
   }
 }

@@ -40,7 +40,7 @@ class FunctionReferenceTest {
   @MethodSource("definitions")
   void exampleGivesItsResult(FunctionDefinition definition) {
     String example = definition.description().example();
-    if (definition instanceof StepFunction) {
+    if (StepBuiltins.ALL.contains(definition)) {
       assertThatThrownBy(() -> EXAMPLE_ROWS.compile(example))
           .hasMessageContaining("must be a whole item of");
     } else {

@@ -1,57 +1,46 @@
 package dev.segue.expressions.function.json;
 
+import static dev.segue.expressions.function.FunctionDefinition.define;
+
 import dev.segue.expressions.function.CallSite;
 import dev.segue.expressions.function.CompiledArgument;
 import dev.segue.expressions.function.FunctionDefinition;
-import dev.segue.expressions.function.FunctionDescription;
 import dev.segue.expressions.kernel.KernelNode;
 import dev.segue.formats.json.JsonPath;
 import dev.segue.formats.json.JsonValueWriter;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.BytesVector;
+import java.util.List;
 import java.util.Optional;
 
 /** Functions of JSON text. */
-public enum JsonFunction implements FunctionDefinition {
-  FROM_JSON(
-      "from_json",
-      "from_json(s, schema[, options])",
-      "Parses a struct, array or map. What does not parse is null. The options are a map of `timestampFormat`, `dateFormat` and `mode` (`failfast` stops the query instead).",
-      "from_json('{\"n\": 1}', 'n int, s string')",
-      "{1, null}"),
-  TO_JSON(
-      "to_json",
-      "to_json(x)",
-      "Writes a struct, array or map. Null fields are left out.",
-      "to_json(named_struct('n', 1, 's', null))",
-      "{\"n\":1}"),
-  GET_JSON_OBJECT(
-      "get_json_object",
-      "get_json_object(s, path)",
-      "What a path of `.name`, `['name']`, `[0]` and `[*]` leads to, as a string, or null.",
-      "get_json_object('{\"a\": [10, 20]}', '$.a[1]')",
-      "20");
+public final class JsonBuiltins {
 
-  @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
-  private final FunctionDescription description;
+  public static final List<FunctionDefinition> ALL =
+      List.of(
+          define(
+              "from_json",
+              "from_json(s, schema[, options])",
+              "Parses a struct, array or map. What does not parse is null. The options are a map of `timestampFormat`, `dateFormat` and `mode` (`failfast` stops the query instead).",
+              "from_json('{\"n\": 1}', 'n int, s string')",
+              "{1, null}",
+              call -> JsonParsing.bind(call.takes(2, 3))),
+          define(
+              "to_json",
+              "to_json(x)",
+              "Writes a struct, array or map. Null fields are left out.",
+              "to_json(named_struct('n', 1, 's', null))",
+              "{\"n\":1}",
+              call -> toJson(call.takes(1))),
+          define(
+              "get_json_object",
+              "get_json_object(s, path)",
+              "What a path of `.name`, `['name']`, `[0]` and `[*]` leads to, as a string, or null.",
+              "get_json_object('{\"a\": [10, 20]}', '$.a[1]')",
+              "20",
+              JsonBuiltins::extract));
 
-  JsonFunction(String names, String signature, String summary, String example, String result) {
-    description = new FunctionDescription(names, signature, summary, example, result);
-  }
-
-  @Override
-  public FunctionDescription description() {
-    return description;
-  }
-
-  @Override
-  public KernelNode bind(CallSite call) {
-    return switch (this) {
-      case FROM_JSON -> JsonParsing.bind(call.takes(2, 3));
-      case TO_JSON -> toJson(call.takes(1));
-      case GET_JSON_OBJECT -> extract(call);
-    };
-  }
+  private JsonBuiltins() {}
 
   private static KernelNode toJson(CallSite call) {
     if (!call.type(0).isNested()) {

@@ -1,10 +1,9 @@
 package dev.segue.expressions.function.text;
 
-import dev.segue.expressions.function.CallSite;
+import static dev.segue.expressions.function.FunctionDefinition.define;
+
 import dev.segue.expressions.function.FunctionDefinition;
-import dev.segue.expressions.function.FunctionDescription;
 import dev.segue.expressions.kernel.KernelCall;
-import dev.segue.expressions.kernel.KernelNode;
 import dev.segue.expressions.kernel.Utf8Ranges;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.SegueException;
@@ -14,68 +13,79 @@ import dev.segue.spi.vector.Vector;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
+import java.util.List;
 
 /** Digests and encodings. A string stands for its UTF-8 bytes. */
-public enum BytesFunction implements FunctionDefinition {
-  MD5(
-      "md5",
-      "md5(bytes)",
-      "The MD5 digest, in hexadecimal.",
-      "md5('a')",
-      "0cc175b9c0f1b6a831c399e269772661"),
-  SHA2(
-      "sha2",
-      "sha2(bytes, bits)",
-      "The SHA-2 digest of 224, 256 (or 0), 384 or 512 bits; null for other sizes.",
-      "left(sha2('a', 256), 8)",
-      "ca978112"),
-  HEX("hex", "hex(x)", "A bigint or bytes in hexadecimal.", "hex(255)", "FF"),
-  BASE64("base64", "base64(bytes)", "Base64, in lines of 76 characters.", "base64('hi')", "aGk="),
-  UNBASE64("unbase64", "unbase64(s)", "The bytes that Base64 spells.", "unbase64('aGk=')", "hi");
+public final class BytesBuiltins {
 
   private static final String LOWER_DIGITS = "0123456789abcdef";
   private static final String UPPER_DIGITS = "0123456789ABCDEF";
 
-  @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
-  private final FunctionDescription description;
+  public static final List<FunctionDefinition> ALL =
+      List.of(
+          define(
+              "md5",
+              "md5(bytes)",
+              "The MD5 digest, in hexadecimal.",
+              "md5('a')",
+              "0cc175b9c0f1b6a831c399e269772661",
+              call ->
+                  call.total(
+                      Primitive.STRING, BytesBuiltins::md5, call.arguments(Primitive.BINARY))),
+          define(
+              "sha2",
+              "sha2(bytes, bits)",
+              "The SHA-2 digest of 224, 256 (or 0), 384 or 512 bits; null for other sizes.",
+              "left(sha2('a', 256), 8)",
+              "ca978112",
+              call ->
+                  call.total(
+                      Primitive.STRING,
+                      BytesBuiltins::sha2,
+                      call.arguments(Primitive.BINARY, Primitive.INT))),
+          define(
+              "hex",
+              "hex(x)",
+              "A bigint or bytes in hexadecimal.",
+              "hex(255)",
+              "FF",
+              call ->
+                  call.total(
+                      Primitive.STRING,
+                      BytesBuiltins::hex,
+                      call.arguments(
+                          call.takes(1).type(0).isNumeric()
+                              ? Primitive.BIGINT
+                              : Primitive.STRING))),
+          define(
+              "base64",
+              "base64(bytes)",
+              "Base64, in lines of 76 characters.",
+              "base64('hi')",
+              "aGk=",
+              call ->
+                  call.total(
+                      Primitive.STRING,
+                      rows ->
+                          rows.eachText(
+                              (row, out) ->
+                                  out.write(
+                                      Base64.getMimeEncoder()
+                                          .encode(rows.bytes(0).copyBytes(row)))),
+                      call.arguments(Primitive.BINARY))),
+          define(
+              "unbase64",
+              "unbase64(s)",
+              "The bytes that Base64 spells.",
+              "unbase64('aGk=')",
+              "hi",
+              call ->
+                  call.partial(
+                      Primitive.BINARY,
+                      BytesBuiltins::unbase64,
+                      call.arguments(Primitive.STRING))));
 
-  BytesFunction(String names, String signature, String summary, String example, String result) {
-    description = new FunctionDescription(names, signature, summary, example, result);
-  }
-
-  @Override
-  public FunctionDescription description() {
-    return description;
-  }
-
-  @Override
-  public KernelNode bind(CallSite call) {
-    return switch (this) {
-      case MD5 ->
-          call.total(Primitive.STRING, BytesFunction::md5, call.arguments(Primitive.BINARY));
-      case SHA2 ->
-          call.total(
-              Primitive.STRING,
-              BytesFunction::sha2,
-              call.arguments(Primitive.BINARY, Primitive.INT));
-      case HEX ->
-          call.total(
-              Primitive.STRING,
-              BytesFunction::hex,
-              call.arguments(
-                  call.takes(1).type(0).isNumeric() ? Primitive.BIGINT : Primitive.STRING));
-      case BASE64 ->
-          call.total(
-              Primitive.STRING,
-              rows ->
-                  rows.eachText(
-                      (row, out) ->
-                          out.write(Base64.getMimeEncoder().encode(rows.bytes(0).copyBytes(row)))),
-              call.arguments(Primitive.BINARY));
-      case UNBASE64 ->
-          call.partial(Primitive.BINARY, BytesFunction::unbase64, call.arguments(Primitive.STRING));
-    };
-  }
+  private BytesBuiltins() {}
 
   private static Vector md5(KernelCall rows) {
     MessageDigest digest = digest("MD5");
