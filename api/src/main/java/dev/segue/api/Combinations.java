@@ -4,7 +4,7 @@ import dev.segue.job.StreamPlan;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Unions and sequences. A chain of calls gives one flat list, as a job file would have it. */
+/** Builds unions and sequences. A chain of calls gives one flat list, as in a job file. */
 final class Combinations {
   private Combinations() {}
 

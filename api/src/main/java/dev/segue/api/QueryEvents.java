@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hears the engine on one query's thread, keeps its recent progress, and tells the listeners. */
+/**
+ * Receives the engine's events for one query, keeps its recent progress, and calls the listeners.
+ */
 final class QueryEvents implements QueryObserver {
   private static final Logger LOG = LoggerFactory.getLogger(QueryEvents.class);
   private static final int KEPT_PROGRESS = 100;

@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A writer's options that belong to the whole query, and the rest, which are its sink's. */
+/** Separates a writer's options into those of the whole query and those of its sink. */
 record QueryOptions(
     @Nullable String queryName,
     @Nullable String checkpointLocation,

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Turns parts of the engine's reports into users' values. */
+/** Converts the engine's progress and status records to the public API's types. */
 final class Reports {
   private Reports() {}
 

@@ -77,7 +77,7 @@ final class SharedStreams {
   }
 
   private StreamPlan share(StreamPlan stream) {
-    // One of the uses is this one, which has all its steps in common with itself.
+    // The list includes this use itself, which shares all of its steps.
     List<Integer> common = new ArrayList<>();
     for (StreamPlan use : requireNonNull(uses.get(stream.input()))) {
       if (Objects.equals(use.name(), stream.name()) && (sharesUnnamed || stream.name() != null)) {
@@ -129,7 +129,9 @@ final class SharedStreams {
             .toList());
   }
 
-  @SuppressWarnings("ReferenceEquality") // Equal steps that were written twice are two steps.
+  @SuppressWarnings(
+      "ReferenceEquality") // Steps are compared by identity: two that are equal but were written
+                           // separately are not shared.
   private static int commonSteps(StreamPlan one, StreamPlan other) {
     int count = 0;
     while (count < Math.min(one.steps().size(), other.steps().size())

@@ -3,7 +3,7 @@ package dev.segue.api;
 import java.util.Locale;
 import java.util.Set;
 
-/** Spark SQL's settings, which a ported program may bring along, and which nothing here reads. */
+/** Checks that the Spark SQL settings which a ported program sets are safe to ignore. */
 final class SparkSqlProperties {
   private static final Set<String> UTC = Set.of("utc", "etc/utc", "gmt", "z", "+00:00");
 

@@ -6,8 +6,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hears of a session's queries, each on its own thread and in order, so a slow listener slows the
- * query. What it throws is logged.
+ * Receives the events of a session's queries. Each query calls it in order on its own thread, so a
+ * slow listener slows the query. What it throws is logged.
  */
 public abstract class StreamingQueryListener {
   /** Makes a listener that ignores whatever it does not override. */

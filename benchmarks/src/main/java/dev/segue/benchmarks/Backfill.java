@@ -46,7 +46,7 @@ final class Backfill {
               try (LoopbackCluster cluster = new LoopbackCluster(bench, run.folder())) {
                 standalone.perform(run);
               }
-              // They would be the driver's alone.
+              // These figures would cover only the driver, and not the executors.
               run.figures().keySet().removeAll(List.of("CPU, s", "peak RSS, MB"));
             }),
         Trial.of(BenchmarkEngine.SPARK, historyThenLive()));

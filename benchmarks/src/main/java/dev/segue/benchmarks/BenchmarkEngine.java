@@ -1,6 +1,6 @@
 package dev.segue.benchmarks;
 
-/** What can run a workload. DuckDB keeps no checkpoint: it shows the floor. */
+/** An engine that can run a workload. DuckDB keeps no checkpoint, so its time is a lower bound. */
 enum BenchmarkEngine {
   SEGUE("Segue"),
   FLINK("Flink"),

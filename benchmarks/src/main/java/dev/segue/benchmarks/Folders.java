@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** Whole folders. */
+/** Helpers that work on a folder with all that it holds. */
 final class Folders {
   private Folders() {}
 

@@ -8,7 +8,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Inputs too large or too many for a test. Each is made in its run's folder, and goes with it. */
+/**
+ * Runs jobs on inputs too large for a test. Each input is generated in its run's folder, and
+ * deleted with it.
+ */
 final class ScaleChecks {
   private static final String HEAP = "512m";
   private static final int ROWS_PER_SMALL_FILE = 10;

@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Data unlike the main workloads', to show whether a gain is general. */
+/** Workloads over data unlike the main workloads', to show whether a gain is general. */
 final class SecondShape {
   private static final String WIDE_COLUMNS =
       """

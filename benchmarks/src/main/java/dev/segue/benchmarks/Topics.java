@@ -44,7 +44,7 @@ final class Topics implements AutoCloseable {
   }
 
   /** Makes a topic that holds a table of events as JSON, and returns its name. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of failures.
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback reports failed sends.
   String fill(Database database, String events) throws IOException, InterruptedException {
     String topic = create("events-");
     AtomicInteger sent = new AtomicInteger();

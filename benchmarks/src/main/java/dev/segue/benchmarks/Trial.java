@@ -2,7 +2,7 @@ package dev.segue.benchmarks;
 
 import java.io.IOException;
 
-/** One row of a table: an engine, set up in one way. */
+/** One row of the results: an engine with one set of settings. */
 record Trial(BenchmarkEngine engine, String label, Body body) {
   /** Runs the engine, records figures, and throws {@link FailedRun} if the output is wrong. */
   @FunctionalInterface

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 
-/** What can be measured. Each gives one table. */
+/** The benchmarks that can be run. Each prints one table of results. */
 enum Workload {
   W1("Parquet history, then Kafka, deduplicated"),
   W2("Kafka JSON to windows"),

@@ -2,7 +2,7 @@ package dev.segue.checkpoint;
 
 import dev.segue.spi.error.SegueException;
 
-/** The errors for a checkpoint that cannot be trusted. Each names the file. */
+/** Builds the errors for a damaged checkpoint. Each names the file. */
 public final class Damage {
   private static final String ADVICE =
       "Restore the checkpoint from a copy, or start over with a new `checkpoint` and a new output.";

@@ -40,7 +40,8 @@ record Application(FailurePrinter failures, Queries queries) {
       throw new IllegalStateException(e);
     }
 
-    // A failure before this point was the application's to handle.
+    // The application has had the chance to handle any earlier failure, so it is not reported
+    // again.
     Optional<SegueException> handled = queries.failure();
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       if (!thread.isDaemon() && !earlier.contains(thread)) {

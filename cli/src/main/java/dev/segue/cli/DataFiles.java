@@ -144,7 +144,7 @@ record DataFiles(String path, String format) {
     } else if (head.startsWith("Obj\1")) {
       return "avro";
     }
-    // Before the first character may stand a byte-order mark, and half of a UTF-16 unit.
+    // Skip a byte-order mark, and the zero bytes of UTF-16, before the first character.
     boolean isJson =
         Pattern.compile("[\\s\\x00\\xEF\\xBB\\xBF\\xFE\\xFF]*+[{\\[]").matcher(head).lookingAt();
     return requireNonNullElse(formatByName(file.name()), isJson ? "json" : "csv");

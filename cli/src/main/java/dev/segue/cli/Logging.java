@@ -25,7 +25,7 @@ final class Logging {
     set("log.dev.segue.python", "info");
     String mainClass = arguments.value(Flag.CLASS);
     if (mainClass != null) {
-      // An application's own logs are not a library's.
+      // Keep the application's own logs at `info`, though libraries are quieter.
       set(
           "log."
               + (mainClass.contains(".")

@@ -19,7 +19,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The queries of this process, with all that watches them. */
+/** Tracks this process's queries, attaches their observers, and stops them together. */
 final class Queries implements AutoCloseable {
   /** How long an application has to end by itself, once a signal has stopped its queries. */
   private static final Duration GRACE = Duration.ofSeconds(5);

@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
-/** What the flags ask of the engine. Paths in them start at the working folder. */
+/** Turns the flags into a job and its run options. Relative paths start at the working folder. */
 record Settings(RunOptions options, JobLoader.Overrides overrides) {
   private static final int MOST_THREADS = 4096;
 

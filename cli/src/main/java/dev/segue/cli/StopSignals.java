@@ -4,7 +4,7 @@ import java.lang.reflect.Proxy;
 import java.util.List;
 import org.slf4j.LoggerFactory;
 
-/** Tells a run that it is asked to stop. */
+/** Turns a signal to the process into a request to stop cleanly. */
 interface StopSignals {
   /**
    * SIGINT and SIGTERM. A shutdown hook would not do: the batch under way must commit before the

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What is known of some unread rows. The comparisons' own kernels run on the bounds, so that types
- * and time zones mean here what they mean in a filter.
+ * Tests conditions against the least and greatest values of unread rows. It runs the comparisons'
+ * own kernels on those bounds, so that types and time zones behave as they do in a filter.
  *
  * @param bounds two rows, with each column's least and greatest value, or nulls if unknown
  */

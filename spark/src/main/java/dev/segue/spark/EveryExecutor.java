@@ -26,8 +26,8 @@ import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * Runs an action on each executor that has registered, as far as Spark heeds the preference, or
- * else on the first to come.
+ * Runs an action on each registered executor, as far as Spark honours preferred locations. If none
+ * has registered, it runs on the first that does.
  */
 final class EveryExecutor<R extends Serializable> extends RDD<Serialized<R>> {
   private final ArrayList<String> executors = new ArrayList<>();

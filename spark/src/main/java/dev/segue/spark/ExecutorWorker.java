@@ -103,7 +103,8 @@ final class ExecutorWorker {
   /** Runs a task. Its failure is a value, since another attempt would fail alike. */
   TaskOutput run(int index, StageRdd.Work work, Map<BlockId, Block> inputs) {
     try {
-      // An executor may join after the check at the start, and must not write to a disk of its own.
+      // Check here too: an executor that joined late might otherwise write the checkpoint to its
+      // own disk.
       if (!seesCheckpoint && storage.stat(checkpoint).isEmpty()) {
         throw SharedPaths.unseen(checkpoint, EveryExecutor.host(), "it has no such folder.");
       }

@@ -40,7 +40,8 @@ final class Jobs {
     try {
       context.setJobGroup(group, rdd.name(), false);
       @SuppressWarnings(
-          "unchecked") // The class tag makes it an Object[], and it stays in the list.
+          "unchecked") // The cast is safe: the array is really an Object[], and never leaves the
+                       // list.
       R[] results =
           (R[])
               context.runJob(

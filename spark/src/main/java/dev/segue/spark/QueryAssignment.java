@@ -6,7 +6,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * What executors know of the query that a task belongs to.
+ * Tells executors which query a task belongs to.
  *
  * @param checkpoint is the same for all the query's runs
  * @param retired the sources that have drained

@@ -96,7 +96,8 @@ final class StageRdd extends RDD<TaskOutput> {
                     shuffled, stage, IntStream.range(0, works.size()).mapToObj(List::of).toList()));
           }
         });
-    // Spark places a task by its first dependency, and rows are the larger part.
+    // Rows come first: Spark places a task near its first dependency, and rows are the larger
+    // input.
     List<Link> links = Stream.concat(rows.stream(), pages.stream()).toList();
     Partition[] slots = new Partition[works.size()];
     Arrays.setAll(
@@ -122,7 +123,7 @@ final class StageRdd extends RDD<TaskOutput> {
   @Override
   public Iterator<TaskOutput> compute(Partition partition, TaskContext context) {
     Slot slot = (Slot) partition;
-    // Fetched first, so that a failed fetch reaches Spark, and is not taken for the task's failure.
+    // Fetch the inputs before running, so that Spark sees a failed fetch and recomputes the parent.
     Map<BlockId, Block> inputs = new HashMap<>();
     for (int i = 0; i < slot.parents().size(); i++) {
       Link link = (Link) dependencies().apply(i);
@@ -134,7 +135,7 @@ final class StageRdd extends RDD<TaskOutput> {
         ExecutorWorker.acquire(assignment, Thread.currentThread().getContextClassLoader());
     try {
       TaskOutput output = worker.run(slot.index(), slot.work(), inputs);
-      // What a killed attempt made of its interruption must not be cached.
+      // Throw if Spark killed this attempt, so that its interrupted result is not cached.
       context.killTaskIfInterrupted();
       return Jobs.iterator(List.of(output));
     } finally {
@@ -160,7 +161,7 @@ final class StageRdd extends RDD<TaskOutput> {
     private final int stage;
     private final transient List<List<Integer>> parentsByTask;
 
-    @SuppressWarnings("unchecked") // Elements are only read.
+    @SuppressWarnings("unchecked") // The cast is safe, since the elements are only read.
     Link(RDD<?> parent, int stage, List<List<Integer>> parentsByTask) {
       super((RDD<Object>) parent);
       this.stage = stage;

@@ -29,7 +29,8 @@ import java.util.concurrent.ThreadLocalRandom;
  * The local disk, through NIO. Hadoop's local file system can neither sync nor create atomically.
  */
 public final class LocalStorage implements Storage {
-  // Closing any channel on a file drops every lock that this process holds on it.
+  // Tracked here, since closing any channel on a file drops every lock that this process holds on
+  // it.
   private static final Set<Path> LOCKED_HERE = ConcurrentHashMap.newKeySet();
 
   @Override
@@ -108,7 +109,7 @@ public final class LocalStorage implements Storage {
   public void overwrite(String path, byte[] content) throws IOException {
     Path file = Path.of(path);
     makeFolderOf(file);
-    // In place, since ext4 flushes a file that replaces another or is first cut to nothing.
+    // Write in place, since ext4 flushes a file that is renamed over another or truncated to zero.
     try (FileChannel channel =
         FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
       Channels.newOutputStream(channel).write(content);

@@ -2,7 +2,7 @@ package dev.segue.storage;
 
 import java.nio.file.Path;
 
-/** Arithmetic on the paths that {@link Storage} takes. */
+/** Joins and splits the paths that {@link Storage} takes. */
 public final class StoragePaths {
   private StoragePaths() {}
 

@@ -2,7 +2,7 @@ package dev.segue.api.internal;
 
 import dev.segue.spi.error.SegueException;
 
-/** How a failure of a user's code is reported. */
+/** Builds the errors for failures in a user's code. */
 public final class UserCode {
   /** A call of a user's code. */
   @FunctionalInterface

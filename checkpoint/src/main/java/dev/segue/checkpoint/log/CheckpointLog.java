@@ -83,7 +83,7 @@ public final class CheckpointLog implements Closeable {
       first = found.copyFor(epoch);
     } while (!create(first));
     keptFrom = Math.max(0, first.position() + 1 - KEPT_ENTRIES);
-    // Listed before the epoch is checked, so that none of them can be a newer run's.
+    // List the files before checking the epoch, so that none of them can belong to a newer run.
     List<String> leftovers = files.leftovers(keptFrom);
     confirm(first);
     for (String path : leftovers) {
@@ -109,7 +109,8 @@ public final class CheckpointLog implements Closeable {
     }
     LogEntry next = new LogEntry(latest.position() + 1, epoch, state);
     while (!create(next)) {
-      // If no other run wrote it, it is an append of ours whose outcome was unknown.
+      // The position is taken. Unless another run wrote it, it holds an earlier append of ours that
+      // seemed to fail.
       verifyHeld();
       next = new LogEntry(next.position() + 1, epoch, state);
     }
@@ -122,7 +123,7 @@ public final class CheckpointLog implements Closeable {
       if (!Arrays.equals(storage.readAll(files.epoch(epoch + 1)), claim(epoch + 1))) {
         throw new FencedException(folder);
       }
-      // It is a claim of ours whose outcome was unknown.
+      // This epoch is an earlier claim of ours that seemed to fail, so try the next.
       epoch++;
     }
   }

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sequence's child.
+ * What the checkpoint keeps of one child of a sequence.
  *
  * @param started whether a batch has read from it
  * @param exports the text of its exports

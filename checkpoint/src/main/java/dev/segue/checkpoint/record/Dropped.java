@@ -1,6 +1,6 @@
 package dev.segue.checkpoint.record;
 
-/** The rows that did not go on, by the reason. */
+/** Counts the rows that were dropped, by reason. */
 public record Dropped(long late, long duplicates, long malformed, long noEventTime, long failed) {
   public static final Dropped NONE = new Dropped(0, 0, 0, 0, 0);
 

@@ -1,7 +1,7 @@
 package dev.segue.checkpoint.record;
 
 /**
- * An output.
+ * What the checkpoint keeps of one output.
  *
  * @param id the name that it first had, by which its sink and its steps' state know it
  * @param fingerprint of its sink's options, which shows that it has been renamed

@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sequence. The children before the active one are drained.
+ * What the checkpoint keeps of one sequence. The children before the active one are drained.
  *
  * @param removed drained children that the job no longer has; their exports stay
  * @param removable whether a later run may leave it out of its union

@@ -6,7 +6,7 @@ import dev.segue.spi.source.SourceColumns;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source.
+ * What the checkpoint keeps of one source.
  *
  * @param fingerprint of its options when its columns were found
  * @param started whether a batch has read from it

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stateful step.
+ * What the checkpoint keeps of one stateful step.
  *
  * @param step its kind
  * @param name what the user called it

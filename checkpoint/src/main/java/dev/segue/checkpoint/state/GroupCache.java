@@ -5,7 +5,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The groups of one step that this process holds, each with the id of the version that it equals.
+ * Caches one step's key groups in this process, each with the id of the state version that it
+ * holds.
  */
 final class GroupCache {
   private final Map<Integer, Tagged> groups = new ConcurrentHashMap<>();

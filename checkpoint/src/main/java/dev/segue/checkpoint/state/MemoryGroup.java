@@ -351,7 +351,7 @@ final class MemoryGroup implements GroupStore {
     }
     long neededBytes = (long) livingBytes + spareBytes;
     if (isBadFit(neededBytes, data.length)) {
-      // A little more than the other arrays' share, so that those fill up first.
+      // The data array gets a little extra room, so that the other arrays fill up first.
       data =
           Arrays.copyOf(
               data,

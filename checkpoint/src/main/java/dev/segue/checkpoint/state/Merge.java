@@ -109,7 +109,8 @@ final class Merge implements Runnable {
         group,
         (bytes, keyStart, keyLength, valueLength, expiry) -> {
           int hash = KeyHash.of(bytes, keyStart, keyLength);
-          // The top bits of a group's hashes are the same, so they are mixed first.
+          // All hashes in a key group share their top bits, so mix the hash before choosing its
+          // pass.
           if (Integer.toUnsignedLong(hash * GOLDEN_RATIO) * passes >>> Integer.SIZE != pass) {
             return;
           }

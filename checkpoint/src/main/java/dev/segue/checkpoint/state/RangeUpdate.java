@@ -11,8 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task's pass over its key groups. Each group is logged as the task leaves it, while it is still
- * in the processor's cache.
+ * Updates a task's key groups in turn. Each group's changes are logged as soon as the task is done
+ * with it, while it is still in the processor's cache.
  */
 final class RangeUpdate implements StateUpdate {
   /**

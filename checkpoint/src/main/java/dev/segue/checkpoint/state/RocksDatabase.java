@@ -75,7 +75,7 @@ final class RocksDatabase implements GroupStores {
     }
     Path path = folder.path();
     try {
-      // Unpacked here, the library goes with the folder even if the process is killed.
+      // Unpack the native library into our folder, so that it is cleaned up even after a kill.
       NativeLibraryLoader.getInstance().loadLibrary(path.toString());
       RocksDB database = own(RocksDB.open(options(), path.resolve("data").toString()));
       return new Handles(database, own(new WriteOptions()).setDisableWAL(true), path);

@@ -18,9 +18,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The coordinator's care of the state files, for one thread. It turns tasks' changelogs into
- * versions, and keeps their lists short by merging committed files in the background. A snapshot
- * counts only once a commit lists it.
+ * Manages the state files on the coordinator's thread. It turns tasks' changelogs into state
+ * versions, and merges committed files into snapshots in the background. A snapshot takes effect
+ * only once a commit lists it.
  */
 public final class StateFiles implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(StateFiles.class);

@@ -55,7 +55,8 @@ final class StepFiles {
         adopt(merges.get(index), files);
       }
     }
-    // Only from the front: an expired entry further on may hide an older version of its key.
+    // Drop only the oldest files: an expired entry in a later file may hide an older value of its
+    // key.
     while (!files.isEmpty()
         && files.get(0).latestExpiry() <= evictThrough
         && !isBeingMerged(files.get(0))) {

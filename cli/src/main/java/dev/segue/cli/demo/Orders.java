@@ -56,7 +56,7 @@ final class Orders {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The audit counts what arrived.
+  @SuppressWarnings("FutureReturnValueIgnored") // The audit later counts the records that arrived.
   void writeTopic(KafkaConnection connection, String topic) throws IOException {
     JsonEncoder json = new JsonEncoder(SCHEMA);
     ByteWriter text = new ByteWriter(256);

@@ -8,7 +8,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
-/** Numbers and times for people. It avoids {@code java.text}, whose locale data is slow to load. */
+/**
+ * Formats numbers and times for people. It avoids {@code java.text}, whose locale data is slow to
+ * load.
+ */
 public final class Figures {
   private Figures() {}
 

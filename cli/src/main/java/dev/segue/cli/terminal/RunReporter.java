@@ -16,7 +16,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells of one run on standard error: seams, warnings and a summary, and on a terminal its live
+ * Reports one run on standard error: its seams, warnings and summary, and on a terminal its live
  * progress.
  */
 public final class RunReporter implements QueryObserver {

@@ -38,7 +38,7 @@ final class SeamLines {
     if (seam.search() != null) {
       lines.addAll(findings(seam.search()));
     }
-    // Those that a cut would have started too late come first.
+    // If not all fit, first show the partitions where a cut would have skipped records.
     List<PartitionStart> starts =
         seam.starts().size() <= MOST_PARTITIONS
             ? seam.starts()

@@ -1,6 +1,6 @@
 package dev.segue.cli.terminal;
 
-/** How text is set on one output stream. */
+/** The text styles, such as colour, that one output stream uses. */
 public enum Style {
   PLAIN,
   COLOURED;

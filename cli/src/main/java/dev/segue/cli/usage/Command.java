@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** Something that {@code segue} does, with its operand and its flags. */
+/** A subcommand of {@code segue}, with its operand and its flags. */
 public enum Command {
   RUN(
       "JOB",

@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the active child is getting on.
+ * How far the active child of a sequence has come, and how much it has left.
  *
  * @param fraction how much of its backlog is read; null unless it is draining one
  * @param lag what waits to be read

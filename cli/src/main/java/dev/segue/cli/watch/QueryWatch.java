@@ -105,7 +105,7 @@ public final class QueryWatch implements QueryObserver {
     Backlog backlog = last == null || last.seamsBefore() < seams ? null : last.backlog();
     Double fraction = null;
     Duration timeLeft = null;
-    // A live stream always has a little waiting. More than a batch of it is a backlog.
+    // A live stream always has a few rows waiting, so only more than one batch counts as a backlog.
     if (last != null
         && backlog != null
         && !backlog.isEmpty()

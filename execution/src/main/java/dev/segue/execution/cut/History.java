@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** One source of a history, with what earlier rounds have learnt of its splits. */
+/**
+ * One source of a history during a search, with what earlier rounds have learnt about its splits.
+ */
 final class History {
   private final SubplanRunner runner;
   private final Subplan plan;

@@ -88,7 +88,7 @@ public record Matching(
             ? keysOf(ends.get(0), sequence)
             : named(matchBy, rows);
     List<Integer> columns = chosen.isEmpty() ? storedByAll(history, follower) : chosen;
-    // Rows that are equal in everything but their time are not the same row.
+    // Two rows that differ only in their event time are not duplicates.
     boolean windowed =
         ends.stream().anyMatch(PlanNode::keepsState)
             && time != null

@@ -75,7 +75,7 @@ final class PartitionSearch {
     }
     if (!malformed.isEmpty()
         && stretches.values().stream().allMatch(s -> s.offsets().length == 0)) {
-      // Nothing is readable, which the first batch will report.
+      // No record could be read. The first batch reports why.
       return ranges;
     }
     long trusted = foundBefore(lacking, PROBE);
@@ -91,7 +91,7 @@ final class PartitionSearch {
     }
     cover(new Range(from, lacking), 0, ranges);
     if (!hasLookedAhead && lacking < extent.end()) {
-      // The first probe that missed may have fallen into a hole.
+      // Probe after the first lacking record too, since it may lie in a hole in the history.
       Long following = stretches.higherKey(lacking);
       probeCoarsely(
           new Range(from, following == null ? extent.end() : following),
@@ -108,7 +108,7 @@ final class PartitionSearch {
       int from = SampledRange.rowsBefore(sample.offsets(), range.from());
       int to = SampledRange.rowsBefore(sample.offsets(), range.to());
       BitSet found = new BitSet();
-      // Behind an open transaction a record may yet be aborted, so only its time counts.
+      // A record after an open transaction may still be aborted, so use only its time.
       for (int row = from; row < to && range.from() < extent.end(); row++) {
         if (isInHistory.test(sample.keys()[row])) {
           found.set(row - from);
@@ -143,7 +143,8 @@ final class PartitionSearch {
   /** The result, for a watermark of some delay. */
   HistoryEnd.Partition result(long delayMicros) {
     long lastFound = foundBefore(lacking, 1);
-    // A malformed record that no archived one follows must still be reported.
+    // End no later than the first malformed record after the last archived one, so that the query
+    // reports it.
     Long unread = malformed.higher(lastFound);
     long offset = unread == null ? lacking : Math.min(lacking, unread);
     return new HistoryEnd.Partition(

@@ -9,7 +9,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.zip.CRC32C;
 
-/** Stands a 64-bit hash in for each row's values in some columns, however wide those are. */
+/** Hashes some columns of each row to 64 bits, so that rows of any width are cheap to compare. */
 final class RowKeys {
   private final List<Integer> columns;
   private final ByteWriter encoded = new ByteWriter(1024);

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One source of a sequence's child, with the steps that make the sequence's rows of its own.
+ * One source of a sequence's child, with the steps that turn its rows into the sequence's rows.
  *
  * @param rows the node that gives those
  */

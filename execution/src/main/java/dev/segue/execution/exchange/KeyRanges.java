@@ -3,8 +3,8 @@ package dev.segue.execution.exchange;
 import java.io.Serializable;
 
 /**
- * How a step's key groups are shared among its tasks. Task {@code t} gets the bucket {@code t + 1}
- * of each sender.
+ * Divides a step's key groups among its tasks. Task {@code t} reads bucket {@code t + 1} of each
+ * sender.
  */
 public record KeyRanges(int groups, int tasks) implements Serializable {
   /** Where a task's range starts, and so where the one before it ends. */

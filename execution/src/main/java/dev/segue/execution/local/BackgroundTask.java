@@ -6,8 +6,8 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A wait for a store that the work on rows need not share. It runs once: on a thread of its own,
- * or, if the run has only one thread, when it is first awaited.
+ * A storage call that can overlap the work on rows. It runs once: on a thread of its own, or, if
+ * the run has only one thread, when it is first awaited.
  */
 public final class BackgroundTask {
   private final Work work;

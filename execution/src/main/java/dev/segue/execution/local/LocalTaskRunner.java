@@ -104,7 +104,7 @@ public final class LocalTaskRunner implements TaskRunner {
     }
     work.run();
     helping.forEach(CompletableFuture::join);
-    // The first in read order, so that the same input always gives the same error.
+    // Throw the first failure in read order, so that the same input always gives the same error.
     for (int task = 0; task < failures.length; task++) {
       Throwable failure = failures[task];
       if (failure instanceof OutOfMemoryError noRoom) {

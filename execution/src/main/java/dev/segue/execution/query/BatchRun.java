@@ -29,7 +29,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Runs the stages of one batch, from where the query's parts stand. */
+/**
+ * Runs the stages of one micro-batch, starting from the query's current positions, state and
+ * watermarks.
+ */
 record BatchRun(
     List<SequentialUnionExecution> sequences,
     WatermarkTracker tracker,

@@ -29,7 +29,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The engine. */
+/**
+ * Implements the engine's entry points: it analyses jobs, starts queries and reads their status.
+ */
 public final class MicroBatchEngine implements Engine {
   private final TestHooks hooks;
 
@@ -50,7 +52,7 @@ public final class MicroBatchEngine implements Engine {
   public PlanSummary describe(Job job, RunOptions options) {
     Output output = job.outputs().get(0);
     SegueException first = null;
-    // The stream has no output mode yet, so any that suits it will do.
+    // The output mode is not chosen yet, so take the first that the stream supports.
     for (OutputMode mode : OutputMode.values()) {
       try {
         return within(

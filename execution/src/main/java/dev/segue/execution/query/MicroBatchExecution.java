@@ -267,7 +267,7 @@ final class MicroBatchExecution implements Closeable {
           committer.commit(record, report, rows);
         };
     if (rows.isEmpty() && !hasUnloggedChanges && overlap.suits(record.batchId(), sources())) {
-      // The sources move on with the next batch, so they are described now.
+      // Take the progress now, since the next batch moves the sources on while this one commits.
       Progress progress = progress(meter, record);
       overlap.start(
           commit,

@@ -7,8 +7,8 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where other threads meet the query's: requests to stop, to step and to catch up, and the waits
- * that they end.
+ * Lets other threads ask the query's thread to stop, to run one batch or to catch up, and wakes it
+ * when they do.
  */
 final class QueryControl {
   private boolean stopRequested;

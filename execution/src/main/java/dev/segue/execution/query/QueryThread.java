@@ -31,8 +31,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a query. An outage is handled as a crash would be: all is closed, and recovered from
- * the log.
+ * Runs one query on its own thread. It handles an outage as it would a crash: it closes everything,
+ * and recovers from the log.
  */
 final class QueryThread implements RunningQuery {
   private static final Duration FIRST_RETRY = Duration.ofMillis(250);
@@ -209,7 +209,7 @@ final class QueryThread implements RunningQuery {
   private @Nullable SegueException attempt() throws InterruptedException {
     try {
       if (execution == null) {
-        // A run that has been superseded must not win its checkpoint back.
+        // Check before taking over again, so that a fenced run cannot take its checkpoint back.
         log.verifyHeld();
         if (!control.interruptibly(() -> execution = takeOver())) {
           return null;

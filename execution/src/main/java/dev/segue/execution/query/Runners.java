@@ -16,7 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.ServiceLoader;
 
-/** Chooses where a run's tasks go. */
+/** Chooses the task runner: local threads, or a cluster. */
 final class Runners {
   private Runners() {}
 

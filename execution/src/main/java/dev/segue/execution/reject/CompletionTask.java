@@ -33,8 +33,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps rejected rows whole. A query reads only the columns that it needs, so this reads the splits
- * of such rows again, with all their columns. A query that rejects nothing pays nothing for it.
+ * Fills in the missing columns of rejected rows. A query reads only the columns that it needs, so
+ * this task reads those rows' splits again with all columns. It runs only if rows were rejected.
  *
  * @param block the rows that one task set aside
  * @param splits those of the batch, by source
@@ -184,7 +184,7 @@ public record CompletionTask(
                       || Objects.deepEquals(
                           rows.column(column.getKey()).value(row),
                           column.getValue().apply(candidate).value(0)))) {
-        // Rows come in the order of their records, so the search goes on from the next.
+        // Rejected rows come in record order, so start the next search just after this match.
         Collections.rotate(candidates, -index - 1);
         return candidate;
       }

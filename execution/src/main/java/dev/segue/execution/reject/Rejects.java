@@ -166,7 +166,7 @@ public final class Rejects implements Closeable {
   }
 
   void keep(RejectedRows rejected, StructType columns) {
-    // A column that was never read is left out, as a null is.
+    // Leave out the columns that were never read, just as null values are left out.
     int[] known =
         IntStream.range(0, columns.size())
             .filter(column -> !(rejected.rows().column(column) instanceof NullVector))

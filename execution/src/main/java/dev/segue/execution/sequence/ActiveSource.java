@@ -68,7 +68,7 @@ public final class ActiveSource implements Closeable {
       hasDeclaredSchema = configured.schemaOrigin() == SourceDefinition.SchemaOrigin.OPTIONS;
       boolean bindsExports =
           !host.planner().settings().params().keySet().containsAll(scan.options().variables());
-      // A cut that has been searched is judged as the source opens, with what was found.
+      // After a search for the history's end, the position is checked later, when the source opens.
       Node position =
           bindsExports && (kept.historyEnd() == null || kept.started())
               ? configured.check(Set.of(), kept.position(), host.planner())
@@ -173,7 +173,8 @@ public final class ActiveSource implements Closeable {
 
   SourceRecord record() {
     SourceRecord moved = record.at(source.position(), record.started());
-    // Until it has read something, its options may change and it may start afresh.
+    // Keep the history's end only once the source has read something: until then it may start
+    // afresh.
     return moved.started() ? moved.with(source.historyEnd()) : moved;
   }
 
@@ -231,7 +232,7 @@ public final class ActiveSource implements Closeable {
     @Override
     public Projection projection() {
       Projection planned = scan.projection();
-      // An overlap is known by its offsets.
+      // Read each row's offset too, since offsets tell which rows the history also has.
       return kept.historyEnd() == null ? planned : planned.withPositions();
     }
 

@@ -37,9 +37,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has a sequence's next follower searched as each child opens, and puts the result in the
- * follower's record. The search comes before the history's first batch, since the watermark must
- * stay below what the history lacks. A follower's history is the children since the last follower.
+ * Runs the search for where a history ends in the source that follows it, and stores the result in
+ * that source's record. A follower's history is the children since the last follower. The search
+ * runs before the history's first batch, since the watermark must stay below the records that the
+ * history lacks.
  */
 final class CutFinder {
   private static final int MOST_NAMED_REPEATS = 5;
@@ -136,7 +137,7 @@ final class CutFinder {
     Operation.Scan scan = plan.scan();
     boolean isBound = known.containsAll(scan.options().variables());
     if (!known.containsAll(plan.variables()) || (!isBound && follower.waitsForExports())) {
-      // It is searched when the exports that it needs are known.
+      // Wait: the search needs exports that are not known yet.
       return null;
     }
     Follower bound =
@@ -160,7 +161,8 @@ final class CutFinder {
             List.of());
     boolean applies = kept != null && kept.fingerprint().equals(unverified.fingerprint());
     boolean isSameHistory = kept != null && Objects.equals(kept.history(), unverified.history());
-    // Until a child has been read from, its options and so its end may still change.
+    // Reuse the earlier search only after reading has begun, since the history's options may change
+    // until then.
     if (applies && isSameHistory && (isActive || record.active().started())) {
       return kept;
     }
@@ -272,7 +274,7 @@ final class CutFinder {
                 .run(log.partitions().stream().map(this::unsearched).toList());
       }
       boolean windowed = matching.repeats() == Matching.Repeats.WINDOWED;
-      // From the earliest record, a job without windows takes the whole overlap twice anyway.
+      // A job without windows that starts at the earliest record expects the overlap twice.
       boolean promisesOnce = windowed || follower.start() != Follower.Start.EARLIEST;
       if (isWholeHistory && promisesOnce && matching.repeats() != Matching.Repeats.DEDUPLICATED) {
         refuseRepeats(result);

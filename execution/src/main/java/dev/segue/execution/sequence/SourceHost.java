@@ -7,7 +7,7 @@ import dev.segue.spi.source.SourceContext;
 import java.util.function.Consumer;
 
 /**
- * What opening a source takes.
+ * The services and settings that are needed to open a source.
  *
  * @param written the plan before any rewrite, which the search for a history's end runs parts of
  * @param finalEnd how far a final child reads in this run

@@ -9,8 +9,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * A node's rows while a batch is scheduled: fragments in read order. It has one consumer, which
- * adds to it.
+ * A node's rows while a batch is being scheduled, as fragments in read order. Its only consumer
+ * appends steps to it.
  */
 public final class Flow {
   private final List<Fragment> fragments = new ArrayList<>();

@@ -66,7 +66,8 @@ public final class Scheduler implements Operation.Visitor<Flow> {
 
   /** A node's rows. The stages that they depend on have run when this returns. */
   public Flow rowsOf(PlanNode node) throws IOException {
-    // A table's nodes run only when it is read, which may be inside a loop that frees their blocks.
+    // Do not share a static table's rows: they may be computed inside a loop, which frees its
+    // blocks.
     if (!plan.isShared(node) || node.output().bounded()) {
       return node.operation().accept(this, node);
     }

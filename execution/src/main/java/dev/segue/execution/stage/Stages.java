@@ -16,7 +16,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
 
-/** Shares flows out among tasks, runs them as stages, and gathers their reports. */
+/** Divides flows among tasks, runs them as stages, and collects their reports. */
 public final class Stages implements AutoCloseable {
   /** Fewer rows than this are not worth a thread, or a file, of their own. */
   private static final long LEAST_ROWS_PER_TASK = 16_384;

@@ -67,7 +67,7 @@ public final class StaticTables implements AutoCloseable {
     PlanNode table = reader.inputs().get(input);
     long now = stages.batch().timeMicros();
     Version last = versions.get(table.id());
-    // The tables that another is built from are read again with it.
+    // When a table is refreshed, so are the tables that it is built from.
     Optional<Duration> every =
         depth > 0 ? Optional.of(Duration.ZERO) : refreshEvery(reader, input, variables);
     if (last != null

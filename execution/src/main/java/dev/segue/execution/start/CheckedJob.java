@@ -9,7 +9,7 @@ import java.io.Closeable;
 import java.util.List;
 
 /**
- * A job that has passed every check, and may start.
+ * A job that has passed every check, with its plan and its checkpoint's record.
  *
  * @param written its plan before any rewrite, in which a sequence's children have just their own
  *     steps

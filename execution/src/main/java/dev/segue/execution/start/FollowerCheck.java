@@ -14,7 +14,10 @@ import dev.segue.spi.source.Follower;
 import java.util.Map;
 import java.util.Set;
 
-/** Refuses a source that asks for a search which cannot be made, before anything is read. */
+/**
+ * Refuses, before anything is read, a source that asks to start at its history's end when that end
+ * cannot be searched for.
+ */
 final class FollowerCheck {
   private FollowerCheck() {}
 

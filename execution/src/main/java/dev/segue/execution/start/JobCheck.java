@@ -34,7 +34,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that can refuse a job before its first batch. It writes nothing. */
+/** Runs every check that can refuse a job before its first batch. It writes nothing. */
 public final class JobCheck {
   private final QueryContext query;
   private final Job job;

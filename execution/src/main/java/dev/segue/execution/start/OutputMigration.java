@@ -18,7 +18,7 @@ import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 
 /**
- * Finds which of a checkpoint's outputs each of a job's is, so that one can be added, removed or
+ * Matches a job's outputs to those in the checkpoint, so that outputs can be added, removed or
  * renamed.
  */
 final class OutputMigration {
@@ -31,7 +31,7 @@ final class OutputMigration {
             || record.sequences().stream().anyMatch(sequence -> sequence.activeChildIndex() > 0);
     List<OutputRecord> unclaimed = new ArrayList<>(hasBegun ? record.outputs() : List.of());
     Map<String, OutputRecord> found = new HashMap<>();
-    // An output with no name goes on as the first of those that the job now names, and the reverse.
+    // An unnamed output continues as the first named one when the job gains names, and the reverse.
     for (BiPredicate<OutputRecord, Output> identity :
         List.<BiPredicate<OutputRecord, Output>>of(
             (old, now) -> old.name().equals(now.name()),

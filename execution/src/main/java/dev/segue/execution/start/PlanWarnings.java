@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What is allowed in a plan, but may surprise. */
+/** Warns about plans that are valid, but may not do what the user expects. */
 final class PlanWarnings {
   private PlanWarnings() {}
 

@@ -43,7 +43,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A job's sinks and that of its rejects, made and checked. */
+/** Creates and checks a job's sinks, including the sink for its rejects. */
 final class SinkSetup {
   private static final String REJECTS = "the rejects folder";
 

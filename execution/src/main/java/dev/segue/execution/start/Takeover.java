@@ -13,7 +13,8 @@ import java.io.IOException;
 import java.util.Optional;
 
 /**
- * A checkpoint that this run now holds, with its last batch settled.
+ * The result of taking over a checkpoint: this run holds it, and the previous run's last batch is
+ * resolved.
  *
  * @param job checked against the record that the run resumes from
  * @param sinks the check whose sinks were started

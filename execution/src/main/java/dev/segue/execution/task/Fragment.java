@@ -3,7 +3,7 @@ package dev.segue.execution.task;
 import java.io.Serializable;
 import java.util.List;
 
-/** Rows from somewhere, in read order, and the steps that they have yet to go through. */
+/** A source of rows, in read order, and the steps that they have yet to go through. */
 public record Fragment(List<TaskInput> inputs, List<BoundStep> steps) implements Serializable {
   /** About how many rows its inputs hold. Each counts for at least one. */
   public long rows() {

@@ -56,7 +56,8 @@ record InputReader(TaskContext task, LeadingFilters filters) {
                                   read.source(),
                                   read.index()));
                   source.rows += rows.size();
-                  // The times of an overlap say nothing of how far a partition has come beyond it.
+                  // Leave out the rows that the history also has: their times do not show how far
+                  // the partition has come.
                   Batch fresh = batch.overlap().removeFrom(rows);
                   source.overlap += rows.size() - fresh.size();
                   for (int i = 0; i < times.size() && fresh.size() > 0; i++) {

@@ -14,7 +14,10 @@ import dev.segue.spi.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Judges rows by their bounds, against the filters that come before any other work on them. */
+/**
+ * Tests column statistics against the filters at the start of a pipeline, so that a split can skip
+ * rows unread.
+ */
 record LeadingFilters(List<BoundStep> steps, TaskContext task) {
   /** Whether a filter drops every row within the bounds. */
   boolean dropAll(Batch sourceBounds) {
@@ -42,7 +45,7 @@ record LeadingFilters(List<BoundStep> steps, TaskContext task) {
       return !new RowBounds(new ExpressionCompiler(step.input(0).all(), task.environment()), bounds)
           .mayMeet(filter.condition());
     } catch (SegueException e) {
-      // The filter itself says so, with the place, if a row brings it about.
+      // Read the rows: if one of them causes this error, the filter reports it with its place.
       return false;
     }
   }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The records that a history has too, and that the sources after it are yet to read again.
+ * The records that are both in a history and in the sources after it, which have yet to read them.
  *
  * @param ends by {@link EventTimes#laneKey}, the offset at which a partition's overlap ends
  * @param skipping the sources whose overlap stays out of the query

@@ -138,7 +138,7 @@ public final class Pipeline implements AutoCloseable {
         failure = blame.apply(Failures.explain(e));
       }
     }
-    // Also when a user's operator has caught it, since rows would be lost.
+    // Throw even if a user's operator caught the failure, since rows would otherwise be lost.
     if (failure != null) {
       throw failure;
     }

@@ -17,7 +17,8 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * What a step's operators and combiners are given in a task. Only those with state get a key group.
+ * The context that a step's operators and combiners get in a task. Only stateful ones get a key
+ * group.
  */
 public class StepRuntime implements OperatorContext {
   private final BoundStep bound;
@@ -121,7 +122,7 @@ public class StepRuntime implements OperatorContext {
 
     @Override
     public void accept(Batch rows) throws IOException {
-      // Most steps give one batch, which is not worth measuring.
+      // Most steps give only one batch, so the first one's size is not measured.
       bytes += batches.isEmpty() ? 0 : rows.estimateBytes();
       batches.add(rows);
       if (isReleased || bytes > MOST_BYTES) {

@@ -11,9 +11,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 
-/**
- * Reads splits ahead of their turn, for nothing but the least event time of each of their batches.
- */
+/** Reads splits in advance, only to find the least event time in each of their batches. */
 public record SurveyTask(String source, List<Split> splits, SourceExpression probe)
     implements Task {
   @Override

@@ -4,6 +4,6 @@ import dev.segue.planner.graph.NodeId;
 import java.io.Serializable;
 import java.time.Duration;
 
-/** Has a watermark's event time measured on a source's rows, before any filter. */
+/** Asks a task to measure a watermark's event time on a source's rows, before any filter. */
 public record TimeProbe(NodeId watermark, SourceExpression time, Duration maxAhead)
     implements Serializable {}

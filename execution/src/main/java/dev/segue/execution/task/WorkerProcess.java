@@ -172,7 +172,7 @@ public final class WorkerProcess implements Closeable {
       try {
         operator.close();
       } catch (SegueException e) {
-        // No batch is left to fail, but the user's code may have lost what it held back.
+        // Only warn, since no batch is left to fail. The user's code may have lost buffered output.
         warnings.accept("while closing, " + e.getMessage());
       }
     }

@@ -14,8 +14,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The watermark that each stateful step gets in one batch: the least of its inputs', each less what
- * the step before it holds back, and never less than it was.
+ * Computes each stateful step's watermark for one batch: the least of its inputs' watermarks, after
+ * subtracting what earlier steps hold back. It never moves backwards.
  */
 public final class EdgeWatermarks {
   private final WatermarkTracker tracker;

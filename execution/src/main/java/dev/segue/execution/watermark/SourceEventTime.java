@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How one watermark's time follows from one open source. */
+/** Computes one watermark's event time from the rows of one open source. */
 public final class SourceEventTime implements EventTime {
   /** Surveys write no blocks, so their stage needs no number of its own. */
   private static final int SURVEY_STAGE = -1;

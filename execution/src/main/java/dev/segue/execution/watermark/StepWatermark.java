@@ -32,7 +32,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One {@code watermark} step: the times that it has seen, and how far it may go. */
+/**
+ * Tracks one {@code watermark} step: the event times that it has seen, and the limit on how far it
+ * may advance.
+ */
 final class StepWatermark {
   private final NodeId id;
   private final WatermarkPolicy policy;
@@ -163,7 +166,7 @@ final class StepWatermark {
     if (policy.idleAfter() != null
         && !now.isBefore(busyAt.plus(policy.idleAfter()))
         && sequences.stream().noneMatch(SequentialUnionExecution::hasBacklog)) {
-      // By whole seconds, so that a quiet query runs one batch a second at most.
+      // Round to whole seconds, so that an idle query runs at most one batch a second.
       latest = Math.max(latest, Values.micros(now.truncatedTo(ChronoUnit.SECONDS)));
     }
     Limit limit = new Limit(behind(latest, delay), null);
@@ -174,7 +177,7 @@ final class StepWatermark {
     Set<String> waiting = new HashSet<>();
     for (SequentialUnionExecution sequence : holding) {
       if (!sequence.isOpen()) {
-        // What the next child has waiting is not known until it is opened.
+        // Hold the watermark: the next child's waiting event times are unknown until it opens.
         limit = new Limit(NO_TIME, null);
         continue;
       }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 
-/** Spark's ANSI rules for the casts that nobody writes. */
+/** Spark's ANSI rules for implicit casts. */
 public final class Coercion {
   private Coercion() {}
 

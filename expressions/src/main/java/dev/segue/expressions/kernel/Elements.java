@@ -5,7 +5,7 @@ import dev.segue.spi.vector.MapVector;
 import dev.segue.spi.vector.Vector;
 
 /**
- * The elements of the arrays or maps that are not null, closed up.
+ * The elements of a vector's non-null arrays or maps, renumbered without gaps.
  *
  * @param offsets where each row's elements start in {@code positions}
  * @param positions where each element is in the original

@@ -9,7 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What happens when a row cannot be computed.
+ * Decides whether a row that cannot be computed fails the query or gives null, and builds the
+ * error.
  *
  * @param expression what the error names, if the work comes from an expression
  */

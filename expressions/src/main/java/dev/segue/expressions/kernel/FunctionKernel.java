@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A function of its inputs' values, all of which are evaluated for every row. */
+/** Applies a function's body to its inputs, all of which are evaluated for every row. */
 public final class FunctionKernel extends KernelNode {
   /** The work, for a batch. */
   @FunctionalInterface

@@ -30,7 +30,10 @@ import java.util.function.IntUnaryOperator;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One evaluation of a function: its arguments, and which of its results are null. */
+/**
+ * One evaluation of a function on a batch: its argument vectors, its null results, and loops that
+ * build the result.
+ */
 public final class KernelCall {
   /** Writes one row's text or bytes. */
   @FunctionalInterface

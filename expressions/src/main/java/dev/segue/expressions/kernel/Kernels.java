@@ -3,7 +3,7 @@ package dev.segue.expressions.kernel;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
 
-/** Ways to use what kernels give. */
+/** Helpers for reading kernels' results. */
 public final class Kernels {
   private Kernels() {}
 

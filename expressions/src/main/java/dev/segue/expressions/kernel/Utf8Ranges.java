@@ -4,7 +4,7 @@ import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.vector.BytesVector;
 import java.util.Arrays;
 
-/** Work on UTF-8 text where it lies. Ranges run from a start up to an end. */
+/** Searches and measures UTF-8 text in place. A range includes its start and excludes its end. */
 public final class Utf8Ranges {
   private Utf8Ranges() {}
 

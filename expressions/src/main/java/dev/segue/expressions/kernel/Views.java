@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Vectors that share another's values. */
+/** Creates vectors that share another vector's values, without copying them. */
 final class Views {
   private Views() {}
 

@@ -18,7 +18,7 @@ import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.apache.avro.Schema;
 
-/** Plans the reading of scalars. */
+/** Creates the readers for Avro's scalar types. */
 final class ScalarReaders {
   private ScalarReaders() {}
 

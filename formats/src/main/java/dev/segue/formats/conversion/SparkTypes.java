@@ -17,8 +17,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The notes in which Spark states the types that Parquet and Avro cannot, such as an interval's
- * fields.
+ * Reads and writes the metadata in which Spark records types that Parquet and Avro cannot express,
+ * such as an interval's fields.
  */
 public final class SparkTypes {
   /** The key of a Parquet footer's schema. */

@@ -45,7 +45,7 @@ public record CsvFormat(CsvDialect dialect, TimeFormats times) implements Record
     try {
       return new LayoutDetector(input, name, dialect, schema).detect();
     } catch (SegueException e) {
-      // The lines above the header may be all that has been written.
+      // A growing file may so far hold only the lines above its header.
       throw input.endsForNow() ? new UnfinishedFileException(e.detail(), e) : e;
     }
   }

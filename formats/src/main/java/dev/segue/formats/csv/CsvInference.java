@@ -90,7 +90,8 @@ final class CsvInference implements Sampling.Observer {
                       && !isTelephoneNumber(bytes, start, end)
                   ? fittingNumbers(numbers.plain())
                   : TypeCandidates.TEXT;
-          // Reading it will then name the option that settles it.
+          // Infer a double. Reading the value then fails with an error that names the `decimal`
+          // option.
           case AMBIGUOUS -> TypeCandidates.DOUBLE;
           case NOT_A_NUMBER -> fittingWords(bytes, start, end - start);
         };

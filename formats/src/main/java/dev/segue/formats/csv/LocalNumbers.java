@@ -122,7 +122,7 @@ final class LocalNumbers {
           ? Reading.NUMBER
           : Reading.NOT_A_NUMBER;
     }
-    // Semicolons are what spreadsheets write where the point stands between thousands.
+    // Spreadsheets use semicolons in the locales where a point separates thousands.
     boolean pointInDoubt = layout.separator().equals(";") || type.isIntegral();
     boolean ambiguous =
         comma

@@ -7,7 +7,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * A way to read the top of a file as a table.
+ * One candidate reading of a file's first rows as a table, which is scored against the others.
  *
  * @param first the index of the table's first row, which is its header if it has one
  */
@@ -138,8 +138,7 @@ record TableGuess(String separator, List<SampledRow> rows, int first) {
     for (SampledRow row : rows.subList(first, rows.size())) {
       score += row.size() >= firstRow().span() && row.span() <= firstRow().size() ? 2 : -1;
     }
-    // Nothing is passed over for the sake of a separator that splits the first row, however ragged
-    // the rest.
+    // A guess that starts at the first row always scores, however ragged the later rows are.
     return first == 0 ? Math.max(1, score) : score - 2;
   }
 }

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One spelling of a name in the input, with what to do about its value, and what followed that
- * value last time.
+ * A field name as the input spells it, with the reader for its value and the key that followed it
+ * last time.
  */
 final class JsonKey {
   private static final int LONGEST_GAP = 3 * Long.BYTES;
@@ -74,7 +74,8 @@ final class JsonKey {
    * which must note it.
    */
   void expect(JsonKey next, JsonScanner in, int gapStart) {
-    // Where the order keeps changing, learning each time would cost more than it saves.
+    // Learn the key order only now and then: if it keeps changing, learning costs more than it
+    // saves.
     if (misses++ % MISSES_PER_LESSON != 0) {
       return;
     }
@@ -123,7 +124,7 @@ final class JsonKey {
   }
 
   private static long mask(int count) {
-    // In two steps, since a shift by 64 would be none.
+    // Shift twice, since Java treats a shift by 64 as a shift by 0.
     int half = Byte.SIZE / 2 * Math.max(0, Math.min(count, Long.BYTES));
     return ~(-1L << half << half);
   }

@@ -156,7 +156,7 @@ public final class JsonPath {
             ? followEach(depth + 2, Style.FLATTENED, out)
             : followEach(depth + 1, Style.QUOTED, out);
     if (found == 0 || (found == 1 && style == Style.BARE && !twice)) {
-      // A lone result stands without brackets.
+      // A single result is written without brackets.
       System.arraycopy(out.array(), start + 1, out.array(), start, out.size() - start - 1);
       out.resize(out.size() - 1);
     } else {

@@ -159,7 +159,8 @@ final class JsonScanner {
   }
 
   private void keepText(byte[] source, int start, int length) {
-    // Storing a reference costs a collector's barrier, and it is nearly always the same array.
+    // Skip the store if the array is the same, as it nearly always is, to avoid the collector's
+    // write barrier.
     if (text != source) {
       text = source;
     }

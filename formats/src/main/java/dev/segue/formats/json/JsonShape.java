@@ -19,8 +19,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What has been seen at one place in a set of records, from which its type follows. Values of
- * unlike kinds make it a string.
+ * The kinds of value seen at one path in a sample of records, from which its type is inferred.
+ * Mixed kinds give a string.
  */
 final class JsonShape {
   /** An object with more names than this is a map. */

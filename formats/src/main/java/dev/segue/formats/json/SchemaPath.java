@@ -3,7 +3,7 @@ package dev.segue.formats.json;
 import dev.segue.formats.text.TimeParser;
 
 /**
- * Where in a schema a reader stands.
+ * A reader's position in the schema.
  *
  * @param path the column's name for messages, such as {@code who.age}; empty for the record itself
  * @param depth how many objects and arrays the value lies in

@@ -1,7 +1,7 @@
 package dev.segue.formats.parquet;
 
 /**
- * Where a field stands in a schema, in terms of Parquet's levels.
+ * A field's repetition and definition levels.
  *
  * @param repetition how many lists and maps enclose it
  * @param slot the least definition level at which its vector has an entry, null or not

@@ -3,7 +3,7 @@ package dev.segue.formats.parquet;
 import dev.segue.spi.error.SegueException;
 import org.jspecify.annotations.Nullable;
 
-/** The checks that stand between a file's claims and the memory that they would take. */
+/** Validates the lengths and counts that a file declares, before memory is allocated for them. */
 public final class FileChecks {
   private static final long LARGEST_BUFFER =
       Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4);

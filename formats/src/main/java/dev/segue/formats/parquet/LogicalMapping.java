@@ -17,7 +17,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 
-/** How stored numbers or bytes become a column's values. */
+/** Converts physical values to a column's logical type. */
 enum LogicalMapping {
   AS_STORED,
   /** As stored, but the type holds fewer values than the storage. */

@@ -20,8 +20,8 @@ import org.apache.parquet.format.KeyValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a file's columns the types that Spark's schema in its footer states, where Parquet's own
- * say less.
+ * Refines a file's column types from the Spark schema in its footer, where that is more precise
+ * than Parquet's.
  *
  * @param keepsLocalTimes whether a timestamp without a zone stays one; other writers' are read as
  *     UTC

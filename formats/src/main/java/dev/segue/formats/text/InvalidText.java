@@ -3,8 +3,8 @@ package dev.segue.formats.text;
 import dev.segue.spi.bytes.ByteWriter;
 
 /**
- * What becomes of a value whose bytes are not UTF-8. Deciding by the value keeps a file's offsets,
- * so a reader can seek in it.
+ * What to do with a value that is not valid UTF-8. It is decided for each value, so that the file's
+ * offsets stay valid for seeking.
  */
 public enum InvalidText {
   /** The input is known to be Unicode, so the value is damaged. */

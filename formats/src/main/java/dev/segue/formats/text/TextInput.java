@@ -318,7 +318,8 @@ public final class TextInput implements Closeable {
       position = limit;
       more = fill();
     }
-    // A last line that was read without its line end lies past the limit if it has grown since.
+    // If the last line was read without a line end and has grown since, the position lies past the
+    // limit.
     position = (int) Math.min(bytes.length, from.offset() - windowOffset);
     limit = Math.max(limit, position);
     records = from.records();

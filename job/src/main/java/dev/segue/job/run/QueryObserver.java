@@ -3,7 +3,7 @@ package dev.segue.job.run;
 import dev.segue.spi.error.SegueException;
 import org.jspecify.annotations.Nullable;
 
-/** Hears of a query's life, on the query's thread. What it throws is logged and changes nothing. */
+/** Receives a query's events, on the query's thread. What it throws is logged and ignored. */
 public interface QueryObserver {
   /** Called before the first batch. */
   default void started(RunningQuery query) {}

@@ -70,7 +70,8 @@ final class ChildWatermarks {
       return NodeJson.compact(column).toLowerCase(Locale.ROOT)
           + NodeReader.read(keys.without("column"), WatermarkPolicy.class);
     } catch (SegueException e) {
-      // It holds a reference or a mistake, and analysis deals with either.
+      // The properties hold a variable or a mistake. Compare them as written, and let analysis
+      // handle either.
       return NodeJson.compact(watermark);
     }
   }

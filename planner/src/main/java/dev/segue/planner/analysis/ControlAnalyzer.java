@@ -68,7 +68,8 @@ final class ControlAnalyzer {
         throw Names.unknown("loop variable", name, types.keySet()).within("update");
       }
     }
-    // A variable's type depends on its update, whose type depends on the variables.
+    // A variable's type and its update's type depend on each other, so repeat until they stop
+    // widening.
     Set<String> settled = new HashSet<>();
     for (int round = 0; round < MOST_WIDENINGS; round++) {
       PlanNode start = planner.after(input, new Operation.BodyInput());
@@ -139,7 +140,8 @@ final class ControlAnalyzer {
       if (common.equals(before) || (settled.contains(name) && common instanceof DecimalType)) {
         continue;
       }
-      // Decimal arithmetic gains digits each time round, so it would never settle by itself.
+      // Decimal arithmetic gains digits in each round, so the type would never stop widening by
+      // itself.
       if (before instanceof DecimalType narrow && common instanceof DecimalType wide) {
         common =
             narrow.scale() == wide.scale()

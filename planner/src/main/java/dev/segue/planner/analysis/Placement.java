@@ -5,7 +5,7 @@ import dev.segue.spi.sink.OutputMode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where steps stand.
+ * The place of some steps in a job, which decides whether and under what name they keep state.
  *
  * @param owner the stream or output by which the checkpoint knows their state and watermarks
  * @param mode that of the output that they feed

@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The columns in which streams or branches meet: they match by name, and numbers widen. */
+/** Merges the schemas of streams or branches: columns match by name, and numbers widen. */
 final class SchemaMerger {
   private static final String ALLOW_MISSING =
       "Add it there, drop it from the others, or set `allowMissingColumns: true` to make it null.";

@@ -28,7 +28,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Analyses sequences: their children, the columns that those inherit and meet in, and their
+ * Analyses sequences: their children, the children's inherited and merged columns, and their
  * exports.
  */
 final class SequenceAnalyzer {

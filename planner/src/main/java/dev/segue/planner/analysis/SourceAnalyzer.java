@@ -135,7 +135,7 @@ final class SourceAnalyzer {
       return source.columns(context);
     }
     if (origin == SourceDefinition.SchemaOrigin.INFERENCE && inheritance != null) {
-      // Once inheriting has been allowed, the first child's files may be gone.
+      // Skip the check if an earlier run passed it, since the first child's files may be gone.
       boolean allowedBefore =
           memory != null && memory.columns().schema().equals(inheritance.columns());
       Set<String> fromFolders =

@@ -76,7 +76,8 @@ final class StepAnalyzer {
         && other.get() instanceof Node.Attached attached
         && attached.value() instanceof StreamPlan stream) {
       blaming(step, placement::requireState);
-      // A fault inside the other stream is not this step's.
+      // Analyse the other stream outside `blaming`, so that its errors are not attributed to this
+      // step.
       List<PlanNode> inputs = List.of(input, streams.apply(stream, placement));
       return blaming(step, () -> define(step, inputs, scope, placement));
     }
@@ -97,7 +98,7 @@ final class StepAnalyzer {
   }
 
   private PlanNode define(Component step, List<PlanNode> inputs, Scope scope, Placement placement) {
-    // The other input is in the graph now, and tasks need not carry how it was written.
+    // The second input is a node of the graph now, so drop its definition from what tasks carry.
     Node properties =
         inputs.size() == 1
             ? step.properties()

@@ -115,7 +115,7 @@ final class TableAnalyzer {
     StreamType rows = StreamType.of(columns.schema()).asBounded();
     PlanNode scan =
         planner.node(new Operation.TableScan(source, options, columns), List.of(), rows);
-    // Splits may give metadata columns too.
+    // Keep only the table's own columns, since splits may add metadata columns.
     return planner.after(scan, Reshape.byName(rows, rows));
   }
 }

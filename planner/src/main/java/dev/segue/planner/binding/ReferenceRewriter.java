@@ -46,8 +46,8 @@ public final class ReferenceRewriter {
    */
   public static Rewritten rewrite(
       Node properties, Class<?> type, Optional<Class<?>> restType, Scope scope) {
-    // An optional property is left empty, since a made-up value could break its own rules. But it
-    // may be one of several of which the record needs one.
+    // First leave optional properties empty, since a placeholder could fail their validation. If
+    // the record needs one of them, try again with placeholders.
     Rewritten sparse = new ReferenceRewriter(scope, restType, false).rewrite(properties, type);
     if (sparse.stateReferences().isEmpty() || isReadable(sparse, type)) {
       return sparse;
@@ -148,7 +148,7 @@ public final class ReferenceRewriter {
       if (shorthand.isEmpty()) {
         return node;
       }
-      // The short form stays short unless a pointer needs its key.
+      // Keep the shorthand, unless it holds a variable, whose JSON pointer needs the key.
       int before = references.size();
       Node value = walk(node, place.at(shorthand.get()));
       return references.size() == before
@@ -182,7 +182,8 @@ public final class ReferenceRewriter {
     try {
       parsed = NodeReader.read(node, Expression.class);
     } catch (SegueException e) {
-      // The reader reports it again, and knows the neighbouring keys that explain a cut at a comma.
+      // Leave the error to NodeReader, which sees the neighbouring keys and can explain text cut at
+      // a comma.
       return node;
     }
     List<String> names =

@@ -21,8 +21,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Properties with a typed placeholder for each reference, and the sidecar that says where those
- * stand.
+ * Properties in which each variable reference is replaced by a typed placeholder, with a record of
+ * where the references were.
  *
  * @param stateReferences by JSON pointer, the variables that the value there refers to
  */

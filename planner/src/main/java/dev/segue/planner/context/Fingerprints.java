@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.segue.spi.bytes.KeyHash;
 import java.util.zip.CRC32C;
 
-/** Short names for long texts, to tell whether they have changed. */
+/** Hashes long texts, so that a later run can tell whether they have changed. */
 public final class Fingerprints {
   private Fingerprints() {}
 

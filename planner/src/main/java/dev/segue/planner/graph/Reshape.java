@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Picks, repeats and widens columns, as where streams meet.
+ * Selects, repeats and widens columns, such as to give the members of a union one schema.
  *
  * @param sources for each column of the output, its column of the input; -1 for nulls
  * @param unreadable why an output column stands for stored data that cannot be read

@@ -16,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one source gives a value that a later node has.
+ * Expresses a value of a later node in terms of one source's columns.
  *
  * @param expression over the source's columns; null if that cannot be known ahead
  */

@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A step that a definition gives, as far as tasks need to know it.
+ * A planned step, reduced to what tasks need to run it.
  *
  * @param distributions the kind of each input's distribution
  * @param state null if it keeps nothing between batches

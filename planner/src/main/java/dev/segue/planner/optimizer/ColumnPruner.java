@@ -97,7 +97,7 @@ public final class ColumnPruner {
         .forEach(read -> markRead(node.inputs().get(read.input()), read.value()));
 
     for (PlanNode input : node.inputs()) {
-      // A table is built once for all its readers.
+      // Keep all of a static table's columns, since it is built once for all its readers.
       if (apply.lineage().opaque() || (input.output().bounded() && !input.equals(node.input()))) {
         usedOf(input).set(0, input.output().schema().size());
       }
@@ -142,7 +142,7 @@ public final class ColumnPruner {
     unused.andNot(usedOf(node));
     Step step = apply.step();
     StepRequest request = step.request().withUnused(unused);
-    // A step may store fewer columns now.
+    // Plan the state again, since the step may store fewer columns after pruning.
     StatePlan state =
         step.state() == null
             ? null

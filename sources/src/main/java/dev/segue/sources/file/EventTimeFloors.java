@@ -5,9 +5,9 @@ import dev.segue.spi.bytes.ByteWriter;
 import java.util.Arrays;
 
 /**
- * The least event time from any record of a file to its end, as a rising staircase: while fewer
- * than {@code ends[i]} records are read, none of the rest is earlier than {@code micros[i]}, for
- * the first such {@code i}. After the last step no record has a time.
+ * Lower bounds on the event times in the unread rest of a file. While fewer than {@code ends[i]}
+ * records are read, no later record is earlier than {@code micros[i]}, for the first such {@code
+ * i}. After the last entry, no record has a time.
  */
 record EventTimeFloors(long[] ends, long[] micros) {
   /** For a file that cannot be read: it holds everything until its turn has passed. */

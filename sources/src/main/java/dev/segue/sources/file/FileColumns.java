@@ -127,7 +127,7 @@ final class FileColumns implements ReadProblems {
 
   @Override
   public void unknownField(String name, String position) {
-    // A file may also store what its folder gives.
+    // A column that the folder's name gives is not unknown, even if the file stores it too.
     if (wanted.schema().find(name) < 0) {
       problems.unknownField(name, position);
     }

@@ -8,9 +8,8 @@ import java.util.OptionalLong;
 import java.util.zip.CRC32C;
 
 /**
- * A file up to some length, with a checksum of its two ends. With the length, that tells a file
- * from others whatever its name. The ends are kept as a reader passes them, so the checksum of a
- * file that was read through costs no request.
+ * Identifies a file, whatever its name, by its length and a checksum of its first and last bytes.
+ * Those bytes are captured while the file is read, so the checksum costs no extra request.
  */
 final class FileFingerprint implements InputFile {
   private static final int HEAD_BYTES = 4 << 10;
@@ -57,7 +56,7 @@ final class FileFingerprint implements InputFile {
 
   /** The head's checksum in the high half, and the tail's in the low. */
   long checksum() throws IOException {
-    // The tail of a small file holds its head, so it goes first.
+    // Compute the tail first: in a small file it includes the head, which then needs no read.
     long ofTail = tail.checksum();
     return head.checksum() << Integer.SIZE | ofTail;
   }

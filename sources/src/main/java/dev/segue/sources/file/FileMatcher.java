@@ -74,7 +74,7 @@ final class FileMatcher {
                 && (pathChanged || pair.file().name().equals(pair.entry().name())));
     matchCopies(entries, files);
     confirm(read, pair -> pair.ends() != null && pair.file().length() > pair.known().length());
-    // A file of which nothing was read loses nothing by a wrong match.
+    // Files that were never read need no checksum: a wrong match cannot lose any of their rows.
     List<Match> unread =
         related.stream()
             .filter(pair -> pair.entry().bookmark() == null && pair.entry().isListed())

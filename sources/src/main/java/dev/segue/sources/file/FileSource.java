@@ -23,8 +23,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the files of a {@link FileTracker} in order. A batch is the next stretch of them, without
- * holes.
+ * Reads the files that a {@link FileTracker} has queued, in order. Each batch continues where the
+ * last one stopped.
  */
 final class FileSource implements Source, Replayable {
   /** Keeps a batch of tiny files short enough to commit every few seconds. */
@@ -269,7 +269,7 @@ final class FileSource implements Source, Replayable {
     }
     fresh.stream().sorted(options.order()::compare).forEach(tracker::add);
     long now = context.clock().millis();
-    // A folder that shows no file at all may be a mount that is lost.
+    // Forget nothing while the folder is empty, since that may be a lost mount.
     if (now >= nextForgetMillis && !tracker.listed().isEmpty()) {
       tracker.forgetDeletedBefore(now - REMEMBER_DELETED.toMillis());
       nextForgetMillis = now + FORGET_EVERY.toMillis();

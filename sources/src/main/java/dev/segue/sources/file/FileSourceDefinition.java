@@ -130,7 +130,7 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
       throws IOException {
     FileOptions files = filesOf(options);
     if (unbound.isEmpty()) {
-      // Making the layout checks the options of parsing.
+      // The result is unused: making the planner validates the parsing options.
       layoutOf(options);
     }
     if (unbound.contains("path")) {

@@ -12,8 +12,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that a source knows, and the queue of those that wait. Each of these has a turn, and
- * the turns run without a hole from {@link #next} to {@link #end}.
+ * Tracks the files that a source has seen, and queues those that wait to be read. A waiting file's
+ * place in the queue is its turn, and the turns run without a gap from {@link #next} to {@link
+ * #end}.
  */
 final class FileTracker {
   private final FileTrackerStore store;

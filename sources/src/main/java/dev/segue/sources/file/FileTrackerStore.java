@@ -19,10 +19,10 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a {@link FileTracker}'s entries in the checkpoint. The latest few changes go into the
- * position, so that most batches write no file here. The rest are in segments, where the last entry
- * with an id counts. A new segment swallows those before it that are less than twice its size, so
- * there are never more than the logarithm of the entries, and an entry is rewritten as seldom.
+ * Saves a {@link FileTracker}'s entries in the checkpoint. The latest few changes go into the
+ * source's position, so most batches write no file. Older ones are in segment files, where the last
+ * entry with an id wins. A new segment absorbs earlier ones of less than twice its size, so the
+ * number of segments and of rewrites stays logarithmic.
  */
 final class FileTrackerStore {
   private static final int MOST_IN_POSITION = 16;

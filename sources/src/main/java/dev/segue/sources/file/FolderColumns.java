@@ -124,7 +124,8 @@ final class FolderColumns {
                   values.add(value);
                 }
               });
-      // The value that such a folder stands for is text, and inference may not sample its files.
+      // Such a folder stands for text stored in its files. Count it here, since inference may not
+      // sample them.
       for (String part : file.name().split("/", -1)) {
         if (part.endsWith("=" + PartitionNames.IN_FILE)) {
           String key = PartitionNames.decode(part.substring(0, part.indexOf('=')));

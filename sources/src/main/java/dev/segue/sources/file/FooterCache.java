@@ -9,8 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The footers used last, so that a large file's is not parsed for each batch and split. Safe for
- * threads.
+ * Caches recent Parquet footers, so that a large one is not parsed for each batch and split. Safe
+ * for several threads.
  */
 final class FooterCache implements AutoCloseable {
   private static final int KEPT = 8;

@@ -12,9 +12,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The least event time that waits in a tracker. It keeps the files' {@link EventTimeFloors} as one
- * rising staircase, so each step is added once and dropped once, and the answer is always the
- * first.
+ * Finds the least event time in the waiting files, which the watermark must not pass. It merges the
+ * files' {@link EventTimeFloors} into one ascending list, so the answer is always the first entry.
  */
 final class HoldIndex {
   /** Findings are kept after each round, so that a restart loses little of a long survey. */

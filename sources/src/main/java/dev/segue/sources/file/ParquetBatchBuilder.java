@@ -50,7 +50,8 @@ final class ParquetBatchBuilder {
           files.subList(next, Math.min(files.size(), next + ParallelCalls.width(anyPath)));
       for (Optional<Found> found : ParallelCalls.each(anyPath, round, this::find)) {
         if (!full) {
-          // Taking a file may end a split, and its outcome belongs to the next.
+          // Call `take` before reading `result`: it may end the split, and the outcome belongs to
+          // the next one.
           Outcome outcome = take(files.get(next), found);
           result.add(outcome);
           full |= left.isSpent();

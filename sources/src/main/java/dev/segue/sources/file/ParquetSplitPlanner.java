@@ -22,7 +22,7 @@ final class ParquetSplitPlanner implements SplitPlanner {
   public SourceColumns columnsOf(Storage storage, List<SourceFile> files) throws IOException {
     StoredColumns union = new StoredColumns();
     String anyPath = files.get(0).path();
-    // In rounds, so that few footers are in memory at once.
+    // Work in rounds, so that few footers are in memory at once.
     for (int from = 0; from < files.size(); from += PACKED_FILES) {
       List<SourceFile> round = files.subList(from, Math.min(files.size(), from + PACKED_FILES));
       List<SourceColumns> stored =

@@ -5,7 +5,7 @@ import dev.segue.spi.source.Projection;
 import java.io.Serializable;
 
 /**
- * What a split is to make of its files.
+ * Tells a split which columns to read from its files, and with which options.
  *
  * @param schemaColumns how many of the projection's fields come before the metadata columns
  */

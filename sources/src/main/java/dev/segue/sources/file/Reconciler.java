@@ -19,8 +19,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Brings a {@link FileTracker} up to date with a listing. A file that has changed gets another
- * turn, and its reader then finds out whether it has grown or was rewritten.
+ * Updates a {@link FileTracker} from a listing. A changed file is queued again, and its reader then
+ * finds out whether it grew or was rewritten.
  */
 final class Reconciler {
   private final FileTracker tracker;

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Reads text or Avro files in turn, each as it now is, until they or the budget end. */
+/** Reads text or Avro files in order, until they end or the budget is spent. */
 record RecordSplit(
     RecordFormat format, ReadSpec spec, List<SourceFile> files, Budget budget, long estimatedRows)
     implements Split {
@@ -101,7 +101,7 @@ record RecordSplit(
       OptionalLong ends =
           FileFingerprint.checksumAt(worker.storage(), file.path(), file.listed().length());
       if (ends.isEmpty() || !expected.isSameVersion(file.listed())) {
-        // It may have been rotated, which only a listing can tell.
+        // The file may have been rotated, so fail the read and let the next listing find out.
         throw file.changedWhileRead();
       }
       result.gap(spec.rewritten(file));

@@ -120,7 +120,7 @@ final class RecordSplitPlanner implements SplitPlanner {
   }
 
   private SizeEstimate densityOf(SourceFile file) {
-    // The guess keeps its weight of one record, so that files without any never look free.
+    // Add one guessed record, so that files with no records are never estimated to cost nothing.
     return isCompressed(file) ? compressed.plus(COMPRESSED_GUESS) : plain.plus(PLAIN_GUESS);
   }
 
@@ -147,7 +147,7 @@ final class RecordSplitPlanner implements SplitPlanner {
       String start = HexFormat.of().formatHex(input.streamFrom(0).readNBytes(Integer.BYTES));
       return MAGIC_NUMBERS.stream().anyMatch(start::startsWith);
     } catch (NoSuchFileException e) {
-      // Its split reports that.
+      // Ignore the failure: the split that reads the file reports it.
       return false;
     }
   }

@@ -1,6 +1,6 @@
 package dev.segue.sources.file;
 
-/** How much some stretch of files held, from which to guess what others hold. */
+/** The measured size of some files, from which the size of others is estimated. */
 record SizeEstimate(long fileBytes, long records, long decodedBytes) {
   static final SizeEstimate UNKNOWN = new SizeEstimate(0, 0, 0);
 

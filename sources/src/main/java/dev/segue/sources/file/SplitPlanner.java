@@ -9,7 +9,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 
-/** How a format's files are cut into splits. An instance serves one source, on the coordinator. */
+/** Cuts one format's files into splits. An instance serves one source, on the coordinator. */
 interface SplitPlanner {
   /**
    * A split of small files ends at about this many rows, so that a batch has work for all threads.

@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Reads what waits of some files for their event times, and tells which records each batch stood
- * for.
+ * Scans the unread parts of some files for their event times, and reports which records each batch
+ * covered.
  *
  * @param grain the most records in a batch
  */

@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What surveys found, kept in the checkpoint so that a restart does not read the backlog again. No
- * position names these files: each says which versions of which files it speaks of, and how their
- * time was computed, and one that is lost only costs a new survey.
+ * Saves the event times that surveys found in the checkpoint, so that a restart does not scan the
+ * backlog again. Each saved file names the file versions and the time expression that it covers.
+ * Losing one only costs a new survey.
  */
 final class SurveyStore {
   private final SourceContext context;

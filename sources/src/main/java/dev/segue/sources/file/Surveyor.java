@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Finds files' {@link EventTimeFloors}, by their names. A file that cannot be read is left out: it
- * fails, or is passed over, when its turn comes.
+ * Computes each file's {@link EventTimeFloors}. It skips a file that cannot be read, which is
+ * reported when a batch reaches it.
  *
  * @param batchRows the most rows that a batch takes, and so the grain at which the hold should move
  */
@@ -59,7 +59,8 @@ record Surveyor(SplitPlanner planner, EventTime time, SourceContext context, lon
       return Optional.empty();
     }
     try {
-      // A statistic that spans many batches would freeze the watermark for all of them.
+      // Ignore statistics that span many batches, since they would freeze the watermark for all of
+      // them.
       return planner.floorsOf(
           context.storage(),
           file,
@@ -87,7 +88,8 @@ record Surveyor(SplitPlanner planner, EventTime time, SourceContext context, lon
           && pack.size() < SplitPlanner.PACKED_FILES) {
         SourceFile file = files.get(next++);
         bytes += file.listed().length();
-        // Findings are placed by their records' numbers, which a bookmark without a cursor lacks.
+        // Times are kept by record number, so survey from the start if the bookmark has no record
+        // count.
         pack.add(file.recordsRead() == 0 ? file.from(null) : file);
       }
       int grain =

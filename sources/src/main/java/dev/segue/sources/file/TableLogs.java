@@ -6,7 +6,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** Recognises the table formats whose folders are more than their live files. */
+/**
+ * Recognises the folders of table formats, which also hold files that are no longer part of the
+ * table.
+ */
 final class TableLogs {
   private static final String DELTA = "_delta_log";
   private static final String HUDI = ".hoodie";

@@ -5,8 +5,8 @@ import dev.segue.storage.StoragePaths;
 import java.io.InterruptedIOException;
 
 /**
- * How a source treats a file with an unfinished end: a last line with no line end, or no footer.
- * That end is held back until the file has stopped changing.
+ * Holds back a file's unfinished end, such as a last line with no line end or a missing footer,
+ * until the file has stopped changing.
  */
 enum UnfinishedFilePolicy {
   /** The end is read as it is. */
@@ -60,7 +60,8 @@ enum UnfinishedFilePolicy {
     if (this == NONE || StoragePaths.appearsWhole(file.path())) {
       return 0;
     }
-    // A file's time may lie in the future. It is the wall clock's, whichever clock the query has.
+    // Use the wall clock, as file times do. A file's time may lie in the future, so cap it at when
+    // it was first seen.
     long changed = Math.min(file.listed().modifiedMillis(), file.seenMillis());
     return changed + quietMillis - System.currentTimeMillis();
   }

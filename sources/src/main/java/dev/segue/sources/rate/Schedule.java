@@ -2,7 +2,7 @@ package dev.segue.sources.rate;
 
 import java.io.Serializable;
 
-/** When each value is due: evenly spread, from a first value at a time. */
+/** Computes when each value is due, at an even rate from a first value and time. */
 record Schedule(long firstValue, long startMillis, int rowsPerSecond) implements Serializable {
   static final int SECOND_MILLIS = 1000;
 

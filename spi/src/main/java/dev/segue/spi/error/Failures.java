@@ -11,7 +11,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 
-/** Turns any failure into one that is fit to show. */
+/** Converts any exception to one that can be shown to a user. */
 public final class Failures {
   private Failures() {}
 
@@ -54,7 +54,7 @@ public final class Failures {
       return new SegueException("the disk is full: " + message, failure)
           .withNote("Nothing committed is lost. Make room, and run again.");
     }
-    // The system's own messages are fragments; those of the storage layer are sentences.
+    // The JDK's messages are fragments and need a prefix. The storage layer's are whole sentences.
     return new SegueException(
         message.endsWith(".") || message.contains("\n")
             ? message

@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Errors for a name that is not known, with the nearest one that is. */
+/** Builds the error for an unknown name, and suggests the nearest known one. */
 public final class Names {
   private static final int MOST_LISTED = 40;
   private static final int LONGEST_COMPARED = 200;

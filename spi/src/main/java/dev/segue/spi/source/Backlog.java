@@ -1,7 +1,7 @@
 package dev.segue.spi.source;
 
 /**
- * The data that waits in a source, in a unit of its own choice.
+ * How much data waits in a source, in a unit that the source chooses.
  *
  * @param waiting more than zero if and only if something is left to read
  * @param done how much has been read, for a progress bar

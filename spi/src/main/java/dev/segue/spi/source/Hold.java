@@ -2,7 +2,10 @@ package dev.segue.spi.source;
 
 import java.util.Set;
 
-/** What a source knows of the event times that it has waiting. The watermark does not pass them. */
+/**
+ * The least event time that a source has yet to read, as far as it knows. The watermark does not
+ * pass it.
+ */
 public sealed interface Hold {
   Hold NONE = new Lanes(Set.of());
 

@@ -2,7 +2,9 @@ package dev.segue.spi.source;
 
 import dev.segue.spi.vector.Batch;
 
-/** The filters that a split's rows meet first, for a split that can tell what it holds unread. */
+/**
+ * The first filters on a split's rows. A split with statistics can use them to skip rows unread.
+ */
 @FunctionalInterface
 public interface StatisticsFilter {
   /**

@@ -5,7 +5,10 @@ import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.vector.BytesVector;
 
-/** A view of a key's bytes, with their hash. Point one at key after key, to allocate nothing. */
+/**
+ * A reusable view of a key's bytes, with their hash. Point one instance at each key in turn to
+ * avoid allocation.
+ */
 public final class StateKey {
   private byte[] array = {};
   private int start;

@@ -8,8 +8,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of an input's rows one operator must see. A step with state takes each stream by key. A
- * step without takes its first input {@link Anywhere} or as a {@link Single} run.
+ * Which of an input's rows must reach the same operator. A stateful step takes each input by key. A
+ * stateless one takes its first input {@link Anywhere} or as a {@link Single} run.
  */
 public sealed interface Distribution {
   /** What runs over each task's share of the rows before they move; null if nothing does. */

@@ -4,7 +4,7 @@ import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 
-/** Where a combiner writes. */
+/** Receives the messages that a combiner sends. */
 public interface Outbox extends RowContext {
   /**
    * The message to the key group of a {@link dev.segue.spi.bytes.KeyHash}, to append to. Ask again

@@ -4,7 +4,7 @@ import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 
-/** What both operators and combiners are given. */
+/** The part of a task's context that operators and combiners share. */
 public interface RowContext {
   /** The step's watermarks in this batch. */
   Watermarks watermarks();

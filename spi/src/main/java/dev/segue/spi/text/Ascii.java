@@ -3,7 +3,7 @@ package dev.segue.spi.text;
 import dev.segue.spi.bytes.ByteWriter;
 import java.nio.charset.StandardCharsets;
 
-/** Small steps over ASCII text in a byte array. */
+/** Helpers for scanning ASCII text in a byte array. */
 final class Ascii {
   private Ascii() {}
 

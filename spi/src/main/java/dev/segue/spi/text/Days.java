@@ -2,7 +2,7 @@ package dev.segue.spi.text;
 
 import dev.segue.spi.bytes.ByteWriter;
 
-/** The proleptic Gregorian calendar, without objects. */
+/** Date arithmetic in the proleptic Gregorian calendar that allocates no objects. */
 final class Days {
   /** What {@link #of} gives for a date that does not exist. */
   static final long IMPOSSIBLE = Long.MIN_VALUE;

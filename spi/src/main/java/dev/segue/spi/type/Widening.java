@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The type in which two types meet when no value may change, as between streams or files. */
+/** Finds the common type of two types without changing any value, for merging streams or files. */
 public final class Widening {
   private Widening() {}
 

@@ -4,7 +4,7 @@ import dev.segue.spi.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Ways to make and weigh whole vectors. */
+/** Creates whole vectors, and estimates their size. */
 public final class Vectors {
   private static final int WIDE_DECIMAL_BYTES = 96;
 

@@ -12,7 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.Set;
 import org.apache.hadoop.ipc.RemoteException;
 
-/** Turns what Hadoop throws into what {@link Storage} promises. */
+/** Translates Hadoop's exceptions to those that {@link Storage} specifies. */
 final class HadoopFailures {
   /** By name, since some belong to the optional AWS client, and some arrive as a server's text. */
   private static final Set<String> PASSING =
@@ -60,7 +60,7 @@ final class HadoopFailures {
         || cause instanceof SocketTimeoutException
         || cause instanceof UnknownHostException
         || PASSING.contains(cause.getClass().getSimpleName())
-        // The HDFS client gives these no class of their own.
+        // The HDFS client has no exception classes for these failures, so match their messages.
         || message.startsWith("End of File Exception between")
         || message.startsWith("All datanodes ")
         || message.contains("could only be written to");

@@ -20,7 +20,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.functional.FutureIO;
 
-/** What HDFS and S3 do alike. They differ in how a file appears whole. */
+/** The code that HDFS and S3 share. They differ in how a file is published atomically. */
 abstract sealed class HadoopStorage implements Storage permits HdfsStorage, S3Storage {
   private final String root;
   private final FileSystem files;

@@ -9,7 +9,10 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
-/** HDFS shows a file while it is written, so a whole file is written aside and then renamed. */
+/**
+ * Storage on HDFS. A file is visible there while it is written, so it is written under another name
+ * and then renamed.
+ */
 final class HdfsStorage extends HadoopStorage {
   private final DistributedFileSystem files;
 

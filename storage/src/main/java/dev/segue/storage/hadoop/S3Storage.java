@@ -7,7 +7,10 @@ import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** An object appears whole when it is closed. A move is a copy and then a delete. */
+/**
+ * Storage on S3. An object appears whole when it is closed, and a move is a copy followed by a
+ * delete.
+ */
 final class S3Storage extends HadoopStorage {
   private static final String ONLY_IF_ABSENT = "fs.option.create.conditional.overwrite";
 
@@ -41,7 +44,8 @@ final class S3Storage extends HadoopStorage {
           try (OutputStream out = builder.build()) {
             out.write(content);
           } catch (IOException e) {
-            // The class belongs to the optional client. It stands for the status 412.
+            // This exception means HTTP 412. It is matched by name, since the S3 client is
+            // optional.
             if (e.getClass().getSimpleName().equals("RemoteFileChangedException")) {
               return false;
             }

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Puts strings or arrays end to end. */
+/** Concatenates strings or arrays, with or without a separator. */
 public final class Concatenation {
   private static final DataType STRINGS = new ArrayType(Primitive.STRING);
 

@@ -5,7 +5,10 @@ import dev.segue.formats.parquet.FileChecks;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The levels of one stored column for one batch, from which the enclosing fields take shape. */
+/**
+ * One stored column's repetition and definition levels for a batch, from which the enclosing lists,
+ * maps and structs are rebuilt.
+ */
 final class Levels {
   /** Roughly the heap that an entry takes, with its value, on its way into a vector. */
   private static final int ENTRY_BYTES = 48;

@@ -144,7 +144,8 @@ final class ChunkWriter {
     current.lookUp(values, batchIds);
     ids.add(batchIds, values.size());
     if (current.bytes() > LARGEST_DICTIONARY_BYTES && !isMostlyDistinct(current)) {
-      // The buffered rows repeat their values, and might be huge if each were spelled out.
+      // End the page first: its buffered rows might be huge if they were written without the
+      // dictionary.
       endPage();
       giveUp(current);
     } else if (isMostlyDistinct(current)

@@ -8,7 +8,7 @@ import dev.segue.spi.vector.Vectors;
 import java.io.IOException;
 import java.util.Iterator;
 
-/** Takes one batch's columns apart into the levels and values of the stored columns, in order. */
+/** Splits one batch's columns into the levels and values of Parquet's leaf columns, in order. */
 final class Shredder {
   private final Iterator<ChunkWriter> chunks;
 

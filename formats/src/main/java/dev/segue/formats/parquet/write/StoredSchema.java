@@ -29,7 +29,10 @@ import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** How a schema is stored: its elements for the footer, and its columns in depth-first order. */
+/**
+ * A schema in Parquet's form: its elements for the footer, and its leaf columns in depth-first
+ * order.
+ */
 final class StoredSchema {
   static final int WIDE_DECIMAL_BYTES = 16;
   private static final int MOST_DIGITS_IN_INT = 9;

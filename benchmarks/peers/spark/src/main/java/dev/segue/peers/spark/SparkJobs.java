@@ -41,7 +41,7 @@ public final class SparkJobs {
         .config("spark.ui.enabled", false)
         .config("spark.sql.session.timeZone", "UTC")
         .config("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS")
-        // Each of the rest makes Spark faster here than its default does.
+        // Each setting below makes Spark faster on this workload than its default does.
         .config("spark.sql.shuffle.partitions", 2)
         .config("spark.sql.streaming.maxBatchesToRetainInMemory", 1)
         .config("spark.sql.streaming.noDataMicroBatches.enabled", false)

@@ -28,7 +28,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /**
- * Questions to a cluster. Each gets an answer or a clear error within {@link
+ * Sends admin requests to a cluster. Each gets an answer or a clear error within {@link
  * KafkaConnection#PATIENCE}.
  */
 public final class ClusterAdmin implements AutoCloseable {

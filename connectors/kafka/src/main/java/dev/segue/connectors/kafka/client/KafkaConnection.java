@@ -23,8 +23,8 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a cluster is reached. It makes the clients, and turns their failures into errors that a user
- * can act on and that hold no secret.
+ * The settings for connecting to a cluster. It creates the clients, and turns their failures into
+ * errors that a user can act on and that hold no secret.
  *
  * @param properties the user's, which win over Segue's own choices
  */

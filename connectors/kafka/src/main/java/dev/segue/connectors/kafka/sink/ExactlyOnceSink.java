@@ -75,7 +75,8 @@ final class ExactlyOnceSink implements Sink {
       cluster = admin.clusterId();
       group = markers.group(id);
       Settlement settlement = new Settlement(options, queryId, cluster, admin, markers);
-      // A checkpoint that is behind is refused before it can fence the run that is ahead.
+      // Refuse a stale checkpoint first: opening transactions would fence the run that is ahead of
+      // it.
       settlement.refuseIfAhead(inDoubt == null ? lastCommitted : inDoubt.batchId());
       openTransactions(id);
       delivered = inDoubt != null && settlement.wasDelivered(inDoubt);

@@ -19,7 +19,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the {@link Marker}s of a cluster. Each gives the last batch that was written under it. */
+/** Reads {@link Marker}s from a cluster, to learn which batch a sink wrote last. */
 final class Markers {
   /** By default a broker lets no transaction stay open longer. */
   private static final Duration LONGEST_TRANSACTION = Duration.ofMinutes(16);
@@ -80,7 +80,7 @@ final class Markers {
     try {
       return consumer.committed(asked, KafkaConnection.PATIENCE).get(marker.partition());
     } catch (TimeoutException e) {
-      // If the cluster is what does not answer, this throws.
+      // This call throws if the whole cluster is down, so the warning below blames the right cause.
       lastBatches(marker.id());
       context.warn(
           "waiting for Kafka to end the open transaction of `"

@@ -92,7 +92,7 @@ final class Settlement {
     if (last.getKey().equals(options.topic())) {
       admin.fence(id);
     } else if (last.getValue() < inDoubt.batchId() && options.topic() != null) {
-      // The batch may have been its first for this topic.
+      // The batch in doubt may have been the first that this sink wrote to this topic.
       long first = markers.awaitLastBatch(new Marker(cluster, id, options.topic())).orElse(-1);
       if (first >= inDoubt.batchId()) {
         return true;
@@ -102,7 +102,7 @@ final class Settlement {
   }
 
   private boolean hasReached(Marker marker, InDoubt inDoubt) throws IOException {
-    // A busy writer always has a transaction open, so the look that does not wait comes first.
+    // Try the read that does not wait first, since a busy writer always has a transaction open.
     return markers.lastBatches(marker.id()).getOrDefault(marker.topic(), -1L) >= inDoubt.batchId()
         || markers.awaitLastBatch(marker).orElseThrow(() -> noMarker(inDoubt, marker.id()))
             >= inDoubt.batchId();

@@ -171,7 +171,7 @@ final class TopicWriter implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of a failure.
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback reports failed sends.
   private void send(
       String topic,
       @Nullable Integer partition,

@@ -45,7 +45,7 @@ final class ArrivalWatcher implements AutoCloseable {
       Thread.interrupted();
       throw new InterruptedException();
     } catch (KafkaException | UnavailableException e) {
-      // The refresh that follows finds what is wrong, and explains it.
+      // Ignore the failure: the source's next refresh meets it too, and reports it.
       close();
       Thread.sleep(Math.min(wait.toMillis(), PAUSE_AFTER_FAILURE.toMillis()));
     }

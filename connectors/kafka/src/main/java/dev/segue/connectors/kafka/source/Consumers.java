@@ -10,8 +10,8 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 
 /**
- * Consumers that belong to no group, never move by themselves, and hand out views of what they
- * fetched instead of copies.
+ * Creates consumers that join no group, never reset their offsets, and return views of the fetched
+ * bytes instead of copies.
  */
 final class Consumers {
   private static final Map<String, String> SETTINGS =

@@ -9,7 +9,10 @@ import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Where partitions start if each is to begin with the first record that its history lacks. */
+/**
+ * Finds each partition's starting offset when it must begin at the first record that the history
+ * lacks.
+ */
 final class HistoryStart {
   private final HistoryEnd end;
   private final Map<String, HistoryEnd.Partition> byLane = new HashMap<>();

@@ -20,7 +20,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
-/** A Kafka source as the search for a history's end sees it. */
+/** Lets the engine sample a Kafka source's partitions, to find where the history before it ends. */
 record KafkaFollower(KafkaOptions options, Follower.Start start, boolean waitsForExports)
     implements Follower {
 

@@ -91,7 +91,7 @@ record KafkaSplit(
         reached.add(reader.reached(range.partition(), stop));
       }
     } catch (OffsetOutOfRangeException e) {
-      // The source finds out what is gone, and decides what to do about it.
+      // Stop here. The source then finds out which records are gone, and applies `onGap`.
       rows.flush();
       for (Range range : ranges.subList(reached.size(), ranges.size())) {
         reached.add(reader.taken(range.partition(), Stop.OUT_OF_RANGE));
@@ -123,7 +123,7 @@ record KafkaSplit(
       }
       resources.keep(new ReaderKey(slot), reader);
     } catch (OffsetOutOfRangeException e) {
-      // The first batch meets the same gap, and reports it.
+      // Ignore the gap here: the first batch meets it too, and reports it.
       reader.close();
     } catch (KafkaException | SegueException e) {
       reader.close();

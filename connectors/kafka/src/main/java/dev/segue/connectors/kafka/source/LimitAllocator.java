@@ -3,7 +3,7 @@ package dev.segue.connectors.kafka.source;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** Shares a batch's limit out among partitions. */
+/** Divides a batch's row limit among the partitions. */
 final class LimitAllocator {
   private LimitAllocator() {}
 

@@ -2,7 +2,7 @@ package dev.segue.connectors.kafka.source;
 
 import org.apache.kafka.common.TopicPartition;
 
-/** How far one partition has been read, and how far it can be. */
+/** One partition's read position and end offset. */
 final class Partition {
   final TopicPartition id;
   final String topicId;

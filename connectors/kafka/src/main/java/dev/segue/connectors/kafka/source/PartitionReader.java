@@ -185,7 +185,7 @@ final class PartitionReader implements AutoCloseable {
     if (offset == waiting.from) {
       return taken(partition, stop);
     }
-    // The hole may span an election, so the last record's epoch would end too early.
+    // A leader may have been elected during the skipped offsets, so prefer the next record's epoch.
     int epoch = waiting.isEmpty() ? waiting.lastEpoch : epochOf(waiting.records.get(waiting.index));
     return new KafkaSplit.Reached(offset, epoch, stop);
   }

@@ -116,7 +116,7 @@ final class Partitions {
     SortedMap<String, TopicDescription> found =
         admin.describe(all.stream().map(partition -> partition.id.topic()).distinct().toList());
     if (!all.stream().allMatch(partition -> isIn(found, partition))) {
-      // The next refresh must see the change too.
+      // Expire the cached description, so that the next refresh sees the change too.
       describedNanos -= DESCRIPTION_LIFE.toNanos();
     }
     return all.stream()

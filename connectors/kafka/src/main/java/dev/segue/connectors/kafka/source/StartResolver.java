@@ -224,8 +224,8 @@ final class StartResolver {
 
   private Map<TopicPartition, Long> atTime(
       StartingPosition.Time time, List<TopicPartition> partitions) throws IOException {
-    // The ends come first: a record that arrives between the two questions must not fall before the
-    // start.
+    // Ask for the end offsets first, so that a record that arrives between the two requests is not
+    // skipped.
     Map<TopicPartition, ListOffsetsResultInfo> ends = ask(partitions, OffsetSpec.latest());
     Map<TopicPartition, ListOffsetsResultInfo> matches =
         ask(partitions, OffsetSpec.forTimestamp(time.millis()));
@@ -248,7 +248,8 @@ final class StartResolver {
         admin.offsets(trimmed, OffsetSpec.forTimestamp(0), IsolationLevel.READ_UNCOMMITTED);
     for (TopicPartition partition : partitions) {
       ListOffsetsResultInfo first = firstLeft.get(partition);
-      // Only a record from before the cut shows that retention has not passed it.
+      // Unless the log still has a record from before the cut, retention may have deleted some
+      // after it.
       if (first != null && (first.offset() < 0 || first.timestamp() > time.millis())) {
         gaps.lost(
             Partition.lane(partition)

@@ -12,8 +12,7 @@ import java.util.TreeMap;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Where a source that has read nothing starts. Its text is what a position keeps, and what messages
- * show.
+ * Where a source starts if it has read nothing yet. The checkpoint and messages use its text form.
  */
 sealed interface StartingPosition {
   /** Spark's number for a partition's end. */

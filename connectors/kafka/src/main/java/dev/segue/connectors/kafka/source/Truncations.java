@@ -65,7 +65,8 @@ final class Truncations {
     } catch (LogTruncationException e) {
       OffsetAndMetadata end = e.divergentOffsets().get(partition.id);
       if (end == null) {
-        // The leader is from before that epoch, so no record is known to be the same.
+        // The leader's log predates that epoch, so none of the records that were read is known to
+        // be in it.
         return 0;
       }
       // A leader that never had the epoch answers for an earlier one.

@@ -14,7 +14,7 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How a record's value becomes a row. */
+/** The format of records' values, which creates their decoders. */
 public sealed interface ValueFormat extends Serializable
     permits ValueFormat.Raw, ValueFormat.Json, AvroValues {
   static ValueFormat of(KafkaOptions options, ConnectorContext context) throws IOException {
