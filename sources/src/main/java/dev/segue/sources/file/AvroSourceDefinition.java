@@ -21,7 +21,7 @@ public final class AvroSourceDefinition extends FileSourceDefinition<FileOptions
   }
 
   @Override
-  SplitPlanner layoutOf(FileOptions options) {
+  SplitPlanner plannerOf(FileOptions options) {
     return new RecordSplitPlanner(new AvroFormat(), List.of(name()));
   }
 

@@ -64,7 +64,7 @@ public final class CsvSourceDefinition extends FileSourceDefinition<CsvSourceDef
   }
 
   @Override
-  SplitPlanner layoutOf(Options options) {
+  SplitPlanner plannerOf(Options options) {
     CsvDialect dialect =
         new CsvDialect(
             options.header(),

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 abstract class FileSourceDefinition<O extends Record> implements SourceDefinition<O> {
   abstract FileOptions filesOf(O options);
 
-  abstract SplitPlanner layoutOf(O options);
+  abstract SplitPlanner plannerOf(O options);
 
   /** Where the columns come from when the options declare none. */
   abstract SchemaOrigin undeclaredOrigin();
@@ -65,7 +65,7 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
     }
     SourceColumns stored =
         columnsOfFinished(
-            layoutOf(options), context.storage(), files.stream().map(lister::locate).toList());
+            plannerOf(options), context.storage(), files.stream().map(lister::locate).toList());
     if (stored.schema().size() == 0 && stored.unsupported().isEmpty()) {
       throw new SegueException(
           "the files in `" + shown + "` have no columns. Declare them with `schema`.");
@@ -131,7 +131,7 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
     FileOptions files = filesOf(options);
     if (unbound.isEmpty()) {
       // The result is unused: making the planner validates the parsing options.
-      layoutOf(options);
+      plannerOf(options);
     }
     if (unbound.contains("path")) {
       return position;
@@ -160,7 +160,7 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
 
   @Override
   public Source open(O options, SourceContext context) throws IOException {
-    return new FileSource(filesOf(options), layoutOf(options), context);
+    return new FileSource(filesOf(options), plannerOf(options), context);
   }
 
   @Override
@@ -174,6 +174,6 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
             filesOf(options).onGap(),
             UnfinishedFilePolicy.THIS_RUN);
     List<SourceFile> files = lister.listExisting().stream().map(lister::locate).toList();
-    return Optional.of(layoutOf(options).plan(context.storage(), spec, files, Budget.UNLIMITED));
+    return Optional.of(plannerOf(options).plan(context.storage(), spec, files, Budget.UNLIMITED));
   }
 }

@@ -28,7 +28,7 @@ public final class JsonSourceDefinition extends FileSourceDefinition<JsonSourceD
   }
 
   @Override
-  SplitPlanner layoutOf(Options options) {
+  SplitPlanner plannerOf(Options options) {
     return new RecordSplitPlanner(
         new JsonFormat(options.times().formats()), List.of(name(), options.times()));
   }

@@ -18,7 +18,7 @@ public final class ParquetSourceDefinition extends FileSourceDefinition<FileOpti
   }
 
   @Override
-  SplitPlanner layoutOf(FileOptions options) {
+  SplitPlanner plannerOf(FileOptions options) {
     return new ParquetSplitPlanner();
   }
 

@@ -29,7 +29,7 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /**
  * Sends admin requests to a cluster. Each gets an answer or a clear error within {@link
- * KafkaConnection#PATIENCE}.
+ * KafkaConnection#REQUEST_TIMEOUT}.
  */
 public final class ClusterAdmin implements AutoCloseable {
   private final KafkaConnection connection;
@@ -122,7 +122,7 @@ public final class ClusterAdmin implements AutoCloseable {
    * @param doing what was asked, for the error
    */
   public <T> T await(String doing, Future<T> answer) throws IOException {
-    if (!arrives(answer, KafkaConnection.PATIENCE)) {
+    if (!arrives(answer, KafkaConnection.REQUEST_TIMEOUT)) {
       throw connection.silent(doing);
     }
     try {

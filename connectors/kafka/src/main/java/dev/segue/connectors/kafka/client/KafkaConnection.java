@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public record KafkaConnection(String servers, Map<String, String> properties)
     implements Serializable {
   /** How long one request waits for an answer. It leaves a check time to start and to report. */
-  public static final Duration PATIENCE = Duration.ofSeconds(10);
+  public static final Duration REQUEST_TIMEOUT = Duration.ofSeconds(10);
 
   private static final Map<String, String> QUIET =
       Map.of("client.id", "segue", "metric.reporters", "", "enable.metrics.push", "false");

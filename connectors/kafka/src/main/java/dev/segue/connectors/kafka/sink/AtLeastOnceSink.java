@@ -9,7 +9,7 @@ import org.apache.kafka.common.KafkaException;
 
 /** Writes without transactions. A batch that a crash left in doubt is written again. */
 final class AtLeastOnceSink implements Sink {
-  private static final Duration DELIVERY_TIMEOUT = KafkaConnection.PATIENCE.multipliedBy(2);
+  private static final Duration DELIVERY_TIMEOUT = KafkaConnection.REQUEST_TIMEOUT.multipliedBy(2);
 
   private final TopicWriter writer;
 

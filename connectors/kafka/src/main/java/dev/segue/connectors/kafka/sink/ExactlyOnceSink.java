@@ -74,13 +74,13 @@ final class ExactlyOnceSink implements Sink {
       Markers markers = new Markers(options.connection(), admin, context);
       cluster = admin.clusterId();
       group = markers.group(id);
-      Settlement settlement = new Settlement(options, queryId, cluster, admin, markers);
+      MarkerRecovery recovery = new MarkerRecovery(options, queryId, cluster, admin, markers);
       // Refuse a stale checkpoint first: opening transactions would fence the run that is ahead of
       // it.
-      settlement.refuseIfAhead(inDoubt == null ? lastCommitted : inDoubt.batchId());
+      recovery.refuseIfAhead(inDoubt == null ? lastCommitted : inDoubt.batchId());
       openTransactions(id);
-      delivered = inDoubt != null && settlement.wasDelivered(inDoubt);
-      settlement.refuseIfAhead(delivered ? lastCommitted + 1 : lastCommitted);
+      delivered = inDoubt != null && recovery.wasDelivered(inDoubt);
+      recovery.refuseIfAhead(delivered ? lastCommitted + 1 : lastCommitted);
       markedTopics.addAll(markers.lastBatches(id).keySet());
     }
     if (options.topic() != null) {

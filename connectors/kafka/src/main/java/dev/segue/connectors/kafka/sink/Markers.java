@@ -78,7 +78,7 @@ final class Markers {
       KafkaConsumer<byte[], byte[]> consumer, Marker marker) throws IOException {
     Set<TopicPartition> asked = Set.of(marker.partition());
     try {
-      return consumer.committed(asked, KafkaConnection.PATIENCE).get(marker.partition());
+      return consumer.committed(asked, KafkaConnection.REQUEST_TIMEOUT).get(marker.partition());
     } catch (TimeoutException e) {
       // This call throws if the whole cluster is down, so the warning below blames the right cause.
       lastBatches(marker.id());

@@ -45,8 +45,8 @@ final class TopicWriter implements AutoCloseable {
           "batch.size", "65536",
           "retry.backoff.ms", "2",
           "send.buffer.bytes", "-1",
-          "max.block.ms", String.valueOf(KafkaConnection.PATIENCE.toMillis()),
-          "request.timeout.ms", String.valueOf(KafkaConnection.PATIENCE.toMillis()));
+          "max.block.ms", String.valueOf(KafkaConnection.REQUEST_TIMEOUT.toMillis()),
+          "request.timeout.ms", String.valueOf(KafkaConnection.REQUEST_TIMEOUT.toMillis()));
 
   private final KafkaSinkOptions options;
   private final RecordEncoder encoder;

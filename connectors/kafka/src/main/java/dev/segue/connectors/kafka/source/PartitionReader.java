@@ -171,7 +171,7 @@ final class PartitionReader implements AutoCloseable {
       if (offset > before) {
         movedNanos = System.nanoTime();
       } else if (waiting.isEmpty()
-          && System.nanoTime() - movedNanos > KafkaConnection.PATIENCE.toNanos()) {
+          && System.nanoTime() - movedNanos > KafkaConnection.REQUEST_TIMEOUT.toNanos()) {
         throw connection.silent("read " + Partition.lane(range.partition()));
       }
     }
@@ -205,7 +205,7 @@ final class PartitionReader implements AutoCloseable {
   private long nextOffset(TopicPartition partition) {
     Fetched waiting = requireNonNull(fetched.get(partition));
     return waiting.isEmpty()
-        ? consumer.position(partition, KafkaConnection.PATIENCE)
+        ? consumer.position(partition, KafkaConnection.REQUEST_TIMEOUT)
         : waiting.records.get(waiting.index).offset();
   }
 

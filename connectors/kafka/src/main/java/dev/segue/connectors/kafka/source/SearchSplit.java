@@ -96,10 +96,10 @@ record SearchSplit(
         }
       }
       long before = next;
-      next = consumer.position(partition, KafkaConnection.PATIENCE);
+      next = consumer.position(partition, KafkaConnection.REQUEST_TIMEOUT);
       if (next > before) {
         movedNanos = System.nanoTime();
-      } else if (System.nanoTime() - movedNanos > KafkaConnection.PATIENCE.toNanos()) {
+      } else if (System.nanoTime() - movedNanos > KafkaConnection.REQUEST_TIMEOUT.toNanos()) {
         throw connection.silent("read " + Partition.lane(partition));
       }
     }

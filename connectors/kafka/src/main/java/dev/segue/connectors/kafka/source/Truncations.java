@@ -37,7 +37,7 @@ final class Truncations {
       consumer.assign(ids);
       ids.forEach(id -> consumer.seek(id, 0));
       // This makes the consumer find the leaders. Until then it would validate nothing.
-      consumer.endOffsets(ids, KafkaConnection.PATIENCE);
+      consumer.endOffsets(ids, KafkaConnection.REQUEST_TIMEOUT);
       for (Partition partition : reelected) {
         long shared = endOfSharedLog(consumer, partition);
         if (shared < partition.next) {
@@ -61,7 +61,7 @@ final class Truncations {
     LeaderEpoch read = partition.epoch;
     consumer.seek(partition.id, LeaderEpoch.position(Long.MAX_VALUE, read.number()));
     try {
-      return consumer.position(partition.id, KafkaConnection.PATIENCE);
+      return consumer.position(partition.id, KafkaConnection.REQUEST_TIMEOUT);
     } catch (LogTruncationException e) {
       OffsetAndMetadata end = e.divergentOffsets().get(partition.id);
       if (end == null) {

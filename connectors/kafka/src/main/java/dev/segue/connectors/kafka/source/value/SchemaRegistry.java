@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A client of a registry with Confluent's REST API. Safe for several threads. */
 final class SchemaRegistry implements AutoCloseable {
-  private static final int PATIENCE_MILLIS = (int) KafkaConnection.PATIENCE.toMillis();
+  private static final int PATIENCE_MILLIS = (int) KafkaConnection.REQUEST_TIMEOUT.toMillis();
 
   /** What the registry says of a schema. It has further keys. */
   private record Answer(

@@ -9,14 +9,14 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Compares a checkpoint with the markers in Kafka, when a run starts. */
-final class Settlement {
+final class MarkerRecovery {
   private final KafkaSinkOptions options;
   private final String queryId;
   private final String cluster;
   private final ClusterAdmin admin;
   private final Markers markers;
 
-  Settlement(
+  MarkerRecovery(
       KafkaSinkOptions options,
       String queryId,
       String cluster,
