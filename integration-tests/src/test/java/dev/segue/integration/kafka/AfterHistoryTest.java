@@ -159,7 +159,20 @@ class AfterHistoryTest {
   }
 
   @Test
-  void theResultOutlivesTheArchivedRecordsAndFiles() throws IOException {
+  void fromTheEarliestOnlyRecordsThatTheArchiveHasMayExpireMeanwhile() throws IOException {
+    send(0, 0, 1, 2, 3);
+    Dataset orders = queries.history(json(0, 0), json(1, 4)).schema(Events.SCHEMA).option("maxRowsPerTrigger", 1).load().followedBy(live().load()).select("id");
+    try (Harness inTime = Harness.harness(orders); Harness tooLate = Harness.harness(orders)) {
+      inTime.runBatch().expect(Harness.row(0));
+      tooLate.runBatch().expect(Harness.row(0));
+      KAFKA.deleteRecordsBefore(topic, 0, 2);
+      inTime.runAll().expect(Harness.row(1), Harness.row(2), Harness.row(3));
+      KAFKA.deleteRecordsBefore(topic, 0, 3);
+      assertThatThrownBy(tooLate::runAll).hasMessageContainingAll(lane(0), "offsets 0 to 2");
+    }
+  }
+
+  @Test void theResultOutlivesTheArchivedRecordsAndFiles() throws IOException {
     send(0, 0, 1, 2, 3);
     Dataset history =
         queries

@@ -109,13 +109,12 @@ class SourceStartAndGapTest {
   }
 
   @Test
-  void recordsThatExpireWhileAChildWaitsAreReported() throws IOException {
+  void recordsThatExpireWhileAChildWaitsAreAGap() throws IOException {
     KAFKA.send(topic, 0, ids(0, 5));
     driver.check();
     KAFKA.deleteRecordsBefore(topic, 0, 3);
 
-    assertThat(driver.start().drain()).containsExactly(3, 4);
-    assertThat(driver.gaps).singleElement().asString().contains(first, "offsets 0 to 2", "expired");
+    assertThatThrownBy(driver::start).hasMessageContainingAll(first, "offsets 0 to 2", "onGap: warn");
   }
 
   @Test

@@ -33,10 +33,7 @@ final class Gaps {
     report.accept(description);
   }
 
-  /** Records are gone that the query would have read, but that no cut or commit depends on. */
-  void missed(String description) {
-    report.accept(description);
-  }
+  
 
   /** Reads: offsets 3 to 7. The end is not part of the range. */
   static String range(long from, long end) {

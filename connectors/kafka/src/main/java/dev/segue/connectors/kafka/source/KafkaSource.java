@@ -87,7 +87,7 @@ final class KafkaSource implements Source, Replayable {
     historyEnd = context.historyEnd();
     origin = start.open(KafkaPosition.read(context.position()), historyEnd, gaps);
     partitions = new Partitions(admin, options, context.end(), gaps);
-    partitions.open(origin);
+    partitions.open(origin, historyEnd);
     firstOffsets = partitions.sum(partition -> partition.next);
   }
 

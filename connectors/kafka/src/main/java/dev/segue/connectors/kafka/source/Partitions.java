@@ -1,5 +1,8 @@
 package dev.segue.connectors.kafka.source;
 
+import java.util.function.BiPredicate;
+import dev.segue.spi.source.HistoryEnd;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
@@ -55,7 +58,7 @@ final class Partitions {
   }
 
   /** Takes the first look from a position, which closes an end that is not open. */
-  void open(KafkaPosition position) throws IOException {
+ void open(KafkaPosition position, @Nullable HistoryEnd historyEnd) throws IOException {
     new TreeMap<>(position.topics())
         .forEach(
             (name, topic) -> {
@@ -73,11 +76,7 @@ final class Partitions {
                 all.add(partition);
               }
             });
-    StartingPosition start = position.started() ? null : StartingPosition.of(options);
-    survey(
-        partition ->
-            start instanceof StartingPosition.Offsets offsets
-                && offsets.of(partition.id) == StartingPosition.EARLIEST);
+    survey((partition, first) -> !position.started() && HistoryStart.holdsAllBefore(historyEnd, partition, first));
     closed = endKind != SourceContext.End.OPEN;
   }
 
@@ -125,7 +124,7 @@ final class Partitions {
 
   /** Looks at everything: the topics, and each partition's first and last offsets. */
   void survey() throws IOException {
-    survey(partition -> false);
+    survey((partition, first) -> false);
   }
 
   PartitionReader.Layout layout() {
@@ -157,11 +156,8 @@ final class Partitions {
     return topics;
   }
 
-  /**
-   * @param wantsEarliest the partitions that only asked for whatever is left, so that removed
-   *     records do not stop the query
-   */
-  private void survey(Predicate<Partition> wantsEarliest) throws IOException {
+  /** The history test says whether a partition's records before an offset have been read there. */
+ private void survey(BiPredicate<Partition, Long> isInHistory) throws IOException {
     Set<Partition> added = reconcile(describe());
     var earliest = admin.offsets(ids(), OffsetSpec.earliest(), options.isolation());
     var stable = admin.offsets(ids(), OffsetSpec.latest(), options.isolation());
@@ -196,11 +192,7 @@ final class Partitions {
             partition.lane
                 + ": Kafka has removed "
                 + Gaps.range(partition.next, closed ? Math.min(first, partition.end) : first);
-        if (wantsEarliest.test(partition)) {
-          gaps.missed(removed + ", which expired before this stream's turn came.");
-        } else {
-          gaps.lost(removed + ", which this query has not read.");
-        }
+        if (!isInHistory.test(partition, first)) { gaps.lost(removed + ", which this query has not read."); }
         partition.seek(first);
       }
     }
