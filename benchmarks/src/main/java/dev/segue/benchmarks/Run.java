@@ -46,6 +46,7 @@ final class Run implements AutoCloseable {
   private final Map<String, Double> figures = new LinkedHashMap<>();
   private final List<Process> processes = new ArrayList<>();
   private String heap = "4g";
+  private String jobEnding = "";
   private int threads = 2;
 
   Run(Bench bench, BenchmarkEngine engine, String name) throws IOException {
@@ -153,6 +154,9 @@ final class Run implements AutoCloseable {
     return secondsOf(command(job, flags));
   }
 
+  /** Has the job's file end with some more lines. */
+  Run endingWith(String lines) { jobEnding = lines; return this; }
+
   /** Starts a job that has no end. */
   Process start(String job) throws IOException, InterruptedException {
     return launch(command(job));
@@ -215,10 +219,7 @@ final class Run implements AutoCloseable {
   private List<String> segue(String job, String... flags) throws IOException, InterruptedException {
     String launcher = Bench.ROOT.resolve("bin/segue").toString();
     bench.buildOnce(launcher, "--version");
-    Files.copy(
-        Bench.ROOT.resolve("benchmarks/jobs/" + job + ".yaml"),
-        folder.resolve("job.yaml"),
-        StandardCopyOption.REPLACE_EXISTING);
+    Files.writeString(folder.resolve("job.yaml"), Files.readString(Bench.ROOT.resolve("benchmarks/jobs/" + job + ".yaml")) + jobEnding);
     List<String> command =
         new ArrayList<>(
             List.of(

@@ -19,7 +19,8 @@ enum Workload {
   CSV5GB("one large CSV file to Parquet in a 512 MB heap"),
   ROCKSDB("keys deduplicated on disk in a 512 MB heap"),
   FILES("the cost of a batch over many small files"),
-  SOAK("what a run holds after many batches");
+  CHAIN("a job of a thousand steps"),
+SOAK("what a run holds after many batches");
 
   private final String title;
 
@@ -56,7 +57,8 @@ enum Workload {
       case CSV5GB -> new ScaleChecks(bench).largeCsv();
       case ROCKSDB -> new ScaleChecks(bench).manyKeys();
       case FILES -> new ScaleChecks(bench).manyFiles();
-      case SOAK -> new Soak(bench).trials();
+      case CHAIN -> new ScaleChecks(bench).longChain();
+case SOAK -> new Soak(bench).trials();
     };
   }
 }
