@@ -3,7 +3,6 @@ package dev.segue.benchmarks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -155,7 +154,10 @@ final class Run implements AutoCloseable {
   }
 
   /** Has the job's file end with some more lines. */
-  Run endingWith(String lines) { jobEnding = lines; return this; }
+  Run endingWith(String lines) {
+    jobEnding = lines;
+    return this;
+  }
 
   /** Starts a job that has no end. */
   Process start(String job) throws IOException, InterruptedException {
@@ -219,7 +221,9 @@ final class Run implements AutoCloseable {
   private List<String> segue(String job, String... flags) throws IOException, InterruptedException {
     String launcher = Bench.ROOT.resolve("bin/segue").toString();
     bench.buildOnce(launcher, "--version");
-    Files.writeString(folder.resolve("job.yaml"), Files.readString(Bench.ROOT.resolve("benchmarks/jobs/" + job + ".yaml")) + jobEnding);
+    Files.writeString(
+        folder.resolve("job.yaml"),
+        Files.readString(Bench.ROOT.resolve("benchmarks/jobs/" + job + ".yaml")) + jobEnding);
     List<String> command =
         new ArrayList<>(
             List.of(

@@ -1,7 +1,5 @@
 package dev.segue.benchmarks;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +7,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Runs jobs on inputs too large for a test. Each input is generated in its run's folder, and
@@ -84,23 +84,34 @@ final class ScaleChecks {
 
   /** Each step uses the last one's column three times, so substituting them would never end. */
   List<Trial> longChain() {
-    return List.of(Trial.of(BenchmarkEngine.SEGUE, run -> {
-      Files.writeString(inputOf(run).resolve("row.json"), "{\"c0\": -7}\n");
-      double[] seconds = new double[2];
-      for (int index = 0; index < seconds.length; index++) {
-        int steps = index == 0 ? 10 : 1000;
-        Folders.delete(run.folder().resolve("checkpoint"));
-        Folders.delete(run.folder().resolve("out"));
-        seconds[index] = run.endingWith(chainOf(steps)).time("chain");
-        run.record(steps + " steps, s", seconds[index]);
-        database.requireDistinctRows("c" + steps, run.output(), "(SELECT 7::BIGINT AS c" + steps + ")");
-      }
-      if (seconds[1] > seconds[0] + 2) { throw new FailedRun("a long chain plans slowly"); }
-    }));
+    return List.of(
+        Trial.of(
+            BenchmarkEngine.SEGUE,
+            run -> {
+              Files.writeString(inputOf(run).resolve("row.json"), "{\"c0\": -7}\n");
+              double[] seconds = new double[2];
+              for (int index = 0; index < seconds.length; index++) {
+                int steps = index == 0 ? 10 : 1000;
+                Folders.delete(run.folder().resolve("checkpoint"));
+                Folders.delete(run.folder().resolve("out"));
+                seconds[index] = run.endingWith(chainOf(steps)).time("chain");
+                run.record(steps + " steps, s", seconds[index]);
+                database.requireDistinctRows(
+                    "c" + steps, run.output(), "(SELECT 7::BIGINT AS c" + steps + ")");
+              }
+              if (seconds[1] > seconds[0] + 2) {
+                throw new FailedRun("a long chain plans slowly");
+              }
+            }));
   }
 
   private static String chainOf(int steps) {
-    return IntStream.range(0, steps).mapToObj(step -> "  - withColumn: {c%2$d: 'if(c%1$d > 0, c%1$d, -c%1$d)'}\n".formatted(step, step + 1)).collect(Collectors.joining());
+    return IntStream.range(0, steps)
+        .mapToObj(
+            step ->
+                "  - withColumn: {c%2$d: 'if(c%1$d > 0, c%1$d, -c%1$d)'}\n"
+                    .formatted(step, step + 1))
+        .collect(Collectors.joining());
   }
 
   static Path inputOf(Run run) throws IOException {

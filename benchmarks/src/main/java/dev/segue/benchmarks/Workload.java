@@ -20,7 +20,7 @@ enum Workload {
   ROCKSDB("keys deduplicated on disk in a 512 MB heap"),
   FILES("the cost of a batch over many small files"),
   CHAIN("a job of a thousand steps"),
-SOAK("what a run holds after many batches");
+  SOAK("what a run holds after many batches");
 
   private final String title;
 
@@ -58,7 +58,7 @@ SOAK("what a run holds after many batches");
       case ROCKSDB -> new ScaleChecks(bench).manyKeys();
       case FILES -> new ScaleChecks(bench).manyFiles();
       case CHAIN -> new ScaleChecks(bench).longChain();
-case SOAK -> new Soak(bench).trials();
+      case SOAK -> new Soak(bench).trials();
     };
   }
 }

@@ -96,6 +96,13 @@ class ExamplesTest {
   }
 
   @Test
+  void twoOutputsShareTheirOrders() throws Exception {
+    assertThat(runJob("outputs", "region string, total double"))
+        .containsExactlyInAnyOrder(row("Europe", 1540.0), row("Asia", 70.0));
+    harness(segue.readStream().schema("id int").json(folder + "/large")).runAll().expect(row(2));
+  }
+
+  @Test
   void thePythonOperatorScales() throws Exception {
     assertThat(runJob("python", "id int, amount double"))
         .containsExactly(row(1, 7.5), row(2, 12.0));

@@ -63,6 +63,21 @@ class ManualSamplesTest {
   }
 
   @Test
+  void writesTwoOutputs() {
+    String checkpoint = folder.toString();
+    StreamingQuery query =
+        segue
+            .writeStreams()
+            .output("sales", orders.filter("amount > 0").writeStream().format("memory"))
+            .output("refunds", orders.filter("amount < 0").writeStream().format("memory"))
+            .option("checkpointLocation", checkpoint)
+            .start();
+    query.processAllAvailable();
+    assertThat(segue.table("sales").collectAsList()).containsExactly(row(1L, "DE", 30.0));
+    assertThat(segue.table("refunds").collectAsList()).containsExactly(row(2L, "FR", -5.0));
+  }
+
+  @Test
   void readsATopic() {
     String topic = KAFKA.createTopic("clicks", 1);
     KAFKA.send(topic, 0, "{\"page\": \"home\"}");

@@ -8,6 +8,7 @@ import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.option.Scalars;
 import dev.segue.spi.option.Slot;
+import dev.segue.spi.step.OtherInput;
 import java.lang.reflect.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,8 +21,8 @@ final class JobSchema {
   /** What the properties that hold a raw tree expect, by their key. */
   private static final Map<String, String> TREES =
       Map.of(
-          "from", "stream", "with", "stream", "to", "sink", "steps", "steps", "body", "steps",
-          "then", "steps", "else", "steps");
+          "from", "stream", "streams", "stream", "tables", "stream", "with", "stream", "to", "sink",
+          "steps", "steps", "body", "steps", "then", "steps", "else", "steps");
 
   private JobSchema() {}
 
@@ -66,9 +67,18 @@ final class JobSchema {
             2,
             "items",
             named("stream")));
+    inputs.put("stream", object("description", "One of the job's `streams`.", "type", "string"));
+    inputs.put("table", object("description", "One of the job's `tables`.", "type", "string"));
     List<?> exactlyOne =
         inputs.keySet().stream().map(name -> object("required", List.of(name))).toList();
     inputs.putAll(properties(StreamProperties.class));
+    inputs.put(
+        "refreshEvery",
+        object(
+            "description",
+            "On a static table: the age at which it is read again.",
+            "type",
+            "string"));
     return object(
         "type", "object", "properties", inputs, "additionalProperties", false, "oneOf", exactlyOne);
   }
@@ -158,7 +168,9 @@ final class JobSchema {
           object("type", "array", "items", value("", Slot.contentOf(type))),
           value("", Slot.contentOf(type)));
     } else if (target == Map.class) {
-      return object("type", "object", "additionalProperties", value("", Slot.contentOf(type)));
+      return object("type", "object", "additionalProperties", value(key, Slot.contentOf(type)));
+    } else if (target == OtherInput.class) {
+      return named("stream");
     } else if (!Scalars.handles(target)) {
       return record(target);
     } else if (target.isEnum()) {

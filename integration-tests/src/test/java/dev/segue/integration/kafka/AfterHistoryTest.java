@@ -161,8 +161,16 @@ class AfterHistoryTest {
   @Test
   void fromTheEarliestOnlyRecordsThatTheArchiveHasMayExpireMeanwhile() throws IOException {
     send(0, 0, 1, 2, 3);
-    Dataset orders = queries.history(json(0, 0), json(1, 4)).schema(Events.SCHEMA).option("maxRowsPerTrigger", 1).load().followedBy(live().load()).select("id");
-    try (Harness inTime = Harness.harness(orders); Harness tooLate = Harness.harness(orders)) {
+    Dataset orders =
+        queries
+            .history(json(0, 0), json(1, 4))
+            .schema(Events.SCHEMA)
+            .option("maxRowsPerTrigger", 1)
+            .load()
+            .followedBy(live().load())
+            .select("id");
+    try (Harness inTime = Harness.harness(orders);
+        Harness tooLate = Harness.harness(orders)) {
       inTime.runBatch().expect(Harness.row(0));
       tooLate.runBatch().expect(Harness.row(0));
       KAFKA.deleteRecordsBefore(topic, 0, 2);
@@ -172,7 +180,8 @@ class AfterHistoryTest {
     }
   }
 
-  @Test void theResultOutlivesTheArchivedRecordsAndFiles() throws IOException {
+  @Test
+  void theResultOutlivesTheArchivedRecordsAndFiles() throws IOException {
     send(0, 0, 1, 2, 3);
     Dataset history =
         queries

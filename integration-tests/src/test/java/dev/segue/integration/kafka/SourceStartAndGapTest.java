@@ -114,7 +114,8 @@ class SourceStartAndGapTest {
     driver.check();
     KAFKA.deleteRecordsBefore(topic, 0, 3);
 
-    assertThatThrownBy(driver::start).hasMessageContainingAll(first, "offsets 0 to 2", "onGap: warn");
+    assertThatThrownBy(driver::start)
+        .hasMessageContainingAll(first, "offsets 0 to 2", "onGap: warn");
   }
 
   @Test

@@ -33,8 +33,6 @@ final class Gaps {
     report.accept(description);
   }
 
-  
-
   /** Reads: offsets 3 to 7. The end is not part of the range. */
   static String range(long from, long end) {
     return end - from == 1 ? "offset " + from : "offsets " + from + " to " + (end - 1);

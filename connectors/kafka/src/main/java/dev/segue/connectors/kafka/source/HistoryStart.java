@@ -34,12 +34,16 @@ final class HistoryStart {
   }
 
   /** Whether the search showed that the history has a partition's records before an offset. */
- static boolean holdsAllBefore(@Nullable HistoryEnd end, Partition partition, long offset) {
-   HistoryEnd.Partition searched = end == null ? null : new HistoryStart(end).byLane.get(partition.lane);
-   return searched != null && searched.id().equals(partition.topicId) && searched.overlaps() && searched.offset() >= offset;
- }
+  static boolean holdsAllBefore(@Nullable HistoryEnd end, Partition partition, long offset) {
+    HistoryEnd.Partition searched =
+        end == null ? null : new HistoryStart(end).byLane.get(partition.lane);
+    return searched != null
+        && searched.id().equals(partition.topicId)
+        && searched.overlaps()
+        && searched.offset() >= offset;
+  }
 
- /** What is left of a history's end for some partitions to pass; null if nothing is. */
+  /** What is left of a history's end for some partitions to pass; null if nothing is. */
   static @Nullable HistoryEnd remaining(HistoryEnd end, List<Partition> partitions) {
     HistoryStart found = new HistoryStart(end);
     List<HistoryEnd.Partition> left = new ArrayList<>();

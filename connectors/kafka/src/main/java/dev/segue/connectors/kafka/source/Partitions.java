@@ -1,11 +1,9 @@
 package dev.segue.connectors.kafka.source;
 
-import java.util.function.BiPredicate;
-import dev.segue.spi.source.HistoryEnd;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
+import dev.segue.spi.source.HistoryEnd;
 import dev.segue.spi.source.SourceContext;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,13 +16,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import java.util.function.ToLongFunction;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A source's partitions in read order, kept in step with the cluster: their ends, new partitions,
@@ -58,7 +57,7 @@ final class Partitions {
   }
 
   /** Takes the first look from a position, which closes an end that is not open. */
- void open(KafkaPosition position, @Nullable HistoryEnd historyEnd) throws IOException {
+  void open(KafkaPosition position, @Nullable HistoryEnd historyEnd) throws IOException {
     new TreeMap<>(position.topics())
         .forEach(
             (name, topic) -> {
@@ -76,7 +75,9 @@ final class Partitions {
                 all.add(partition);
               }
             });
-    survey((partition, first) -> !position.started() && HistoryStart.holdsAllBefore(historyEnd, partition, first));
+    survey(
+        (partition, first) ->
+            !position.started() && HistoryStart.holdsAllBefore(historyEnd, partition, first));
     closed = endKind != SourceContext.End.OPEN;
   }
 
@@ -157,7 +158,7 @@ final class Partitions {
   }
 
   /** The history test says whether a partition's records before an offset have been read there. */
- private void survey(BiPredicate<Partition, Long> isInHistory) throws IOException {
+  private void survey(BiPredicate<Partition, Long> isInHistory) throws IOException {
     Set<Partition> added = reconcile(describe());
     var earliest = admin.offsets(ids(), OffsetSpec.earliest(), options.isolation());
     var stable = admin.offsets(ids(), OffsetSpec.latest(), options.isolation());
@@ -192,7 +193,9 @@ final class Partitions {
             partition.lane
                 + ": Kafka has removed "
                 + Gaps.range(partition.next, closed ? Math.min(first, partition.end) : first);
-        if (!isInHistory.test(partition, first)) { gaps.lost(removed + ", which this query has not read."); }
+        if (!isInHistory.test(partition, first)) {
+          gaps.lost(removed + ", which this query has not read.");
+        }
         partition.seek(first);
       }
     }
