@@ -1,5 +1,7 @@
 package dev.segue.integration.simulation;
 
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Timeout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,12 +16,14 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 class FaultSimulationTest {
   private static final long FIRST_SEED = Long.getLong("segue.seed", 0);
-  private static final long SCHEDULES = Long.getLong("segue.schedules", 100);
+  private static final long SCHEDULES = Long.getLong("segue.schedules", 200);
 
-  @Test
-  void randomFaultsLoseAndDoubleNothing() {
-    LongStream.range(FIRST_SEED, FIRST_SEED + SCHEDULES).forEach(Simulation::withFaults);
-  }
+  @Test @Timeout(value = 1, unit = TimeUnit.DAYS) // Each run has a limit of its own.
+void randomFaultsLoseAndDoubleNothing() {
+long struck = LongStream.range(FIRST_SEED, FIRST_SEED + SCHEDULES).parallel().map(Simulation::withFaults).sum();
+
+assertThat(struck).as("the faults that struck").isGreaterThanOrEqualTo(SCHEDULES / 2); }
+
 
   @ParameterizedTest
   @EnumSource(

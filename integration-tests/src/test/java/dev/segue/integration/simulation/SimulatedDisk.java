@@ -61,15 +61,15 @@ final class SimulatedDisk {
     return contentOf(path).orElseThrow(() -> new NoSuchFileException(path));
   }
 
-  /** The text of the files below a folder that a reader would take, by path. */
-  synchronized Map<String, String> visibleFiles(String folder) {
-    Map<String, String> visible = new TreeMap<>();
+  /** The content of the files below a folder that a reader would take, by path. */
+  synchronized Map<String, byte[]> visibleFiles(String folder) {
+    Map<String, byte[]> visible = new TreeMap<>();
     files
         .subMap(folder + "/", folder + "0")
         .forEach(
             (path, content) -> {
               if (!path.contains("/.") && !path.contains("/_")) {
-                visible.put(path, new String(content, UTF_8));
+                visible.put(path, content);
               }
             });
     return visible;
@@ -112,7 +112,7 @@ final class SimulatedDisk {
       unsynced.remove(delayedCommit);
       delayedCommit = path;
     } else if (!(flaw == Flaw.UNSYNCED_STATE && path.endsWith(".changelog"))
-        && !(flaw == Flaw.UNSYNCED_OUTPUT && path.startsWith(Scenario.OUTPUT))) {
+        && !(flaw == Flaw.UNSYNCED_OUTPUT && path.startsWith(Scenario.OUTPUTS))) {
       unsynced.remove(path);
     }
   }

@@ -1,5 +1,7 @@
 package dev.segue.integration.simulation;
 
+import java.time.Clock;
+import java.time.ZoneOffset;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.api.AnalysisException;
@@ -27,19 +29,16 @@ record SimulatedRun(
   static final long TO_THE_END = Long.MAX_VALUE;
 
   private static final Duration PATIENCE = Duration.ofSeconds(30);
+private static final ClassLoader SERVICES = new CachedResources();
 
   /** Runs until the query ends, and returns why it failed or was refused, if so. */
-  Optional<RuntimeException> execute(Scenario scenario, SimulatedDisk disk, Observer observer) {
-    try (Session session = Session.builder().build()) {
+  Optional<RuntimeException> execute(Session session, Scenario scenario, SimulatedDisk disk, SimulatedClock clock, Observer observer) {
+    try {
       StreamingQuery query =
-          withSink(scenario.stream(session).writeStream(), scenario, observer)
-              .outputMode(scenario.plan().mode())
-              .trigger(Trigger.availableNow())
-              .option("checkpointLocation", Scenario.CHECKPOINT)
-              .option("rejects", Scenario.REJECTS)
+          scenario.writer(session, process, observer).trigger(Trigger.availableNow())
               // An outage lasts one call, so this only shortens the wait before the retry.
               .option("retryFor", "10ms")
-              .option(TestHooks.OPTION, control(scenario, new SimulatedStorage(disk, process)))
+              .option(TestHooks.OPTION, hooks(scenario, new SimulatedStorage(disk, process), clock))
               .start();
       if (!query.awaitTermination(PATIENCE)) {
         throw new AssertionError("the query did not end within " + PATIENCE);
@@ -61,40 +60,21 @@ record SimulatedRun(
         + process;
   }
 
-  private DataStreamWriter withSink(DataStreamWriter writer, Scenario scenario, Observer observer) {
-    return switch (scenario.destination()) {
-      case FILES -> writer.format("json").option("path", Scenario.OUTPUT);
-      case PARTITIONED_FILES ->
-          writer.format("json").option("path", Scenario.OUTPUT).partitionBy("key");
-      case FUNCTION ->
-          writer.foreachBatch(
-              (rows, batchId) -> {
-                List<String> lines =
-                    rows.collectAsList().stream()
-                        .map(row -> requireNonNull(row.getString("line")))
-                        .toList();
-                process.run(
-                    "deliver batch " + batchId,
-                    SimulatedProcess.Access.READ,
-                    () -> observer.deliver(batchId, lines));
-              });
-    };
-  }
-
-  private TestHooks control(Scenario scenario, Storage storage) {
+  private TestHooks hooks(Scenario scenario, Storage storage, SimulatedClock clock) {
     return new TestHooks() {
       @Override
       public RunOptions adjust(RunOptions options) {
         return options.toBuilder()
-            .threads(threads)
+            .classLoader(SERVICES).threads(threads)
             .state(store)
             .maxBatches(mostBatches)
             .finish(scenario.finishes() && mostBatches == TO_THE_END)
             .build();
       }
 
-      @Override
-      public boolean alwaysOverlaps() {
+      @Override public Clock clock() { return clock.withZone(ZoneOffset.UTC); }
+
+@Override public boolean alwaysOverlaps() {
         return overlaps;
       }
 

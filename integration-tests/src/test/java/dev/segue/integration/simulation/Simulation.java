@@ -1,6 +1,8 @@
 package dev.segue.integration.simulation;
 
+import dev.segue.api.Session;
 import dev.segue.job.run.RunOptions;
+import dev.segue.integration.simulation.graph.Choices;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,8 +12,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a random query on a simulated disk, again and again until it ends, and compares its output
- * and rejects with a row-by-row model's. The seed decides the plan, the data, the sink and the
+ * Runs a random query on a simulated disk, again and again until it ends, and compares its outputs and rejects with a row-by-row model's. The seed decides the graph, the data, the sinks and the
  * faults. A failure is an {@link AssertionError} that gives the seed and each run.
  */
 final class Simulation {
@@ -26,7 +27,9 @@ final class Simulation {
   private final Random random;
   private final Scenario scenario;
   private final SimulatedDisk disk;
-  private final Observer observer;
+  private final Session session = Session.builder().build();
+private final SimulatedClock clock = new SimulatedClock();
+private final Observer observer;
   private final List<SimulatedRun> runs = new ArrayList<>();
 
   /** Whether a run has been told to finish the query, after which every run must be. */
@@ -37,22 +40,20 @@ final class Simulation {
   private Simulation(long seed, Flaw flaw, int mostFilesAChild, int mostRowsAFile) {
     this.seed = seed;
     random = new Random(new SplittableRandom(seed).nextLong());
-    scenario = Scenario.random(random, mostFilesAChild, mostRowsAFile);
+    scenario = Scenario.draw(random, mostFilesAChild, mostRowsAFile);
     disk = new SimulatedDisk(flaw);
     observer = new Observer(scenario, disk);
-    scenario.writeInput(disk);
+    scenario.graph().inputFiles().forEach(disk::createDurably);
   }
 
-  /** Runs one schedule of faults. */
-  static void withFaults(long seed) {
-    withFaults(seed, Flaw.NONE);
+  /** Runs one schedule of faults, and returns how many of them struck. */ static long withFaults(long seed) { return withFaults(seed, Flaw.NONE);
   }
 
   /** Runs one schedule of faults against an engine with a flaw, which some seeds must expose. */
-  static void withFaults(long seed, Flaw flaw) {
+  static long withFaults(long seed, Flaw flaw) {
     // One schedule in ten is long enough for the log to be pruned and the state to be merged.
     Simulation simulation = new Simulation(seed, flaw, seed % 10 == 9 ? 16 : 3, 8);
-    simulation.check(simulation::strikeAtRandom);
+    simulation.check(simulation::strikeAtRandom); return simulation.runs.stream().filter(run -> run.process().wasStruck()).count();
   }
 
   /** Runs a larger query with no faults, restarting it with other threads and stores. */
@@ -83,7 +84,7 @@ final class Simulation {
               CALLS_TO_RECOVER,
               CALLS_A_RUN / 2,
               CALLS_A_RUN,
-              scenario.children().get(0).size() * CALLS_TO_RECOVER);
+              scenario.graph().batchesWithData() * CALLS_TO_RECOVER);
       Fault fault =
           random.nextInt(4) == 0 ? Fault.POWER_CUT : Choices.oneOf(random, Fault.values());
       run(
@@ -127,7 +128,7 @@ final class Simulation {
             isEnding ? SimulatedRun.TO_THE_END : mostBatches,
             (seed + runs.size()) % 2 == 0);
     runs.add(run);
-    Optional<RuntimeException> failure = run.execute(scenario, disk, observer);
+    Optional<RuntimeException> failure = run.execute(session, scenario, disk, clock, observer);
     if (failureInPause != null) {
       throw failureInPause;
     }
@@ -149,8 +150,7 @@ final class Simulation {
   }
 
   private void check(Runnable earlierRuns) {
-    try {
-      earlierRuns.run();
+    try (session) { earlierRuns.run();
       run(
           SimulatedProcess.healthy(),
           1 + random.nextInt(3),

@@ -1,13 +1,12 @@
-package dev.segue.integration.simulation;
+package dev.segue.integration.simulation.graph;
 
 import java.util.Random;
-
 /** Random choices. */
-final class Choices {
+public final class Choices {
   private Choices() {}
 
   @SafeVarargs
-  static <T> T oneOf(Random random, T... choices) {
+  public static <T> T oneOf(Random random, T... choices) {
     return choices[random.nextInt(choices.length)];
   }
 }

@@ -1,0 +1,28 @@
+package dev.segue.integration.simulation.graph;
+
+import dev.segue.api.Dataset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import dev.segue.api.Session;
+import static java.util.Objects.requireNonNull;
+/** The engine's dataset for each edge. One that is used twice is the same object, and so is shared. */
+final class Datasets {
+  private final Session session;
+  private final Map<Edge, Dataset> known = new HashMap<>();
+
+  Datasets(Session session, List<Edge> edges) {
+    this.session = session;
+    for (Edge edge : edges) {
+      known.put(edge, edge.step().apply(this));
+    }
+  }
+
+  Session session() {
+    return session;
+  }
+
+  Dataset of(Edge edge) {
+    return requireNonNull(known.get(edge));
+  }
+}
