@@ -1,13 +1,17 @@
 package dev.segue.integration.simulation;
 
-import java.util.Collections;
-import java.util.HashMap;
 import java.io.IOException;
+import java.net.URL;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.net.URL;
-import java.util.Enumeration;
-/** Remembers where resources are. Each start looks for services in every jar, and a schedule has several starts. */
+
+/**
+ * Remembers where resources are. Each start looks for services in every jar, and a schedule has
+ * several starts.
+ */
 final class CachedResources extends ClassLoader {
   private final Map<String, List<URL>> known = new HashMap<>();
 

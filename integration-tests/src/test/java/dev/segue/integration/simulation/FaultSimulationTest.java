@@ -1,12 +1,12 @@
 package dev.segue.integration.simulation;
 
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -18,12 +18,17 @@ class FaultSimulationTest {
   private static final long FIRST_SEED = Long.getLong("segue.seed", 0);
   private static final long SCHEDULES = Long.getLong("segue.schedules", 200);
 
-  @Test @Timeout(value = 1, unit = TimeUnit.DAYS) // Each run has a limit of its own.
-void randomFaultsLoseAndDoubleNothing() {
-long struck = LongStream.range(FIRST_SEED, FIRST_SEED + SCHEDULES).parallel().map(Simulation::withFaults).sum();
+  @Test
+  @Timeout(value = 1, unit = TimeUnit.DAYS) // Each run has a limit of its own.
+  void randomFaultsLoseAndDoubleNothing() {
+    long struck =
+        LongStream.range(FIRST_SEED, FIRST_SEED + SCHEDULES)
+            .parallel()
+            .map(Simulation::withFaults)
+            .sum();
 
-assertThat(struck).as("the faults that struck").isGreaterThanOrEqualTo(SCHEDULES / 2); }
-
+    assertThat(struck).as("the faults that struck").isGreaterThanOrEqualTo(SCHEDULES / 2);
+  }
 
   @ParameterizedTest
   @EnumSource(

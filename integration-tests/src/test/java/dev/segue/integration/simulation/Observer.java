@@ -1,5 +1,6 @@
 package dev.segue.integration.simulation;
 
+import dev.segue.integration.simulation.graph.GraphModel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -7,7 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import dev.segue.integration.simulation.graph.GraphModel;
+
 /** Watches a scenario's outputs as their readers would, and compares them with the model's. */
 final class Observer {
   private final Scenario scenario;
@@ -25,7 +26,15 @@ final class Observer {
   synchronized void deliver(String output, long batchId, List<String> lines) {
     List<String> earlier = deliveredTo(output).putIfAbsent(batchId, lines);
     if (earlier != null && !earlier.equals(lines)) {
-      complaints.add("batch " + batchId + " of " + output + " was delivered as " + earlier + " and again as " + lines);
+      complaints.add(
+          "batch "
+              + batchId
+              + " of "
+              + output
+              + " was delivered as "
+              + earlier
+              + " and again as "
+              + lines);
     }
   }
 
@@ -33,15 +42,18 @@ final class Observer {
   synchronized void look() {
     Map<String, byte[]> visible = disk.visibleFiles(Scenario.OUTPUTS);
     visible.putAll(disk.visibleFiles(Scenario.REJECTS));
-    published.forEach((path, content) -> {
-      if (!Arrays.equals(content, visible.get(path))) {
-        throw new AssertionError("the published file " + path + " changed or vanished");
-      }
-    });
+    published.forEach(
+        (path, content) -> {
+          if (!Arrays.equals(content, visible.get(path))) {
+            throw new AssertionError("the published file " + path + " changed or vanished");
+          }
+        });
     published.putAll(visible);
   }
 
-  /** Checks that the outputs and the rejects are the model's, once the query has read everything. */
+  /**
+   * Checks that the outputs and the rejects are the model's, once the query has read everything.
+   */
   synchronized void requireComplete() {
     look();
     if (!complaints.isEmpty()) {
@@ -54,7 +66,10 @@ final class Observer {
       if (destination.kind() == Destination.Kind.FUNCTION) {
         requireSameBatches(output, batches);
       } else {
-        requireSame(output, batches.stream().flatMap(List::stream).toList(), column(destination.folder(), "line"));
+        requireSame(
+            output,
+            batches.stream().flatMap(List::stream).toList(),
+            column(destination.folder(), "line"));
       }
     }
     requireSame("the rejects", model.rejects(), column(Scenario.REJECTS, "reason"));
@@ -63,9 +78,13 @@ final class Observer {
   /** A function knows its batches, so each row must also come in the right one. */
   private void requireSameBatches(String output, List<List<String>> expected) {
     Map<Long, List<String>> found = deliveredTo(output);
-    long count = Math.max(expected.size(), found.keySet().stream().mapToLong(id -> id + 1).max().orElse(0));
+    long count =
+        Math.max(expected.size(), found.keySet().stream().mapToLong(id -> id + 1).max().orElse(0));
     for (long id = 0; id < count; id++) {
-      requireSame("batch " + id + " of " + output, id < expected.size() ? expected.get((int) id) : List.of(), found.getOrDefault(id, List.of()));
+      requireSame(
+          "batch " + id + " of " + output,
+          id < expected.size() ? expected.get((int) id) : List.of(),
+          found.getOrDefault(id, List.of()));
     }
   }
 
@@ -75,7 +94,8 @@ final class Observer {
 
   private List<String> column(String folder, String name) {
     List<String> values = new ArrayList<>();
-    disk.visibleFiles(folder).forEach((path, content) -> values.addAll(new PublishedFile(path, content).column(name)));
+    disk.visibleFiles(folder)
+        .forEach((path, content) -> values.addAll(new PublishedFile(path, content).column(name)));
     return values;
   }
 
@@ -85,9 +105,12 @@ final class Observer {
     expected.forEach(line -> surplus.merge(line, -1, Integer::sum));
     List<String> lost = new ArrayList<>();
     List<String> extra = new ArrayList<>();
-    surplus.forEach((line, count) -> (count < 0 ? lost : extra).addAll(Collections.nCopies(Math.abs(count), line)));
+    surplus.forEach(
+        (line, count) ->
+            (count < 0 ? lost : extra).addAll(Collections.nCopies(Math.abs(count), line)));
     if (!lost.isEmpty() || !extra.isEmpty()) {
-      throw new AssertionError(subject + " lacks " + sample(lost) + " and should not have " + sample(extra));
+      throw new AssertionError(
+          subject + " lacks " + sample(lost) + " and should not have " + sample(extra));
     }
   }
 

@@ -1,20 +1,22 @@
 package dev.segue.integration.simulation;
 
-import java.util.ArrayList;
-import dev.segue.spi.type.Field;
-import java.io.IOException;
-import dev.segue.storage.InputFile;
-import java.util.stream.IntStream;
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.formats.parquet.ParquetFile;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeJson;
-import dev.segue.spi.type.Primitive;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.segue.formats.parquet.ParquetFile;
+import dev.segue.storage.InputFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** A JSON or Parquet file, as a reader of its folder finds it. */
 record PublishedFile(String path, byte[] content) implements InputFile, ReadProblems {
   /** The values of a column of text. */
@@ -48,7 +50,13 @@ record PublishedFile(String path, byte[] content) implements InputFile, ReadProb
   public void unknownField(String name, String position) {}
 
   private List<String> jsonColumn(String name) {
-    return new String(content, UTF_8).lines().map(line -> ((Node.Scalar) requireNonNull(((Node.Entries) NodeJson.parse(line)).get(name))).text()).toList();
+    return new String(content, UTF_8)
+        .lines()
+        .map(
+            line ->
+                ((Node.Scalar) requireNonNull(((Node.Entries) NodeJson.parse(line)).get(name)))
+                    .text())
+        .toList();
   }
 
   private List<String> parquetColumn(String name) throws IOException {
@@ -56,7 +64,16 @@ record PublishedFile(String path, byte[] content) implements InputFile, ReadProb
     Projection projection = Projection.all(StructType.of(new Field(name, Primitive.STRING)));
     List<String> values = new ArrayList<>();
     for (int group = 0; group < file.rowGroups(); group++) {
-      file.read(this, group, 0, file.rows(group), projection, batch -> IntStream.range(0, batch.size()).forEach(row -> values.add((String) batch.row(row).get(0))), this);
+      file.read(
+          this,
+          group,
+          0,
+          file.rows(group),
+          projection,
+          batch ->
+              IntStream.range(0, batch.size())
+                  .forEach(row -> values.add((String) batch.row(row).get(0))),
+          this);
     }
     return values;
   }

@@ -1,12 +1,13 @@
 package dev.segue.integration.simulation;
 
 import dev.segue.api.Dataset;
-import java.util.List;
-import java.util.Map;
 import dev.segue.api.MultiOutputWriter;
-import java.util.Random;
 import dev.segue.api.Session;
 import dev.segue.integration.simulation.graph.Graph;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+
 /**
  * A random query: a graph with its input, and a sink for each output.
  *
@@ -19,7 +20,10 @@ record Scenario(Graph graph, List<Destination> destinations, boolean finishes) {
 
   static Scenario draw(Random random, int mostFilesAChild, int mostRowsAFile) {
     Graph graph = Graph.draw(random, mostFilesAChild, mostRowsAFile);
-    List<Destination> destinations = graph.outputs().stream().map(output -> Destination.draw(random, output, graph.mode(output))).toList();
+    List<Destination> destinations =
+        graph.outputs().stream()
+            .map(output -> Destination.draw(random, output, graph.mode(output)))
+            .toList();
     return new Scenario(graph, destinations, random.nextBoolean());
   }
 
@@ -28,7 +32,9 @@ record Scenario(Graph graph, List<Destination> destinations, boolean finishes) {
     Map<String, Dataset> rows = graph.apply(session);
     for (Destination destination : destinations) {
       String output = destination.output();
-      query.output(output, destination.writer(rows.get(output), process, observer).outputMode(graph.mode(output)));
+      query.output(
+          output,
+          destination.writer(rows.get(output), process, observer).outputMode(graph.mode(output)));
     }
     return query.option("checkpointLocation", CHECKPOINT).option("rejects", REJECTS);
   }

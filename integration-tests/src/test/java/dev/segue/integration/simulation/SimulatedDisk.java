@@ -1,7 +1,5 @@
 package dev.segue.integration.simulation;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;

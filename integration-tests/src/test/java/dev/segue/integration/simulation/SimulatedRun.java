@@ -1,11 +1,6 @@
 package dev.segue.integration.simulation;
 
-import java.time.Clock;
-import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNull;
-
 import dev.segue.api.AnalysisException;
-import dev.segue.api.DataStreamWriter;
 import dev.segue.api.Session;
 import dev.segue.api.StreamingQuery;
 import dev.segue.api.StreamingQueryException;
@@ -14,8 +9,9 @@ import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.TestHooks;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StorageFactory;
+import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
+import java.time.ZoneOffset;
 import java.util.Optional;
 
 /** The settings of one run of a scenario. */
@@ -29,13 +25,20 @@ record SimulatedRun(
   static final long TO_THE_END = Long.MAX_VALUE;
 
   private static final Duration PATIENCE = Duration.ofSeconds(30);
-private static final ClassLoader SERVICES = new CachedResources();
+  private static final ClassLoader SERVICES = new CachedResources();
 
   /** Runs until the query ends, and returns why it failed or was refused, if so. */
-  Optional<RuntimeException> execute(Session session, Scenario scenario, SimulatedDisk disk, SimulatedClock clock, Observer observer) {
+  Optional<RuntimeException> execute(
+      Session session,
+      Scenario scenario,
+      SimulatedDisk disk,
+      SimulatedClock clock,
+      Observer observer) {
     try {
       StreamingQuery query =
-          scenario.writer(session, process, observer).trigger(Trigger.availableNow())
+          scenario
+              .writer(session, process, observer)
+              .trigger(Trigger.availableNow())
               // An outage lasts one call, so this only shortens the wait before the retry.
               .option("retryFor", "10ms")
               .option(TestHooks.OPTION, hooks(scenario, new SimulatedStorage(disk, process), clock))
@@ -65,16 +68,21 @@ private static final ClassLoader SERVICES = new CachedResources();
       @Override
       public RunOptions adjust(RunOptions options) {
         return options.toBuilder()
-            .classLoader(SERVICES).threads(threads)
+            .classLoader(SERVICES)
+            .threads(threads)
             .state(store)
             .maxBatches(mostBatches)
             .finish(scenario.finishes() && mostBatches == TO_THE_END)
             .build();
       }
 
-      @Override public Clock clock() { return clock.withZone(ZoneOffset.UTC); }
+      @Override
+      public Clock clock() {
+        return clock.withZone(ZoneOffset.UTC);
+      }
 
-@Override public boolean alwaysOverlaps() {
+      @Override
+      public boolean alwaysOverlaps() {
         return overlaps;
       }
 

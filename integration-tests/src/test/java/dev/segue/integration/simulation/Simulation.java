@@ -1,8 +1,8 @@
 package dev.segue.integration.simulation;
 
 import dev.segue.api.Session;
-import dev.segue.job.run.RunOptions;
 import dev.segue.integration.simulation.graph.Choices;
+import dev.segue.job.run.RunOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +12,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a random query on a simulated disk, again and again until it ends, and compares its outputs and rejects with a row-by-row model's. The seed decides the graph, the data, the sinks and the
+ * Runs a random query on a simulated disk, again and again until it ends, and compares its outputs
+ * and rejects with a row-by-row model's. The seed decides the graph, the data, the sinks and the
  * faults. A failure is an {@link AssertionError} that gives the seed and each run.
  */
 final class Simulation {
@@ -28,8 +29,8 @@ final class Simulation {
   private final Scenario scenario;
   private final SimulatedDisk disk;
   private final Session session = Session.builder().build();
-private final SimulatedClock clock = new SimulatedClock();
-private final Observer observer;
+  private final SimulatedClock clock = new SimulatedClock();
+  private final Observer observer;
   private final List<SimulatedRun> runs = new ArrayList<>();
 
   /** Whether a run has been told to finish the query, after which every run must be. */
@@ -46,14 +47,17 @@ private final Observer observer;
     scenario.graph().inputFiles().forEach(disk::createDurably);
   }
 
-  /** Runs one schedule of faults, and returns how many of them struck. */ static long withFaults(long seed) { return withFaults(seed, Flaw.NONE);
+  /** Runs one schedule of faults, and returns how many of them struck. */
+  static long withFaults(long seed) {
+    return withFaults(seed, Flaw.NONE);
   }
 
   /** Runs one schedule of faults against an engine with a flaw, which some seeds must expose. */
   static long withFaults(long seed, Flaw flaw) {
     // One schedule in ten is long enough for the log to be pruned and the state to be merged.
     Simulation simulation = new Simulation(seed, flaw, seed % 10 == 9 ? 16 : 3, 8);
-    simulation.check(simulation::strikeAtRandom); return simulation.runs.stream().filter(run -> run.process().wasStruck()).count();
+    simulation.check(simulation::strikeAtRandom);
+    return simulation.runs.stream().filter(run -> run.process().wasStruck()).count();
   }
 
   /** Runs a larger query with no faults, restarting it with other threads and stores. */
@@ -150,7 +154,8 @@ private final Observer observer;
   }
 
   private void check(Runnable earlierRuns) {
-    try (session) { earlierRuns.run();
+    try (session) {
+      earlierRuns.run();
       run(
           SimulatedProcess.healthy(),
           1 + random.nextInt(3),

@@ -1,30 +1,34 @@
 package dev.segue.integration.simulation.graph;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.api.Column;
+import dev.segue.api.Dataset;
+import dev.segue.api.Functions;
+import dev.segue.api.OutputMode;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.segue.api.Dataset;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalInt;
-import java.util.function.Predicate;
 import java.util.Random;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
-import dev.segue.api.OutputMode;
-import dev.segue.api.Column;
-import dev.segue.api.Functions;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An aggregate by {@code key} and perhaps by time. A group's row has its end as {@code ts}.
  *
  * @param size a window's size, or a session's gap
  * @param rollUp the size of the windows that a second aggregate rolls the first one's into, or 0
  */
-record Aggregate(Edge input, Grouping grouping, OutputMode mode, int size, int slide, int offset, int rollUp) implements Step {
+record Aggregate(
+    Edge input, Grouping grouping, OutputMode mode, int size, int slide, int offset, int rollUp)
+    implements Step {
   enum Grouping {
     KEY,
     TIME,
@@ -42,7 +46,10 @@ record Aggregate(Edge input, Grouping grouping, OutputMode mode, int size, int s
   static Step draw(GraphDrawer drawer) {
     Random random = drawer.random();
     Edge input = drawer.input();
-    OutputMode mode = input.traits().isAggregated() || random.nextBoolean() ? OutputMode.APPEND : Choices.oneOf(random, OutputMode.UPDATE, OutputMode.COMPLETE);
+    OutputMode mode =
+        input.traits().isAggregated() || random.nextBoolean()
+            ? OutputMode.APPEND
+            : Choices.oneOf(random, OutputMode.UPDATE, OutputMode.COMPLETE);
     Grouping grouping =
         switch (mode) {
           case APPEND -> Choices.oneOf(random, Grouping.TIME, Grouping.WINDOW, Grouping.SESSION);
@@ -51,8 +58,16 @@ record Aggregate(Edge input, Grouping grouping, OutputMode mode, int size, int s
         };
     int size = 2 + random.nextInt(grouping == Grouping.SESSION ? 6 : 20);
     int slide = random.nextBoolean() ? size : 1 + random.nextInt(size);
-    boolean rollsUp = mode == OutputMode.APPEND && grouping != Grouping.TIME && random.nextInt(3) == 0;
-    return new Aggregate(drawer.withWatermark(input), grouping, mode, size, slide, random.nextInt(slide), rollsUp ? 10 + random.nextInt(30) : 0);
+    boolean rollsUp =
+        mode == OutputMode.APPEND && grouping != Grouping.TIME && random.nextInt(3) == 0;
+    return new Aggregate(
+        drawer.withWatermark(input),
+        grouping,
+        mode,
+        size,
+        slide,
+        random.nextInt(slide),
+        rollsUp ? 10 + random.nextInt(30) : 0);
   }
 
   @Override
@@ -62,7 +77,11 @@ record Aggregate(Edge input, Grouping grouping, OutputMode mode, int size, int s
 
   @Override
   public Traits traits() {
-    return new Traits(false, true, grouping == Grouping.TIME ? input.traits().delay() : OptionalInt.empty(), List.of());
+    return new Traits(
+        false,
+        true,
+        grouping == Grouping.TIME ? input.traits().delay() : OptionalInt.empty(),
+        List.of());
   }
 
   @Override
@@ -73,7 +92,12 @@ record Aggregate(Edge input, Grouping grouping, OutputMode mode, int size, int s
         switch (grouping) {
           case KEY -> group(rows, chosen, "key");
           case TIME -> group(rows, chosen, "key", "ts");
-          case WINDOW -> group(rows, chosen, "key", "window(ts, '%ss', '%ss', '%ss') as span".formatted(size, slide, offset));
+          case WINDOW ->
+              group(
+                  rows,
+                  chosen,
+                  "key",
+                  "window(ts, '%ss', '%ss', '%ss') as span".formatted(size, slide, offset));
           case SESSION -> group(rows, chosen, "session_window(ts, '" + size + "s') as span", "key");
         };
     if (rollUp > 0) {
@@ -82,10 +106,14 @@ record Aggregate(Edge input, Grouping grouping, OutputMode mode, int size, int s
     boolean hasSpan = grouping == Grouping.WINDOW || grouping == Grouping.SESSION;
     return groups.selectExpr(
         "id",
-        hasSpan ? "span.end as ts" : grouping == Grouping.TIME ? "ts" : "cast(null as timestamp) as ts",
+        hasSpan
+            ? "span.end as ts"
+            : grouping == Grouping.TIME ? "ts" : "cast(null as timestamp) as ts",
         "key",
         "value",
-        "concat_ws(' ', " + (hasSpan ? "cast(span.start as bigint), " : "") + "n, total, ids) as note");
+        "concat_ws(' ', "
+            + (hasSpan ? "cast(span.start as bigint), " : "")
+            + "n, total, ids) as note");
   }
 
   @Override
@@ -110,7 +138,12 @@ record Aggregate(Edge input, Grouping grouping, OutputMode mode, int size, int s
   private static Event row(Group group, List<Event> members, boolean takesFirst) {
     List<Integer> ids = members.stream().map(Event::id).toList();
     int total = members.stream().mapToInt(Event::value).sum();
-    return new Event(takesFirst ? ids.get(0) : Collections.min(ids), group.end(), group.key(), total % 100, Event.words(group.start(), members.size(), total, Set.copyOf(ids).size()));
+    return new Event(
+        takesFirst ? ids.get(0) : Collections.min(ids),
+        group.end(),
+        group.key(),
+        total % 100,
+        Event.words(group.start(), members.size(), total, Set.copyOf(ids).size()));
   }
 
   private static List<Group> windows(String key, long time, int size, int slide, int offset) {
@@ -130,7 +163,9 @@ record Aggregate(Edge input, Grouping grouping, OutputMode mode, int size, int s
       batch.rows(input).forEach(event -> add(event, batch, touched));
       Predicate<Group> closes = group -> evicts() && group.closesAt() <= batch.closing();
       List<Event> rows =
-          rows(open, takesFirst(),
+          rows(
+              open,
+              takesFirst(),
               switch (mode) {
                 case APPEND -> closes;
                 case UPDATE -> touched::contains;
@@ -147,7 +182,8 @@ record Aggregate(Edge input, Grouping grouping, OutputMode mode, int size, int s
 
     private void add(Event event, ModelBatch batch, Set<Group> touched) {
       List<Group> groups = groupsOf(event);
-      List<Group> timely = groups.stream().filter(group -> !evicts() || group.closesAt() > batch.late()).toList();
+      List<Group> timely =
+          groups.stream().filter(group -> !evicts() || group.closesAt() > batch.late()).toList();
       if (groups.isEmpty()) {
         batch.reject("noEventTime");
       } else if (timely.size() < groups.size()) {
@@ -168,7 +204,8 @@ record Aggregate(Edge input, Grouping grouping, OutputMode mode, int size, int s
       return switch (grouping) {
         case KEY -> List.of(new Group(event.key(), null, null));
         case TIME -> List.of(new Group(event.key(), null, time));
-        case SESSION -> time == null ? List.of() : List.of(new Group(event.key(), time, time + size));
+        case SESSION ->
+            time == null ? List.of() : List.of(new Group(event.key(), time, time + size));
         case WINDOW -> time == null ? List.of() : windows(event.key(), time, size, slide, offset);
       };
     }
@@ -199,8 +236,12 @@ record Aggregate(Edge input, Grouping grouping, OutputMode mode, int size, int s
       return rows;
     }
 
-    private List<Event> rows(Map<Group, List<Event>> groups, boolean takesFirst, Predicate<Group> isGiven) {
-      return groups.keySet().stream().filter(isGiven).map(group -> row(group, groups.get(group), takesFirst)).toList();
+    private List<Event> rows(
+        Map<Group, List<Event>> groups, boolean takesFirst, Predicate<Group> isGiven) {
+      return groups.keySet().stream()
+          .filter(isGiven)
+          .map(group -> row(group, groups.get(group), takesFirst))
+          .toList();
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.segue.integration.simulation.graph;
 
 import java.util.Random;
+
 /** Random choices. */
 public final class Choices {
   private Choices() {}

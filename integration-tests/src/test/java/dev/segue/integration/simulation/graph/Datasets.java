@@ -1,12 +1,16 @@
 package dev.segue.integration.simulation.graph;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.api.Dataset;
+import dev.segue.api.Session;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.segue.api.Session;
-import static java.util.Objects.requireNonNull;
-/** The engine's dataset for each edge. One that is used twice is the same object, and so is shared. */
+
+/**
+ * The engine's dataset for each edge. One that is used twice is the same object, and so is shared.
+ */
 final class Datasets {
   private final Session session;
   private final Map<Edge, Dataset> known = new HashMap<>();

@@ -1,10 +1,11 @@
 package dev.segue.integration.simulation.graph;
 
-import java.util.ArrayList;
 import dev.segue.api.Dataset;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+
 /** {@code dropDuplicates} or {@code dropDuplicatesWithinWatermark}. */
 record Deduplicate(Edge input, Keys keys) implements Step {
   enum Keys {
@@ -17,7 +18,10 @@ record Deduplicate(Edge input, Keys keys) implements Step {
   /** Which of two different rows comes first is known only on an ordered edge. */
   static Step draw(GraphDrawer drawer) {
     Edge input = drawer.input();
-    Keys keys = input.traits().isOrdered() ? Choices.oneOf(drawer.random(), Keys.values()) : Keys.ALL_COLUMNS;
+    Keys keys =
+        input.traits().isOrdered()
+            ? Choices.oneOf(drawer.random(), Keys.values())
+            : Keys.ALL_COLUMNS;
     boolean isTimed = keys == Keys.ID_WITHIN_WATERMARK || drawer.random().nextInt(4) > 0;
     return new Deduplicate(isTimed ? drawer.withWatermark(input) : input, keys);
   }
@@ -57,7 +61,8 @@ record Deduplicate(Edge input, Keys keys) implements Step {
             batch.reject("late");
           } else if (time == null && keys == Keys.ID_WITHIN_WATERMARK) {
             batch.reject("noEventTime");
-          } else if (seenUntil.putIfAbsent(keyOf(event), time == null ? NEVER : expiry(time)) == null) {
+          } else if (seenUntil.putIfAbsent(keyOf(event), time == null ? NEVER : expiry(time))
+              == null) {
             firsts.add(event);
           }
         }

@@ -1,7 +1,8 @@
 package dev.segue.integration.simulation.graph;
 
-import org.jspecify.annotations.Nullable;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A row of any stream. Every step takes and gives these columns, so steps combine freely.
  *

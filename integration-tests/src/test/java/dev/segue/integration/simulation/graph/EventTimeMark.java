@@ -1,13 +1,14 @@
 package dev.segue.integration.simulation.graph;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Watermark;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Random;
-import dev.segue.api.Watermark;
+import java.util.stream.LongStream;
+
 /** A {@code watermark} step on {@code ts}, with or without the hold. */
 record EventTimeMark(Edge input, int delay, boolean hold) implements Step {
   static Step draw(GraphDrawer drawer) {
@@ -26,12 +27,15 @@ record EventTimeMark(Edge input, int delay, boolean hold) implements Step {
   @Override
   public Traits traits() {
     Traits before = input.traits();
-    return new Traits(before.isOrdered(), before.isAggregated(), OptionalInt.of(delay), before.timeSources());
+    return new Traits(
+        before.isOrdered(), before.isAggregated(), OptionalInt.of(delay), before.timeSources());
   }
 
   @Override
   public Dataset apply(Datasets datasets) {
-    return datasets.of(input).withWatermark("ts", Watermark.delay(Duration.ofSeconds(delay)).hold(hold));
+    return datasets
+        .of(input)
+        .withWatermark("ts", Watermark.delay(Duration.ofSeconds(delay)).hold(hold));
   }
 
   @Override

@@ -1,15 +1,16 @@
 package dev.segue.integration.simulation.graph;
 
+import dev.segue.api.Dataset;
+import dev.segue.api.Session;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.segue.api.Dataset;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
-import dev.segue.api.Session;
+
 /** A source: a folder of history, followed by a folder of live files. */
 record FileSequence(Child history, Child live) implements Step {
   private static final long FIRST_SECOND = Instant.parse("2020-01-01T00:00:00Z").getEpochSecond();
@@ -34,7 +35,13 @@ record FileSequence(Child history, Child live) implements Step {
     }
 
     Dataset read(Session session) {
-      return session.readStream().format(format()).schema(InputRows.SCHEMA).option("maxFilesPerTrigger", filesABatch).load(folder()).name(name);
+      return session
+          .readStream()
+          .format(format())
+          .schema(InputRows.SCHEMA)
+          .option("maxFilesPerTrigger", filesABatch)
+          .load(folder())
+          .name(name);
     }
 
     @Override
@@ -53,7 +60,8 @@ record FileSequence(Child history, Child live) implements Step {
         now += random.nextInt(20);
         files.add(InputRows.draw(random, now, mostRowsAFile, !isParquet));
       }
-      children.add(new Child(name + "-" + role, isParquet, Choices.oneOf(random, 1, 1, 2, 3), files));
+      children.add(
+          new Child(name + "-" + role, isParquet, Choices.oneOf(random, 1, 1, 2, 3), files));
     }
     return new FileSequence(children.get(0), children.get(1));
   }
@@ -92,7 +100,9 @@ record FileSequence(Child history, Child live) implements Step {
 
   /** The unread files of the child that is active when a batch starts. */
   List<InputRows> waitingAt(int batchId) {
-    return batchId < history.batches() ? history.after(batchId) : live.after(batchId - history.batches());
+    return batchId < history.batches()
+        ? history.after(batchId)
+        : live.after(batchId - history.batches());
   }
 
   Map<String, byte[]> files() {
@@ -100,7 +110,9 @@ record FileSequence(Child history, Child live) implements Step {
     for (Child child : List.of(history, live)) {
       for (int i = 0; i < child.files().size(); i++) {
         InputRows file = child.files().get(i);
-        contents.put(child.folder() + "/" + i + "." + child.format(), child.isParquet() ? file.parquet() : file.json());
+        contents.put(
+            child.folder() + "/" + i + "." + child.format(),
+            child.isParquet() ? file.parquet() : file.json());
       }
     }
     return contents;

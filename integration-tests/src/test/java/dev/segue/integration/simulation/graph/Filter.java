@@ -2,6 +2,7 @@ package dev.segue.integration.simulation.graph;
 
 import dev.segue.api.Dataset;
 import java.util.List;
+
 /** Keeps the rows with at least some value. */
 record Filter(Edge input, int least) implements Step {
   static Step draw(GraphDrawer drawer) {

@@ -1,17 +1,21 @@
 package dev.segue.integration.simulation.graph;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.api.Dataset;
+import dev.segue.api.OutputMode;
+import dev.segue.api.Session;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import dev.segue.api.Session;
 import java.util.Set;
 import java.util.StringJoiner;
-import static java.util.Objects.requireNonNull;
-import dev.segue.api.OutputMode;
-/** A random graph with its input files. Each row of an output is a {@code key} and a {@code line}. */
+
+/**
+ * A random graph with its input files. Each row of an output is a {@code key} and a {@code line}.
+ */
 public final class Graph {
   private final List<Edge> edges;
   private final Map<String, Edge> outputs = new LinkedHashMap<>();
@@ -45,7 +49,9 @@ public final class Graph {
   public Map<String, Dataset> apply(Session session) {
     Datasets datasets = new Datasets(session, edges);
     Map<String, Dataset> rows = new HashMap<>();
-    outputs.forEach((name, edge) -> rows.put(name, datasets.of(edge).selectExpr("key", Event.LINE + " as line")));
+    outputs.forEach(
+        (name, edge) ->
+            rows.put(name, datasets.of(edge).selectExpr("key", Event.LINE + " as line")));
     return rows;
   }
 
@@ -69,6 +75,10 @@ public final class Graph {
   }
 
   private List<FileSequence> sources() {
-    return edges.stream().map(Edge::step).filter(FileSequence.class::isInstance).map(FileSequence.class::cast).toList();
+    return edges.stream()
+        .map(Edge::step)
+        .filter(FileSequence.class::isInstance)
+        .map(FileSequence.class::cast)
+        .toList();
   }
 }

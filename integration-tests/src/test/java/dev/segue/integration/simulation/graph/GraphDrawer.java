@@ -1,12 +1,16 @@
 package dev.segue.integration.simulation.graph;
 
+import dev.segue.api.OutputMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import dev.segue.api.OutputMode;
 import java.util.function.Function;
-/** Draws a graph step by step. A step's {@code draw} asks it for inputs, which may be in use already. */
+
+/**
+ * Draws a graph step by step. A step's {@code draw} asks it for inputs, which may be in use
+ * already.
+ */
 final class GraphDrawer {
   /** The kinds of step. One that is listed twice is drawn twice as often. */
   private static final List<Function<GraphDrawer, Step>> KINDS =
@@ -64,7 +68,9 @@ final class GraphDrawer {
   /** A second input: a source of its own or any edge, even the first input. */
   Edge otherInput() {
     List<Edge> open = appending();
-    return sources < MOST_SOURCES && random.nextBoolean() ? addSource() : open.get(random.nextInt(open.size()));
+    return sources < MOST_SOURCES && random.nextBoolean()
+        ? addSource()
+        : open.get(random.nextInt(open.size()));
   }
 
   /** An edge's rows with {@code ts} as their event time. */

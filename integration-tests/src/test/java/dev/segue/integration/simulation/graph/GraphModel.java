@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+
 /** Runs the models of a graph's steps batch by batch, with a watermark on each edge. */
 public final class GraphModel {
   private final Graph graph;
@@ -55,18 +56,23 @@ public final class GraphModel {
   private void runBatch(long leastWatermark) {
     Map<Edge, List<Event>> rows = new HashMap<>();
     Map<Edge, Long> watermarks = new HashMap<>();
-    models.forEach((edge, model) -> {
-      long closing = Math.max(leastWatermark, closing(edge, watermarks));
-      long late = closedThrough.put(edge, closing);
-      rows.put(edge, model.run(new ModelBatch(batches.size(), late, closing, rows, rejects)));
-      watermarks.put(edge, model.watermarkAfter(closing));
-    });
+    models.forEach(
+        (edge, model) -> {
+          long closing = Math.max(leastWatermark, closing(edge, watermarks));
+          long late = closedThrough.put(edge, closing);
+          rows.put(edge, model.run(new ModelBatch(batches.size(), late, closing, rows, rejects)));
+          watermarks.put(edge, model.watermarkAfter(closing));
+        });
     batches.add(rows);
   }
 
   /** A step's watermark is the least of its inputs', and never goes back. */
   private long closing(Edge edge, Map<Edge, Long> watermarks) {
-    long least = edge.step().inputs().stream().mapToLong(watermarks::get).min().orElse(StepModel.NO_WATERMARK);
+    long least =
+        edge.step().inputs().stream()
+            .mapToLong(watermarks::get)
+            .min()
+            .orElse(StepModel.NO_WATERMARK);
     return Math.max(least, closedThrough.get(edge));
   }
 }

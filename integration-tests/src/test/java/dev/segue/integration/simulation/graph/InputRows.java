@@ -1,21 +1,23 @@
 package dev.segue.integration.simulation.graph;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.segue.formats.BatchWriter;
+import dev.segue.formats.Compression;
+import dev.segue.formats.parquet.ParquetFileEncoder;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.segue.spi.vector.Batch;
-import dev.segue.formats.BatchWriter;
-import java.io.ByteArrayOutputStream;
-import dev.segue.formats.Compression;
-import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Random;
-import dev.segue.spi.type.StructType;
-import dev.segue.spi.expression.TypeParser;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.segue.formats.parquet.ParquetFileEncoder;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The content of one input file.
  *
@@ -28,8 +30,17 @@ record InputRows(List<Event> events, int malformed) {
   static InputRows draw(Random random, long now, int mostRows, boolean mayBeMalformed) {
     List<Event> events = new ArrayList<>();
     for (int left = 1 + random.nextInt(mostRows); left > 0; left--) {
-      Long time = random.nextInt(20) == 0 ? null : Long.valueOf(now - random.nextInt(random.nextInt(4) == 0 ? 60 : 15));
-      events.add(new Event(random.nextInt(2 * mostRows), time, "k" + random.nextInt(2 + mostRows / 20), random.nextInt(100), "read"));
+      Long time =
+          random.nextInt(20) == 0
+              ? null
+              : Long.valueOf(now - random.nextInt(random.nextInt(4) == 0 ? 60 : 15));
+      events.add(
+          new Event(
+              random.nextInt(2 * mostRows),
+              time,
+              "k" + random.nextInt(2 + mostRows / 20),
+              random.nextInt(100),
+              "read"));
     }
     return new InputRows(events, mayBeMalformed && random.nextInt(4) == 0 ? 1 : 0);
   }
@@ -38,7 +49,9 @@ record InputRows(List<Event> events, int malformed) {
     StringBuilder text = new StringBuilder();
     for (Event event : events) {
       String time = event.time() == null ? null : "\"" + Instant.ofEpochSecond(event.time()) + "\"";
-      text.append("{\"id\": %s, \"ts\": %s, \"key\": \"%s\", \"value\": %s, \"note\": \"%s\"}\n".formatted(event.id(), time, event.key(), event.value(), event.note()));
+      text.append(
+          "{\"id\": %s, \"ts\": %s, \"key\": \"%s\", \"value\": %s, \"note\": \"%s\"}\n"
+              .formatted(event.id(), time, event.key(), event.value(), event.note()));
     }
     return (text + "{\"id\": \"not a number\"}\n".repeat(malformed)).getBytes(UTF_8);
   }

@@ -1,8 +1,9 @@
 package dev.segue.integration.simulation.graph;
 
 import dev.segue.api.Dataset;
-import java.util.List;
 import dev.segue.api.OutputMode;
+import java.util.List;
+
 /**
  * A step of a random graph. Each kind is one record, with a static {@code draw} that is listed in
  * {@link GraphDrawer}. Lengths of time are in seconds.

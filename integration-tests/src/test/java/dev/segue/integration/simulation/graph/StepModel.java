@@ -1,6 +1,7 @@
 package dev.segue.integration.simulation.graph;
 
 import java.util.List;
+
 /** What one step should give, worked out row by row. It shares no code with the engine. */
 @FunctionalInterface
 interface StepModel {

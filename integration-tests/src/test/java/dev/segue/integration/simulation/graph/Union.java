@@ -1,15 +1,18 @@
 package dev.segue.integration.simulation.graph;
 
 import dev.segue.api.Dataset;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
 /** The rows of two edges, of which both or neither have a watermark. */
 record Union(Edge first, Edge second) implements Step {
   static Step draw(GraphDrawer drawer) {
     Edge first = drawer.input();
     Edge second = drawer.otherInput();
-    return first.traits().hasWatermark() || second.traits().hasWatermark() || drawer.random().nextBoolean()
+    return first.traits().hasWatermark()
+            || second.traits().hasWatermark()
+            || drawer.random().nextBoolean()
         ? new Union(drawer.withWatermark(first), drawer.withWatermark(second))
         : new Union(first, second);
   }
