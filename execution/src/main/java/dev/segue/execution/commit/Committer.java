@@ -90,7 +90,7 @@ public final class Committer {
           start(
               output(prepared.output()),
               new Sink.InDoubt(prepared.commit().batchId(), prepared.time(), prepared.note()));
-      append(counts ? prepared.commit() : logged.withOutput(List.of(), null));
+      append(counts ? prepared.commit() : logged.withOutput(unstaged(logged.pending()), null));
     }
     for (OpenOutput output : outputs) {
       CommitRecord.Pending owed =
@@ -302,6 +302,11 @@ public final class Committer {
         .filter(output -> output.sink().publishesAt().isPresent())
         .map(Committer::destinationOf)
         .toList();
+  }
+
+  /** Rows that wait out of sight still do so after a batch is given up. */
+  private static List<CommitRecord.Pending> unstaged(List<CommitRecord.Pending> pending) {
+    return pending.stream().filter(owed -> owed.staged().isEmpty() && owed.rows() == null).toList();
   }
 
   private static CommitRecord.Pending destinationOf(OpenOutput output) {

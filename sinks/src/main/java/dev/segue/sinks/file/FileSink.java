@@ -3,6 +3,8 @@ package dev.segue.sinks.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.formats.FileEncoder;
+import dev.segue.sinks.spool.Spool;
+import dev.segue.sinks.spool.SpoolLimits;
 import dev.segue.spi.connector.Worker;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.sink.OutputMode;
@@ -13,6 +15,9 @@ import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
@@ -23,7 +28,12 @@ final class FileSink implements Sink {
   /** Batches that follow each other at once would fill a folder with tiny files. */
   private static final Duration LEAST_INTERVAL = Duration.ofSeconds(10);
 
+  /** Rows that wait are merged, so small batches cost only a file out of sight. */
+  private static final Duration LEAST_SPOOLING_INTERVAL = Duration.ofSeconds(1);
+
   private final String format;
+  private final Duration publishEvery;
+  private final SpoolLimits limits;
   private final boolean append;
   private final FileEncoder encoder;
   private final Partitioning partitioning;
@@ -31,10 +41,24 @@ final class FileSink implements Sink {
   private final Storage storage;
   private final String path;
   private final String shownPath;
-  private @Nullable Publisher publisher;
-  private @Nullable FileWriters writers;
+  private @Nullable Started started;
+
+  /** A commit that fails half way leaves committed files in staging, for the next start to move. */
+  private boolean isCommitting;
+
+  private record Started(
+      FileWriters writers, Publisher publisher, Spool spool, MergedFiles merged) {}
 
   FileSink(String format, FileSinkOptions options, FileEncoder encoder, SinkContext context) {
+    this(format, options, encoder, context, SpoolLimits.DEFAULT);
+  }
+
+  FileSink(
+      String format,
+      FileSinkOptions options,
+      FileEncoder encoder,
+      SinkContext context,
+      SpoolLimits limits) {
     if (context.outputMode() == OutputMode.COMPLETE) {
       throw new SegueException(
               "the `"
@@ -46,6 +70,8 @@ final class FileSink implements Sink {
     this.format = format;
     this.encoder = encoder;
     this.context = context;
+    this.limits = limits;
+    publishEvery = options.publishInterval();
     append = options.append();
     partitioning = Partitioning.of(context.schema(), options.partitionBy());
     encoder.check(context.schema());
@@ -93,6 +119,11 @@ final class FileSink implements Sink {
   @Override
   public void refuseIfAhead(String queryId, long lastCommitted) throws IOException {
     OutputFolder folder = OutputFolder.of(path, queryId);
+    long spooled = spoolOf(folder).lastBatch();
+    if (spooled > lastCommitted) {
+      // A merged file may hold earlier batches too, so deleting files is no way out.
+      throw ahead(spooled, lastCommitted);
+    }
     BatchMarker marker = new BatchMarker(storage, folder);
     OptionalLong marked = marker.lastBatch();
     long published = marked.orElse(-1);
@@ -105,16 +136,7 @@ final class FileSink implements Sink {
               .orElse(-1L);
     }
     if (published > lastCommitted) {
-      throw new SegueException(
-              "`"
-                  + shownPath
-                  + "` is ahead of the checkpoint: it already got batch "
-                  + published
-                  + ", and the checkpoint would go on with batch "
-                  + (lastCommitted + 1)
-                  + ". Rows would be written twice.")
-          .withNote(
-              "The checkpoint is an old copy. Restore the newest one, or write to another folder.")
+      throw ahead(published, lastCommitted)
           .withNote(
               "To write those batches again, delete this query's files from `"
                   + OutputFolder.prefixOf(lastCommitted + 1)
@@ -127,34 +149,91 @@ final class FileSink implements Sink {
 
   @Override
   public Duration preferredInterval() {
-    return LEAST_INTERVAL;
+    return publishEvery.isZero()
+        ? LEAST_INTERVAL
+        : Collections.min(List.of(publishEvery, LEAST_SPOOLING_INTERVAL));
   }
 
   @Override
-  public boolean start(Run run) {
+  public boolean start(Run run) throws IOException {
     OutputFolder folder = OutputFolder.of(path, run.queryId());
-    publisher =
+    Publisher publisher =
         new Publisher(
             storage, folder, run.epoch(), new MistakableFolders(shownPath, context::warn)::report);
-    writers = new FileWriters(folder, run.epoch(), encoder, partitioning);
+    MergedFiles merged = new MergedFiles(folder, encoder, publisher, context);
+    // An earlier run may have left rows waiting, whether or not this one has `publishEvery`.
+    Spool spool = spoolOf(folder);
+    spool.recover(run.lastCommitted(), merged);
+    started =
+        new Started(
+            new FileWriters(folder, run.epoch(), encoder, partitioning, !publishEvery.isZero()),
+            publisher,
+            spool,
+            merged);
     return false;
   }
 
   @Override
   public Optional<SinkWriter.Factory> writers() {
-    return Optional.ofNullable(writers);
+    return Optional.ofNullable(started).map(Started::writers);
+  }
+
+  /** A batch in doubt was staged by an earlier run, so its names tell whether it waits. */
+  @Override
+  public void commit(Commit batch) throws IOException {
+    Started run = started();
+    isCommitting = true;
+    if (batch.staged().stream().anyMatch(OutputFolder::isSpool)) {
+      run.spool()
+          .add(
+              batch.batchId(),
+              batch.staged().stream().map(run.writers().folder()::staged).toList());
+    } else {
+      // Rows that still wait came first.
+      publish();
+      run.publisher().publish(batch.staged());
+    }
+    isCommitting = false;
   }
 
   @Override
-  public void commit(Commit batch) throws IOException {
-    requireNonNull(publisher, "the sink has not started").publish(batch.staged());
+  public Optional<Instant> publishesAt() {
+    return Optional.ofNullable(started).flatMap(run -> run.spool().dueAt());
+  }
+
+  @Override
+  public void publish() throws IOException {
+    if (publishesAt().isPresent()) {
+      started().spool().publish(started().merged());
+    }
   }
 
   @Override
   public void discardUncommitted() throws IOException {
-    if (publisher != null) {
-      publisher.discardUncommitted();
+    if (started != null && !isCommitting) {
+      started.publisher().discardUncommitted();
     }
+  }
+
+  private Started started() {
+    return requireNonNull(started, "the sink has not started");
+  }
+
+  private Spool spoolOf(OutputFolder folder) {
+    return new Spool(context, folder.spool(), publishEvery, limits);
+  }
+
+  private SegueException ahead(long batchId, long lastCommitted) {
+    return new SegueException(
+            "`"
+                + shownPath
+                + "` is ahead of the checkpoint: it already got batch "
+                + batchId
+                + ", and the checkpoint would go on with batch "
+                + (lastCommitted + 1)
+                + ". Rows would be written twice.")
+        .withNote(
+            "The checkpoint is an old copy. Restore the newest one, or write to another folder.");
   }
 
   /** The first file that readers would see, and that passes a test. */
@@ -173,12 +252,19 @@ final class FileSink implements Sink {
   }
 
   private record FileWriters(
-      OutputFolder folder, long epoch, FileEncoder encoder, Partitioning partitioning)
+      OutputFolder folder,
+      long epoch,
+      FileEncoder encoder,
+      Partitioning partitioning,
+      boolean spools)
       implements SinkWriter.Factory {
     @Override
     public SinkWriter open(Worker worker, long batchId, int task) {
       Attempt attempt =
           new Attempt(worker.storage(), folder, epoch, folder.newStem(batchId, task), encoder);
+      if (spools) {
+        return new SpoolingWriter(attempt, partitioning);
+      }
       return partitioning.keys().isEmpty()
           ? new SingleFileWriter(attempt, partitioning.schema())
           : new PartitionedWriter(attempt, partitioning, PartitionedWriter.BUFFER_BYTES);

@@ -7,6 +7,7 @@ import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Property;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +22,19 @@ public record FileSinkOptions(
     @Property(
             value = "Whether a new query may write to a folder that already holds files.",
             orElse = "false")
-        boolean append) {
+        boolean append,
+    @Property(
+            "How long committed rows wait, to become few large files. Without it, each batch is published at once.")
+        @Nullable Duration publishEvery) {
   public FileSinkOptions {
     if (path.isBlank()) {
       throw new SegueException("`path` is empty. Name the folder to write to.");
     }
+  }
+
+  /** How long committed rows wait; zero if they do not. */
+  Duration publishInterval() {
+    return requireNonNullElse(publishEvery, Duration.ZERO);
   }
 
   List<String> folders(ConnectorContext context) {

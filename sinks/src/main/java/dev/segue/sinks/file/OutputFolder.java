@@ -21,6 +21,8 @@ import java.util.regex.Pattern;
  * _segue/QUERY/EPOCH_part-....parquet.staged        waits for its batch to commit
  * _segue/QUERY/EPOCH_part-....list                  where a partitioned task's files go
  * _segue/QUERY/EPOCH_part-....list.N.staged         the file on that list's line N
+ * _segue/QUERY/EPOCH_part-....spool                 a task's rows under publishEvery
+ * _segue/QUERY.waiting/                             where they wait once committed
  * </pre>
  *
  * @param query a digest of the query's id
@@ -28,6 +30,7 @@ import java.util.regex.Pattern;
 record OutputFolder(String path, String query) implements Serializable {
   private static final String STAGED = ".staged";
   private static final String LIST = ".list";
+  private static final String SPOOL = ".spool";
   private static final Pattern BATCH = Pattern.compile("part-(\\d{12,18})-");
   private static final int BATCH_DIGITS = 12;
   private static final int SERIAL_DIGITS = 5;
@@ -46,6 +49,10 @@ record OutputFolder(String path, String query) implements Serializable {
 
   String staging() {
     return StoragePaths.child(path, "_segue/" + query);
+  }
+
+  String spool() {
+    return staging() + ".waiting";
   }
 
   String staged(String name) {
@@ -95,6 +102,14 @@ record OutputFolder(String path, String query) implements Serializable {
 
   static boolean isList(String stagedName) {
     return stagedName.endsWith(LIST);
+  }
+
+  static String spoolName(long epoch, String stem) {
+    return epoch + "_" + stem + SPOOL;
+  }
+
+  static boolean isSpool(String stagedName) {
+    return stagedName.endsWith(SPOOL);
   }
 
   static String listedName(String listName, int line) {

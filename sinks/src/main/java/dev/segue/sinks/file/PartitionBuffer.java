@@ -1,10 +1,10 @@
 package dev.segue.sinks.file;
 
-import dev.segue.formats.BatchWriter;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
@@ -73,7 +73,7 @@ final class PartitionBuffer {
   }
 
   /** Writes some columns of a partition's rows. */
-  void copy(int partition, List<Integer> columns, BatchWriter out) throws IOException {
+  void copy(int partition, List<Integer> columns, BatchConsumer out) throws IOException {
     int[] chunk = new int[Batch.ROWS];
     int row = firstRowOfPartition[partition];
     while (row != END) {
@@ -86,7 +86,7 @@ final class PartitionBuffer {
       for (int column : columns) {
         gathered.add(gather(column, chunk, count));
       }
-      out.write(new Batch(gathered, count));
+      out.accept(new Batch(gathered, count));
     }
   }
 

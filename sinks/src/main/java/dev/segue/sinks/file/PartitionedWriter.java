@@ -94,14 +94,14 @@ final class PartitionedWriter implements SinkWriter {
     for (int partition = 0; partition < buffer.partitions(); partition++) {
       Partitioning.Target target = buffer.targetOf(partition);
       if (target.stored().size() == storedColumns) {
-        buffer.copy(partition, target.stored(), writerFor(target));
+        buffer.copy(partition, target.stored(), writerFor(target)::write);
       } else {
         storingKeys.computeIfAbsent(target, unused -> new ArrayList<>()).add(partition);
       }
     }
     for (Map.Entry<Partitioning.Target, List<Integer>> sharing : storingKeys.entrySet()) {
       for (int partition : sharing.getValue()) {
-        buffer.copy(partition, sharing.getKey().stored(), writerFor(sharing.getKey()));
+        buffer.copy(partition, sharing.getKey().stored(), writerFor(sharing.getKey())::write);
       }
     }
     buffer.clear();

@@ -2,6 +2,7 @@ package dev.segue.sinks.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.segue.sinks.spool.Moves;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
@@ -9,7 +10,6 @@ import dev.segue.storage.StoragePaths;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -23,7 +23,6 @@ final class Publisher {
   private final Consumer<String> onPartitionFile;
   private final BatchMarker lastBatch;
   private boolean marked;
-  private boolean owesFiles;
 
   Publisher(Storage storage, OutputFolder folder, long epoch, Consumer<String> onPartitionFile) {
     this.storage = storage;
@@ -34,23 +33,27 @@ final class Publisher {
   }
 
   void publish(List<String> stagedNames) throws IOException {
-    owesFiles = true;
+
     for (String name : stagedNames) {
       if (OutputFolder.isList(name)) {
         moveListed(name);
       } else {
-        move(name, OutputFolder.publishedName(name));
+        move(folder.staged(name), OutputFolder.publishedName(name));
       }
     }
-    owesFiles = false;
+  }
+
+  /** Moves a spool's file to a path below the output, if it has not been moved. */
+  void publishMerged(String path, String target) throws IOException {
+    if (storage.stat(path).isPresent()) {
+      move(path, target);
+      onPartitionFile.accept(target);
+    }
   }
 
   /** Deletes what this run and earlier ones left in staging. A later run's files are its own. */
   void discardUncommitted() throws IOException {
-    if (owesFiles) {
-      // Publishing failed half way, so staging holds committed files. The next start moves them.
-      return;
-    }
+
     for (FileInfo file : storage.list(folder.staging())) {
       if (OutputFolder.epochOf(file.name()) <= epoch) {
         storage.delete(file.path());
@@ -65,17 +68,16 @@ final class Publisher {
             new BufferedReader(new InputStreamReader(file.streamFrom(0), UTF_8))) {
       int line = 0;
       for (String target = targets.readLine(); target != null; target = targets.readLine()) {
-        move(OutputFolder.listedName(listName, line++), target);
+        move(folder.staged(OutputFolder.listedName(listName, line++)), target);
         onPartitionFile.accept(target);
       }
     } catch (NoSuchFileException e) {
-      requireGone(list, e);
+      Moves.requireGone(storage, list, e);
     }
     storage.delete(list);
   }
 
-  private void move(String stagedName, String target) throws IOException {
-    String staged = folder.staged(stagedName);
+  private void move(String staged, String target) throws IOException {
     if (!marked) {
       if (storage.stat(staged).isEmpty()) {
         return;
@@ -83,17 +85,7 @@ final class Publisher {
       mark();
     }
     lastBatch.advance(OutputFolder.batchOf(StoragePaths.name(target)));
-    try {
-      storage.move(staged, folder.published(target));
-    } catch (NoSuchFileException e) {
-      requireGone(staged, e);
-    } catch (FileAlreadyExistsException e) {
-      // No other attempt has this name, so a move was cut short, unless a file blocks a folder.
-      if (storage.stat(folder.published(target)).isEmpty()) {
-        throw e;
-      }
-      storage.delete(staged);
-    }
+    Moves.once(storage, staged, folder.published(target));
   }
 
   private void mark() throws IOException {
@@ -101,12 +93,5 @@ final class Publisher {
       storage.createExclusive(folder.marker(), new byte[0]);
     }
     marked = true;
-  }
-
-  /** What has left staging was published. If it is still there, something else was missing. */
-  private void requireGone(String staged, NoSuchFileException failure) throws IOException {
-    if (storage.stat(staged).isPresent()) {
-      throw failure;
-    }
   }
 }

@@ -8,19 +8,41 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.FileAlreadyExistsException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The local disk, which stops working at a chosen call: before that call takes effect, or after.
  */
 final class CrashingStorage implements Storage {
   private final Storage disk = new LocalStorage();
+  private final Map<String, byte[]> deleted = new HashMap<>();
+  private final @Nullable Pause pause;
   private int momentsLeft;
 
   /** Each call has two moments. */
   CrashingStorage(int moment) {
+    this(moment, null);
+  }
+
+  /** With a pause, it waits for that at the moment, and then works on. */
+  CrashingStorage(int moment, @Nullable Pause pause) {
     momentsLeft = moment;
+    this.pause = pause;
+  }
+
+  interface Pause {
+    void run() throws IOException;
+  }
+
+  /** Brings back every deleted file, as a power cut may. */
+  void undoDeletes() throws IOException {
+    for (Map.Entry<String, byte[]> file : deleted.entrySet()) {
+      disk.overwrite(file.getKey(), file.getValue());
+    }
   }
 
   static final class Crash extends IOException {}
@@ -77,6 +99,9 @@ final class CrashingStorage implements Storage {
   @Override
   public void delete(String path) throws IOException {
     pass();
+    if (disk.stat(path).isPresent()) {
+      deleted.put(path, disk.readAll(path));
+    }
     disk.delete(path);
     pass();
   }
@@ -100,9 +125,12 @@ final class CrashingStorage implements Storage {
     return result;
   }
 
-  private void pass() throws Crash {
-    if (momentsLeft-- <= 0) {
+  private void pass() throws IOException {
+    int left = momentsLeft--;
+    if (pause == null && left <= 0) {
       throw new Crash();
+    } else if (pause != null && left == 0) {
+      pause.run();
     }
   }
 }
