@@ -69,6 +69,7 @@ public final class StepHarness {
   private Watermarks watermarks = Watermarks.NONE;
   private @Nullable StateLayout stored;
   private boolean keepsFailedRows;
+  private long batchId;
 
   private StepHarness(StepDefinition<?> definition, String columns, Node properties) {
     this.definition = definition;
@@ -141,6 +142,7 @@ public final class StepHarness {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    batchId++;
     stored = plan.state() == null ? null : plan.state().layout();
     watermarks = new Watermarks(watermarks.closing(), watermarks.closing());
     return this;
@@ -275,6 +277,11 @@ public final class StepHarness {
     @Override
     public KeyValueStore state(String name) {
       return stores.computeIfAbsent(name, unused -> new MemoryStore(watermarks.closing()));
+    }
+
+    @Override
+    public long batchId() {
+      return batchId;
     }
 
     @Override

@@ -22,6 +22,11 @@ public interface OperatorContext extends RowContext {
     throw hasNoState();
   }
 
+  /** The batch's id, which is greater than that of any batch that wrote the state. */
+  default long batchId() {
+    throw hasNoState();
+  }
+
   /** Leaves a row that a {@link Distribution.KeysOnly} combiner kept out of the output. */
   default void drop(int sender, int row) {
     throw hasNoState();

@@ -1,0 +1,54 @@
+package dev.segue.operators.ordering;
+
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
+import dev.segue.spi.vector.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Consecutive rows of a batch. */
+public record RowRange(Batch rows, int from, int to) {
+  /** All of a batch's rows. */
+  public static RowRange of(Batch rows) {
+    return new RowRange(rows, 0, rows.size());
+  }
+
+  public int size() {
+    return to - from;
+  }
+
+  /** The rows of some ranges, one after another. A column that nothing reads stays a stand-in. */
+  public static Batch concatenate(StructType columns, List<RowRange> ranges) {
+    int size = ranges.stream().mapToInt(RowRange::size).sum();
+    if (ranges.size() == 1) {
+      RowRange only = ranges.get(0);
+      return size == only.rows.size()
+          ? only.rows
+          : only.rows.select(Vectors.range(only.from, only.to), size);
+    }
+    List<Vector> joined = new ArrayList<>(columns.size());
+    for (int column = 0; column < columns.size(); column++) {
+      joined.add(concatenate(column, columns.type(column), ranges, size));
+    }
+    return new Batch(joined, size);
+  }
+
+  private static Vector concatenate(int column, DataType type, List<RowRange> ranges, int size) {
+    if (size > 0
+        && ranges.stream().allMatch(range -> range.rows.column(column) instanceof NullVector)) {
+      return new NullVector(size);
+    }
+    VectorBuilder values = VectorBuilder.of(type, size);
+    for (RowRange range : ranges) {
+      Vector source = range.rows.column(column);
+      for (int row = range.from; row < range.to; row++) {
+        values.appendFrom(source, row);
+      }
+    }
+    return values.build();
+  }
+}
