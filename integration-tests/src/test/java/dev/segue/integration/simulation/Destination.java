@@ -9,9 +9,14 @@ import dev.segue.integration.simulation.graph.Choices;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 
-/** Where one output of a scenario goes. */
-record Destination(String output, Kind kind, boolean isPartitioned) {
+/**
+ * Where one output of a scenario goes.
+ *
+ * @param publishEvery how long committed rows wait out of sight, if they do
+ */
+record Destination(String output, Kind kind, boolean isPartitioned, @Nullable String publishEvery) {
   enum Kind {
     JSON,
     PARQUET,
@@ -25,8 +30,12 @@ record Destination(String output, Kind kind, boolean isPartitioned) {
             : Choices.oneOf(
                 random, Kind.JSON, Kind.JSON, Kind.PARQUET, Kind.PARQUET, Kind.FUNCTION);
     return kind == Kind.FUNCTION
-        ? new Destination(output, kind, false)
-        : new Destination(output, kind, random.nextInt(3) == 0);
+        ? new Destination(output, kind, false, null)
+        : new Destination(
+            output,
+            kind,
+            random.nextInt(3) == 0,
+            Choices.oneOf(random, null, null, null, "500ms", "2s", "1h"));
   }
 
   String folder() {
@@ -51,6 +60,9 @@ record Destination(String output, Kind kind, boolean isPartitioned) {
     DataStreamWriter writer =
         rows.writeStream().format(kind.name().toLowerCase(Locale.ROOT)).option("path", folder());
 
+    if (publishEvery != null) {
+      writer.option("publishEvery", publishEvery);
+    }
     return isPartitioned ? writer.partitionBy("key") : writer;
   }
 }
