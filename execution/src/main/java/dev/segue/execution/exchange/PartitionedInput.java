@@ -12,6 +12,7 @@ import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.RowKinds;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
 import java.io.IOException;
@@ -89,12 +90,26 @@ final class PartitionedInput {
         for (int column = 0; column < types.size(); column++) {
           gathered.add(gather(column, types.type(column), first, end, ends, count));
         }
-        out.accept(new Batch(gathered, count));
+        out.accept(new Batch(gathered, count, null, gatherKinds(first, end, ends)));
       }
       for (; first < end; first++) {
         pages.get(first).next = ends[first];
       }
     }
+  }
+
+  private @Nullable RowKinds gatherKinds(int firstPage, int endPage, int[] ends) {
+    if (pages.subList(firstPage, endPage).stream().allMatch(page -> page.rows.kinds() == null)) {
+      return null;
+    }
+    RowKinds.Builder kinds = new RowKinds.Builder();
+    for (int index = firstPage; index < endPage; index++) {
+      Page page = pages.get(index);
+      for (int row = page.next; row < ends[index]; row++) {
+        kinds.appendFrom(page.rows, row);
+      }
+    }
+    return kinds.build();
   }
 
   private Vector gather(

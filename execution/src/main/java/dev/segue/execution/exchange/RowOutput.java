@@ -79,7 +79,7 @@ final class RowOutput implements PartitionedOutput {
             null,
             null));
     columns.add(new LongVector(Primitive.INT, rows.size(), groups, null));
-    return new Batch(columns, rows.size());
+    return new Batch(columns, rows.size(), null, rows.kinds());
   }
 
   /** A counting sort by group keeps each group's rows in read order. */

@@ -106,7 +106,8 @@ final class SchemaMerger {
         eventTimes,
         delay,
         aggregated,
-        parts.stream().allMatch(StreamType::bounded));
+        parts.stream().allMatch(StreamType::bounded),
+        null);
   }
 
   /** Whether each of some columns is among others, with a type that it widens to. */

@@ -4,6 +4,8 @@ import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Kernel;
 import dev.segue.spi.type.StructType;
+import java.util.List;
+import java.util.Optional;
 
 /** What a sink is given. */
 public interface SinkContext extends ConnectorContext {
@@ -14,4 +16,9 @@ public interface SinkContext extends ConnectorContext {
 
   /** Compiles an expression over those columns, for the coordinator's thread. */
   Kernel compile(Expression expression);
+
+  /** The key's columns, if it will get a change stream; see {@link ChangeSupport}. */
+  default Optional<List<Integer>> changeKey() {
+    return Optional.empty();
+  }
 }

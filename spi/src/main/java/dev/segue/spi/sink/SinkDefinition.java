@@ -9,4 +9,9 @@ public interface SinkDefinition<O extends Record> extends ConnectorDefinition<O>
    * nothing.
    */
   Sink create(O options, SinkContext context);
+
+  /** Whether it takes change streams. */
+  default ChangeSupport changeSupport() {
+    return ChangeSupport.NONE;
+  }
 }

@@ -1,5 +1,6 @@
 package dev.segue.spi.source;
 
+import dev.segue.spi.option.Property;
 import dev.segue.spi.type.StructType;
 import java.io.Serializable;
 import java.util.List;
@@ -10,10 +11,19 @@ import java.util.Map;
  *
  * @param fromFolders those that {@code key=value} folders give
  * @param unsupported why each stored column that the schema leaves out cannot be read
+ * @param key the columns of a table's primary key, if the source found one
  */
 public record SourceColumns(
-    StructType schema, List<String> fromFolders, Map<String, String> unsupported)
+    StructType schema,
+    List<String> fromFolders,
+    Map<String, String> unsupported,
+    @Property(value = "", orElse = "[]") List<String> key)
     implements Serializable {
+  public SourceColumns(
+      StructType schema, List<String> fromFolders, Map<String, String> unsupported) {
+    this(schema, fromFolders, unsupported, List.of());
+  }
+
   public static SourceColumns of(StructType schema) {
     return new SourceColumns(schema, List.of(), Map.of());
   }

@@ -48,6 +48,14 @@ public interface SourceDefinition<O extends Record> extends ConnectorDefinition<
   }
 
   /**
+   * How it gives a change stream with these columns; empty if it gives plain rows. It is asked at
+   * every start, and reads nothing: keep a key that the data decides in {@link SourceColumns#key}.
+   */
+  default Optional<SourceChanges> changes(O options, SourceColumns columns) {
+    return Optional.empty();
+  }
+
+  /**
    * Checks a source that is not yet drained, at every start, before any batch: it can be reached,
    * and its options fit what it has read.
    *

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the planner knows of the rows on an edge of the plan.
@@ -18,6 +19,7 @@ import java.util.Set;
  * @param delay the greatest delay of those watermarks
  * @param aggregated whether an aggregate stands before
  * @param bounded whether it is a static table, which is read whole
+ * @param changes null unless it is a change stream
  */
 public record StreamType(
     StructType schema,
@@ -25,15 +27,16 @@ public record StreamType(
     Set<Integer> eventTimes,
     Duration delay,
     boolean aggregated,
-    boolean bounded)
+    boolean bounded,
+    @Nullable Changes changes)
     implements Serializable {
   /** A stream with no hidden columns and no watermark. */
   public static StreamType of(StructType schema) {
-    return new StreamType(schema, StructType.EMPTY, Set.of(), Duration.ZERO, false, false);
+    return new StreamType(schema, StructType.EMPTY, Set.of(), Duration.ZERO, false, false, null);
   }
 
   public StreamType withColumns(StructType visible, StructType notVisible, Set<Integer> times) {
-    return new StreamType(visible, notVisible, times, delay, aggregated, bounded);
+    return new StreamType(visible, notVisible, times, delay, aggregated, bounded, changes);
   }
 
   public StreamType withHidden(StructType columns) {
@@ -41,15 +44,19 @@ public record StreamType(
   }
 
   public StreamType withWatermark(Set<Integer> columns, Duration behind) {
-    return new StreamType(schema, hidden, columns, behind, aggregated, bounded);
+    return new StreamType(schema, hidden, columns, behind, aggregated, bounded, changes);
   }
 
   public StreamType asAggregated() {
-    return new StreamType(schema, hidden, eventTimes, delay, true, bounded);
+    return new StreamType(schema, hidden, eventTimes, delay, true, bounded, changes);
   }
 
   public StreamType asBounded() {
-    return new StreamType(schema, hidden, eventTimes, delay, aggregated, true);
+    return new StreamType(schema, hidden, eventTimes, delay, aggregated, true, changes);
+  }
+
+  public StreamType withChanges(@Nullable Changes replaced) {
+    return new StreamType(schema, hidden, eventTimes, delay, aggregated, bounded, replaced);
   }
 
   /** Every column of a batch. */

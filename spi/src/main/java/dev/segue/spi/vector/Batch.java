@@ -10,13 +10,19 @@ import org.jspecify.annotations.Nullable;
  * names.
  *
  * @param origin where the rows were read, while that is known
+ * @param kinds which rows of a change stream are deletes; null for plain rows, and if all are puts
  */
-public record Batch(List<Vector> columns, int size, @Nullable Origin origin) {
+public record Batch(
+    List<Vector> columns, int size, @Nullable Origin origin, @Nullable RowKinds kinds) {
   /** The rows that a producer aims for: enough to amortise a call, few enough to stay in cache. */
   public static final int ROWS = 4096;
 
   public Batch(List<Vector> columns, int size) {
-    this(columns, size, null);
+    this(columns, size, null, null);
+  }
+
+  public Batch(List<Vector> columns, int size, @Nullable Origin origin) {
+    this(columns, size, origin, null);
   }
 
   /** A batch of rows given as lists of objects. */
@@ -32,11 +38,20 @@ public record Batch(List<Vector> columns, int size, @Nullable Origin origin) {
 
   /** The same rows with other columns. */
   public Batch withColumns(List<Vector> replaced) {
-    return new Batch(replaced, size, origin);
+    return new Batch(replaced, size, origin, kinds);
   }
 
   public Batch withOrigin(@Nullable Origin replaced) {
-    return new Batch(columns, size, replaced);
+    return new Batch(columns, size, replaced, kinds);
+  }
+
+  public Batch withKinds(@Nullable RowKinds replaced) {
+    return new Batch(columns, size, origin, replaced);
+  }
+
+  /** Whether a row of a change stream deletes its key. */
+  public boolean isDelete(int row) {
+    return kinds != null && kinds.isDelete(row);
   }
 
   /** The given rows, in the given order. The array must not be written again. */
@@ -45,7 +60,11 @@ public record Batch(List<Vector> columns, int size, @Nullable Origin origin) {
     for (Vector column : columns) {
       selected.add(column.select(rows, count));
     }
-    return new Batch(selected, count, origin == null ? null : origin.select(rows, count));
+    return new Batch(
+        selected,
+        count,
+        origin == null ? null : origin.select(rows, count),
+        kinds == null ? null : kinds.select(rows, count));
   }
 
   /** One row as objects. */

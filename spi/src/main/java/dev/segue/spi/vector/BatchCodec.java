@@ -42,6 +42,9 @@ public final class BatchCodec {
         writeLongs(origin.positions(), batch.size(), out);
       }
     }
+    if (batch.kinds() != null) {
+      batch.kinds().write(batch.size(), out);
+    }
     return out.toByteArray();
   }
 
@@ -53,18 +56,20 @@ public final class BatchCodec {
     for (int left = in.readVarInt(); left > 0; left--) {
       columns.add(readColumn(TypeParser.parseType(in.readString()), size, in));
     }
+    Origin origin = readOrigin(size, in);
+    return new Batch(columns, size, origin, in.hasMore() ? RowKinds.read(size, in) : null);
+  }
+
+  private static @Nullable Origin readOrigin(int size, ByteReader in) {
     int kind = in.readByte();
     if (kind == NO_ORIGIN) {
-      return new Batch(columns, size);
+      return null;
     }
     String lane = in.readString();
     String unit = in.readString();
     String source = in.readString();
     int split = in.readVarInt();
-    return new Batch(
-        columns,
-        size,
-        new Origin(lane, unit, kind == ORIGIN ? null : readLongs(size, in), source, split));
+    return new Origin(lane, unit, kind == ORIGIN ? null : readLongs(size, in), source, split);
   }
 
   private static void writeColumn(Vector column, ByteWriter out) {

@@ -1,0 +1,64 @@
+package dev.segue.spi.vector;
+
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values that a put leaves out because they have not changed, as a database's log does with
+ * large ones. Their columns hold null in that row. The engine fills them in before any step reads
+ * them, and before any sink but one that asks to do so itself.
+ */
+public final class Unchanged {
+  private final BitSet columns;
+  private final byte @Nullable [] formerKey;
+
+  /** Neither argument may be written again. See {@link #formerKey}. */
+  public Unchanged(BitSet columns, byte @Nullable [] formerKey) {
+    this.columns = columns;
+    this.formerKey = formerKey;
+  }
+
+  /** Whether a column's value is left out. */
+  public boolean has(int column) {
+    return columns.get(column);
+  }
+
+  /**
+   * The key that had the values, as {@link ValueCodec#writeKey} writes its columns in the key's
+   * order; null if it is the row's own.
+   */
+  public byte @Nullable [] formerKey() {
+    return formerKey;
+  }
+
+  Unchanged withColumnsFrom(List<Integer> sources) {
+    BitSet moved = new BitSet();
+    for (int column = 0; column < sources.size(); column++) {
+      moved.set(column, sources.get(column) >= 0 && has(sources.get(column)));
+    }
+    return new Unchanged(moved, formerKey);
+  }
+
+  void write(ByteWriter out) {
+    byte[] bits = columns.toByteArray();
+    out.writeSized(bits, 0, bits.length);
+    byte[] key = formerKey == null ? new byte[0] : formerKey;
+    out.writeSized(key, 0, key.length);
+  }
+
+  static Unchanged read(ByteReader in) {
+    BitSet columns = BitSet.valueOf(readSized(in));
+    byte[] key = readSized(in);
+    return new Unchanged(columns, key.length == 0 ? null : key);
+  }
+
+  private static byte[] readSized(ByteReader in) {
+    int length = in.readVarInt();
+    int start = in.skip(length);
+    return Arrays.copyOfRange(in.array(), start, start + length);
+  }
+}
