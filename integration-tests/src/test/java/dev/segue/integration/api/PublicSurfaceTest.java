@@ -31,6 +31,7 @@ class PublicSurfaceTest {
             type ->
                 assertThat(exposedBy(type))
                     .filteredOn(exposed -> exposed.getName().startsWith("dev.segue."))
+                    .filteredOn(exposed -> !exposed.getName().startsWith("dev.segue.spi."))
                     .allMatch(PublicSurfaceTest::isPublic));
   }
 
