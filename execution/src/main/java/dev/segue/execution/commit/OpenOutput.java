@@ -1,6 +1,7 @@
 package dev.segue.execution.commit;
 
 import dev.segue.checkpoint.record.OutputRecord;
+import dev.segue.planner.context.Fingerprints;
 import dev.segue.spi.sink.Sink;
 
 /**
@@ -12,9 +13,11 @@ import dev.segue.spi.sink.Sink;
 public record OpenOutput(String id, Sink sink, String destination) {
   /**
    * What its sink knows the query by. Two outputs may share a topic, so each named one has its own.
+   * It holds a digest of the name, since a sink may append a topic, and `a` with `b-c` must differ
+   * from `a-b` with `c`.
    */
   public String queryId(String checkpointId) {
-    return id.isEmpty() || isRejects() ? checkpointId : checkpointId + "-" + id;
+    return id.isEmpty() || isRejects() ? checkpointId : checkpointId + "-" + Fingerprints.of(id);
   }
 
   public boolean isRejects() {

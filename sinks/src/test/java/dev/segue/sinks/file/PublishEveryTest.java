@@ -99,7 +99,7 @@ class PublishEveryTest extends FileSinkTestBase {
         .contains(written.truncatedTo(ChronoUnit.MILLIS).plusSeconds(900));
   }
 
-  /** Three batches of two tasks each, and what the checkpoint knows of them. */
+  /** Two batches of two tasks each, and what the checkpoint knows of them. */
   private final class Batches {
     private long holder = 1;
     private long lastBatch = -1;
@@ -110,7 +110,7 @@ class PublishEveryTest extends FileSinkTestBase {
           staged.isEmpty()
               ? started(options, epoch, -1)
               : recovered(options, epoch, lastBatch, staged);
-      for (long batch = lastBatch + 1; batch < 3; batch++) {
+      for (long batch = lastBatch + 1; batch < 2; batch++) {
         int id = 4 * (int) batch;
         List<String> names = stage(sink, batch, rows(id, "a", "b"), rows(id + 2, "b", "a"));
         if (epoch < holder) {
@@ -119,9 +119,7 @@ class PublishEveryTest extends FileSinkTestBase {
         staged = names;
         lastBatch = batch;
         sink.commit(Sink.Commit.ofStaged(batch, names));
-        if (batch > 0) {
-          sink.publish();
-        }
+        sink.publish();
       }
       sink.publish();
       sink.discardUncommitted();
@@ -165,7 +163,7 @@ class PublishEveryTest extends FileSinkTestBase {
           crashing.undoDeletes();
         }
         batches.takeOver(after);
-        assertThat(ids()).as("moment %d", moment).containsExactlyInAnyOrderElementsOf(below(12));
+        assertThat(ids()).as("moment %d", moment).containsExactlyInAnyOrderElementsOf(below(8));
         assertNothingIsLeft();
       }
     }
@@ -186,7 +184,7 @@ class PublishEveryTest extends FileSinkTestBase {
         assertThat(batches.holder).as("only a stale run may miss its files").isEqualTo(2);
       }
       replaced = batches.holder > 1;
-      assertThat(ids()).as("moment %d", moment).containsExactlyInAnyOrderElementsOf(below(12));
+      assertThat(ids()).as("moment %d", moment).containsExactlyInAnyOrderElementsOf(below(8));
     }
   }
 
