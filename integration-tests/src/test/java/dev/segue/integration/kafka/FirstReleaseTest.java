@@ -12,7 +12,10 @@ import dev.segue.connectors.kafka.client.KafkaConnection;
 import dev.segue.spi.option.NodeJson;
 import dev.segue.storage.LocalStorage;
 import dev.segue.testkit.KafkaBroker;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -73,6 +76,7 @@ class FirstReleaseTest {
                   .replace("orders", in)
                   .replace("WP2k7B9PSQG1r9EABXHI9g", topicId)));
     }
+    markAsFormatOne(folder.resolve("checkpoint/log"));
     release =
         connection.client(
             Map.of("transactional.id", id, "transaction.timeout.ms", "600000"),
@@ -122,6 +126,16 @@ class FirstReleaseTest {
     awaitIds(out, 0, 30);
 
     assertThatThrownBy(() -> runTo(out)).hasMessageContaining("already has batch 2");
+  }
+
+  /** The log writes today's format number, which an entry's checksum does not cover. */
+  private static void markAsFormatOne(Path log) throws IOException {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(log)) {
+      for (Path entry : entries) {
+        Files.writeString(
+            entry, Files.readString(entry).replaceFirst("\"format\": \\d+", "\"format\": 1"));
+      }
+    }
   }
 
   private void begin(int batch) {
