@@ -24,6 +24,7 @@
     <module>connectors/kafka</module>
     <module>sources</module>
     <module>sinks</module>
+    <module>connectors/table</module>
     <module>build/bundle</module>
     <module>spark</module>
     <module>connectors/kafka-broker</module>
@@ -114,6 +115,11 @@
       <dependency>
         <groupId>dev.segue</groupId>
         <artifactId>segue-sinks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.segue</groupId>
+        <artifactId>segue-table</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -259,6 +265,11 @@
         <groupId>org.tukaani</groupId>
         <artifactId>xz</artifactId>
         <version>1.12</version>
+      </dependency>
+      <dependency>
+        <groupId>org.roaringbitmap</groupId>
+        <artifactId>RoaringBitmap</artifactId>
+        <version>1.6.23</version>
       </dependency>
       <dependency>
         <groupId>org.apache.avro</groupId>

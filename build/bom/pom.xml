@@ -84,6 +84,11 @@
       </dependency>
       <dependency>
         <groupId>dev.segue</groupId>
+        <artifactId>segue-table</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.segue</groupId>
         <artifactId>segue-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>

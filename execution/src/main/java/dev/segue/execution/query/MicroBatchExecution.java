@@ -95,6 +95,7 @@ final class MicroBatchExecution implements Closeable {
     SourceHost host =
         new SourceHost(
             job.written(),
+            plan,
             query.planner(),
             runner,
             checkpoint,

@@ -19,6 +19,7 @@ import dev.segue.spi.source.SourceContext;
 import dev.segue.spi.source.SourceDefinition;
 import dev.segue.spi.source.Split;
 import dev.segue.spi.step.Variables;
+import dev.segue.spi.vector.Batch;
 import dev.segue.storage.StoragePaths;
 import java.io.Closeable;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +66,7 @@ public final class ActiveSource implements Closeable {
     try {
       ConfiguredSource<?> configured =
           ConfiguredSource.of(scan.definition(), scan.options().bind(variables));
-      readsFiles = !configured.folders(host.planner()).isEmpty();
+      readsFiles = configured.readsFiles(host.planner());
       hasDeclaredSchema = configured.schemaOrigin() == SourceDefinition.SchemaOrigin.OPTIONS;
       boolean bindsExports =
           !host.planner().settings().params().keySet().containsAll(scan.options().variables());
@@ -73,7 +75,15 @@ public final class ActiveSource implements Closeable {
           bindsExports && (kept.historyEnd() == null || kept.started())
               ? configured.check(Set.of(), kept.position(), host.planner())
               : kept.position();
-      source = configured.open(new Context(scan, host, end, position, kept));
+      source =
+          configured.open(
+              new Context(
+                  scan,
+                  host,
+                  end,
+                  position,
+                  kept,
+                  new ScanHints(host.plan(), scan, variables, host.planner())));
     } catch (IOException | SegueException e) {
       throw scan.options().explain(Failures.explain(e).within(scan.label()));
     }
@@ -193,15 +203,22 @@ public final class ActiveSource implements Closeable {
     private final End end;
     private final @Nullable Node position;
     private final SourceRecord kept;
+    private final ScanHints hints;
 
     Context(
-        Operation.Scan scan, SourceHost host, End end, @Nullable Node position, SourceRecord kept) {
+        Operation.Scan scan,
+        SourceHost host,
+        End end,
+        @Nullable Node position,
+        SourceRecord kept,
+        ScanHints hints) {
       super(host.planner());
       this.scan = scan;
       this.host = host;
       this.end = end;
       this.position = position;
       this.kept = kept;
+      this.hints = hints;
     }
 
     @Override
@@ -234,6 +251,16 @@ public final class ActiveSource implements Closeable {
       Projection planned = scan.projection();
       // Read each row's offset too, since offsets tell which rows the history also has.
       return kept.historyEnd() == null ? planned : planned.withPositions();
+    }
+
+    @Override
+    public Optional<String> timeColumn() {
+      return hints.timeColumn();
+    }
+
+    @Override
+    public boolean mayPassOver(Batch bounds) {
+      return hints.mayPassOver(bounds);
     }
 
     @Override

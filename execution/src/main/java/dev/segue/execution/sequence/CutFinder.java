@@ -299,7 +299,7 @@ final class CutFinder {
         Operation.Scan scan, List<ActiveSource> open, List<ActiveSource> reopened) {
       Optional<ActiveSource> active =
           open.stream().filter(source -> source.scan().name().equals(scan.name())).findFirst();
-      if (active.isPresent() || configured(scan).folders(host.planner()).isEmpty()) {
+      if (active.isPresent() || !configured(scan).readsFiles(host.planner())) {
         return active.orElse(null);
       }
       SourceRecord kept = requireNonNull(sourceRecords.get(scan.name()));

@@ -10,11 +10,13 @@ import java.util.function.Consumer;
  * The services and settings that are needed to open a source.
  *
  * @param written the plan before any rewrite, which the search for a history's end runs parts of
+ * @param plan the plan that runs
  * @param finalEnd how far a final child reads in this run
  * @param gaps takes the description of data that was passed over
  */
 public record SourceHost(
     PlanGraph written,
+    PlanGraph plan,
     PlannerContext planner,
     TaskRunner runner,
     String checkpoint,

@@ -5,7 +5,10 @@ import dev.segue.expressions.RowBounds;
 import dev.segue.planner.graph.Reshape;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Environment;
+import dev.segue.spi.option.Node;
 import dev.segue.spi.step.RowEffect;
+import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.Variables;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.vector.Batch;
@@ -13,14 +16,25 @@ import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /**
  * Tests column statistics against the filters at the start of a pipeline, so that a split can skip
  * rows unread.
+ *
+ * @param planner plans a step with its bound properties
  */
-record LeadingFilters(List<BoundStep> steps, TaskContext task) {
+public record LeadingFilters(
+    List<BoundStep> steps, Environment environment, BiFunction<Step, Node, StepPlan> planner) {
+  LeadingFilters(List<BoundStep> steps, TaskContext task) {
+    this(
+        steps,
+        task.environment(),
+        (step, properties) -> task.worker().plan(step, properties, task.batch()::timeMicros));
+  }
+
   /** Whether a filter drops every row within the bounds. */
-  boolean dropAll(Batch sourceBounds) {
+  public boolean dropAll(Batch sourceBounds) {
     Batch bounds = sourceBounds;
     for (BoundStep bound : steps) {
       if (bound.step() instanceof Reshape reshape) {
@@ -38,11 +52,8 @@ record LeadingFilters(List<BoundStep> steps, TaskContext task) {
   private boolean dropsAll(Step step, Variables variables, Batch bounds) {
     try {
       RowEffect.Filters filter =
-          (RowEffect.Filters)
-              task.worker()
-                  .plan(step, step.properties().bind(variables), task.batch()::timeMicros)
-                  .rows();
-      return !new RowBounds(new ExpressionCompiler(step.input(0).all(), task.environment()), bounds)
+          (RowEffect.Filters) planner.apply(step, step.properties().bind(variables)).rows();
+      return !new RowBounds(new ExpressionCompiler(step.input(0).all(), environment), bounds)
           .mayMeet(filter.condition());
     } catch (SegueException e) {
       // Read the rows: if one of them causes this error, the filter reports it with its place.

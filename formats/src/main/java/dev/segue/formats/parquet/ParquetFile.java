@@ -35,19 +35,20 @@ public final class ParquetFile {
   private final SchemaNode.Struct root;
   private final List<RowGroup> groups;
   private final long footerStart;
+  private final RowMask mask;
   private final long[] rowsBefore;
   private final StructType schema;
   private final Map<String, String> unsupportedColumns = new LinkedHashMap<>();
 
-  private ParquetFile(String name, Footer footer) {
+  private ParquetFile(
+      String name, SchemaNode.Struct root, List<RowGroup> groups, long footerStart, RowMask mask) {
     this.name = name;
-    SchemaParser parser = new SchemaParser(footer.metadata());
-    root = SparkSchemaTypes.apply(footer.metadata(), parser.parse());
-    groups = footer.metadata().getRow_groups();
-    footerStart = footer.start();
+    this.root = root;
+    this.groups = groups;
+    this.footerStart = footerStart;
+    this.mask = mask;
     rowsBefore = new long[groups.size() + 1];
     for (int i = 0; i < groups.size(); i++) {
-      check(groups.get(i), parser.columns());
       rowsBefore[i + 1] = rowsBefore[i] + rows(i);
       FileChecks.require(
           rowsBefore[i + 1] >= rowsBefore[i], "a row group states an impossible number of rows");
@@ -71,10 +72,44 @@ public final class ParquetFile {
    */
   public static ParquetFile read(InputFile file, String name) throws IOException {
     try {
-      return new ParquetFile(name, Footer.read(file));
+      Footer footer = Footer.read(file);
+      SchemaParser parser = new SchemaParser(footer.metadata());
+      SchemaNode.Struct root = SparkSchemaTypes.apply(footer.metadata(), parser.parse());
+      List<RowGroup> groups = footer.metadata().getRow_groups();
+      groups.forEach(group -> check(group, parser.columns()));
+      return new ParquetFile(name, root, groups, footer.start(), RowMask.NONE);
     } catch (SegueException e) {
       throw e.within(name);
     }
+  }
+
+  /**
+   * This file with its fields under the names that a table gives them. No name finds the others.
+   */
+  public ParquetFile mappedBy(List<FieldMapping> columns) {
+    return new ParquetFile(name, MappedSchema.of(root, columns), groups, footerStart, mask);
+  }
+
+  /**
+   * This file without some rows. The others keep their positions, and statistics still cover all.
+   */
+  public ParquetFile without(RowMask dropped) {
+    return new ParquetFile(name, root, groups, footerStart, dropped);
+  }
+
+  /** The statistics of each column outside lists and maps, in a file that Segue wrote. */
+  public List<ColumnSummary> summarize() {
+    return ColumnSummaries.of(root, groups);
+  }
+
+  /** How many rows the file has. */
+  public long rows() {
+    return rowsBefore[groups.size()];
+  }
+
+  /** How many rows come before a group. */
+  public long rowsBefore(int group) {
+    return rowsBefore[group];
   }
 
   /** The columns that can be read. */
@@ -169,7 +204,7 @@ public final class ParquetFile {
     Objects.checkFromToIndex(fromRow, toRow, rows(group));
     if (fromRow < toRow) {
       new RowGroupScan(file, name, root, groups.get(group), footerStart, projection)
-          .run(rowsBefore[group], fromRow, toRow, consumer, problems);
+          .run(rowsBefore[group], fromRow, toRow, mask, consumer, problems);
     }
   }
 

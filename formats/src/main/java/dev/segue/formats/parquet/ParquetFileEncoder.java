@@ -12,6 +12,7 @@ import dev.segue.spi.type.MapType;
 import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 
 /** Writes Parquet files, with checksums on their pages and statistics on their row groups. */
 public record ParquetFileEncoder(Compression compression, ParquetEncoding encoding)
@@ -43,8 +44,14 @@ public record ParquetFileEncoder(Compression compression, ParquetEncoding encodi
 
   @Override
   public BatchWriter open(OutputStream out, StructType schema) throws IOException {
+    return open(out, schema, List.of());
+  }
+
+  /** Starts a file whose fields have the ids of the mappings at their positions. */
+  public BatchWriter open(OutputStream out, StructType schema, List<FieldMapping> ids)
+      throws IOException {
     check(schema);
-    return new ParquetWriter(out, schema, compression, encoding);
+    return new ParquetWriter(out, schema, ids, compression, encoding);
   }
 
   private static boolean holdsEmptyStruct(DataType type) {

@@ -47,7 +47,13 @@ public sealed interface SchemaNode {
     }
   }
 
-  record Struct(FieldLevels place, List<SchemaNode> fields, StructType type) implements SchemaNode {
+  /**
+   * A group of fields.
+   *
+   * @param ids each field's id, or {@link FieldMapping#NO_ID}
+   */
+  record Struct(FieldLevels place, List<SchemaNode> fields, StructType type, List<Integer> ids)
+      implements SchemaNode {
     @Override
     public @Nullable String problem() {
       return fields.stream()

@@ -101,12 +101,14 @@ final class SchemaParser {
   private SchemaNode.Struct struct(Element group, FieldLevels place) {
     List<SchemaNode> nodes = new ArrayList<>();
     List<Field> fields = new ArrayList<>();
+    List<Integer> ids = new ArrayList<>();
     for (Element child : group.children()) {
       SchemaNode node = field(child, place);
       nodes.add(node);
+      ids.add(child.stored().isSetField_id() ? child.stored().getField_id() : FieldMapping.NO_ID);
       fields.add(new Field(child.stored().getName(), node.type()));
     }
-    return new SchemaNode.Struct(place, nodes, new StructType(fields));
+    return new SchemaNode.Struct(place, nodes, new StructType(fields), ids);
   }
 
   private SchemaNode list(Element list, FieldLevels place) {

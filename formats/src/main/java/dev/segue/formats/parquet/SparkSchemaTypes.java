@@ -74,7 +74,7 @@ record SparkSchemaTypes(boolean keepsLocalTimes) {
       nodes.add(node);
       fields.add(new Field(name, node.type()));
     }
-    return new SchemaNode.Struct(struct.place(), nodes, new StructType(fields));
+    return new SchemaNode.Struct(struct.place(), nodes, new StructType(fields), struct.ids());
   }
 
   private SchemaNode leaf(SchemaNode.Leaf leaf, String name) {

@@ -42,7 +42,7 @@ class ArchitectureTest {
           Map.entry("operators", "api expressions"),
           Map.entry("sources", "formats"),
           Map.entry("sinks", "formats api"),
-          Map.entry("connectors", "formats"));
+          Map.entry("connectors", "formats sinks"));
 
   @Test
   void modulesUseOnlyThoseBelowThem() {

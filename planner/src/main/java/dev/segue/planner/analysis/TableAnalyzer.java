@@ -108,7 +108,7 @@ final class TableAnalyzer {
         ReferenceRewriter.rewrite(
             definition.respell(written), definition.optionsType(), Optional.empty(), params);
     ConfiguredSource<?> source = ConfiguredSource.of(definition, options.properties());
-    if (source.folders(context).isEmpty()) {
+    if (!source.readsFiles(context)) {
       throw source.hasNoEnd();
     }
     SourceColumns columns = source.columns(context);

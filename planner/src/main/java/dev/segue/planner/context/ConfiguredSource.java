@@ -66,6 +66,10 @@ public record ConfiguredSource<O extends Record>(SourceDefinition<O> definition,
             + "` cannot be a static table: it has no end. Join with files, or name it under `streams` and give `with: {stream: NAME}`.");
   }
 
+  public boolean readsFiles(ConnectorContext context) {
+    return definition.readsFiles(options, context);
+  }
+
   public List<String> folders(ConnectorContext context) {
     return definition.folders(options, context);
   }

@@ -14,12 +14,11 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Rows that wait to be written, chained by their partition in the order that they came. */
-final class PartitionBuffer {
+public final class PartitionBuffer {
   private static final int BYTES_PER_ROW = 2 * Integer.BYTES;
   private static final int BYTES_PER_PARTITION = 64;
   private static final int END = -1;
 
-  private final Partitioning partitioning;
   private final List<Batch> batches = new ArrayList<>();
   private final KeyTable partitions = new KeyTable(16);
   private final ByteWriter key = new ByteWriter(64);
@@ -33,16 +32,13 @@ final class PartitionBuffer {
   private int rows;
   private long batchBytes;
 
-  PartitionBuffer(Partitioning partitioning) {
-    this.partitioning = partitioning;
-  }
-
-  void add(Batch batch) {
+  /** Adds rows, with the values that tell their partitions apart. */
+  public void add(Batch batch, List<Vector> keys) {
     firstRowOfBatch = withRoom(firstRowOfBatch, batches.size() + 1);
     batchOfRow = withRoom(batchOfRow, rows + batch.size());
     nextRow = withRoom(nextRow, rows + batch.size());
     firstRowOfBatch[batches.size()] = rows;
-    Vector[] keys = partitioning.keys().stream().map(batch::column).toArray(Vector[]::new);
+
     for (int row = 0; row < batch.size(); row++) {
       key.resize(0);
       for (Vector column : keys) {
@@ -54,7 +50,7 @@ final class PartitionBuffer {
     batchBytes += batch.estimateBytes();
   }
 
-  long estimateBytes() {
+  public long estimateBytes() {
     return batchBytes
         + (long) rows * BYTES_PER_ROW
         + (long) partitions.size() * BYTES_PER_PARTITION
@@ -62,18 +58,20 @@ final class PartitionBuffer {
   }
 
   /** How many partitions it holds. They are numbered in the order of their first rows. */
-  int partitions() {
+  public int partitions() {
     return partitions.size();
   }
 
-  Partitioning.Target targetOf(int partition) {
+  /** A partition's first row, which stands for all in naming it. */
+  public Batch firstRowOf(int partition) {
     int row = firstRowOfPartition[partition];
-    return partitioning.targetOf(
-        batches.get(batchOfRow[row]), row - firstRowOfBatch[batchOfRow[row]]);
+    return batches
+        .get(batchOfRow[row])
+        .select(new int[] {row - firstRowOfBatch[batchOfRow[row]]}, 1);
   }
 
   /** Writes some columns of a partition's rows. */
-  void copy(int partition, List<Integer> columns, BatchConsumer out) throws IOException {
+  public void copy(int partition, List<Integer> columns, BatchConsumer out) throws IOException {
     int[] chunk = new int[Batch.ROWS];
     int row = firstRowOfPartition[partition];
     while (row != END) {
@@ -90,7 +88,7 @@ final class PartitionBuffer {
     }
   }
 
-  void clear() {
+  public void clear() {
     batches.clear();
     partitions.clear();
     rows = 0;
@@ -114,7 +112,7 @@ final class PartitionBuffer {
   }
 
   private Vector gather(int column, int[] chunk, int count) {
-    VectorBuilder builder = VectorBuilder.of(partitioning.schema().type(column), count);
+    VectorBuilder builder = VectorBuilder.of(batches.get(0).column(column).type(), count);
     for (int i = 0; i < count; i++) {
       int batch = batchOfRow[chunk[i]];
       builder.appendFrom(batches.get(batch).column(column), chunk[i] - firstRowOfBatch[batch]);

@@ -40,14 +40,14 @@ final class PartitionedWriter implements SinkWriter {
     this.attempt = attempt;
     this.partitioning = partitioning;
     this.bufferBytes = bufferBytes;
-    buffer = new PartitionBuffer(partitioning);
+    buffer = new PartitionBuffer();
     listName = OutputFolder.listName(attempt.epoch(), attempt.stem());
   }
 
   @Override
   public void write(Batch batch) throws IOException {
     if (batch.size() > 0) {
-      buffer.add(batch);
+      buffer.add(batch, partitioning.keysOf(batch));
     }
     if (buffer.estimateBytes() >= bufferBytes) {
       flush();
@@ -92,7 +92,7 @@ final class PartitionedWriter implements SinkWriter {
     Map<Partitioning.Target, List<Integer>> storingKeys = new LinkedHashMap<>();
     int storedColumns = partitioning.schema().size() - partitioning.keys().size();
     for (int partition = 0; partition < buffer.partitions(); partition++) {
-      Partitioning.Target target = buffer.targetOf(partition);
+      Partitioning.Target target = partitioning.targetOf(buffer.firstRowOf(partition), 0);
       if (target.stored().size() == storedColumns) {
         buffer.copy(partition, target.stored(), writerFor(target)::write);
       } else {

@@ -11,6 +11,7 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.Values;
+import dev.segue.spi.vector.Vector;
 import dev.segue.storage.PartitionNames;
 import java.io.Serializable;
 import java.math.BigDecimal;
@@ -54,6 +55,10 @@ record Partitioning(StructType schema, List<Integer> keys) implements Serializab
           "`partitionBy` names every column, which leaves none for the files. Leave one out.");
     }
     return new Partitioning(schema, List.copyOf(keys));
+  }
+
+  List<Vector> keysOf(Batch batch) {
+    return keys.stream().map(batch::column).toList();
   }
 
   Target targetOf(Batch batch, int row) {

@@ -23,7 +23,7 @@ final class SpoolingWriter implements SinkWriter {
   SpoolingWriter(Attempt attempt, Partitioning partitioning) {
     this.attempt = attempt;
     this.partitioning = partitioning;
-    buffer = new PartitionBuffer(partitioning);
+    buffer = new PartitionBuffer();
     stagedName = OutputFolder.spoolName(attempt.epoch(), attempt.stem());
   }
 
@@ -36,7 +36,7 @@ final class SpoolingWriter implements SinkWriter {
       file().write("", partitioning.schema(), batch);
       return;
     }
-    buffer.add(batch);
+    buffer.add(batch, partitioning.keysOf(batch));
     if (buffer.estimateBytes() >= PartitionedWriter.BUFFER_BYTES) {
       flush();
     }
@@ -64,7 +64,7 @@ final class SpoolingWriter implements SinkWriter {
 
   private void flush() throws IOException {
     for (int partition = 0; partition < buffer.partitions(); partition++) {
-      Partitioning.Target target = buffer.targetOf(partition);
+      Partitioning.Target target = partitioning.targetOf(buffer.firstRowOf(partition), 0);
       StructType schema = partitioning.schemaOf(target);
       buffer.copy(
           partition, target.stored(), batch -> file().write(target.folders(), schema, batch));

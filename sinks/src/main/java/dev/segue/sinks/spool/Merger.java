@@ -10,27 +10,40 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows that come partition by partition as few files, with one open at a time. */
-final class Merger implements SpoolReader.Receiver, Closeable {
+public final class Merger implements SpoolReader.Receiver, Closeable {
+  /** Names and encodes the files. */
+  public interface Format {
+    /** A name that no other attempt has, for one of the files that end with a batch. */
+    String newName(long lastBatch, int index);
+
+    /** Starts such a file. The writer owns the stream. */
+    BatchWriter open(OutputStream out, StructType schema) throws IOException;
+
+    /** Takes what the writer of a complete file has counted. */
+    default void count(Map<String, Long> metrics) {}
+  }
+
   /** Starts the file with a name. */
-  interface Streams {
+  public interface Streams {
     OutputStream create(String name) throws IOException;
   }
 
   private record OpenFile(
       String partition, StructType schema, CountingStream stream, BatchWriter writer) {}
 
-  private final Spool.Destination destination;
+  private final Format format;
   private final Streams streams;
   private final long lastBatch;
   private final long fileBytes;
   private final List<Publication.MergedFile> files = new ArrayList<>();
   private @Nullable OpenFile open;
 
-  Merger(Spool.Destination destination, Streams streams, long lastBatch, long fileBytes) {
-    this.destination = destination;
+  public Merger(Format format, Streams streams, long lastBatch, long fileBytes) {
+    this.format = format;
     this.streams = streams;
     this.lastBatch = lastBatch;
     this.fileBytes = fileBytes;
@@ -49,7 +62,7 @@ final class Merger implements SpoolReader.Receiver, Closeable {
   }
 
   /** Makes the last file durable, and returns them all. */
-  List<Publication.MergedFile> finish() throws IOException {
+  public List<Publication.MergedFile> finish() throws IOException {
     closeFile();
     return files;
   }
@@ -62,11 +75,11 @@ final class Merger implements SpoolReader.Receiver, Closeable {
   }
 
   private OpenFile startFile(String partition, StructType schema) throws IOException {
-    String name = destination.newName(lastBatch, files.size());
+    String name = format.newName(lastBatch, files.size());
     files.add(new Publication.MergedFile(partition, name));
     CountingStream stream = new CountingStream(streams.create(name));
     try {
-      return new OpenFile(partition, schema, stream, destination.open(stream, schema));
+      return new OpenFile(partition, schema, stream, format.open(stream, schema));
     } catch (IOException | RuntimeException e) {
       Resources.discard(stream);
       throw e;
@@ -78,7 +91,7 @@ final class Merger implements SpoolReader.Receiver, Closeable {
     open = null;
     if (closing != null) {
       closing.writer().close();
-      destination.count(closing.writer().metrics());
+      format.count(closing.writer().metrics());
     }
   }
 

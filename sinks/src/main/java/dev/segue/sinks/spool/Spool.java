@@ -1,14 +1,11 @@
 package dev.segue.sinks.spool;
 
-import dev.segue.formats.BatchWriter;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.text.Numbers;
-import dev.segue.spi.type.StructType;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.NoSuchFileException;
 import java.time.Clock;
 import java.time.Duration;
@@ -16,7 +13,6 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -36,15 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Spool {
   /** What the rows become. */
-  public interface Destination {
-    /** A name that no other attempt has, for one of the files that end with a batch. */
-    String newName(long lastBatch, int index);
-
-    /** Starts such a file. The writer owns the stream. */
-    BatchWriter open(OutputStream out, StructType schema) throws IOException;
-
-    /** Takes what the writer of a complete file has counted. */
-    void count(Map<String, Long> metrics);
+  public interface Destination extends Merger.Format {
 
     /**
      * Shows a publication's files, which it must move from where they are. It may be called again

@@ -162,7 +162,7 @@ final class Lister {
     SparkLogs.Log log = folder.log();
     List<FileInfo> visible = new ArrayList<>(children.size());
     for (FileInfo child : children) {
-      Optional<String> table =
+      Optional<TableLogs.Kind> table =
           child.isFolder() ? TableLogs.kindOf(storage, child) : Optional.empty();
       if (table.isPresent()) {
         refuseTable(table.get(), child);
@@ -194,7 +194,7 @@ final class Lister {
       for (String name : TableLogs.FOLDERS) {
         Optional<FileInfo> log =
             storage.stat(StoragePaths.child(folder, name)).filter(FileInfo::isFolder);
-        Optional<String> table =
+        Optional<TableLogs.Kind> table =
             log.isPresent() ? TableLogs.kindOf(storage, log.get()) : Optional.empty();
         if (table.isPresent()) {
           refuseTable(table.get(), log.get());
@@ -207,16 +207,23 @@ final class Lister {
     return null;
   }
 
-  private void refuseTable(String kind, FileInfo log) {
+  private void refuseTable(TableLogs.Kind kind, FileInfo log) {
     if (!options.ignoreTableLog()) {
       throw new SegueException(
               "`"
                   + context.display(log.path())
                   + "` is the log of "
-                  + kind
+                  + kind.name()
                   + " table. Its folder may hold dead files, whose rows were deleted or written again.")
           .withNote(
-              "Export the table to plain files, or set `ignoreTableLog: true` to read every file there.");
+              (kind.source() == null
+                      ? "Export the table to plain files"
+                      : "Read it with the source `"
+                          + kind.source()
+                          + ": {path: "
+                          + context.display(StoragePaths.parent(log.path()))
+                          + "}`")
+                  + ", or set `ignoreTableLog: true` to read every file there.");
     }
   }
 

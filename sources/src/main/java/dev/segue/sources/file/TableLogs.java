@@ -5,6 +5,7 @@ import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Recognises the folders of table formats, which also hold files that are no longer part of the
@@ -20,17 +21,25 @@ final class TableLogs {
 
   private TableLogs() {}
 
-  /** The kind of table that a folder is the log of, with its article. */
-  static Optional<String> kindOf(Storage storage, FileInfo folder) throws IOException {
+  /**
+   * A format of tables.
+   *
+   * @param name with its article
+   * @param source the source that reads it, if Segue has one
+   */
+  record Kind(String name, @Nullable String source) {}
+
+  /** The kind of table that a folder is the log of. */
+  static Optional<Kind> kindOf(Storage storage, FileInfo folder) throws IOException {
     return switch (folder.name()) {
-      case DELTA -> Optional.of("a Delta");
-      case HUDI -> Optional.of("a Hudi");
+      case DELTA -> Optional.of(new Kind("a Delta", "delta"));
+      case HUDI -> Optional.of(new Kind("a Hudi", null));
       case ICEBERG ->
           storage.list(folder.path()).stream()
                   .map(FileInfo::name)
                   .anyMatch(
                       name -> name.contains(".metadata.json") || name.equals("version-hint.text"))
-              ? Optional.of("an Iceberg")
+              ? Optional.of(new Kind("an Iceberg", "iceberg"))
               : Optional.empty();
       default -> Optional.empty();
     };

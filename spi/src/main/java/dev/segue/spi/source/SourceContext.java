@@ -3,6 +3,8 @@ package dev.segue.spi.source;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.option.Node;
+import dev.segue.spi.vector.Batch;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What an open source is given. */
@@ -36,6 +38,21 @@ public interface SourceContext extends ConnectorContext {
 
   /** What splits give: the schema's columns, followed by the metadata columns. */
   Projection projection();
+
+  /**
+   * The one column from which the first watermark on its rows takes their time, if there is one.
+   */
+  default Optional<String> timeColumn() {
+    return Optional.empty();
+  }
+
+  /**
+   * Whether the first filters are likely to drop all rows within some bounds, so that those need no
+   * room in a batch. Only a split's {@link StatisticsFilter} decides.
+   */
+  default boolean mayPassOver(Batch bounds) {
+    return false;
+  }
 
   /** About how many rows a batch should hold, unless the user asks for fewer. */
   long targetRows();

@@ -42,6 +42,13 @@ public interface SourceDefinition<O extends Record> extends ConnectorDefinition<
     return Set.of();
   }
 
+  /**
+   * Whether its data stays to be read again, as files do, and it finds its own {@link Source#hold}.
+   */
+  default boolean readsFiles(O options, ConnectorContext context) {
+    return !folders(options, context).isEmpty();
+  }
+
   /** The columns, such as {@code _file}, that steps may read beyond the schema. */
   default StructType metadataColumns(O options) {
     return StructType.EMPTY;
@@ -81,7 +88,7 @@ public interface SourceDefinition<O extends Record> extends ConnectorDefinition<
 
   /**
    * All that the source holds now, as a join's static table; empty if it cannot be one. It writes
-   * nothing, and is asked only of a source that has {@link #folders}.
+   * nothing, and is asked only of a source that {@link #readsFiles}.
    */
   default Optional<List<Split>> snapshot(O options, SourceColumns columns, ConnectorContext context)
       throws IOException {

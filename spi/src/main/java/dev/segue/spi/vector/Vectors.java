@@ -29,6 +29,22 @@ public final class Vectors {
     return constant(type, null, size);
   }
 
+  /** Some values, with a null in each row where another vector has one. */
+  public static Vector nullWhere(Vector nulls, Vector values) {
+    if (nulls.nulls() == null) {
+      return values;
+    }
+    VectorBuilder builder = VectorBuilder.of(values.type(), values.size());
+    for (int row = 0; row < values.size(); row++) {
+      if (nulls.isNull(row)) {
+        builder.appendNull();
+      } else {
+        builder.appendFrom(values, row);
+      }
+    }
+    return builder.build();
+  }
+
   /** The row numbers from one up to another, for {@link Vector#select}. */
   public static int[] range(int from, int to) {
     int[] rows = new int[to - from];

@@ -1,6 +1,7 @@
 package dev.segue.formats.parquet.read;
 
 import dev.segue.formats.conversion.Conversions;
+import dev.segue.formats.parquet.RowMask;
 import dev.segue.formats.parquet.SchemaNode;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
@@ -15,10 +16,10 @@ import dev.segue.spi.vector.Vector;
 import dev.segue.storage.InputFile;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -63,12 +64,22 @@ public final class RowGroupScan {
 
   /** Reads rows counted within the group, which has {@code rowsBefore} of the file's before it. */
   public void run(
-      long rowsBefore, long fromRow, long toRow, BatchConsumer consumer, ReadProblems problems)
+      long rowsBefore,
+      long fromRow,
+      long toRow,
+      RowMask mask,
+      BatchConsumer consumer,
+      ReadProblems problems)
       throws IOException {
     skip(fromRow);
     for (long row = fromRow; row < toRow; row += batchRows) {
       int count = (int) Math.min(batchRows, toRow - row);
-      Batch batch = convert(read(count), rowsBefore + row + 1, problems);
+      Batch batch =
+          convert(
+              read(count),
+              rowsBefore + row + 1,
+              mask.droppedAmong(rowsBefore + row, count),
+              problems);
       if (batch.size() > 0) {
         consumer.accept(batch);
       }
@@ -102,7 +113,7 @@ public final class RowGroupScan {
   }
 
   /** Gives the columns the projection's types, and reports and drops the rows that do not fit. */
-  private Batch convert(Batch stored, long firstRow, ReadProblems problems) {
+  private Batch convert(Batch stored, long firstRow, BitSet dropped, ReadProblems problems) {
     StructType schema = projection.schema();
     SortedMap<Integer, String> misfits = new TreeMap<>();
     List<Vector> columns = new ArrayList<>(stored.columns());
@@ -120,14 +131,16 @@ public final class RowGroupScan {
     Batch batch =
         new Batch(
             columns, stored.size(), new Origin(name, "row", positions(firstRow, stored.size())));
-    if (misfits.isEmpty()) {
+    if (misfits.isEmpty() && dropped.isEmpty()) {
       return batch;
     }
+    misfits.keySet().removeIf(dropped::get);
     misfits.forEach(
         (row, message) ->
             problems.malformed(name + ", row " + (firstRow + row), describe(stored, row), message));
-    int[] kept =
-        IntStream.range(0, stored.size()).filter(row -> !misfits.containsKey(row)).toArray();
+    misfits.keySet().forEach(dropped::set);
+    dropped.flip(0, stored.size());
+    int[] kept = dropped.stream().toArray();
     return batch.select(kept, kept.length);
   }
 

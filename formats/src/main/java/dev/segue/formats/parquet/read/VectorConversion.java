@@ -19,18 +19,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Converts a column from a file's type to the job's. Its structs already have the right fields. */
-final class VectorConversion {
+/** Converts a column from one type to another. Its structs already have the right fields. */
+public final class VectorConversion {
   /** Hears of each value that does not fit. */
   @FunctionalInterface
-  interface Misfits {
+  public interface Misfits {
     void add(int row, String message);
   }
 
   private VectorConversion() {}
 
   /** The converted column, with a null for each misfit. */
-  static Vector convert(Vector source, DataType type, Misfits misfits) {
+  public static Vector convert(Vector source, DataType type, Misfits misfits) {
     if (source.type().equals(type)) {
       return source;
     }

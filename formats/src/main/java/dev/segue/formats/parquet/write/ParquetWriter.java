@@ -2,6 +2,7 @@ package dev.segue.formats.parquet.write;
 
 import dev.segue.formats.BatchWriter;
 import dev.segue.formats.Compression;
+import dev.segue.formats.parquet.FieldMapping;
 import dev.segue.formats.parquet.Footer;
 import dev.segue.formats.parquet.ParquetEncoding;
 import dev.segue.spi.bytes.ByteWriter;
@@ -42,10 +43,14 @@ public final class ParquetWriter implements BatchWriter {
   private boolean closed;
 
   public ParquetWriter(
-      OutputStream out, StructType schema, Compression compression, ParquetEncoding encoding)
+      OutputStream out,
+      StructType schema,
+      List<FieldMapping> ids,
+      Compression compression,
+      ParquetEncoding encoding)
       throws IOException {
     this.out = out;
-    this.layout = new StoredSchema(schema);
+    this.layout = new StoredSchema(schema, ids);
     this.compression = compression;
     this.encoding = encoding;
     ByteWriter magic = new ByteWriter(Integer.BYTES);

@@ -3,10 +3,10 @@ package dev.segue.formats.parquet.write;
 import dev.segue.formats.conversion.Conversions;
 import dev.segue.formats.conversion.SparkTypes;
 import dev.segue.formats.parquet.FieldLevels;
+import dev.segue.formats.parquet.FieldMapping;
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.DecimalType;
-import dev.segue.spi.type.Field;
 import dev.segue.spi.type.IntervalType;
 import dev.segue.spi.type.MapType;
 import dev.segue.spi.type.Primitive;
@@ -44,10 +44,11 @@ final class StoredSchema {
   /** One stored column. */
   record Column(List<String> path, DataType type, Type physical, FieldLevels place) {}
 
-  StoredSchema(StructType schema) {
+  /** Gives the fields the ids of their mappings, if there are any. */
+  StoredSchema(StructType schema, List<FieldMapping> ids) {
     this.schema = schema;
     elements.add(new SchemaElement("schema").setNum_children(schema.size()));
-    addFields(List.of(), schema, FieldLevels.ROOT);
+    addFields(List.of(), schema, ids, FieldLevels.ROOT);
   }
 
   List<SchemaElement> elements() {
@@ -65,22 +66,32 @@ final class StoredSchema {
     return columns;
   }
 
-  private void addFields(List<String> parent, StructType struct, FieldLevels place) {
-    for (Field field : struct.fields()) {
+  private void addFields(
+      List<String> parent, StructType struct, List<FieldMapping> ids, FieldLevels place) {
+    for (int i = 0; i < struct.size(); i++) {
       add(
-          child(parent, field.name()),
-          field.type(),
+          child(parent, struct.name(i)),
+          struct.type(i),
+          at(ids, i),
           FieldRepetitionType.OPTIONAL,
           place.optional());
     }
   }
 
   private void add(
-      List<String> path, DataType type, FieldRepetitionType repetition, FieldLevels place) {
+      List<String> path,
+      DataType type,
+      @Nullable FieldMapping mapping,
+      FieldRepetitionType repetition,
+      FieldLevels place) {
     SchemaElement element = element(path, repetition);
+    List<FieldMapping> ids = mapping == null ? List.of() : mapping.children();
+    if (mapping != null && mapping.id() != FieldMapping.NO_ID) {
+      element.setField_id(mapping.id());
+    }
     if (type instanceof StructType struct) {
       element.setNum_children(struct.size());
-      addFields(path, struct, place);
+      addFields(path, struct, ids, place);
     } else if (type instanceof ArrayType array) {
       element
           .setNum_children(1)
@@ -91,6 +102,7 @@ final class StoredSchema {
       add(
           child(list, "element"),
           array.element(),
+          at(ids, 0),
           FieldRepetitionType.OPTIONAL,
           place.repeated().optional());
     } else if (type instanceof MapType map) {
@@ -100,10 +112,16 @@ final class StoredSchema {
           .setLogicalType(LogicalType.MAP(new org.apache.parquet.format.MapType()));
       List<String> entry = child(path, "key_value");
       element(entry, FieldRepetitionType.REPEATED).setNum_children(2);
-      add(child(entry, "key"), map.key(), FieldRepetitionType.REQUIRED, place.repeated());
+      add(
+          child(entry, "key"),
+          map.key(),
+          at(ids, 0),
+          FieldRepetitionType.REQUIRED,
+          place.repeated());
       add(
           child(entry, "value"),
           map.value(),
+          at(ids, 1),
           FieldRepetitionType.OPTIONAL,
           place.repeated().optional());
     } else {
@@ -118,6 +136,10 @@ final class StoredSchema {
                           : type));
       columns.add(new Column(path, type, typed.getType(), place));
     }
+  }
+
+  private static @Nullable FieldMapping at(List<FieldMapping> ids, int index) {
+    return ids.isEmpty() ? null : ids.get(index);
   }
 
   private SchemaElement element(List<String> path, FieldRepetitionType repetition) {

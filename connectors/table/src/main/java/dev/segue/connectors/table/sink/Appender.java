@@ -1,0 +1,101 @@
+package dev.segue.connectors.table.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.segue.formats.BatchWriter;
+import dev.segue.sinks.spool.Moves;
+import dev.segue.sinks.spool.Publication;
+import dev.segue.sinks.spool.Spool;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.type.StructType;
+import dev.segue.storage.Storage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Moves committed files into a table's folder, and commits them there. Any step may be repeated,
+ * also by two runs at once.
+ */
+record Appender(OutputTable table, String queryId, Staging staging, Storage storage)
+    implements Spool.Destination {
+  @Override
+  public String newName(long lastBatch, int index) {
+    return table.layout().files().newName(lastBatch, index);
+  }
+
+  @Override
+  public BatchWriter open(OutputStream out, StructType schema) throws IOException {
+    return table.layout().files().open(out, schema);
+  }
+
+  @Override
+  public void show(Publication publication, Function<Publication.MergedFile, String> paths)
+      throws IOException {
+    once(publication.lastBatch(), () -> place(publication, paths));
+  }
+
+  /** Appends the files on the lists that a batch's tasks staged. */
+  void appendListed(long batchId, List<String> lists) throws IOException {
+    once(
+        batchId,
+        () -> {
+          List<WrittenFile> files = new ArrayList<>();
+          for (String list : lists) {
+            Publication listed =
+                NodeReader.read(
+                    NodeJson.parse(new String(storage.readAll(staging.pathOf(list)), UTF_8)),
+                    Publication.class);
+            files.addAll(place(listed, file -> staging.ownerOf(list).dataFile(file.name())));
+          }
+          return files;
+        });
+    for (String list : lists) {
+      storage.delete(staging.pathOf(list));
+    }
+  }
+
+  private interface Placement {
+    List<WrittenFile> place() throws IOException;
+  }
+
+  private void once(long batchId, Placement placement) throws IOException {
+    if (table.lastBatch(queryId) >= batchId) {
+      return;
+    }
+    List<WrittenFile> files;
+    try {
+      files = placement.place();
+    } catch (NoSuchFileException e) {
+      if (table.lastBatch(queryId) >= batchId) {
+        return;
+      }
+      throw new SegueException(
+              "batch "
+                  + batchId
+                  + " is committed, but the table does not have it, and its file "
+                  + e.getFile()
+                  + " is gone.",
+              e)
+          .withNote(
+              "The table was replaced, or its `_segue` folder was cleaned. Restore it, or write to a new table with a new checkpoint.");
+    }
+    table.append(queryId, batchId, files);
+  }
+
+  private List<WrittenFile> place(
+      Publication publication, Function<Publication.MergedFile, String> paths) throws IOException {
+    List<WrittenFile> files = new ArrayList<>();
+    for (Publication.MergedFile file : publication.files()) {
+      String path = table.pathOf(file.partition(), file.name());
+      Moves.once(storage, paths.apply(file), path);
+      files.add(WrittenFile.read(storage, path, file.partition()));
+    }
+    return files;
+  }
+}
