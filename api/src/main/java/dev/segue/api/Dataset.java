@@ -1,5 +1,6 @@
 package dev.segue.api;
 
+import dev.segue.api.internal.Encoding;
 import dev.segue.job.StreamPlan;
 import dev.segue.spi.expression.ExpressionPrinter;
 import dev.segue.spi.option.Node;
@@ -306,7 +307,18 @@ public class Dataset extends RowOperations {
 
   /** The rows as records, whose components take the columns of their names. */
   public final <T extends Record> TypedDataset<T> as(Class<T> record) {
-    return new TypedDataset<>(this, record);
+    return new TypedDataset<>(this, Encoding.reading(record));
+  }
+
+  /** The rows as objects of an encoder's class. */
+  public final <T> TypedDataset<T> as(Encoder<T> encoder) {
+    return new TypedDataset<>(this, Encoding.of(encoder));
+  }
+
+  /** Gives each row a key, for {@link KeyValueGroupedDataset#transformWithState}. */
+  public final <K> KeyValueGroupedDataset<K, Row> groupByKey(
+      MapFunction<Row, K> function, Encoder<K> keyEncoder) {
+    return asRows().groupByKey(function, keyEncoder);
   }
 
   /** One record for each row. Its components become the columns. */
@@ -400,7 +412,7 @@ public class Dataset extends RowOperations {
 
   @Override
   final TypedDataset<Row> asRows() {
-    return new TypedDataset<>(this, Row.class);
+    return new TypedDataset<>(this, Encoding.ROWS);
   }
 
   private Dataset operating(Class<?> operator, Object properties) {

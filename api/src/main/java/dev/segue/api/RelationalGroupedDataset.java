@@ -4,11 +4,12 @@ import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Node;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Grouped rows, waiting for their aggregates. An aggregate with no alias is named as Spark names
- * it, such as {@code sum(amount)}.
+ * Grouped rows, waiting for their aggregates or a keyed operator. An aggregate with no alias is
+ * named as Spark names it, such as {@code sum(amount)}.
  */
 public final class RelationalGroupedDataset {
   private final Dataset rows;
@@ -59,6 +60,33 @@ public final class RelationalGroupedDataset {
   /** The greatest value of each of some columns. */
   public Dataset max(String column, String... more) {
     return compute(Stream.of(Column.named(column, more)).map(Functions::max));
+  }
+
+  /** Runs a keyed operator that needs no properties. */
+  public Dataset operator(Class<? extends KeyedOperator<?>> operator) {
+    return operator(operator, Map.of());
+  }
+
+  /**
+   * Runs a keyed operator. Its properties are a job file's, and may include {@code order} and
+   * {@code expireAfter}.
+   */
+  public Dataset operator(Class<? extends KeyedOperator<?>> operator, Map<String, ?> properties) {
+    return rows.operator(operator, withKeys(properties));
+  }
+
+  /**
+   * Runs a keyed class of a Python file. Its properties are a job file's, and may include {@code
+   * schema}, {@code order} and {@code expireAfter}.
+   */
+  public Dataset python(String file, String className, Map<String, ?> properties) {
+    return rows.python(file, className, withKeys(properties));
+  }
+
+  private Map<String, ?> withKeys(Map<String, ?> properties) {
+    Map<String, Object> all = new TreeMap<>(properties);
+    all.put("groupBy", keys);
+    return all;
   }
 
   private Dataset compute(Stream<Column> aggregates) {

@@ -1,6 +1,8 @@
 package dev.segue.api;
 
+import dev.segue.api.internal.Encoding;
 import dev.segue.api.internal.RowFunction;
+import dev.segue.spi.type.Field;
 import dev.segue.spi.type.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -10,16 +12,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TypedDataset<T> {
   private final Dataset rows;
-  private final Class<T> type;
+  private final Encoding<T> type;
 
-  TypedDataset(Dataset rows, Class<T> type) {
+  TypedDataset(Dataset rows, Encoding<T> type) {
     this.rows = rows;
     this.type = type;
   }
 
   /** The rows whose record a function keeps, with all their columns. */
   public TypedDataset<T> filter(FilterFunction<T> function) {
-    Class<T> input = type;
+    Class<T> input = type.javaClass();
     return new TypedDataset<>(
         then(
             RowFunction.FILTER,
@@ -53,6 +55,20 @@ public final class TypedDataset<T> {
     return flattening(function, Schema.fromDDL(schema));
   }
 
+  /** Gives each row a key, for {@link KeyValueGroupedDataset#transformWithState}. */
+  public <K> KeyValueGroupedDataset<K, T> groupByKey(
+      MapFunction<T, K> function, Encoder<K> keyEncoder) {
+    Class<T> input = type.javaClass();
+    Encoding<K> keys = Encoding.of(keyEncoder);
+    return new KeyValueGroupedDataset<>(
+        then(
+            RowFunction.GROUP_BY_KEY,
+            StructType.of(new Field("_groupingKey", keys.type())),
+            (row, out) -> out.accept(Row.of(new Object[] {function.call(input.cast(row))}))),
+        keys,
+        type);
+  }
+
   /** The stream as rows, for all other steps. */
   public Dataset toDF() {
     return rows;
@@ -64,13 +80,13 @@ public final class TypedDataset<T> {
   }
 
   private Dataset mapping(MapFunction<T, ?> function, Schema output) {
-    Class<T> input = type;
+    Class<T> input = type.javaClass();
     return then(
         RowFunction.MAP, output.type(), (row, out) -> out.accept(function.call(input.cast(row))));
   }
 
   private Dataset flattening(FlatMapFunction<T, ?> function, Schema output) {
-    Class<T> input = type;
+    Class<T> input = type.javaClass();
     return then(
         RowFunction.FLAT_MAP,
         output.type(),

@@ -15,6 +15,7 @@ import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.option.Scalars;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.state.MemoryStore;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.step.Combiner;
 import dev.segue.spi.step.Distribution;

@@ -43,7 +43,7 @@ public final class EngineValues {
     } else if (value instanceof Optional<?> optional) {
       return of(type, optional.orElse(null));
     } else if (type instanceof StructType struct
-        && (value instanceof Row || value instanceof Record)) {
+        && (value instanceof Row || JavaTypes.hasMembers(value.getClass()))) {
       return new StructValue(struct, fieldsOf(struct, value));
     } else if (type instanceof ArrayType array) {
       return elements(array.element(), value);
@@ -64,8 +64,8 @@ public final class EngineValues {
   }
 
   /**
-   * The values of a row or a record, in the columns' order. They match by name, unless the row has
-   * no names.
+   * The values of a row, a record or a bean, in the columns' order. They match by name, unless the
+   * row has no names.
    */
   public static List<@Nullable Object> fieldsOf(StructType columns, Object row) {
     List<@Nullable Object> values = new ArrayList<>(Collections.nCopies(columns.size(), null));
@@ -89,8 +89,20 @@ public final class EngineValues {
         put(columns, place(columns, slots.get(i).key(), i), component(row, slots.get(i)), values);
       }
     } else {
-      throw new SegueException(
-          "expected a Row or a record, but found a " + row.getClass().getName());
+      List<Bean.Property> properties =
+          Bean.of(row.getClass())
+              .orElseThrow(
+                  () ->
+                      new SegueException(
+                          "expected a Row or a record, but found a " + row.getClass().getName()))
+              .properties();
+      for (int i = 0; i < properties.size(); i++) {
+        put(
+            columns,
+            place(columns, properties.get(i).name(), i),
+            properties.get(i).get(row),
+            values);
+      }
     }
     return values;
   }

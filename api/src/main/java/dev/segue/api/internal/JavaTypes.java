@@ -17,7 +17,6 @@ import dev.segue.spi.type.Widening;
 import dev.segue.spi.vector.VectorBuilder;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -29,10 +28,12 @@ import java.time.Period;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The column types of Java's classes and values. */
@@ -101,6 +102,26 @@ public final class JavaTypes {
     return MethodType.methodType(type).wrap().returnType();
   }
 
+  /** Whether a class is a record or a bean. */
+  static boolean hasMembers(Class<?> type) {
+    return type.isRecord() || Bean.of(type).isPresent();
+  }
+
+  /** A record's components or a bean's properties, in order. */
+  static Map<String, Type> membersOf(Class<?> type) {
+    Map<String, Type> members = new LinkedHashMap<>();
+    if (type.isRecord()) {
+      Stream.of(type.getRecordComponents())
+          .forEach(component -> members.put(component.getName(), component.getGenericType()));
+    } else {
+      Bean.of(type)
+          .orElseThrow()
+          .properties()
+          .forEach(property -> members.put(property.name(), property.type()));
+    }
+    return members;
+  }
+
   static Type argument(Type generic, int index) {
     return generic instanceof ParameterizedType given
         ? given.getActualTypeArguments()[index]
@@ -126,16 +147,20 @@ public final class JavaTypes {
     Set<Class<?>> path = new HashSet<>(enclosing);
     if (!path.add(record)) {
       throw new SegueException(
-          "the record " + record.getSimpleName() + " contains itself, so no type can hold it");
+          (record.isRecord() ? "the record " : "the bean ")
+              + record.getSimpleName()
+              + " contains itself, so no type can hold it");
     }
     List<Field> fields = new ArrayList<>();
-    for (RecordComponent component : record.getRecordComponents()) {
-      try {
-        fields.add(new Field(component.getName(), typeOf(component.getGenericType(), path)));
-      } catch (SegueException e) {
-        throw e.within("`" + component.getName() + "` of " + record.getSimpleName());
-      }
-    }
+    membersOf(record)
+        .forEach(
+            (name, type) -> {
+              try {
+                fields.add(new Field(name, typeOf(type, path)));
+              } catch (SegueException e) {
+                throw e.within("`" + name + "` of " + record.getSimpleName());
+              }
+            });
     return new StructType(fields);
   }
 
@@ -153,11 +178,11 @@ public final class JavaTypes {
     } else if (plain == Map.class) {
       return new MapType(
           typeOf(argument(type, 0), enclosing), typeOf(argument(type, 1), enclosing));
-    } else if (plain.isRecord()) {
+    } else if (hasMembers(plain)) {
       return columnsOf(plain, enclosing);
     }
     throw new SegueException("no column can hold a " + type.getTypeName())
         .withNote(
-            "Use a number, boolean, String, enum, byte[], LocalDate, Instant, LocalDateTime, Duration, Period, List, Map or record.");
+            "Use a number, boolean, String, enum, byte[], LocalDate, Instant, LocalDateTime, Duration, Period, List, Map, record or bean.");
   }
 }

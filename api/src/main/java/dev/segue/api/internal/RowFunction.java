@@ -6,19 +6,21 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Java object behind a typed {@code map}, {@code flatMap} or {@code filter}.
+ * The Java object behind a typed {@code map}, {@code flatMap}, {@code filter} or {@code
+ * groupByKey}.
  *
- * @param input {@code Row}, or the record that each row is read as
+ * @param input what each row is read as
  * @param output the columns of the rows or records that it gives; null for a filter, which keeps a
  *     row by giving anything
  */
-public record RowFunction(Class<?> input, @Nullable StructType output, Body body)
+public record RowFunction(Encoding<?> input, @Nullable StructType output, Body body)
     implements Serializable {
   /** The names of the steps that take one. */
   public static final String MAP = "map";
 
   public static final String FLAT_MAP = "flatMap";
   public static final String FILTER = "filterWith";
+  public static final String GROUP_BY_KEY = "groupByKey";
 
   /** Gives any number of results for one row. */
   @FunctionalInterface
@@ -28,6 +30,6 @@ public record RowFunction(Class<?> input, @Nullable StructType output, Body body
 
   @Override
   public String toString() {
-    return "a Java function of " + input.getSimpleName();
+    return "a Java function of " + input.javaClass().getSimpleName();
   }
 }

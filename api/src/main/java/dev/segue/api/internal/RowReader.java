@@ -10,35 +10,58 @@ import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.Vectors;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a {@link Row} or a user's record of each row. Whether the columns fit is settled once, when
- * it is made.
+ * Makes a {@link Row} or a user's record, bean or value of each row. Whether the columns fit is
+ * settled once, when it is made.
  */
 public final class RowReader<T> {
   private final Class<T> target;
   private final StructType type;
   private final int[] columns;
   private final ValueReader[] readers;
-  private final Function<@Nullable Object[], Object> maker;
+  private final Function<@Nullable Object[], @Nullable Object> maker;
 
-  private RowReader(StructType type, Class<T> target) {
+  private RowReader(StructType type, Class<T> target, List<Encoding<?>> parts) {
     this.type = type;
     this.target = target;
-    if (target.isRecord()) {
-      RecordComponent[] components = target.getRecordComponents();
-      columns = new int[components.length];
-      readers = new ValueReader[components.length];
-      for (int i = 0; i < components.length; i++) {
-        bind(i, components[i]);
+    if (!parts.isEmpty() || !(target == Row.class || JavaTypes.hasMembers(target))) {
+      // A tuple, or a single value, takes its columns by position.
+      columns = Vectors.range(0, Math.max(1, parts.size()));
+      if (type.size() != columns.length) {
+        throw new SegueException(
+            "a "
+                + target.getSimpleName()
+                + " takes "
+                + columns.length
+                + " of a stream's columns, but there are "
+                + type.size()
+                + ": "
+                + type.toDdl());
       }
-      Constructor<?> constructor = canonical(target);
-      maker = values -> construct(constructor, values);
+      readers = new ValueReader[columns.length];
+      Arrays.setAll(
+          readers,
+          i ->
+              parts.isEmpty()
+                  ? ValueReader.of(type.type(i), target)
+                  : ValueReader.of(type.type(i), parts.get(i)));
+      maker = parts.isEmpty() ? values -> values[0] : makerOf(target);
+    } else if (target != Row.class) {
+      List<Map.Entry<String, Type>> members = List.copyOf(JavaTypes.membersOf(target).entrySet());
+      columns = new int[members.size()];
+      readers = new ValueReader[members.size()];
+      for (int i = 0; i < members.size(); i++) {
+        bind(i, members.get(i).getKey(), members.get(i).getValue());
+      }
+      maker = makerOf(target);
     } else {
       Schema schema = Schema.fromDDL(type.toDdl());
       columns = Vectors.range(0, type.size());
@@ -53,7 +76,12 @@ public final class RowReader<T> {
    * it.
    */
   public static <T> RowReader<T> of(StructType type, Class<T> target) {
-    return new RowReader<>(type, target);
+    return new RowReader<>(type, target, List.of());
+  }
+
+  /** A reader into an encoder's class. */
+  public static <T> RowReader<T> of(StructType type, Encoding<T> target) {
+    return new RowReader<>(type, target.javaClass(), target.parts());
   }
 
   /** The names of the columns that it reads. */
@@ -82,13 +110,21 @@ public final class RowReader<T> {
     return target.cast(maker.apply(values));
   }
 
-  private void bind(int index, RecordComponent component) {
+  private void bind(int index, String name, Type member) {
     try {
-      columns[index] = type.indexOf(component.getName());
-      readers[index] = ValueReader.of(type.type(columns[index]), component.getGenericType());
+      columns[index] = type.indexOf(name);
+      readers[index] = ValueReader.of(type.type(columns[index]), member);
     } catch (SegueException e) {
-      throw e.within("`" + component.getName() + "` of " + target.getSimpleName());
+      throw e.within("`" + name + "` of " + target.getSimpleName());
     }
+  }
+
+  private static Function<@Nullable Object[], @Nullable Object> makerOf(Class<?> target) {
+    if (!target.isRecord()) {
+      return Bean.of(target).orElseThrow()::create;
+    }
+    Constructor<?> constructor = canonical(target);
+    return values -> construct(constructor, values);
   }
 
   private static Constructor<?> canonical(Class<?> record) {

@@ -1,9 +1,14 @@
 package dev.segue.api.internal;
 
 import dev.segue.spi.error.SegueException;
+import java.util.List;
 
 /** Builds the errors for failures in a user's code. */
 public final class UserCode {
+  /** The packages that a user's code calls into. */
+  private static final List<String> ENGINE =
+      List.of("dev.segue.api.", "dev.segue.operators.", "dev.segue.spi.");
+
   /** A call of a user's code. */
   @FunctionalInterface
   public interface Action {
@@ -25,7 +30,8 @@ public final class UserCode {
   public static SegueException failure(String subject, Throwable thrown) {
     SegueException failure = new SegueException(subject + " threw " + thrown, thrown);
     for (StackTraceElement frame : thrown.getStackTrace()) {
-      if (frame.getModuleName() == null && !frame.getClassName().startsWith("dev.segue.api.")) {
+      if (frame.getModuleName() == null
+          && ENGINE.stream().noneMatch(frame.getClassName()::startsWith)) {
         return failure.withNote("at " + frame);
       }
     }

@@ -46,6 +46,16 @@ public final class ValueReader {
     return new ValueReader(conversion(type, target), Slot.classOf(target));
   }
 
+  /** A reader into an encoder's class. */
+  public static ValueReader of(DataType type, Encoding<?> target) {
+    if (target.parts().isEmpty() || !(type instanceof StructType struct)) {
+      return of(type, target.javaClass());
+    }
+    RowReader<?> tuples = RowReader.of(struct, target);
+    return new ValueReader(
+        value -> tuples.read(((StructValue) value).values()), target.javaClass());
+  }
+
   public @Nullable Object read(@Nullable Object value) {
     if (value != null) {
       return convert.apply(value);
@@ -64,9 +74,11 @@ public final class ValueReader {
     if (target == Optional.class) {
       return conversion(type, JavaTypes.argument(generic, 0)).andThen(Optional::of);
     } else if (type instanceof StructType struct
-        && (target.isRecord() || target.isAssignableFrom(Row.class))) {
+        && (JavaTypes.hasMembers(target) || target.isAssignableFrom(Row.class))) {
       RowReader<?> fields =
-          target.isRecord() ? RowReader.of(struct, target) : RowReader.of(struct, Row.class);
+          JavaTypes.hasMembers(target)
+              ? RowReader.of(struct, target)
+              : RowReader.of(struct, Row.class);
       return value -> fields.read(((StructValue) value).values());
     } else if (type instanceof ArrayType array && target.isArray()) {
       ValueReader element = of(array.element(), target.getComponentType());

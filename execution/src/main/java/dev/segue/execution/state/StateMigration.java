@@ -174,12 +174,7 @@ public final class StateMigration {
       fitted.add(
           now.after(
               now.layout(),
-              requireNonNull(step.state()).tables().stream()
-                  .map(
-                      table ->
-                          new StateRecord.Table(
-                              String.valueOf(nextFolder++), table, StateVersion.EMPTY))
-                  .toList(),
+              requireNonNull(step.state()).tables().stream().map(this::newTable).toList(),
               null,
               null));
       return node;
@@ -196,13 +191,46 @@ public final class StateMigration {
       StepRequest request = step.request().withStored(old.layout());
       StatePlan state =
           requireNonNull(planner.inspect(request, step.properties().properties()).state());
-      requireReadable(old.tables(), state.tables());
-      fitted.add(now.after(old.layout(), old.tables(), old.hold(), old.wakeAt()));
+      List<StateRecord.Table> tables = matchByName(old, state);
+      requireReadable(tables, state.tables());
+      fitted.add(now.after(old.layout(), tables, old.hold(), old.wakeAt()));
       return node.withOperation(
           node.operation(Operation.Apply.class).withStep(step.with(request, state)));
     } catch (SegueException e) {
       throw step.blame(e);
     }
+  }
+
+  private StateRecord.Table newTable(StateTable table) {
+    return new StateRecord.Table(String.valueOf(nextFolder++), table, StateVersion.EMPTY);
+  }
+
+  /**
+   * The stored tables. A step that has accepted a change in its layout's parts may gain and lose
+   * some, and an empty one may always go.
+   */
+  private List<StateRecord.Table> matchByName(StateRecord old, StatePlan state) {
+    Set<String> names = state.tables().stream().map(StateTable::name).collect(Collectors.toSet());
+    boolean hasChanged = !old.layout().parts().equals(state.layout().parts());
+    List<StateRecord.Table> kept =
+        old.tables().stream()
+            .filter(
+                table ->
+                    table.schema() == null
+                        || names.contains(table.schema().name())
+                        || !(hasChanged || table.version().rows() == 0))
+            .toList();
+    if (!hasChanged || kept.stream().anyMatch(table -> table.schema() == null)) {
+      return kept;
+    }
+    return state.tables().stream()
+        .map(
+            wanted ->
+                kept.stream()
+                    .filter(table -> requireNonNull(table.schema()).name().equals(wanted.name()))
+                    .findFirst()
+                    .orElseGet(() -> newTable(wanted)))
+        .toList();
   }
 
   private static void requireReadable(List<StateRecord.Table> stored, List<StateTable> tables) {

@@ -29,7 +29,7 @@ final class PythonProcess implements AutoCloseable {
       """
       import os, sys, types
       sys.path[:] = [entry for entry in sys.path if entry]
-      for name in ('segue', 'segue_values', 'segue_worker'):
+      for name in ('segue', 'segue_values', 'segue_keyed', 'segue_worker'):
           module = sys.modules[name] = types.ModuleType(name)
           exec(compile(os.environ.pop('_' + name.upper()), '<' + name + '>', 'exec'), vars(module))
       """;
@@ -52,6 +52,7 @@ final class PythonProcess implements AutoCloseable {
     ProcessBuilder command = new ProcessBuilder(python, "-B", "-c", BOOTSTRAP);
     command.environment().put("_SEGUE", resource("segue.py"));
     command.environment().put("_SEGUE_VALUES", resource("values.py"));
+    command.environment().put("_SEGUE_KEYED", resource("keyed.py"));
     command.environment().put("_SEGUE_WORKER", resource("worker.py"));
     CompletableFuture<Process> started = new CompletableFuture<>();
     AtomicReference<String> lastPrinted = new AtomicReference<>("");

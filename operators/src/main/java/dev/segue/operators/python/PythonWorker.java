@@ -37,7 +37,13 @@ final class PythonWorker implements AutoCloseable {
   /** Some of an operator's output, with the input row that each row came from. */
   record Results(Batch rows, int[] sources) {}
 
-  private interface Fields {
+  /** Reads what a reply holds besides rows, from the start of its list. */
+  interface Answers {
+    void read(JsonParser json) throws IOException;
+  }
+
+  /** Writes the fields of a request. */
+  interface Fields {
     void write(JsonGenerator json) throws IOException;
   }
 
@@ -50,8 +56,9 @@ final class PythonWorker implements AutoCloseable {
     return ready;
   }
 
-  void load(Script script) {
-    call(
+  /** Loads the class, and returns whether it is a keyed operator. */
+  boolean load(Script script) {
+    send(
         "load",
         json -> {
           json.writeStringField("path", script.path());
@@ -59,6 +66,9 @@ final class PythonWorker implements AutoCloseable {
           json.writeStringField("class", script.className());
           json.writeStringField("source", script.source());
         });
+    boolean[] isKeyed = {false};
+    next(StructType.EMPTY, json -> isKeyed[0] = json.nextBooleanValue());
+    return isKeyed[0];
   }
 
   /** Replaces its instance of the class. */
@@ -86,28 +96,24 @@ final class PythonWorker implements AutoCloseable {
 
   /** Sends rows, whose results {@link #next} then gives. */
   void submit(Batch rows, StructType schema) {
-    send(
-        "process",
-        json -> {
-          json.writeNumberField("size", rows.size());
-          json.writeArrayFieldStart("columns");
-          for (int column = 0; column < schema.size(); column++) {
-            json.writeStartArray();
-            for (int row = 0; row < rows.size(); row++) {
-              WireValues.write(schema.type(column), rows.column(column).value(row), json);
-            }
-            json.writeEndArray();
-          }
-          json.writeEndArray();
-        });
+    send("process", json -> WireValues.writeRows(rows, schema, json));
   }
 
   /** The next reply's rows, or null once the request is done. */
   @Nullable Results next(StructType output) {
+    return next(output, json -> {});
+  }
+
+  /** The same, for a request whose last reply may have an answer. */
+  @Nullable Results next(StructType output, Answers answers) {
     try (JsonParser json = JSON.createParser(process.receive())) {
       json.nextToken();
       String first = json.nextFieldName();
-      if (first == null) {
+      if (first == null || first.equals("answer")) {
+        if (first != null) {
+          json.nextToken();
+          answers.read(json);
+        }
         ready = true;
         return null;
       } else if (first.equals("error")) {
@@ -140,12 +146,12 @@ final class PythonWorker implements AutoCloseable {
     return new Results(rows.buildBatch(), rowSources);
   }
 
-  private void call(String request, Fields fields) {
+  void call(String request, Fields fields) {
     send(request, fields);
     next(StructType.EMPTY);
   }
 
-  private void send(String request, Fields fields) {
+  void send(String request, Fields fields) {
     ready = false;
     try {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();

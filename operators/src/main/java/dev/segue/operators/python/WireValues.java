@@ -13,6 +13,7 @@ import dev.segue.spi.type.IntervalType;
 import dev.segue.spi.type.MapType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.StructValue;
 import dev.segue.spi.vector.Values;
 import java.io.IOException;
@@ -49,6 +50,20 @@ final class WireValues {
     } else {
       json.writeNumber(Values.unbox(type, value));
     }
+  }
+
+  /** Writes the fields {@code size} and {@code columns}. */
+  static void writeRows(Batch rows, StructType schema, JsonGenerator json) throws IOException {
+    json.writeNumberField("size", rows.size());
+    json.writeArrayFieldStart("columns");
+    for (int column = 0; column < schema.size(); column++) {
+      json.writeStartArray();
+      for (int row = 0; row < rows.size(); row++) {
+        write(schema.type(column), rows.column(column).value(row), json);
+      }
+      json.writeEndArray();
+    }
+    json.writeEndArray();
   }
 
   /** Reads the value that starts at the current token. The worker has checked it. */

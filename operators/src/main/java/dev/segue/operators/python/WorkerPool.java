@@ -1,29 +1,35 @@
 package dev.segue.operators.python;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.spi.error.SegueException;
 import java.util.Deque;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
 
 /** The workers of one step, which outlive its operators. Closing it ends them all, lent or not. */
 final class WorkerPool implements AutoCloseable {
   private final Script script;
   private final Deque<PythonWorker> idle = new ConcurrentLinkedDeque<>();
   private final Set<PythonWorker> all = ConcurrentHashMap.newKeySet();
-  private volatile boolean checked;
+  private volatile @Nullable Boolean keyed;
   private volatile boolean closed;
 
   WorkerPool(Script script) {
     this.script = script;
   }
 
-  /** Refuses a file that does not load, or lacks the class. */
-  void check() {
-    if (!checked) {
+  /**
+   * Whether the class is a keyed operator. It refuses a file that does not load, or lacks the
+   * class.
+   */
+  boolean isKeyed() {
+    if (keyed == null) {
       giveBack(borrow());
-      checked = true;
     }
+    return requireNonNull(keyed);
   }
 
   /** A worker that has loaded the class. */
@@ -38,7 +44,7 @@ final class WorkerPool implements AutoCloseable {
       if (closed) {
         throw new SegueException("the run has ended");
       }
-      worker.load(script);
+      keyed = worker.load(script);
       return worker;
     } catch (RuntimeException e) {
       discard(worker);

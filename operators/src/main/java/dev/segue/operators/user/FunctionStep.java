@@ -1,5 +1,8 @@
 package dev.segue.operators.user;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.api.internal.EngineValues;
 import dev.segue.api.internal.RowFunction;
 import dev.segue.api.internal.RowReader;
 import dev.segue.api.internal.UserCode;
@@ -16,14 +19,18 @@ import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.StructBuilder;
+import dev.segue.spi.vector.Vector;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps that run a Java function of a row or a record: {@code map}, {@code flatMap} and the
- * typed {@code filter}.
+ * The steps that run a Java function of a row or a record: {@code map}, {@code flatMap}, {@code
+ * groupByKey} and the typed {@code filter}.
  */
 public abstract class FunctionStep extends StepDefinition<FunctionStep.Properties> {
 
@@ -58,6 +65,13 @@ public abstract class FunctionStep extends StepDefinition<FunctionStep.Propertie
     }
   }
 
+  /** {@code groupByKey}, which adds each row's key as a last column. */
+  public static final class GroupByKeyStep extends FunctionStep {
+    public GroupByKeyStep() {
+      super(RowFunction.GROUP_BY_KEY);
+    }
+  }
+
   @Override
   public StepPlan plan(Properties properties, StepContext context) {
     if (!(properties.function() instanceof Node.Attached attached
@@ -70,11 +84,57 @@ public abstract class FunctionStep extends StepDefinition<FunctionStep.Propertie
     List<Expression> reads =
         reader.columnNames().stream().<Expression>map(Expression.ColumnReference::new).toList();
     StructType output = function.output();
+    if (this instanceof GroupByKeyStep) {
+      return appending(
+          input,
+          requireNonNull(output),
+          reads,
+          () -> new Appending(input, output, reader, function.body()));
+    }
     return output == null
         ? StepPlan.of(
             Lineage.unchanged(input.schema(), reads), () -> new Filtering(reader, function.body()))
         : StepPlan.of(
             Lineage.opaque(output), () -> new Mapping(input, output, reader, function.body()));
+  }
+
+  private static StepPlan appending(
+      StreamType input, StructType added, List<Expression> reads, Supplier<Operator> operator) {
+    Lineage.Builder columns = Lineage.builder().reads(0, reads);
+    input
+        .schema()
+        .fields()
+        .forEach(field -> columns.add(field, new Lineage.Copy(0, columns.size())));
+    return StepPlan.of(columns.generated(added.fields()).build(), operator);
+  }
+
+  /** Adds the one result that a function gives for each row to that row. */
+  private static final class Appending extends Operator {
+    private final StreamType input;
+    private final StructType added;
+    private final RowReader<?> reader;
+    private final RowFunction.Body body;
+
+    Appending(StreamType input, StructType added, RowReader<?> reader, RowFunction.Body body) {
+      this.input = input;
+      this.added = added;
+      this.reader = reader;
+      this.body = body;
+    }
+
+    @Override
+    public void process(int inputIndex, Batch rows, OperatorContext context) throws IOException {
+      StructBuilder results = new StructBuilder(added, rows.size());
+      for (int row = 0; row < rows.size(); row++) {
+        Object value = reader.read(rows, row);
+        UserCode.run(
+            SUBJECT,
+            () -> body.apply(value, result -> results.appendValue(EngineValues.of(added, result))));
+      }
+      List<Vector> columns = new ArrayList<>(rows.columns());
+      columns.addAll(input.schema().size(), results.buildBatch().columns());
+      context.emit(rows.withColumns(columns));
+    }
   }
 
   private static final class Mapping extends Operator {
@@ -92,7 +152,7 @@ public abstract class FunctionStep extends StepDefinition<FunctionStep.Propertie
 
     @Override
     public void process(int inputIndex, Batch rows, OperatorContext context) throws IOException {
-      new RowCollector(input, output, rows, context::emit).run(reader, SUBJECT, body::apply);
+      RowCollector.forEachRow(input, output, rows, context::emit, reader, SUBJECT, body::apply);
     }
   }
 

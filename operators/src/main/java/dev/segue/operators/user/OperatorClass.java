@@ -2,6 +2,7 @@ package dev.segue.operators.user;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.segue.api.KeyedOperator;
 import dev.segue.api.Operator;
 import dev.segue.api.Schema;
 import dev.segue.api.internal.UserCode;
@@ -44,6 +45,10 @@ record OperatorClass(Constructor<?> constructor, Class<? extends Record> propert
 
   String name() {
     return "`" + constructor.getDeclaringClass().getName() + "`";
+  }
+
+  boolean isKeyed() {
+    return KeyedOperator.class.isAssignableFrom(constructor.getDeclaringClass());
   }
 
   /** A new instance with its properties. */

@@ -15,22 +15,23 @@ import java.io.IOException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Gathers the rows or records that a user's code gives for a batch, and passes them on in batches.
- */
+/** Gathers the rows or records that a user's code gives, and passes them on in batches. */
 final class RowCollector implements Consumer<@Nullable Object> {
-  private final StreamType input;
   private final StructType output;
-  private final Batch rows;
-  private final BatchConsumer out;
+  private final Results out;
   private final StructBuilder built;
-  private int[] sources;
+  private int[] sources = new int[Batch.ROWS];
   private int source;
   private volatile boolean hasEnded;
 
   /** Calls a user's code for one row of the input. */
   interface Call {
     void apply(Object row, Consumer<@Nullable Object> out) throws Exception;
+  }
+
+  /** Takes results, with the input row that each came from. */
+  private interface Results {
+    void accept(Batch results, int[] sources) throws IOException;
   }
 
   /** Carries the engine's own failure through the user's code, so that it is not blamed on that. */
@@ -40,30 +41,56 @@ final class RowCollector implements Consumer<@Nullable Object> {
     }
   }
 
-  RowCollector(StreamType input, StructType output, Batch rows, BatchConsumer out) {
-    this.input = input;
-    this.output = output;
-    this.rows = rows;
-    this.out = out;
-    built = new StructBuilder(output, rows.size());
-    sources = new int[Batch.ROWS];
+  /** A collector for a step with state, whose results belong to no one row. */
+  RowCollector(StructType output, BatchConsumer out) {
+    this(output, Batch.ROWS, (results, sources) -> out.accept(results));
   }
 
-  /** Runs the code over every row. The subject names that code in errors. */
-  void run(RowReader<?> reader, String subject, Call call) throws IOException {
-    for (source = 0; source < rows.size(); source++) {
-      Object row = reader.read(rows, source);
-      try {
-        call.apply(row, this);
-      } catch (Passing e) {
-        if (e.getCause() instanceof IOException failure) {
-          throw failure;
-        }
-        throw (RuntimeException) requireNonNull(e.getCause());
-      } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
-        throw UserCode.failure(subject, e);
-      }
+  private RowCollector(StructType output, int expectedRows, Results out) {
+    this.output = output;
+    this.out = out;
+    built = new StructBuilder(output, expectedRows);
+  }
+
+  /** Runs a stateless step's code over every row. The subject names that code in errors. */
+  static void forEachRow(
+      StreamType input,
+      StructType output,
+      Batch rows,
+      BatchConsumer out,
+      RowReader<?> reader,
+      String subject,
+      Call call)
+      throws IOException {
+    RowCollector collector =
+        new RowCollector(
+            output,
+            rows.size(),
+            (results, sources) ->
+                out.accept(input.derive(rows, results.columns(), sources, results.size())));
+    for (; collector.source < rows.size(); collector.source++) {
+      Object row = reader.read(rows, collector.source);
+      collector.call(subject, () -> call.apply(row, collector));
     }
+    collector.end();
+  }
+
+  /** Runs code that may give it rows. */
+  void call(String subject, UserCode.Action action) throws IOException {
+    try {
+      action.run();
+    } catch (Passing e) {
+      if (e.getCause() instanceof IOException failure) {
+        throw failure;
+      }
+      throw (RuntimeException) requireNonNull(e.getCause());
+    } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+      throw UserCode.failure(subject, e);
+    }
+  }
+
+  /** Passes on the last rows, and takes no more. */
+  void end() throws IOException {
     hasEnded = true;
     flush();
   }
@@ -97,11 +124,10 @@ final class RowCollector implements Consumer<@Nullable Object> {
   }
 
   private void flush() throws IOException {
-    int count = built.size();
-    if (count > 0) {
+    if (built.size() > 0) {
       int[] taken = sources;
       sources = new int[Batch.ROWS];
-      out.accept(input.derive(rows, built.buildBatch().columns(), taken, count));
+      out.accept(built.buildBatch(), taken);
     }
   }
 }

@@ -34,6 +34,10 @@ final class UserOperator extends Operator {
 
   @Override
   protected void processState(Variables variables) {
+    register(name, operator, variables);
+  }
+
+  static void register(String name, dev.segue.api.Operator<?> operator, Variables variables) {
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     variables
         .values()
@@ -46,8 +50,14 @@ final class UserOperator extends Operator {
 
   @Override
   public void process(int inputIndex, Batch rows, OperatorContext context) throws IOException {
-    new RowCollector(input, output, rows, context::emit)
-        .run(reader, name, (row, results) -> operator.processRow((Row) row, results::accept));
+    RowCollector.forEachRow(
+        input,
+        output,
+        rows,
+        context::emit,
+        reader,
+        name,
+        (row, results) -> operator.processRow((Row) row, results::accept));
   }
 
   @Override

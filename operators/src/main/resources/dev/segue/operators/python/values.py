@@ -178,6 +178,11 @@ def struct_writer(spec, droppable=()):
     return write
 
 
+def rows_of(results):
+    """The rows that a user's method gave: by yielding them, or as a list, one dict or None."""
+    return (results,) if isinstance(results, dict) else results or ()
+
+
 def constant(tree):
     """The value of a tree of lists, maps and typed constants."""
     if "list" in tree:

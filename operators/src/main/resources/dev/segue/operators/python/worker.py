@@ -1,6 +1,7 @@
 """Serves one file's operator class to the engine, a request at a time.
 
-Each message is four bytes of length and then JSON. A request's replies end with {} or {"error"}.
+Each message is four bytes of length and then JSON. A request's replies end with {}, with a list as
+{"answer"}, or with {"error"}.
 """
 
 import decimal
@@ -15,6 +16,7 @@ import traceback
 import types
 
 import segue
+import segue_keyed as keyed
 import segue_values as values
 
 ROWS_PER_REPLY = 4096
@@ -69,7 +71,7 @@ def die_with_engine(channel):
 class Worker:
     def __init__(self, channel):
         self.channel = channel
-        self.file = self.kind = self.operator = None
+        self.file = self.kind = self.operator = self.keyed = None
         self.columns = self.write = None
 
     def load(self, request):
@@ -83,7 +85,7 @@ class Worker:
         known = {
             key: kind for key, kind in vars(module).items()
             if isinstance(kind, type) and issubclass(kind, segue.Operator)
-            and kind is not segue.Operator
+            and kind not in (segue.Operator, segue.KeyedOperator)
         }
         if name not in known and name in vars(module):
             raise values.Refusal("`%s` in %s must extend `segue.Operator`" % (name, self.file))
@@ -93,6 +95,7 @@ class Worker:
         self.kind = known[name]
         if self.kind.process_row is segue.Operator.process_row:
             raise values.Refusal("`%s` in %s has no method `process_row`" % (name, self.file))
+        return [issubclass(self.kind, segue.KeyedOperator)]
 
     def create(self, request):
         self.columns = [(name, values.reader(spec)) for name, spec in request["input"]["fields"]]
@@ -106,17 +109,30 @@ class Worker:
         self.operator.register(values.constant(request["state"]))
 
     def process(self, request):
+        self.give((source, result) for source, row in enumerate(self.rows(request))
+                  for result in values.rows_of(self.operator.process_row(row)))
+
+    def key_by(self, request):
+        self.keyed = keyed.KeyedRun(self.operator, request)
+
+    def call_keys(self, request):
+        self.give((0, result) for result in self.keyed.call(request, list(self.rows(request))))
+        return self.keyed.take_changes() if request["last"] else None
+
+    def rows(self, request):
         names = [name for name, _ in self.columns]
         columns = [self.read(*pair) for pair in zip(self.columns, request["columns"])]
+        return (dict(zip(names, row)) for _, *row in zip(range(request["size"]), *columns))
+
+    def give(self, results):
+        """Sends results, each with the number of the row that it came from."""
         sources, rows = [], []
-        for source, *row in zip(range(request["size"]), *columns):
-            results = self.operator.process_row(dict(zip(names, row)))
-            for result in (results,) if isinstance(results, dict) else results or ():
-                sources.append(source)
-                rows.append(self.checked(result))
-                if len(rows) == ROWS_PER_REPLY:
-                    self.channel.send({"sources": sources, "rows": rows})
-                    sources, rows = [], []
+        for source, result in results:
+            sources.append(source)
+            rows.append(self.checked(result))
+            if len(rows) == ROWS_PER_REPLY:
+                self.channel.send({"sources": sources, "rows": rows})
+                sources, rows = [], []
         if rows:
             self.channel.send({"sources": sources, "rows": rows})
 
@@ -158,8 +174,8 @@ def main():
     worker = Worker(channel)
     for request in iter(channel.receive, None):
         try:
-            getattr(worker, request["do"])(request)
-            channel.send({})
+            answer = getattr(worker, request["do"])(request)
+            channel.send({"answer": answer} if answer else {})
         except values.Refusal as refusal:
             channel.send({"error": str(refusal)})
         except BaseException as error:

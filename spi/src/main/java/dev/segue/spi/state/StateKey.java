@@ -4,6 +4,7 @@ import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.vector.BytesVector;
+import java.util.Arrays;
 
 /**
  * A reusable view of a key's bytes, with their hash. Point one instance at each key in turn to
@@ -18,6 +19,16 @@ public final class StateKey {
   /** A key with its own copy of some bytes. */
   public static StateKey copyOf(ByteWriter bytes) {
     return new StateKey().wrap(bytes.toByteArray(), 0, bytes.size());
+  }
+
+  /** A key with its own copy of all that a reader has left. */
+  public static StateKey copyOf(ByteReader bytes) {
+    int start = bytes.position();
+    return new StateKey()
+        .wrap(
+            Arrays.copyOfRange(bytes.array(), start, start + bytes.remaining()),
+            0,
+            bytes.remaining());
   }
 
   /** Points at all that a writer holds, until that is written to again. */
@@ -62,5 +73,13 @@ public final class StateKey {
 
   public int hash() {
     return hash;
+  }
+
+  public ByteReader reader() {
+    return new ByteReader(array, start, length);
+  }
+
+  public void writeTo(ByteWriter out) {
+    out.write(array, start, length);
   }
 }

@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
  *
  * @param identity what may never change, such as the keys, in words that an error can show
  * @param parts what may change between runs, such as a list of aggregates. The step compares them
- *     with those of {@link dev.segue.spi.step.StepContext#storedLayout}, and converts or refuses
+ *     with those of {@link dev.segue.spi.step.StepContext#storedLayout}, and converts or refuses.
+ *     When they change, it may also gain and lose tables
  */
 public record StateLayout(String identity, List<String> parts) implements Serializable {
   /** What to do about state that does not fit its step. */

@@ -10,12 +10,13 @@ import dev.segue.spi.type.StructType;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,7 @@ public final class Timers {
           Comparator.comparingLong(Timer::time).thenComparing(Timer::key, Arrays::compareUnsigned));
 
   /** The times of those, by their owner's key. */
-  private final Map<ByteBuffer, Set<Long>> dueByKey = new HashMap<>();
+  private final Map<ByteBuffer, NavigableSet<Long>> dueByKey = new HashMap<>();
 
   /** A key's timer, in microseconds. */
   public record Timer(byte[] key, long time) {}
@@ -78,8 +79,7 @@ public final class Timers {
 
   /** The times of a key's timers, earliest first. */
   public List<Long> of(StateKey key) {
-    List<Long> times =
-        new ArrayList<>(dueByKey.getOrDefault(ByteBuffer.wrap(bytesOf(key)), Set.of()));
+    List<Long> times = new ArrayList<>(dueOf(key));
     store.scan(key, key.length(), (stored, value) -> times.add(read(stored).time()));
     return times;
   }
@@ -91,6 +91,33 @@ public final class Timers {
       removeDue(first);
     }
     return first;
+  }
+
+  /** Takes a key's earliest due timer that is before a time; null if there is none. */
+  public @Nullable Timer pollBefore(StateKey key, long time) {
+    NavigableSet<Long> times = dueOf(key);
+    Timer first =
+        times.isEmpty() || times.first() >= time ? null : new Timer(bytesOf(key), times.first());
+    if (first != null) {
+      removeDue(first);
+    }
+    return first;
+  }
+
+  /** The keys of the due timers, by their earliest. */
+  public List<StateKey> dueKeys() {
+    Map<ByteBuffer, StateKey> keys = new LinkedHashMap<>();
+    due.forEach(
+        timer ->
+            keys.computeIfAbsent(
+                ByteBuffer.wrap(timer.key()),
+                unused -> new StateKey().wrap(timer.key(), 0, timer.key().length)));
+    return List.copyOf(keys.values());
+  }
+
+  private NavigableSet<Long> dueOf(StateKey key) {
+    return dueByKey.getOrDefault(
+        ByteBuffer.wrap(key.array(), key.start(), key.length()), Collections.emptyNavigableSet());
   }
 
   private void addDue(Timer timer) {

@@ -1,5 +1,7 @@
 package dev.segue.spi.vector;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.type.DecimalType;
@@ -38,8 +40,7 @@ public final class ValueCodec {
       out.writeVarLong(length + 1L);
       out.write(bytes.data(), bytes.start(row), length);
     } else if (vector instanceof LongVector longs) {
-      out.writeByte(1);
-      out.writeZigZag(longs.values()[row]);
+      writeWhole(longs.values()[row], out);
     } else if (vector instanceof DoubleVector doubles) {
       out.writeByte(1);
       out.writeLong(Double.doubleToLongBits(doubles.values()[row] + zero));
@@ -80,6 +81,27 @@ public final class ValueCodec {
     }
   }
 
+  /** Writes a whole number that is not null. */
+  public static void writeWhole(long value, ByteWriter out) {
+    out.writeByte(1);
+    out.writeZigZag(value);
+  }
+
+  /** Writes text that is not null. */
+  public static void writeText(String text, ByteWriter out) {
+    byte[] bytes = text.getBytes(UTF_8);
+    out.writeVarLong(bytes.length + 1L);
+    out.write(bytes);
+  }
+
+  /** Reads a row whose columns were written one after another. */
+  public static void readRow(ByteReader in, StructBuilder into) {
+    for (int i = 0; i < ((StructType) into.type()).size(); i++) {
+      read(in, into.field(i));
+    }
+    into.endRow();
+  }
+
   /** Reads one value into a builder of its type. */
   public static void read(ByteReader in, VectorBuilder into) {
     int lead = in.readVarInt();
@@ -109,11 +131,7 @@ public final class ValueCodec {
       }
       map.endRow();
     } else {
-      StructBuilder struct = (StructBuilder) into;
-      for (int i = 0; i < ((StructType) into.type()).size(); i++) {
-        read(in, struct.field(i));
-      }
-      struct.endRow();
+      readRow(in, (StructBuilder) into);
     }
   }
 }

@@ -1,32 +1,31 @@
-package dev.segue.operators;
+package dev.segue.spi.state;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.state.KeyValueStore;
-import dev.segue.spi.state.StateKey;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The plainest state table. */
-final class MemoryStore implements KeyValueStore {
+/** The plainest state table, for tests that run no query. */
+public final class MemoryStore implements KeyValueStore {
   private final NavigableMap<byte[], Stored> entries = new TreeMap<>(Arrays::compareUnsigned);
   private long watermark;
 
   private record Stored(byte[] value, long expiry) {}
 
-  MemoryStore(long watermark) {
+  /** An empty table, in a batch with a watermark. */
+  public MemoryStore(long watermark) {
     this.watermark = watermark;
   }
 
   /** Starts a batch. */
-  void begin(long closing) {
+  public void begin(long closing) {
     watermark = closing;
   }
 
-  int size() {
+  public int size() {
     return entries.size();
   }
 
