@@ -25,6 +25,7 @@
     <module>sources</module>
     <module>sinks</module>
     <module>connectors/table</module>
+    <module>connectors/delta</module>
     <module>build/bundle</module>
     <module>spark</module>
     <module>connectors/kafka-broker</module>
@@ -40,6 +41,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.javadoc.skip>true</maven.javadoc.skip>
+    <delta.version>4.4.1</delta.version>
     <hadoop.version>3.5.0</hadoop.version>
     <jmh.version>1.37</jmh.version>
     <kafka.version>4.4.0</kafka.version>
@@ -100,6 +102,11 @@
       <dependency>
         <groupId>dev.segue</groupId>
         <artifactId>segue-execution</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.segue</groupId>
+        <artifactId>segue-delta</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

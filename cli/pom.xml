@@ -155,6 +155,7 @@
                 <includes>
                   <include>dev.segue:*</include>
                   <include>de.siegmar:fastcsv</include>
+                  <include>io.delta:*</include>
                   <include>io.micrometer:*</include>
                   <include>io.prometheus:*</include>
                   <include>org.apache.kafka:kafka-clients</include>

@@ -89,6 +89,11 @@
       </dependency>
       <dependency>
         <groupId>dev.segue</groupId>
+        <artifactId>segue-delta</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.segue</groupId>
         <artifactId>segue-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>

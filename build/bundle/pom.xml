@@ -40,6 +40,10 @@
     </dependency>
     <dependency>
       <groupId>dev.segue</groupId>
+      <artifactId>segue-delta</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.segue</groupId>
       <artifactId>segue-kafka</artifactId>
     </dependency>
   </dependencies>

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys the columns of {@code partitionBy}, outermost first
  */
-record Partitioning(StructType schema, List<Integer> keys) implements Serializable {
+public record Partitioning(StructType schema, List<Integer> keys) implements Serializable {
   /** What local disks and HDFS allow a name. */
   private static final int LONGEST_NAME_BYTES = 255;
 
@@ -41,7 +41,8 @@ record Partitioning(StructType schema, List<Integer> keys) implements Serializab
    */
   record Target(String folders, List<Integer> stored) {}
 
-  static Partitioning of(StructType schema, List<ColumnName> partitionBy) {
+  /** Throws unless the named columns can partition rows. */
+  public static Partitioning of(StructType schema, List<ColumnName> partitionBy) {
     List<Integer> keys = new ArrayList<>();
     for (ColumnName column : partitionBy) {
       try {
@@ -109,7 +110,8 @@ record Partitioning(StructType schema, List<Integer> keys) implements Serializab
     return index;
   }
 
-  private static @Nullable String textOf(@Nullable Object value) {
+  /** A value as Spark spells it in a partition. */
+  public static @Nullable String textOf(@Nullable Object value) {
     if (value instanceof Instant time) {
       return Timestamps.format(Values.micros(time));
     } else if (value instanceof LocalDateTime time) {

@@ -3,6 +3,7 @@ package dev.segue.sources.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.spi.error.SegueException;
+import dev.segue.storage.ParallelCalls;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -4,6 +4,7 @@ import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
 import dev.segue.storage.FileInfo;
+import dev.segue.storage.ParallelCalls;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;

@@ -6,6 +6,7 @@ import dev.segue.formats.parquet.ParquetFile;
 import dev.segue.sources.file.SplitResult.Outcome;
 import dev.segue.sources.file.SplitResult.Stop;
 import dev.segue.spi.source.Split;
+import dev.segue.storage.ParallelCalls;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;

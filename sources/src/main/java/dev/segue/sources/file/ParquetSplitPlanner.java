@@ -7,6 +7,7 @@ import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.spi.vector.Vectors;
 import dev.segue.storage.InputFile;
+import dev.segue.storage.ParallelCalls;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.List;

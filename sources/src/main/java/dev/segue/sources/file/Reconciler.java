@@ -3,6 +3,7 @@ package dev.segue.sources.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.spi.source.SourceContext;
+import dev.segue.storage.ParallelCalls;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -4,6 +4,7 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.EventTime;
 import dev.segue.spi.source.SourceContext;
 import dev.segue.spi.vector.Batch;
+import dev.segue.storage.ParallelCalls;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;

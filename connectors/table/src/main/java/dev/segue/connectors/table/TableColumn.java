@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param storedNames its names in files without ids. New files get the first
  * @param children a struct's fields, a list's element, or a map's key and value
  * @param fallback its value where a file that is read, or a stream that is written, lacks it
+ * @param matchesByName whether its stored names count also in files with ids, which may be another
+ *     system's
  */
 public record TableColumn(
     String name,
@@ -25,8 +27,21 @@ public record TableColumn(
     DataType type,
     List<TableColumn> children,
     boolean required,
-    @Nullable Object fallback)
+    @Nullable Object fallback,
+    boolean matchesByName)
     implements Serializable {
+  /** A column that files with ids know by its id. */
+  public TableColumn(
+      String name,
+      int id,
+      List<String> storedNames,
+      DataType type,
+      List<TableColumn> children,
+      boolean required,
+      @Nullable Object fallback) {
+    this(name, id, storedNames, type, children, required, fallback, false);
+  }
+
   /** A column that may be null, and that files know by its name alone. */
   public static TableColumn named(String name, DataType type) {
     return new TableColumn(
@@ -57,7 +72,10 @@ public record TableColumn(
 
   public FieldMapping mapping() {
     return new FieldMapping(
-        name, id, storedNames, children.stream().map(TableColumn::mapping).toList());
+        name,
+        matchesByName ? FieldMapping.NO_ID : id,
+        storedNames,
+        children.stream().map(TableColumn::mapping).toList());
   }
 
   /** The column as new files name it and its parts. */

@@ -77,7 +77,8 @@ final class ColumnIds {
               column.type(),
               bind(path + ".", TableColumn.partsOf(field.type()), column.children()),
               false,
-              column.fallback()));
+              column.fallback(),
+              column.matchesByName()));
     }
     return bound;
   }

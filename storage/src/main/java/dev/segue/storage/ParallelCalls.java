@@ -1,8 +1,7 @@
-package dev.segue.sources.file;
+package dev.segue.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
@@ -15,23 +14,24 @@ import java.util.concurrent.Future;
 /**
  * Makes many small calls to a store. A remote one is asked several at a time, to hide its latency.
  */
-final class ParallelCalls {
+public final class ParallelCalls {
   private static final int REMOTE_CALLS_AT_ONCE = 16;
 
   private ParallelCalls() {}
 
+  /** One call. */
   @FunctionalInterface
-  interface Lookup<T, R> {
+  public interface Lookup<T, R> {
     R apply(T item) throws IOException;
   }
 
   /** How many calls are worth making before their answers are known to be needed. */
-  static int width(String anyPath) {
+  public static int width(String anyPath) {
     return StoragePaths.isRemote(anyPath) ? REMOTE_CALLS_AT_ONCE : 1;
   }
 
   /** The answer for each item, in their order. */
-  static <T, R> List<R> each(String anyPath, List<T> items, Lookup<T, R> lookup)
+  public static <T, R> List<R> each(String anyPath, List<T> items, Lookup<T, R> lookup)
       throws IOException {
     int threads = Math.min(width(anyPath), items.size());
     if (threads > 1) {

@@ -1,0 +1,5 @@
+/** The {@code delta} sink. */
+@NullMarked
+package dev.segue.connectors.delta.sink;
+
+import org.jspecify.annotations.NullMarked;
