@@ -6,7 +6,7 @@ import static dev.segue.api.Column.named;
 import dev.segue.spi.expression.Expression;
 
 /** The part of {@link Functions} that aggregates and groups. */
-public abstract sealed class AggregateFunctions permits TimeFunctions {
+public abstract sealed class AggregateFunctions extends WindowFunctions permits TimeFunctions {
   AggregateFunctions() {}
 
   /** The number of values that are not null. */

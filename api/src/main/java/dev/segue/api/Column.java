@@ -258,6 +258,11 @@ public final class Column {
     return new Column(new Call(call.name(), call.arguments(), call.distinct(), condition.value()));
   }
 
+  /** This aggregate, or a function such as {@link Functions#lag}, over each row's window. */
+  public Column over(WindowSpec window) {
+    return new Column(new Expression.Over(value(), window.definition()));
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Column column && expression.equals(column.expression);

@@ -154,6 +154,29 @@ public class Dataset extends RowOperations {
             .with("refreshEvery", PropertyTrees.option(refreshEvery)));
   }
 
+  /** The first rows of each group, over all batches. */
+  public final Dataset top(Top top) {
+    return then("top", top.properties());
+  }
+
+  /**
+   * Gives each row the other stream's latest row with its key, at or before its own event time. A
+   * row with none is dropped.
+   */
+  public final Dataset asOfJoin(Dataset versions, String key) {
+    return asOfJoin(versions, key, "inner");
+  }
+
+  /** An {@code inner} or {@code left} {@link #asOfJoin(Dataset, String)}. */
+  public final Dataset asOfJoin(Dataset versions, String key, String how) {
+    return asOfJoin(versions, List.of(key), how);
+  }
+
+  /** An {@code inner} or {@code left} {@link #asOfJoin(Dataset, String)}. */
+  public final Dataset asOfJoin(Dataset versions, List<String> keys, String how) {
+    return step("asOfJoin", versions, Map.of("keys", keys, "how", how));
+  }
+
   /** Marks the event time, with a delay such as {@code 10 minutes}. */
   public final Dataset withWatermark(String column, String delay) {
     return withWatermark(column, Watermark.delay(delay));

@@ -90,6 +90,10 @@ final class Binder implements CallSite.Compiler {
       return variable(variable);
     } else if (expression instanceof Alias alias) {
       return bind(alias.value());
+    } else if (expression instanceof Expression.Over) {
+      throw new SegueException(
+          FailurePolicy.quote(expression)
+              + " has an `over`, which belongs in a `withColumn` or a `select`, and not inside another. Give it a column there, and use that here.");
     }
     throw new SegueException(
         FailurePolicy.quote(expression)

@@ -30,7 +30,8 @@ public final class FunctionCatalog {
           family("Arrays, maps and structs", NestedBuiltins.ALL),
           family("JSON", JsonBuiltins.ALL),
           family("Generators and windows", StepBuiltins.ALL),
-          family("Aggregates", List.of(AggregateFunction.values())));
+          family("Aggregates", List.of(AggregateFunction.values())),
+          family("Before `over`", StepBuiltins.OVER));
 
   private static final Map<String, FunctionDefinition> BY_NAME = new HashMap<>();
 

@@ -41,7 +41,43 @@ final class StepBuiltins {
               "",
               call -> refuse(call, "an `aggregate` step's `groupBy`")));
 
+  static final List<FunctionDefinition> OVER =
+      List.of(
+          define(
+              "lag",
+              "lag(x[, offset[, default]]) [ignore nulls]",
+              "`x` in the row that many before this one, 1 unless given.",
+              "lag(ts) over (partition by card order by ts)",
+              "",
+              StepBuiltins::needsOver),
+          define(
+              "row_number",
+              "row_number()",
+              "The row's place, from 1.",
+              "row_number() over (order by ts)",
+              "",
+              StepBuiltins::needsOver),
+          define(
+              "rank",
+              "rank()",
+              "The place of the first row that ties with this one.",
+              "rank() over (order by ts)",
+              "",
+              StepBuiltins::needsOver),
+          define(
+              "dense_rank",
+              "dense_rank()",
+              "As `rank`, with no gaps after ties.",
+              "dense_rank() over (order by ts)",
+              "",
+              StepBuiltins::needsOver));
+
   private StepBuiltins() {}
+
+  private static KernelNode needsOver(CallSite call) {
+    throw call.error(
+        "`" + call.name() + "` needs a window, such as `over (partition by card order by ts)`");
+  }
 
   private static KernelNode refuse(CallSite call, String place) {
     throw call.error(

@@ -43,6 +43,8 @@ class FunctionReferenceTest {
     if (StepBuiltins.ALL.contains(definition)) {
       assertThatThrownBy(() -> EXAMPLE_ROWS.compile(example))
           .hasMessageContaining("must be a whole item of");
+    } else if (StepBuiltins.OVER.contains(definition)) {
+      assertThatThrownBy(() -> EXAMPLE_ROWS.compile(example)).hasMessageContaining("has an `over`");
     } else {
       List<String> result =
           definition instanceof AggregateFunction

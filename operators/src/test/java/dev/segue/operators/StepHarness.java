@@ -286,6 +286,11 @@ public final class StepHarness {
     }
 
     @Override
+    public int taskNumber() {
+      return 0;
+    }
+
+    @Override
     public void drop(int sender, int row) {
       dropped.set(row);
     }

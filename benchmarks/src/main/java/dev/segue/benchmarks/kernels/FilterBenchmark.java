@@ -100,6 +100,16 @@ public class FilterBenchmark extends KernelBenchmark {
     }
 
     @Override
+    default long batchId() {
+      return 0;
+    }
+
+    @Override
+    default int taskNumber() {
+      return 0;
+    }
+
+    @Override
     default boolean keepsFailedRows() {
       return false;
     }

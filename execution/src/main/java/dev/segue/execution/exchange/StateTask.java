@@ -115,11 +115,6 @@ public record StateTask(
     }
 
     @Override
-    public long batchId() {
-      return batch.id();
-    }
-
-    @Override
     public void drop(int sender, int row) {
       while (drops.size() <= sender) {
         drops.add(new LongBuilder(Primitive.INT, 64));

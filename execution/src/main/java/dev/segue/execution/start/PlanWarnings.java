@@ -1,6 +1,7 @@
 package dev.segue.execution.start;
 
 import dev.segue.job.Job;
+import dev.segue.planner.graph.NodeId;
 import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanGraph;
 import dev.segue.planner.graph.PlanNode;
@@ -34,6 +35,16 @@ final class PlanWarnings {
                     + step.state().growthAdvice()
                     + "."));
       }
+      if (step.effect() instanceof RowEffect.DependsOnBatch effect
+          && step.input(0).aggregated()
+          && !isInLoop(node, plan)) {
+        warnings.add(
+            say(
+                step,
+                "it sees only the groups that the aggregate gives in one batch. To work over all batches, "
+                    + effect.advice()
+                    + "."));
+      }
       if (step.effect() instanceof RowEffect.MarksEventTime mark && mark.policy().hold()) {
         SourceTrace.of(node.input(), mark.column()).stream()
             .filter(
@@ -50,6 +61,20 @@ final class PlanWarnings {
       }
     }
     return warnings;
+  }
+
+  private static boolean isInLoop(PlanNode node, PlanGraph plan) {
+    for (PlanNode loop : plan.nodes(Operation.Loop.class)) {
+      if (isAtOrBelow(node.id(), loop)
+          && isAtOrBelow(loop.operation(Operation.Loop.class).bodyInput(), node)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isAtOrBelow(NodeId id, PlanNode node) {
+    return PlanGraph.below(node).nodes().stream().anyMatch(below -> below.id().equals(id));
   }
 
   private static String say(Step step, String text) {

@@ -37,6 +37,16 @@ public class StepRuntime implements OperatorContext {
   }
 
   @Override
+  public final long batchId() {
+    return task.batch().id();
+  }
+
+  @Override
+  public final int taskNumber() {
+    return task.number();
+  }
+
+  @Override
   public final Watermarks watermarks() {
     return bound.watermarks();
   }

@@ -9,17 +9,23 @@ import java.io.IOException;
 /**
  * What one attempt of a task works with.
  *
+ * @param number its place among all the tasks of the batch
  * @param rejects where its bad records and the rows that its steps set aside go
  */
 public record TaskContext(
-    WorkerProcess worker, BatchInfo batch, Task.Blocks blocks, TaskReport report, Rejects rejects)
+    WorkerProcess worker,
+    BatchInfo batch,
+    int number,
+    Task.Blocks blocks,
+    TaskReport report,
+    Rejects rejects)
     implements Closeable {
   /** Starts an attempt of the task with a number. */
   public static TaskContext open(
       WorkerProcess worker, BatchInfo batch, int task, Task.Blocks blocks) {
     TaskReport report = new TaskReport();
     return new TaskContext(
-        worker, batch, blocks, report, new Rejects(batch, task, worker, blocks, report));
+        worker, batch, task, blocks, report, new Rejects(batch, task, worker, blocks, report));
   }
 
   public Environment environment() {

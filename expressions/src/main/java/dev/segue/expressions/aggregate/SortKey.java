@@ -17,10 +17,10 @@ import java.math.BigInteger;
  * sign flipped: 8 bytes, or 16 for a wide decimal. Text follows each zero byte with 255, and ends
  * with two zeros. An array ends with one zero.
  */
-final class SortKey {
+public final class SortKey {
   private SortKey() {}
 
-  static void write(Vector vector, int row, ByteWriter out) {
+  public static void write(Vector vector, int row, ByteWriter out) {
     out.writeByte(vector.isNull(row) ? 1 : 2);
     if (vector.isNull(row)) {
       return;

@@ -127,12 +127,7 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
               "a `session_window` cannot run under `outputMode: update`, since sessions that merge would leave rows that nothing takes back.")
           .withNote("Use `outputMode: append` with a `watermark`, or `outputMode: complete`.");
     }
-    if (grouping.hasSessions() && grouping.plainKeys().isEmpty()) {
-      throw new SegueException(
-              "a `session_window` needs another key in `groupBy`, such as the user whose session it is.")
-          .withNote(
-              "For sessions over the whole stream, add a constant key, such as `1 as stream`.");
-    }
+
     if (mode == OutputMode.APPEND && !grouping.closes()) {
       String otherMode = grouping.hasSessions() ? "complete" : "update";
       throw new SegueException(

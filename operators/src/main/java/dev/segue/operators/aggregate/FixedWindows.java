@@ -4,6 +4,7 @@ import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.vector.LongVector;
 import java.io.IOException;
 import java.util.List;
@@ -56,7 +57,7 @@ record FixedWindows(Expression time, long size, long slide, long offset) impleme
   @Override
   public String layout() {
     return "window("
-        + Grouping.spell(time)
+        + StateLayout.spell(time)
         + ", "
         + WindowArguments.format(size)
         + (slide == size && offset == 0 ? "" : ", " + WindowArguments.format(slide))

@@ -8,6 +8,7 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
 import dev.segue.spi.sink.OutputMode;
+import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.step.StepContext;
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
@@ -17,7 +18,6 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -118,23 +118,9 @@ record Grouping(
       text.add(
           key == windowKey
               ? requireNonNull(windowing).layout()
-              : spell(expressions.get(key)) + ": " + storedType(keys.type(key)));
+              : StateLayout.spell(expressions.get(key)) + ": " + storedType(keys.type(key)));
     }
     return text.toString();
-  }
-
-  /** An expression with its names in lower case, and its params' values in place. */
-  static String spell(Expression expression) {
-    return ExpressionPrinter.print(
-        expression.transform(
-            node -> {
-              if (node instanceof Expression.ColumnReference column) {
-                return new Expression.ColumnReference(column.name().toLowerCase(Locale.ROOT));
-              }
-              return node instanceof Expression.Variable variable && variable.value() != null
-                  ? variable.value()
-                  : node;
-            }));
   }
 
   private static String storedType(DataType type) {

@@ -4,6 +4,7 @@ import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.IntervalType;
 import dev.segue.spi.type.Primitive;
@@ -44,7 +45,7 @@ record SessionWindows(Expression time, Expression gap, String gapLayout) impleme
           "the gap must be an interval of a fixed length, or text such as '5 minutes', but it is "
               + type);
     }
-    return new SessionWindows(time, gap, Grouping.spell(gap));
+    return new SessionWindows(time, gap, StateLayout.spell(gap));
   }
 
   @Override
@@ -65,7 +66,7 @@ record SessionWindows(Expression time, Expression gap, String gapLayout) impleme
 
   @Override
   public String layout() {
-    return "session_window(" + Grouping.spell(time) + ", " + gapLayout + ")";
+    return "session_window(" + StateLayout.spell(time) + ", " + gapLayout + ")";
   }
 
   private static LongVector asIntervals(Vector gaps) {

@@ -4,11 +4,13 @@ import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.RowKinds;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
 import dev.segue.spi.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Consecutive rows of a batch. */
 public record RowRange(Batch rows, int from, int to) {
@@ -21,20 +23,28 @@ public record RowRange(Batch rows, int from, int to) {
     return to - from;
   }
 
+  public Batch toBatch() {
+    return size() == rows.size() ? rows : rows.select(Vectors.range(from, to), size());
+  }
+
   /** The rows of some ranges, one after another. A column that nothing reads stays a stand-in. */
   public static Batch concatenate(StructType columns, List<RowRange> ranges) {
-    int size = ranges.stream().mapToInt(RowRange::size).sum();
     if (ranges.size() == 1) {
-      RowRange only = ranges.get(0);
-      return size == only.rows.size()
-          ? only.rows
-          : only.rows.select(Vectors.range(only.from, only.to), size);
+      return ranges.get(0).toBatch();
     }
+    int size = ranges.stream().mapToInt(RowRange::size).sum();
     List<Vector> joined = new ArrayList<>(columns.size());
     for (int column = 0; column < columns.size(); column++) {
       joined.add(concatenate(column, columns.type(column), ranges, size));
     }
-    return new Batch(joined, size);
+    RowKinds.Builder kinds = new RowKinds.Builder();
+    if (ranges.stream().anyMatch(range -> range.rows.kinds() != null)) {
+      ranges.forEach(
+          range ->
+              IntStream.range(range.from, range.to)
+                  .forEach(row -> kinds.appendFrom(range.rows, row)));
+    }
+    return new Batch(joined, size).withKinds(kinds.build());
   }
 
   private static Vector concatenate(int column, DataType type, List<RowRange> ranges, int size) {

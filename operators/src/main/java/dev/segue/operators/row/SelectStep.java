@@ -1,11 +1,16 @@
 package dev.segue.operators.row;
 
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.operators.over.OverExpansion;
 import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.option.Property;
+import dev.segue.spi.step.Component;
 import dev.segue.spi.step.StepContext;
 import dev.segue.spi.step.StepDefinition;
 import dev.segue.spi.step.StepPlan;
+import dev.segue.spi.step.StreamType;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -20,6 +25,12 @@ public final class SelectStep extends StepDefinition<SelectStep.Properties> {
 
   public SelectStep() {
     super("select", Properties.class, "Gives a list of expressions as the columns.");
+  }
+
+  @Override
+  public List<Component> expand(Node properties, StreamType input) {
+    return OverExpansion.ofSelect(
+        NodeReader.read(properties, Properties.class).columns(), input, properties.location());
   }
 
   @Override

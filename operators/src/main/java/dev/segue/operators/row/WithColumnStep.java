@@ -1,6 +1,7 @@
 package dev.segue.operators.row;
 
 import dev.segue.expressions.NamedExpression;
+import dev.segue.operators.over.OverExpansion;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Node;
@@ -32,11 +33,15 @@ public final class WithColumnStep extends StepDefinition<WithColumnStep.Properti
 
   @Override
   public List<Component> expand(Node properties, StreamType input) {
-    if (!(properties instanceof Node.Entries columns) || columns.entries().size() < 2) {
+    if (!(properties instanceof Node.Entries columns)) {
       return List.of();
     }
-    // A value that YAML has cut at a comma shows only beside its neighbours.
-    NodeReader.read(columns, Properties.class);
+    // Read them together: a value that YAML has cut at a comma shows only beside its neighbours.
+    Map<String, Expression> values = NodeReader.read(columns, Properties.class).columns();
+    List<Component> windowed = OverExpansion.ofWithColumn(columns, values, input);
+    if (!windowed.isEmpty() || values.size() < 2) {
+      return windowed;
+    }
     return columns.entries().entrySet().stream()
         .map(
             entry ->

@@ -148,7 +148,6 @@ class AggregateStepTest {
       window(amount, '1s')           | `amount` is int
       window(ts, who)                | must be a constant
       window(ts, '1s').start         | must be a whole key
-      session_window(ts, '1s')       | needs another key
       map(who, amount)               | cannot group by
       who as n                       | would be named `n`
       """)

@@ -72,7 +72,9 @@ public final class StepPlanner {
     refuseRepeatedNames(plan.lineage().output());
     requireRunnable(plan, request.inputs());
     if (plan.rows() instanceof RowEffect.MarksEventTime) {
-      requireParamsOnly(properties, scope);
+      requireParamsOnly(properties, scope, "the watermark's options");
+    } else if (definition.takesOnlyParams(step.properties())) {
+      requireParamsOnly(properties, scope, "this step's properties");
     }
     NodeId id = ids.next();
     StreamType output = outputOf(plan, request.inputs());
@@ -218,13 +220,15 @@ public final class StepPlanner {
     }
   }
 
-  private static void requireParamsOnly(Rewritten properties, Scope scope) {
+  private static void requireParamsOnly(Rewritten properties, Scope scope, String what) {
     for (String variable : properties.variables()) {
       if (!scope.params().containsKey(variable)) {
         throw new SegueException(
             "the variable `"
                 + variable
-                + "` cannot stand here, since state depends on the watermark's options. Use a constant or a param.");
+                + "` cannot stand here, since state depends on "
+                + what
+                + ". Use a constant or a param.");
       }
     }
   }

@@ -68,6 +68,9 @@ public sealed interface Expression extends Serializable {
   /** {@code value desc nulls first}, in an {@code orderBy}. */
   record Ordering(Expression value, boolean descending, boolean nullsFirst) implements Expression {}
 
+  /** {@code function over (window)}. */
+  record Over(Expression function, WindowDefinition window) implements Expression {}
+
   /** The expressions directly inside this one. */
   default List<Expression> children() {
     List<Expression> children = new ArrayList<>();
@@ -98,6 +101,8 @@ public sealed interface Expression extends Serializable {
     } else if (this instanceof Ordering ordering) {
       return new Ordering(
           change.apply(ordering.value()), ordering.descending(), ordering.nullsFirst());
+    } else if (this instanceof Over over) {
+      return new Over(change.apply(over.function()), over.window().mapExpressions(change));
     }
     return this;
   }

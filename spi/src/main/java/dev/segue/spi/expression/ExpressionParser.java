@@ -29,12 +29,20 @@ public final class ExpressionParser {
   private static final List<Set<String>> BY_PRECEDENCE =
       List.of(Operators.COMPARISONS, Operators.ADDITIVE, Operators.MULTIPLICATIVE);
 
+  /**
+   * The offset and the default of {@code lag}, which come before the flag for {@code ignore nulls}.
+   */
+  private static final List<Expression> LAG_DEFAULTS =
+      List.of(new Literal(Primitive.INT, 1), new Literal(Primitive.VOID, null));
+
   private final Tokens tokens;
   private final LiteralParser literals;
+  private final WindowParser windows;
 
   private ExpressionParser(String text) {
     tokens = new Tokens("expression", text);
     literals = new LiteralParser(tokens);
+    windows = new WindowParser(tokens, this::inner);
   }
 
   /** Reads an expression, which may end with an alias or with a sort order. */
@@ -46,14 +54,9 @@ public final class ExpressionParser {
   }
 
   private Expression suffixed(Expression value) {
-    boolean descending = tokens.accept("desc");
-    boolean directed = descending || tokens.accept("asc");
-    if (tokens.accept("nulls", "first")) {
-      return new Ordering(value, descending, true);
-    } else if (tokens.accept("nulls", "last")) {
-      return new Ordering(value, descending, false);
-    } else if (directed) {
-      return new Ordering(value, descending, !descending);
+    Expression ordered = windows.ordered(value);
+    if (ordered instanceof Ordering) {
+      return ordered;
     } else if (tokens.accept("as", "(")) {
       List<String> names = new ArrayList<>();
       do {
@@ -279,8 +282,9 @@ public final class ExpressionParser {
       filter = inner();
       tokens.expect(")");
     }
-    nullTreatment(arguments);
-    return new Call(name, List.copyOf(arguments), distinct, filter);
+    nullTreatment(name, arguments);
+    Call call = new Call(name, List.copyOf(arguments), distinct, filter);
+    return tokens.accept("over", "(") ? new Expression.Over(call, windows.window()) : call;
   }
 
   private List<Expression> arguments(String function) {
@@ -293,12 +297,15 @@ public final class ExpressionParser {
     if (function.equals("trim") && tokens.accept("from")) {
       arguments.add(inner());
     }
-    nullTreatment(arguments);
+    nullTreatment(function, arguments);
     return arguments;
   }
 
-  private void nullTreatment(List<Expression> arguments) {
+  private void nullTreatment(String function, List<Expression> arguments) {
     if (tokens.accept("ignore", "nulls")) {
+      if (function.equals("lag") && !arguments.isEmpty() && arguments.size() < 3) {
+        arguments.addAll(LAG_DEFAULTS.subList(arguments.size() - 1, LAG_DEFAULTS.size()));
+      }
       arguments.add(new Literal(Primitive.BOOLEAN, true));
     } else {
       tokens.accept("respect", "nulls");

@@ -89,6 +89,9 @@ public final class ExpressionPrinter {
       write(alias.value(), Precedence.OR);
       String names = alias.names().stream().map(Field::quote).collect(Collectors.joining(", "));
       out.append(" as ").append(alias.names().size() == 1 ? names : "(" + names + ")");
+    } else if (expression instanceof Expression.Over over) {
+      write(over.function(), Precedence.PRIMARY);
+      out.append(" over ").append(over.window());
     } else if (expression instanceof Ordering ordering) {
       write(ordering.value(), Precedence.OR);
       out.append(ordering.descending() ? " desc" : " asc");

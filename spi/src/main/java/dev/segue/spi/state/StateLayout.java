@@ -3,8 +3,10 @@ package dev.segue.spi.state;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionParser;
+import dev.segue.spi.expression.ExpressionPrinter;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -37,6 +39,20 @@ public record StateLayout(String identity, List<String> parts) implements Serial
    */
   public static boolean sameText(String a, String b) {
     return a.equals(b) || canonical(a).equals(canonical(b));
+  }
+
+  /** An expression as a layout has it: its names in lower case, and its params' values in place. */
+  public static String spell(Expression expression) {
+    return ExpressionPrinter.print(
+        expression.transform(
+            node -> {
+              if (node instanceof Expression.ColumnReference column) {
+                return new Expression.ColumnReference(column.name().toLowerCase(Locale.ROOT));
+              }
+              return node instanceof Expression.Variable variable && variable.value() != null
+                  ? variable.value()
+                  : node;
+            }));
   }
 
   /** The error for a step that cannot read state of another layout as this one. */

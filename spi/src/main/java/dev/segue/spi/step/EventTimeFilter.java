@@ -61,29 +61,18 @@ public final class EventTimeFilter extends Operator {
     IntPredicate isLate =
         row -> !times.isNull(row) && values[row] <= late && late != Watermarks.NO_TIME;
     IntPredicate lacksTime = row -> times.isNull(row) && missing == MissingTime.REJECTED;
-    Batch timely = where(rows, isLate.or(lacksTime).negate());
+    Batch timely = rows.where(isLate.or(lacksTime).negate());
     if (timely.size() < rows.size()) {
-      Batch lateRows = where(rows, isLate);
+      Batch lateRows = rows.where(isLate);
       if (lateRows.size() > 0) {
         context.reject(Rejection.LATE, schema, lateRows, context.watermarks().whyLate());
       }
       context.reject(
           Rejection.NO_EVENT_TIME,
           schema,
-          where(rows, lacksTime),
+          rows.where(lacksTime),
           "the event time `" + schema.name(column) + "` is null");
     }
     return timely;
-  }
-
-  private static Batch where(Batch rows, IntPredicate test) {
-    int[] chosen = new int[rows.size()];
-    int count = 0;
-    for (int row = 0; row < rows.size(); row++) {
-      if (test.test(row)) {
-        chosen[count++] = row;
-      }
-    }
-    return count == rows.size() ? rows : rows.select(chosen, count);
   }
 }

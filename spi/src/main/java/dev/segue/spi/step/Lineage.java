@@ -35,11 +35,7 @@ public record Lineage(
 
   /** The first input's columns as they are, from a step that evaluates some expressions. */
   public static Lineage unchanged(StructType input, List<Expression> reads) {
-    Builder columns = builder().reads(0, reads);
-    for (int column = 0; column < input.size(); column++) {
-      columns.add(input.fields().get(column), new Copy(0, column));
-    }
-    return columns.build();
+    return builder().copies(0, input).reads(0, reads).build();
   }
 
   /** The columns of a user's code, of which nothing more is known. */
@@ -64,6 +60,28 @@ public record Lineage(
       fields.add(field);
       derivations.add(derivation);
       return this;
+    }
+
+    /** Adds all of an input's columns, untouched. */
+    public Builder copies(int input, StructType columns) {
+      for (int column = 0; column < columns.size(); column++) {
+        add(columns.fields().get(column), new Copy(input, column));
+      }
+      return this;
+    }
+
+    /**
+     * Adds an input's column, for a step that may give it after the watermark has passed it. It
+     * then stops being an event time.
+     *
+     * @param inTime whether the step never does so with this column
+     */
+    public Builder delayed(int input, StreamType type, int column, boolean inTime) {
+      Field field = type.schema().fields().get(column);
+      return inTime || !type.eventTimes().contains(column)
+          ? add(field, new Copy(input, column))
+          : add(field, new Generated())
+              .reads(input, List.of(new Expression.ColumnReference(field.name())));
     }
 
     public Builder generated(List<Field> more) {

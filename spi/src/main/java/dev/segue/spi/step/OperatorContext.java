@@ -8,6 +8,14 @@ import java.util.function.Function;
 
 /** Where an operator's rows go, and what it may use while it runs. */
 public interface OperatorContext extends RowContext {
+  /** The batch's id, which is greater than that of any batch that wrote the state. */
+  long batchId();
+
+  /**
+   * The task's number in its batch. Of two tasks that run one step, the lower has the earlier rows.
+   */
+  int taskNumber();
+
   /** Gives rows. */
   void emit(Batch rows) throws IOException;
 
@@ -19,11 +27,6 @@ public interface OperatorContext extends RowContext {
 
   /** A state table's entries in the current key group. */
   default KeyValueStore state(String table) {
-    throw hasNoState();
-  }
-
-  /** The batch's id, which is greater than that of any batch that wrote the state. */
-  default long batchId() {
     throw hasNoState();
   }
 

@@ -17,6 +17,13 @@ public sealed interface RowEffect extends Serializable {
   /** Which rows it gives depends on their positions in their source. */
   record UsesPositions() implements RowEffect {}
 
+  /**
+   * Which rows it gives depends on which others are in their batch.
+   *
+   * @param advice ends a sentence that starts "To work over all batches,"
+   */
+  record DependsOnBatch(String advice) implements RowEffect {}
+
   /** It passes all rows on, and starts a watermark that follows one of their columns. */
   record MarksEventTime(int column, WatermarkPolicy policy) implements RowEffect {}
 

@@ -57,6 +57,14 @@ public abstract class StepDefinition<P extends Record> {
     return Optional.empty();
   }
 
+  /**
+   * Whether its state depends on all of these properties, so that no variable but a param may stand
+   * in them.
+   */
+  public boolean takesOnlyParams(Node properties) {
+    return false;
+  }
+
   /** The simpler steps that these properties stand for; none if the step is planned as it is. */
   public List<Component> expand(Node properties, StreamType input) {
     return List.of();

@@ -3,6 +3,7 @@ package dev.segue.spi.vector;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,18 @@ public record Batch(
         count,
         origin == null ? null : origin.select(rows, count),
         kinds == null ? null : kinds.select(rows, count));
+  }
+
+  /** The rows that pass a test. */
+  public Batch where(IntPredicate test) {
+    int[] chosen = new int[size];
+    int count = 0;
+    for (int row = 0; row < size; row++) {
+      if (test.test(row)) {
+        chosen[count++] = row;
+      }
+    }
+    return count == size ? this : select(chosen, count);
   }
 
   /** One row as objects. */

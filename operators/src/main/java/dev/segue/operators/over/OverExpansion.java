@@ -1,0 +1,199 @@
+package dev.segue.operators.over;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.expressions.function.ColumnNames;
+import dev.segue.spi.error.Location;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Stars;
+import dev.segue.spi.expression.WindowDefinition;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.step.Component;
+import dev.segue.spi.step.StreamType;
+import dev.segue.spi.type.StructType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Turns a {@code select} or {@code withColumn} that holds {@code over} into simpler steps. An
+ * {@link OverStep} for each window adds the functions' results as columns, and the step itself then
+ * reads those.
+ */
+public final class OverExpansion {
+  private final StructType input;
+  private final Location location;
+  private final Map<Expression.Over, String> columns = new LinkedHashMap<>();
+  private int lastNumber;
+
+  private OverExpansion(StructType input, Location location) {
+    this.input = input;
+    this.location = location;
+  }
+
+  /** The steps for a {@code select}; none if it holds no {@code over}. */
+  public static List<Component> ofSelect(
+      List<Expression> items, StreamType input, Location location) {
+    if (items.stream().noneMatch(OverExpansion::hasOver)) {
+      return List.of();
+    }
+    OverExpansion expansion = new OverExpansion(input.schema(), location);
+    List<Node> rewritten = new ArrayList<>();
+    for (Expression item : items) {
+      if (item.equals(new Expression.Star(null))) {
+        input
+            .schema()
+            .names()
+            .forEach(
+                name ->
+                    rewritten.add(
+                        new Node.Attached(new Expression.ColumnReference(name), location)));
+      } else {
+        rewritten.add(expansion.rewrite(keepingName(item), location));
+      }
+    }
+    List<Component> steps = expansion.overSteps();
+    steps.add(new Component("select", new Node.Items(rewritten, location)));
+    return steps;
+  }
+
+  /**
+   * The steps for a {@code withColumn}, given its entries as written and as parsed; none if it
+   * holds no {@code over}.
+   */
+  public static List<Component> ofWithColumn(
+      Node.Entries written, Map<String, Expression> values, StreamType input) {
+    if (values.values().stream().noneMatch(OverExpansion::hasOver)) {
+      return List.of();
+    }
+    List<String> names = List.copyOf(written.entries().keySet());
+    List<Component> steps = new ArrayList<>();
+    Node.Entries rest = written.without(names.get(0));
+    if (hasOver(requireNonNull(values.get(names.get(0))))) {
+      Node.Entries together = new Node.Entries(Map.of(), written.location());
+      OverExpansion expansion =
+          new OverExpansion(input.schema(), locationOf(written, names.get(0)));
+      for (String name : names) {
+        Expression value = requireNonNull(values.get(name));
+        if (needsAny(value, together.entries().keySet())) {
+          break;
+        }
+        together = together.with(name, expansion.rewrite(value, locationOf(written, name)));
+        rest = rest.without(name);
+      }
+      steps.addAll(expansion.overSteps());
+      steps.add(new Component("withColumn", together));
+      steps.add(expansion.dropStep());
+    } else {
+      steps.add(
+          new Component(
+              "withColumn",
+              new Node.Entries(
+                  Map.of(names.get(0), requireNonNull(written.get(names.get(0)))),
+                  locationOf(written, names.get(0)))));
+    }
+    if (!rest.entries().isEmpty()) {
+      steps.add(new Component("withColumn", rest));
+    }
+    return steps;
+  }
+
+  private static Location locationOf(Node.Entries entries, String name) {
+    return requireNonNull(entries.get(name)).location();
+  }
+
+  private static boolean hasOver(Expression value) {
+    return !value.find(Expression.Over.class).isEmpty();
+  }
+
+  /**
+   * Whether a value must wait for some earlier entries: a window reads one, or a star stands for
+   * them.
+   */
+  private static boolean needsAny(Expression value, Set<String> earlier) {
+    boolean hasStar = !Stars.expand(value, StructType.EMPTY).equals(value);
+    List<Expression.ColumnReference> read =
+        value.find(Expression.Over.class).stream()
+            .flatMap(over -> over.find(Expression.ColumnReference.class).stream())
+            .toList();
+    return earlier.stream()
+        .anyMatch(
+            name ->
+                hasStar || read.stream().anyMatch(column -> column.name().equalsIgnoreCase(name)));
+  }
+
+  private static Expression keepingName(Expression item) {
+    boolean namesItself =
+        item instanceof Expression.Alias
+            || item instanceof Expression.Star
+            || (item instanceof Expression.Call call && call.name().startsWith("explode"));
+    return namesItself || !hasOver(item)
+        ? item
+        : new Expression.Alias(item, List.of(ColumnNames.of(item)));
+  }
+
+  private Node rewrite(Expression value, Location where) {
+    return new Node.Attached(extract(Stars.expand(value, input)), where);
+  }
+
+  private Expression extract(Expression value) {
+    return value instanceof Expression.Over over
+        ? new Expression.ColumnReference(columns.computeIfAbsent(over, unused -> freeName()))
+        : value.mapChildren(this::extract);
+  }
+
+  private String freeName() {
+    String name;
+    do {
+      name = "_over" + ++lastNumber;
+    } while (input.find(name) >= 0);
+    return name;
+  }
+
+  private List<Component> overSteps() {
+    Map<WindowDefinition, Map<String, Node>> byWindow = new LinkedHashMap<>();
+    columns.forEach(
+        (over, name) ->
+            byWindow
+                .computeIfAbsent(
+                    OverStep.withoutFrame(over.window()), unused -> new LinkedHashMap<>())
+                .put(name, new Node.Attached(over, location)));
+    List<Component> steps = new ArrayList<>();
+    Node.Entries shared = new Node.Entries(Map.of(), location);
+    if (byWindow.size() > 1) {
+      // The first window's step gives its rows key by key, so the later ones need their read order.
+      Node column = new Node.Scalar(readOrderName(), readOrderName(), true, location);
+      steps.add(new Component(ReadOrderStep.NAME, column));
+      shared = shared.with("ties", column);
+    }
+    for (Map<String, Node> functions : byWindow.values()) {
+      steps.add(
+          new Component(
+              OverStep.NAME, shared.with("columns", new Node.Entries(functions, location))));
+    }
+    return steps;
+  }
+
+  private String readOrderName() {
+    String name = "_read_order";
+    while (input.find(name) >= 0) {
+      name += "_";
+    }
+    return name;
+  }
+
+  private Component dropStep() {
+    List<String> added = new ArrayList<>(columns.values());
+    if (columns.keySet().stream()
+            .map(over -> OverStep.withoutFrame(over.window()))
+            .distinct()
+            .count()
+        > 1) {
+      added.add(readOrderName());
+    }
+    return new Component(
+        "drop", new Node.Items(added.stream().<Node>map(Node::scalar).toList(), location));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.segue.operators.over;
+
+import dev.segue.operators.ordering.ColumnSubset;
+import dev.segue.operators.ordering.EventTimeBuffer;
+import dev.segue.spi.state.StateTable;
+import dev.segue.spi.step.OperatorContext;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The form in which rows wait for the watermark: the stored columns, the key, and last the rounded
+ * time if the order has one.
+ */
+record WaitingRows(ColumnSubset stored, WindowOrder order) {
+  private static final String TABLE = "waiting";
+
+  StateTable table() {
+    return EventTimeBuffer.table(TABLE, columns());
+  }
+
+  EventTimeBuffer open(OperatorContext context) {
+    StructType columns = columns();
+    return new EventTimeBuffer(
+        TABLE,
+        columns,
+        order.roundsTimes() ? columns.size() - 1 : stored.placeOf(order.timeColumn()),
+        context);
+  }
+
+  /** Rows in this form, from those that the exchange gives. */
+  Batch of(Batch rows) {
+    Vector keys = rows.column(rows.columns().size() - 1);
+    if (!order.roundsTimes()) {
+      return stored.narrow(rows, keys);
+    }
+    long[] times = ((LongVector) rows.column(order.timeColumn())).values();
+    long[] rounded = new long[rows.size()];
+    Arrays.setAll(rounded, row -> order.lastInstantOf(times[row]));
+    return stored.narrow(
+        rows, keys, new LongVector(Primitive.TIMESTAMP, rows.size(), rounded, null));
+  }
+
+  BytesVector keysOf(Batch rows) {
+    return (BytesVector) rows.column(rows.columns().size() - (order.roundsTimes() ? 2 : 1));
+  }
+
+  private StructType columns() {
+    StructType columns = EventTimeBuffer.withKey(stored.schema());
+    return order.roundsTimes()
+        ? columns.plus(List.of(new Field("_time", Primitive.TIMESTAMP)))
+        : columns;
+  }
+}

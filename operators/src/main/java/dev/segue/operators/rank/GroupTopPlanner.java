@@ -1,0 +1,173 @@
+package dev.segue.operators.rank;
+
+import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.operators.ordering.ColumnSubset;
+import dev.segue.operators.ordering.PartitionKeys;
+import dev.segue.operators.ordering.SortOrder;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.ExpressionPrinter;
+import dev.segue.spi.option.ColumnName;
+import dev.segue.spi.sink.OutputMode;
+import dev.segue.spi.state.StateLayout;
+import dev.segue.spi.step.ChangePlan;
+import dev.segue.spi.step.Changes;
+import dev.segue.spi.step.Distribution;
+import dev.segue.spi.step.Lineage;
+import dev.segue.spi.step.Operator;
+import dev.segue.spi.step.StatePlan;
+import dev.segue.spi.step.StepContext;
+import dev.segue.spi.step.StepPlan;
+import dev.segue.spi.step.StreamType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans a {@code top} with {@code per}. */
+final class GroupTopPlanner {
+  private static final String POSITION = "position";
+
+  private final TopStep.Properties properties;
+  private final StepContext context;
+  private final StreamType input;
+  private final StructType schema;
+  private final List<Expression> per;
+  private final List<Integer> keys;
+
+  /** Whether each batch brings all the rows anew. */
+  private final boolean takesWholeTable;
+
+  private final int closingColumn;
+
+  GroupTopPlanner(TopStep.Properties properties, List<Expression> per, StepContext context) {
+    this.properties = properties;
+    this.context = context;
+    this.per = per;
+    input = context.input();
+    schema = input.schema();
+    keys = per.stream().map(this::columnOf).distinct().toList();
+    takesWholeTable = input.aggregated() && context.outputMode() == OutputMode.COMPLETE;
+    closingColumn =
+        takesWholeTable
+            ? GroupTop.NONE
+            : keys.stream().filter(input.eventTimes()::contains).findFirst().orElse(GroupTop.NONE);
+  }
+
+  StepPlan plan() {
+    ExpressionCompiler compiler = new ExpressionCompiler(schema, context.environment());
+    StructType keyType = PartitionKeys.typeOf(per, compiler);
+    SortOrder order = new SortOrder(properties.orderBy(), compiler);
+    boolean givesChanges = !takesWholeTable && closingColumn == GroupTop.NONE;
+    List<Field> ranks = rankColumns(givesChanges);
+    Changes changes = takesWholeTable ? null : input.changes();
+
+    Lineage.Builder lineage = Lineage.builder().reads(0, per).reads(0, properties.orderBy());
+    // A row may leave long after its time, so only the time that closes its group stays an event
+    // time.
+    IntStream.range(0, schema.size())
+        .forEach(column -> lineage.delayed(0, input, column, column == closingColumn));
+    lineage.generated(ranks).reads(0, changes == null ? List.of() : changes.keyIn(schema));
+
+    ColumnSubset stored = ColumnSubset.of(schema, context::isUsed, per);
+    GroupTop top =
+        new GroupTop(
+            new Limit(properties.n(), properties.ties()),
+            schema,
+            keys,
+            closingColumn,
+            stored,
+            ranks.size());
+    if (takesWholeTable) {
+      return StepPlan.of(lineage.build(), () -> new TableTop(top, order))
+          .distributed(new Distribution.Single(() -> new Preselection(top, order)));
+    }
+    Supplier<Operator> operator =
+        changes == null
+            ? () -> new RowsTop(top, order)
+            : () -> new ChangesTop(top, order, changes.key());
+    // Where groups are many, most rows would survive a preselection.
+    boolean preselects = changes == null && (!givesChanges || keys.isEmpty());
+    StatePlan state =
+        StatePlan.of(
+            properties.name(),
+            layout(order, stored, changes),
+            changes == null ? RowsTop.tables(top, keyType) : ChangesTop.tables(top, keyType));
+    StepPlan plan =
+        StepPlan.of(lineage.build(), operator)
+            .distributed(
+                new Distribution.ByKey(
+                    per,
+                    preselects
+                        ? () -> new Preselection(top, order)
+                        : () -> new Admission(top, order)))
+            .takingChanges(0, ChangePlan.Form.RETRACTIONS);
+    return givesChanges
+        ? plan.keeping(state.growing("put a window that a `watermark` closes in `per`"))
+            .givingChanges(Changes.keyedBy(changeKey(ranks)))
+        : plan.keeping(state);
+  }
+
+  private int columnOf(Expression key) {
+    if (key instanceof Expression.ColumnReference column) {
+      return schema.indexOf(column.name());
+    }
+    throw new SegueException(
+        "`per` takes columns, but has `"
+            + ExpressionPrinter.print(key)
+            + "`. Give that a column with `withColumn` first.");
+  }
+
+  /** The rank; and in a change stream with ties, a position too, since a rank is then no key. */
+  private List<Field> rankColumns(boolean givesChanges) {
+    List<Field> columns = new ArrayList<>();
+    ColumnName rank = properties.rank();
+    if (rank != null || givesChanges) {
+      columns.add(new Field(rank == null ? "rank" : rank.name(), Primitive.INT));
+      if (schema.find(columns.get(0).name()) >= 0) {
+        throw new SegueException(
+            "there is a column `"
+                + columns.get(0).name()
+                + "` already. Name the rank's column otherwise, as in `rank: place`.");
+      }
+    }
+    if (givesChanges && properties.ties()) {
+      columns.add(new Field(columns.get(0).name() + "_" + POSITION, Primitive.INT));
+    }
+    return columns;
+  }
+
+  private List<Integer> changeKey(List<Field> ranks) {
+    List<Integer> key = new ArrayList<>(keys);
+    if (properties.n() > 1 || properties.ties()) {
+      key.add(schema.size() + ranks.size() - 1);
+    }
+    return key;
+  }
+
+  private StateLayout layout(SortOrder order, ColumnSubset stored, @Nullable Changes changes) {
+    return new StateLayout(
+        "the first "
+            + properties.n()
+            + (properties.ties() ? " with ties" : "")
+            + " per "
+            + spell(per)
+            + (closingColumn == GroupTop.NONE ? "" : " closed by the watermark,")
+            + " by "
+            + order.layout()
+            + (changes == null
+                ? " of rows ("
+                : " of changes to " + spell(changes.keyIn(schema)) + " (")
+            + stored.layout()
+            + ")");
+  }
+
+  private static String spell(List<Expression> values) {
+    return values.stream().map(StateLayout::spell).collect(Collectors.joining(", ", "[", "]"));
+  }
+}
