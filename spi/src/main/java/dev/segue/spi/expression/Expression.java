@@ -59,13 +59,19 @@ public sealed interface Expression extends Serializable {
     }
   }
 
+  /** {@code (a, b) -> body}, as an argument of a function such as {@code transform}. */
+  record Lambda(List<String> parameters, Expression body) implements Expression {}
+
+  /** A parameter of a {@link Lambda} around it. */
+  record Parameter(String name) implements Expression {}
+
   /** {@code cast}, or {@code try_cast} if it is lenient. */
   record Cast(Expression value, DataType type, boolean lenient) implements Expression {}
 
-  /** {@code value as name}. Only {@code explode} of a map takes two names. */
+  /** {@code value as name}. Only a generator, such as {@code explode}, takes several names. */
   record Alias(Expression value, List<String> names) implements Expression {}
 
-  /** {@code value desc nulls first}, in an {@code orderBy}. */
+  /** {@code value desc nulls first}, in an {@code orderBy} or a {@code within group}. */
   record Ordering(Expression value, boolean descending, boolean nullsFirst) implements Expression {}
 
   /** {@code function over (window)}. */
@@ -94,6 +100,8 @@ public sealed interface Expression extends Serializable {
       return new Member(change.apply(member.base()), member.name());
     } else if (this instanceof Star star && star.base() != null) {
       return new Star(change.apply(star.base()));
+    } else if (this instanceof Lambda lambda) {
+      return new Lambda(lambda.parameters(), change.apply(lambda.body()));
     } else if (this instanceof Cast cast) {
       return new Cast(change.apply(cast.value()), cast.type(), cast.lenient());
     } else if (this instanceof Alias alias) {

@@ -27,7 +27,37 @@ public final class ExpressionParser {
   private static final Map<String, String> TRIMS =
       Map.of("both", "trim", "leading", "ltrim", "trailing", "rtrim");
   private static final List<Set<String>> BY_PRECEDENCE =
-      List.of(Operators.COMPARISONS, Operators.ADDITIVE, Operators.MULTIPLICATIVE);
+      List.of(
+          Operators.COMPARISONS,
+          Set.of("|"),
+          Set.of("^"),
+          Set.of("&"),
+          Operators.SHIFTS,
+          Operators.ADDITIVE,
+          Operators.MULTIPLICATIVE);
+
+  /** The words that may stand in place of a comma, by function. */
+  private static final Map<String, Set<String>> SEPARATORS =
+      Map.of(
+          "substring",
+          Set.of("from", "for"),
+          "substr",
+          Set.of("from", "for"),
+          "overlay",
+          Set.of("placing", "from", "for"),
+          "trim",
+          Set.of("from"));
+
+  /** The functions that take a unit first, if they have three arguments. */
+  private static final Set<String> TAKE_UNITS =
+      Set.of(
+          "timestampadd",
+          "dateadd",
+          "date_add",
+          "timestampdiff",
+          "datediff",
+          "date_diff",
+          "timediff");
 
   /**
    * The offset and the default of {@code lag}, which come before the flag for {@code ignore nulls}.
@@ -37,6 +67,10 @@ public final class ExpressionParser {
 
   private final Tokens tokens;
   private final LiteralParser literals;
+
+  /** The parameters of the lambdas around the current position. */
+  private final List<String> parameters = new ArrayList<>();
+
   private final WindowParser windows;
 
   private ExpressionParser(String text) {
@@ -110,6 +144,11 @@ public final class ExpressionParser {
     }
     tokens.next();
     List<Expression> operands = new ArrayList<>(List.of(value));
+    if ((operator.equals("like") || operator.equals("ilike"))
+        && tokens.peek(1).is("(")
+        && Set.of("any", "some", "all").contains(operator(0))) {
+      return quantifiedLike(operator, negated, operands);
+    }
     if (operator.equals("in")) {
       tokens.expect("(");
       operands.addAll(list());
@@ -123,6 +162,15 @@ public final class ExpressionParser {
       operands.add(unary());
     }
     return negated ? new Call("not", call(operator, operands)) : call(operator, operands);
+  }
+
+  private Expression quantifiedLike(String operator, boolean negated, List<Expression> operands) {
+    // A text is unlike any pattern if it is not like all of them.
+    boolean all = tokens.next().is("all") != negated;
+    tokens.expect("(");
+    operands.addAll(list());
+    Call test = call(operator + (all ? "_all" : "_any"), operands);
+    return negated ? new Call("not", test) : test;
   }
 
   private Expression test(Expression value) {
@@ -163,7 +211,7 @@ public final class ExpressionParser {
     Expression literal = literals.literal();
     if (literal != null) {
       return postfix(literal);
-    } else if (!tokens.peek().is("-") && !tokens.peek().is("+")) {
+    } else if (!tokens.peek().is("-") && !tokens.peek().is("+") && !tokens.peek().is("~")) {
       return postfix(primary());
     }
     String sign = tokens.next().text();
@@ -223,7 +271,13 @@ public final class ExpressionParser {
     tokens.next();
     return token.kind() == Token.Kind.WORD && tokens.accept("(")
         ? function(token.lowerCase())
-        : new ColumnReference(token.text());
+        : reference(token.text());
+  }
+
+  private Expression reference(String name) {
+    return parameters.stream().anyMatch(name::equalsIgnoreCase)
+        ? new Expression.Parameter(name)
+        : new ColumnReference(name);
   }
 
   private static boolean isColumn(Token token) {
@@ -276,6 +330,9 @@ public final class ExpressionParser {
     boolean distinct = tokens.accept("distinct");
     List<Expression> arguments = tokens.peek().is(")") ? new ArrayList<>() : arguments(name);
     tokens.expect(")");
+    if (tokens.accept("within", "group", "(")) {
+      withinGroup(arguments);
+    }
     Expression filter = null;
     if (tokens.accept("filter", "(")) {
       tokens.expect("where");
@@ -287,18 +344,70 @@ public final class ExpressionParser {
     return tokens.accept("over", "(") ? new Expression.Over(call, windows.window()) : call;
   }
 
+  private void withinGroup(List<Expression> arguments) {
+    tokens.expect("order");
+    tokens.expect("by");
+    do {
+      Expression key = windows.ordered(inner());
+      arguments.add(key instanceof Ordering ? key : new Ordering(key, false, true));
+    } while (tokens.accept(","));
+    tokens.expect(")");
+  }
+
   private List<Expression> arguments(String function) {
     List<Expression> arguments = new ArrayList<>();
-    boolean substring = function.equals("substring") || function.equals("substr");
+    Token first = tokens.peek();
+    boolean startsWithWord = first.kind() == Token.Kind.WORD && tokens.peek(1).is(",");
+    if (function.equals("extract") && tokens.peek(1).is("from")) {
+      arguments.add(new Literal(Primitive.STRING, tokens.next().text()));
+      tokens.next();
+    } else if (function.equals("position")) {
+      // Here `in` separates the arguments, so the first cannot be a predicate.
+      tokens.descend();
+      arguments.add(binary(0));
+      tokens.ascend();
+      if (!tokens.accept("in") && !tokens.accept(",")) {
+        return arguments;
+      }
+    }
+    Set<String> separators = SEPARATORS.getOrDefault(function, Set.of());
     do {
-      Expression argument = inner();
+      Expression argument = startsLambda() ? lambda() : inner();
       arguments.add(function.equals("struct") && tokens.accept("as") ? alias(argument) : argument);
-    } while (tokens.accept(",") || (substring && (tokens.accept("from") || tokens.accept("for"))));
-    if (function.equals("trim") && tokens.accept("from")) {
-      arguments.add(inner());
+    } while (tokens.accept(",")
+        || (separators.contains(operator(0)) && tokens.accept(operator(0))));
+    if (startsWithWord && arguments.size() == 3 && TAKE_UNITS.contains(function)) {
+      arguments.set(0, new Literal(Primitive.STRING, first.text()));
     }
     nullTreatment(function, arguments);
     return arguments;
+  }
+
+  private boolean startsLambda() {
+    if (!tokens.peek().is("(")) {
+      return tokens.peek(1).is("->");
+    }
+    int ahead = 1;
+    while (tokens.peek(ahead).isName() && tokens.peek(ahead + 1).is(",")) {
+      ahead += 2;
+    }
+    return tokens.peek(ahead + 1).is(")") && tokens.peek(ahead + 2).is("->");
+  }
+
+  private Expression lambda() {
+    boolean enclosed = tokens.accept("(");
+    List<String> names = new ArrayList<>();
+    do {
+      names.add(tokens.name("a parameter's name"));
+    } while (enclosed && tokens.accept(","));
+    if (enclosed) {
+      tokens.expect(")");
+    }
+    tokens.expect("->");
+    parameters.addAll(names);
+    Expression body = inner();
+    parameters.subList(parameters.size() - names.size(), parameters.size()).clear();
+    return new Expression.Lambda(List.copyOf(names), body);
   }
 
   private void nullTreatment(String function, List<Expression> arguments) {

@@ -26,6 +26,10 @@ public final class ExpressionPrinter {
     NOT,
     PREDICATE,
     COMPARISON,
+    BITWISE_OR,
+    BITWISE_XOR,
+    BITWISE_AND,
+    SHIFT,
     ADDITIVE,
     MULTIPLICATIVE,
     SIGN,
@@ -64,6 +68,15 @@ public final class ExpressionPrinter {
           least == Precedence.PRIMARY && literal.type().isNumeric() ? "(" + text + ")" : text);
     } else if (expression instanceof ColumnReference column) {
       out.append(quote(column.name()));
+    } else if (expression instanceof Expression.Parameter parameter) {
+      out.append(quote(parameter.name()));
+    } else if (expression instanceof Expression.Lambda lambda) {
+      String names =
+          lambda.parameters().stream()
+              .map(ExpressionPrinter::quote)
+              .collect(Collectors.joining(", "));
+      out.append(lambda.parameters().size() == 1 ? names : "(" + names + ")").append(" -> ");
+      write(lambda.body(), Precedence.OR);
     } else if (expression instanceof Variable variable) {
       out.append('$').append(variable.name());
     } else if (expression instanceof Cast cast) {
@@ -114,7 +127,11 @@ public final class ExpressionPrinter {
       case "in", "between" -> Precedence.PREDICATE;
       case "isnull", "isnotnull" -> count == 1 ? Precedence.PREDICATE : Precedence.PRIMARY;
       case "like", "ilike", "rlike" -> count == 2 ? Precedence.PREDICATE : Precedence.PRIMARY;
-      case "+", "-", "||" -> count == 1 ? Precedence.SIGN : Precedence.ADDITIVE;
+      case "|" -> Precedence.BITWISE_OR;
+      case "^" -> Precedence.BITWISE_XOR;
+      case "&" -> Precedence.BITWISE_AND;
+      case "<<", ">>", ">>>" -> Precedence.SHIFT;
+      case "+", "-", "||", "~" -> count == 1 ? Precedence.SIGN : Precedence.ADDITIVE;
       case "*", "/", "%", "div" -> count > 1 ? Precedence.MULTIPLICATIVE : Precedence.PRIMARY;
       default -> Operators.COMPARISONS.contains(name) ? Precedence.COMPARISON : Precedence.PRIMARY;
     };
@@ -177,7 +194,13 @@ public final class ExpressionPrinter {
       }
       default -> {
         out.append(call.name()).append(call.distinct() ? "(distinct " : "(");
-        writeAll(arguments, ", ", Precedence.OR);
+        int plain =
+            (int) arguments.stream().takeWhile(argument -> !(argument instanceof Ordering)).count();
+        writeAll(arguments.subList(0, plain), ", ", Precedence.OR);
+        if (plain < arguments.size()) {
+          out.append(") within group (order by ");
+          writeAll(arguments.subList(plain, arguments.size()), ", ", Precedence.OR);
+        }
         if (call.filter() != null) {
           out.append(") filter (where ");
           write(call.filter(), Precedence.OR);

@@ -7,12 +7,16 @@ import java.util.Set;
  * How operators appear in a {@link Expression.Call}.
  *
  * <ul>
- *   <li>{@code + - * / % div = != < <= > >= <=>} take two arguments; {@code -} and {@code +} also
- *       take one.
+ *   <li>{@code + - * / % div = != < <= > >= <=> & | ^ << >> >>>} take two arguments; {@code -} and
+ *       {@code +} also take one, as {@code ~} does.
  *   <li>{@code and}, {@code or} and {@code ||} take two or more.
  *   <li>{@code not}, {@code isnull}, {@code isnotnull}, {@code in}, {@code between}, {@code like},
  *       {@code ilike} and {@code rlike} take their operands in written order. {@code a not in (b)}
  *       is {@code not} of {@code in}.
+ *   <li>{@code a like any (b, c)} is {@code like_any} of all three, and likewise with {@code all}
+ *       and {@code ilike}.
+ *   <li>The sort orders of a {@code within group} are a call's last arguments.
+ *   <li>A unit, as in {@code extract(year from ts)}, is text.
  *   <li>{@code case} takes conditions and values in pairs, then the {@code else} value if there is
  *       one.
  *   <li>A long chain of one precedence is flat, so that no walk of the tree runs deep. Its name
@@ -27,6 +31,7 @@ public final class Operators {
   public static final String CASE_OF = "case_of()";
 
   static final Set<String> COMPARISONS = Set.of("=", "!=", "<", "<=", ">", ">=", "<=>");
+  static final Set<String> SHIFTS = Set.of("<<", ">>", ">>>");
   static final Set<String> ADDITIVE = Set.of("+", "-", "||");
   static final Set<String> MULTIPLICATIVE = Set.of("*", "/", "%", "div");
 

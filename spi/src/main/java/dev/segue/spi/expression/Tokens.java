@@ -53,6 +53,18 @@ final class Tokens {
     }
   }
 
+  /**
+   * Passes over the {@code >} that ends a type, which may be the start of what looked like a shift.
+   */
+  void expectClosingAngle() {
+    Token token = peek();
+    if (token.is(">>") || token.is(">>>")) {
+      tokens.set(index, new Token(Token.Kind.SYMBOL, token.text().substring(1), token.start() + 1));
+    } else {
+      expect(">");
+    }
+  }
+
   void expectEnd() {
     if (!atEnd()) {
       throw expected("the end");

@@ -169,7 +169,7 @@ public final class TypeParser {
     } else {
       type = fields();
     }
-    tokens.expect(">");
+    tokens.expectClosingAngle();
     tokens.ascend();
     return type;
   }

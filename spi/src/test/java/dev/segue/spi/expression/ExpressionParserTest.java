@@ -32,6 +32,15 @@ class ExpressionParserTest {
       explode(m) AS (k,v); explode(m) as (k, v)
       a desc nulls first; a desc nulls first
       a nulls first; a asc
+      (a|b)^~c&(d<<1+2)>>>3; (a | b) ^ ~c & d << 1 + 2 >>> 3
+      a::array<array<int>> >>1; cast(a as array<array<int>>) >> 1
+      aggregate(a, 0, (s,x)->s+x, (s)->s); aggregate(a, 0, (s, x) -> s + x, s -> s)
+      extract(year from ts); extract('year', ts)
+      timestampdiff(hour, a, b) + datediff(day, b); timestampdiff('hour', a, b) + datediff(day, b)
+      position('a' in (b)); position('a', b)
+      overlay(a placing b from 1 for 2); overlay(a, b, 1, 2)
+      a not like any ('x', 'y'); not like_all(a, 'x', 'y')
+      listagg(a) within group (order by b, c desc); listagg(a) within group (order by b asc, c desc)
       Sum(DISTINCT $k) FILTER (WHERE `and`); sum(distinct $k) filter (where `and`)
       'it''s' /* joined */ ' so'; 'it\\'s so'
       interval '1 hour 30 minutes'; interval 1 hour 30 minutes
@@ -45,6 +54,14 @@ class ExpressionParserTest {
     Expression parsed = ExpressionParser.parse(written);
     assertThat(ExpressionPrinter.print(parsed)).isEqualTo(canonical);
     assertThat(ExpressionParser.parse(canonical)).isEqualTo(parsed);
+  }
+
+  @Test
+  void aLambdasParametersAreNotColumns() {
+    Expression parsed = ExpressionParser.parse("f(x, x -> g(X, y -> x + y + z), y)");
+    assertThat(parsed.find(Expression.ColumnReference.class))
+        .extracting(Expression.ColumnReference::name)
+        .containsExactly("x", "z", "y");
   }
 
   @Test
