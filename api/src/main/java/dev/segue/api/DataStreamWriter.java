@@ -149,8 +149,7 @@ public final class DataStreamWriter {
       }
       return query
           .sink()
-          .with(
-              RECEIVER, PropertyTrees.attached(session.memoryTable(table).receiver(query.mode())));
+          .with(RECEIVER, PropertyTrees.attached(session.memoryTable(table).receiver()));
     }
     ForeachBatchFunction given = function;
     if (given == null || !format.equals(FOREACH_BATCH)) {

@@ -226,6 +226,19 @@ public class Dataset extends RowOperations {
     return then("dropDuplicatesWithinWatermark", PropertyTrees.keys(keys));
   }
 
+  /** A change stream in which each key has its newest row. */
+  public final Dataset latest(Latest newest) {
+    return then("latest", newest.properties());
+  }
+
+  /**
+   * A change stream's changes as plain rows, with a new column that says {@code put} or {@code
+   * delete}.
+   */
+  public final Dataset changelog(String column) {
+    return then("changelog", PropertyTrees.entry("column", PropertyTrees.text(column)));
+  }
+
   /** Groups rows by keys, one of which may be a {@link Functions#window}. */
   public final RelationalGroupedDataset groupBy(Column... keys) {
     return new RelationalGroupedDataset(this, keys.clone());

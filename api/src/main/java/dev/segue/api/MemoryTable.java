@@ -1,6 +1,7 @@
 package dev.segue.api;
 
 import dev.segue.api.internal.BatchReceiver;
+import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import java.util.ArrayList;
@@ -20,10 +21,13 @@ final class MemoryTable {
     return new Rows(schema, List.copyOf(batches));
   }
 
-  BatchReceiver receiver(OutputMode mode) {
+  BatchReceiver receiver() {
     return new BatchReceiver() {
+      private OutputMode mode = OutputMode.APPEND;
+
       @Override
-      public void start(String id, StructType columns) {
+      public void start(String id, StructType columns, OutputMode given) {
+        mode = given;
         open(id, columns);
       }
 

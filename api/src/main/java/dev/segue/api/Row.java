@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An immutable row. Its values are Boolean, Byte, Short, Integer, Long, Float, Double, BigDecimal,
  * String, byte[], LocalDate, Instant, LocalDateTime, Duration, Period, List, Map, or a Row for a
- * struct. Rows are equal if their values are.
+ * struct. Rows are equal if their values and {@link #isDelete} are.
  *
  * <p>A getter of a primitive throws {@link NullPointerException} for null, so ask {@link #isNullAt}
  * first.
@@ -33,8 +33,14 @@ import org.jspecify.annotations.Nullable;
 public final class Row implements Serializable {
   private final @Nullable Schema schema;
   private final @Nullable Object[] values;
+  private final boolean isDelete;
 
   private Row(@Nullable Schema schema, @Nullable Object[] values) {
+    this(schema, values, false);
+  }
+
+  private Row(@Nullable Schema schema, @Nullable Object[] values, boolean isDelete) {
+    this.isDelete = isDelete;
     this.schema = schema;
     this.values = values;
   }
@@ -51,6 +57,19 @@ public final class Row implements Serializable {
           values.size() + " values do not fit the columns " + schema);
     }
     return new Row(schema, values.toArray());
+  }
+
+  /**
+   * Whether it deletes its key from a change stream, in which case its other values are null. Any
+   * other row is a put.
+   */
+  public boolean isDelete() {
+    return isDelete;
+  }
+
+  /** The same values as a delete, such as for a test to expect. */
+  public Row asDelete() {
+    return new Row(schema, values, true);
   }
 
   /** Whether its values have names. */
@@ -299,6 +318,7 @@ public final class Row implements Serializable {
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Row row
+        && isDelete == row.isDelete
         && Objects.equals(comparable(values()), comparable(row.values()));
   }
 
@@ -309,7 +329,7 @@ public final class Row implements Serializable {
 
   @Override
   public String toString() {
-    return "[" + mkString(",") + "]";
+    return (isDelete ? "delete [" : "[") + mkString(",") + "]";
   }
 
   private Object present(int index) {

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
@@ -21,6 +22,10 @@ public final class Rows implements Iterable<Row> {
   private final StructType type;
   private final Iterable<Batch> batches;
   private volatile boolean isReleased;
+
+  private interface Reader<T> {
+    T read(Batch batch, int row);
+  }
 
   Rows(StructType type, Iterable<Batch> batches) {
     this.type = type;
@@ -68,14 +73,38 @@ public final class Rows implements Iterable<Row> {
     List<T> records = new ArrayList<>();
     return AnalysisException.translating(
         () -> {
-          read(RowReader.of(type, record)).forEachRemaining(records::add);
+          read(RowReader.of(type, record)::read).forEachRemaining(records::add);
           return Collections.unmodifiableList(records);
         });
   }
 
   @Override
   public Iterator<Row> iterator() {
-    return read(RowReader.of(type, Row.class));
+    RowReader<Row> reader = RowReader.of(type, Row.class);
+    return read(
+        (batch, row) ->
+            batch.isDelete(row) ? reader.read(batch, row).asDelete() : reader.read(batch, row));
+  }
+
+  /** A change stream's puts. */
+  public Rows puts() {
+    return only(false);
+  }
+
+  /** A change stream's deletes, each of which has its key and nulls. */
+  public Rows deletes() {
+    return only(true);
+  }
+
+  private Rows only(boolean deletes) {
+    requireHeld();
+    List<Batch> chosen = new ArrayList<>();
+    for (Batch batch : batches) {
+      int[] rows =
+          IntStream.range(0, batch.size()).filter(row -> batch.isDelete(row) == deletes).toArray();
+      chosen.add(batch.select(rows, rows.length));
+    }
+    return new Rows(type, chosen);
   }
 
   /** Ends the time in which they can be read. */
@@ -90,7 +119,7 @@ public final class Rows implements Iterable<Row> {
     }
   }
 
-  private <T> Iterator<T> read(RowReader<T> reader) {
+  private <T> Iterator<T> read(Reader<T> reader) {
     requireHeld();
     Iterator<Batch> remaining = batches.iterator();
     return new Iterator<>() {

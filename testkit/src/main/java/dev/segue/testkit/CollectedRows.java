@@ -72,7 +72,13 @@ final class CollectedRows {
     Batch batch =
         Batch.of(schema, wanted.stream().map(row -> EngineValues.fieldsOf(schema, row)).toList());
     RowReader<Row> reader = RowReader.of(schema, Row.class);
-    return IntStream.range(0, batch.size()).mapToObj(row -> reader.read(batch, row)).toList();
+    return IntStream.range(0, batch.size())
+        .mapToObj(
+            row ->
+                wanted.get(row) instanceof Row given && given.isDelete()
+                    ? reader.read(batch, row).asDelete()
+                    : reader.read(batch, row))
+        .toList();
   }
 
   private static List<Row> without(List<Row> all, List<Row> some) {

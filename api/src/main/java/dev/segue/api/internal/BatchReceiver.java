@@ -1,5 +1,6 @@
 package dev.segue.api.internal;
 
+import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 
@@ -8,7 +9,7 @@ public interface BatchReceiver {
   /**
    * Hears that a run starts. The id is the checkpoint's, or a new one if there is no checkpoint.
    */
-  default void start(String queryId, StructType schema) {}
+  default void start(String queryId, StructType schema, OutputMode mode) {}
 
   void receive(long batchId, StructType schema, Iterable<Batch> rows) throws Exception;
 }

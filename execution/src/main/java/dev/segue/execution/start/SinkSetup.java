@@ -29,6 +29,8 @@ import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.sink.Sink;
 import dev.segue.spi.sink.SinkContext;
 import dev.segue.spi.sink.SinkDefinition;
+import dev.segue.spi.step.Changes;
+import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Values;
 import dev.segue.storage.StoragePaths;
@@ -68,7 +70,7 @@ final class SinkSetup {
             create(
                 planner.catalog().sink(output.to().name()),
                 output.to().properties(),
-                new Context(planner, root.output().schema(), output.mode()),
+                new Context(planner, root.output(), output.mode()),
                 written);
         written.forEach(
             folder ->
@@ -166,7 +168,7 @@ final class SinkSetup {
             create(
                 planner.catalog().sink("json"),
                 options,
-                new Context(planner, Rejects.SCHEMA, OutputMode.APPEND),
+                new Context(planner, StreamType.of(Rejects.SCHEMA), OutputMode.APPEND),
                 new ArrayList<>()),
             destination));
   }
@@ -249,30 +251,35 @@ final class SinkSetup {
 
   private static final class Context extends ForwardingContext implements SinkContext {
     private final PlannerContext planner;
-    private final StructType schema;
+    private final StreamType rows;
     private final OutputMode mode;
 
-    Context(PlannerContext planner, StructType schema, OutputMode mode) {
+    Context(PlannerContext planner, StreamType rows, OutputMode mode) {
       super(planner);
       this.planner = planner;
-      this.schema = schema;
+      this.rows = rows;
       this.mode = mode;
     }
 
     @Override
     public StructType schema() {
-      return schema;
+      return rows.schema();
+    }
+
+    @Override
+    public Optional<List<Integer>> changeKey() {
+      return Optional.ofNullable(rows.changes()).map(Changes::key);
     }
 
     @Override
     public OutputMode outputMode() {
-      return mode;
+      return rows.changes() == null ? mode : OutputMode.UPDATE;
     }
 
     @Override
     public Kernel compile(Expression expression) {
       return new ExpressionCompiler(
-              schema, planner.environment(() -> Values.micros(clock().instant())))
+              rows.schema(), planner.environment(() -> Values.micros(clock().instant())))
           .compile(expression);
     }
   }

@@ -40,7 +40,8 @@ public record LeadingFilters(
       if (bound.step() instanceof Reshape reshape) {
         bounds = reshaped(reshape, bounds);
       } else if (!(bound.step() instanceof Step step
-          && step.effect() instanceof RowEffect.Filters)) {
+          && step.effect() instanceof RowEffect.Filters
+          && !step.keepsChanges())) {
         return false;
       } else if (dropsAll(step, bound.variables(), bounds)) {
         return true;

@@ -8,6 +8,7 @@ import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.RowEffect;
 import dev.segue.spi.step.Variables;
@@ -83,17 +84,28 @@ public final class Pipeline implements AutoCloseable {
         step::blame,
         () -> borrowed.add(task.worker().borrow(step, bound.input(), task.batch().timeMicros())));
     Operator operator = borrowed.get(borrowed.size() - 1).operator();
+    RowEffect.MarksEventTime mark =
+        step.effect() instanceof RowEffect.MarksEventTime given ? given : null;
+    KeptChanges kept =
+        step.keepsChanges() && mark == null ? new KeptChanges(step, lineageOf(bound)) : null;
     StepRuntime context =
         new StepRuntime(
             bound,
             task,
-            step.effect() instanceof RowEffect.MarksEventTime mark
-                ? observing(step, mark, next)
-                : next);
+            mark != null ? observing(step, mark, next) : kept != null ? kept::collect : next);
     guard(step::blame, () -> operator.register(bound.variables()));
     endings.addFirst(() -> guard(step::blame, () -> operator.finish(context)));
     BatchConsumer process = rows -> operator.process(Math.max(0, bound.input()), rows, context);
-    return guarded(step::blame, rows -> context.isolatingFailures(rows, process));
+    BatchConsumer isolated = rows -> context.isolatingFailures(rows, process);
+    return guarded(
+        step::blame, kept == null ? isolated : rows -> next.accept(kept.apply(rows, isolated)));
+  }
+
+  private Lineage lineageOf(BoundStep bound) {
+    Step step = bound.defined();
+    return task.worker()
+        .plan(step, step.properties().bind(bound.variables()), task.batch()::timeMicros)
+        .lineage();
   }
 
   private BatchConsumer observing(Step step, RowEffect.MarksEventTime mark, BatchConsumer next) {

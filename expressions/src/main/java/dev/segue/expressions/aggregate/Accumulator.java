@@ -20,4 +20,12 @@ interface Accumulator {
   void merge(int group, ByteReader in);
 
   Vector finish(int[] groups, int count);
+
+  /**
+   * A new accumulator of the same aggregate that subtracts the rows which are deletes. Only counts
+   * and sums have one.
+   */
+  default Accumulator signed() {
+    throw new UnsupportedOperationException("this aggregate cannot take rows back");
+  }
 }

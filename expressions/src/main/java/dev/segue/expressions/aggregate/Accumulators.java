@@ -10,6 +10,7 @@ import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,7 @@ public final class Accumulators {
   Accumulators(
       List<AggregateCall> calls,
       int generation,
+      UnaryOperator<Accumulator> variant,
       ExpressionCompiler compiler,
       Supplier<List<Kernel>> compileOutputs) {
     this.calls = calls;
@@ -36,7 +38,7 @@ public final class Accumulators {
       accumulators[calls.size()] = new Generation(generation);
     }
     for (int i = 0; i < calls.size(); i++) {
-      accumulators[i] = calls.get(i).newAccumulator();
+      accumulators[i] = variant.apply(calls.get(i).newAccumulator());
       inputs.add(calls.get(i).compileInputs(compiler));
     }
   }

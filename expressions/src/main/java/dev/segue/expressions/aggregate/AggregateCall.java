@@ -56,7 +56,7 @@ final class AggregateCall {
       for (Kernel argument : arguments) {
         values.add(argument.evaluate(kept));
       }
-      accumulator.accept(new Batch(values, kept.size()), keptGroups);
+      accumulator.accept(new Batch(values, kept.size(), null, kept.kinds()), keptGroups);
     }
   }
 

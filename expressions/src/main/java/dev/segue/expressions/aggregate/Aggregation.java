@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Expressions over aggregates and keys, checked and ready to run. Threads may share it. */
 public final class Aggregation {
@@ -126,8 +127,20 @@ public final class Aggregation {
   }
 
   public Accumulators newAccumulators() {
+    return newAccumulators(UnaryOperator.identity());
+  }
+
+  /**
+   * Accumulators that subtract the rows which are deletes, exactly. All the calls must be counts,
+   * sums or means.
+   */
+  public Accumulators newSignedAccumulators() {
+    return newAccumulators(Accumulator::signed);
+  }
+
+  private Accumulators newAccumulators(UnaryOperator<Accumulator> variant) {
     return new Accumulators(
-        List.copyOf(calls.values()), generation, inputCompiler(), this::compileOutputs);
+        List.copyOf(calls.values()), generation, variant, inputCompiler(), this::compileOutputs);
   }
 
   private ExpressionCompiler inputCompiler() {

@@ -84,4 +84,9 @@ final class Count implements Accumulator {
   public Vector finish(int[] groups, int count) {
     return new LongVector(Primitive.BIGINT, counts.length, counts, null).select(groups, count);
   }
+
+  @Override
+  public Accumulator signed() {
+    return new SignedCount(countsValues());
+  }
 }

@@ -15,7 +15,7 @@ import java.util.Arrays;
  * Sums wide decimals exactly. Its bytes are the count and then, unless that is zero, the unscaled
  * sum's length and its big-endian two's complement.
  */
-final class DecimalSum implements Accumulator {
+sealed class DecimalSum implements Accumulator permits SignedDecimalSum {
   private final Total total;
   private final int scale;
   private final DataType type;
@@ -40,18 +40,21 @@ final class DecimalSum implements Accumulator {
     WideDecimalVector values = (WideDecimalVector) arguments.column(0);
     for (int row = 0; row < arguments.size(); row++) {
       if (!values.isNull(row)) {
-        counts[groups[row]]++;
-        sums[groups[row]] = sums[groups[row]].add(values.values()[row]);
+        add(groups[row], 1, values.values()[row]);
       }
     }
+  }
+
+  final void add(int group, long count, BigDecimal sum) {
+    counts[group] += count;
+    sums[group] = sums[group].add(sum);
   }
 
   @Override
   public void write(int group, ByteWriter out) {
     out.writeVarLong(counts[group]);
     if (counts[group] > 0) {
-      byte[] digits = sums[group].unscaledValue().toByteArray();
-      out.writeSized(digits, 0, digits.length);
+      writeSum(group, out);
     }
   }
 
@@ -59,11 +62,7 @@ final class DecimalSum implements Accumulator {
   public void merge(int group, ByteReader in) {
     long count = in.readVarLong();
     if (count > 0) {
-      int length = in.readVarInt();
-      counts[group] += count;
-      sums[group] =
-          sums[group].add(
-              new BigDecimal(new BigInteger(in.array(), in.skip(length), length), scale));
+      add(group, count, readSum(in));
     }
   }
 
@@ -78,5 +77,24 @@ final class DecimalSum implements Accumulator {
       }
     }
     return results.build();
+  }
+
+  @Override
+  public Accumulator signed() {
+    return new SignedDecimalSum(total, scale, type);
+  }
+
+  final long countOf(int group) {
+    return counts[group];
+  }
+
+  final void writeSum(int group, ByteWriter out) {
+    byte[] digits = sums[group].setScale(scale).unscaledValue().toByteArray();
+    out.writeSized(digits, 0, digits.length);
+  }
+
+  final BigDecimal readSum(ByteReader in) {
+    int length = in.readVarInt();
+    return new BigDecimal(new BigInteger(in.array(), in.skip(length), length), scale);
   }
 }

@@ -68,4 +68,9 @@ final class DoubleSum implements Accumulator {
     }
     return results.build();
   }
+
+  @Override
+  public Accumulator signed() {
+    return new SignedDoubleSum(total);
+  }
 }

@@ -21,7 +21,7 @@ import java.util.Arrays;
  * <p>Its bytes are twice the count, plus one if there are wraps; the low 64 bits in zigzag form,
  * unless the count is zero; and the wraps in zigzag form, if any.
  */
-final class LongSum implements Accumulator {
+sealed class LongSum implements Accumulator permits SignedLongSum {
   private final Total total;
   private final int scale;
   private final DataType type;
@@ -55,7 +55,7 @@ final class LongSum implements Accumulator {
     }
   }
 
-  private void add(int group, long count, long value) {
+  final void add(int group, long count, long value) {
     long before = cells[2 * group + 1];
     long after = before + value;
     cells[2 * group] += count;
@@ -65,14 +65,27 @@ final class LongSum implements Accumulator {
     }
   }
 
-  private void addWraps(int group, long count) {
+  final void addWraps(int group, long count) {
     if (group >= wraps.length) {
       wraps = Arrays.copyOf(wraps, cells.length / 2);
     }
     wraps[group] += count;
   }
 
-  private long wrapsOf(int group) {
+  final long countOf(int group) {
+    return cells[2 * group];
+  }
+
+  final long sumOf(int group) {
+    return cells[2 * group + 1];
+  }
+
+  @Override
+  public Accumulator signed() {
+    return new SignedLongSum(total, scale, type);
+  }
+
+  final long wrapsOf(int group) {
     return group < wraps.length ? wraps[group] : 0;
   }
 

@@ -20,6 +20,15 @@ import java.math.BigInteger;
 public final class SortKey {
   private SortKey() {}
 
+  /** Writes a value whose bytes sort in SQL's order, or in its reverse. */
+  public static void write(Vector vector, int row, boolean descending, ByteWriter out) {
+    int start = out.size();
+    write(vector, row, out);
+    for (int i = start; descending && i < out.size(); i++) {
+      out.array()[i] ^= (byte) 0xff;
+    }
+  }
+
   public static void write(Vector vector, int row, ByteWriter out) {
     out.writeByte(vector.isNull(row) ? 1 : 2);
     if (vector.isNull(row)) {

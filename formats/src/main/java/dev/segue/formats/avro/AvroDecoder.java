@@ -51,7 +51,7 @@ public final class AvroDecoder {
     return rows.flush();
   }
 
-  private static String mismatch(String detail) {
+  static String mismatch(String detail) {
     return "the bytes do not follow the Avro schema: " + detail;
   }
 

@@ -28,7 +28,7 @@ public final class TextReader implements RecordReader {
     this.origin = new Origin(name, "line", null);
     this.records = records;
     this.rows = rows;
-    this.lines = projection.positions() ? new long[Batch.ROWS] : null;
+    this.lines = projection.positions() ? new long[2 * Batch.ROWS] : null;
   }
 
   /** A place for people: {@code in/a.json, line 3}. */
@@ -55,13 +55,17 @@ public final class TextReader implements RecordReader {
 
   private void readRecord(ReadProblems problems) throws IOException {
     long line = input.line();
+    int before = rows.size();
     BadRecord bad = records.take();
     if (bad != null) {
       if (!bad.equals(BadRecord.HELD_BACK)) {
         problems.malformed(place(origin.lane(), line), bad.text(), bad.message());
       }
     } else if (lines != null) {
-      lines[rows.size() - 1] = line;
+      // A change event gives up to two rows.
+      for (int row = before; row < rows.size(); row++) {
+        lines[row] = line;
+      }
     }
     List<String> unknown = rows.takeUnknownFields();
     for (int i = 0; i < unknown.size(); i++) {

@@ -4,16 +4,17 @@ import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.vector.Batch;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Accumulators to merge in, which are renewed now and then so that they stay small. */
 final class AccumulatorPool {
-  private final Measures measures;
+  private final Supplier<Accumulators> factory;
   private @Nullable Accumulators accumulators;
   private int used;
 
-  AccumulatorPool(Measures measures) {
-    this.measures = measures;
+  AccumulatorPool(Supplier<Accumulators> factory) {
+    this.factory = factory;
   }
 
   /** Takes an empty slot. Slots taken in a row have consecutive numbers. */
@@ -39,7 +40,7 @@ final class AccumulatorPool {
 
   private Accumulators accumulators() {
     if (accumulators == null) {
-      accumulators = measures.newAccumulators();
+      accumulators = factory.get();
     }
     return accumulators;
   }

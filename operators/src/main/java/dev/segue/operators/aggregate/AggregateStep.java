@@ -6,6 +6,8 @@ import dev.segue.spi.option.Property;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.step.ChangePlan;
+import dev.segue.spi.step.Changes;
 import dev.segue.spi.step.Distribution;
 import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.Operator;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Groups rows by keys and at most one window, and keeps each group's aggregates in state. */
@@ -59,16 +62,12 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
           "there is nothing to compute. Add a column to `compute`, such as `n: count(*)`.");
     }
     Grouping grouping = Grouping.of(properties.groupBy(), context);
+    if (context.input().changes() != null) {
+      return overChanges(properties, grouping, context);
+    }
     Measures measures = new Measures(properties.compute(), grouping, context);
     requireFittingMode(grouping, context);
-    Lineage lineage =
-        Lineage.builder()
-            .generated(grouping.keys().fields())
-            .generated(measures.fields())
-            .reads(0, grouping.reads())
-            .reads(0, measures.reads())
-            .build();
-    requireDistinctNames(lineage.output());
+    Lineage lineage = lineageOf(grouping, measures.fields(), measures.reads());
     StateLayout layout = new StateLayout(grouping.layout(), measures.layout().spell());
     Optional<ValueLayout> outdated = outdatedLayout(layout, context);
     OutputMode mode = context.outputMode();
@@ -81,12 +80,65 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
               ? new SessionOperator(measures, mode, output, conversion)
               : new GroupOperator(measures, mode, output, conversion);
         };
-    return StepPlan.of(lineage, operator)
+    StepPlan plan =
+        StepPlan.of(lineage, operator)
+            .distributed(
+                new Distribution.Combined(
+                    outbox -> new AggregateCombiner(grouping, measures, context, outbox)))
+            .keeping(stateOf(properties, grouping, layout))
+            .withEffect(new RowEffect.Aggregates());
+    return mode == OutputMode.UPDATE
+        ? plan.givingChanges(new Changes(keyOf(grouping), Set.of(), Changes.Producer.VERSIONS))
+        : plan;
+  }
+
+  /**
+   * The plan of an aggregate that takes back each key's old row. It gives changes, whatever the
+   * output mode.
+   */
+  private static StepPlan overChanges(
+      Properties properties, Grouping grouping, StepContext context) {
+    if (grouping.hasSessions()) {
+      throw new SegueException(
+              "a `session_window` cannot take a change stream, since a row that is taken back could split a session.")
+          .withNote(
+              "Put `changelog: {column: op}` before this step, to make plain rows of the changes.");
+    }
+    RetractableMeasures measures = new RetractableMeasures(properties.compute(), grouping, context);
+    StructType bytes = StructType.of(new Field("bytes", Primitive.BINARY));
+    StatePlan state =
+        StatePlan.of(
+            properties.name(),
+            new StateLayout(grouping.layout() + " " + measures.layout()),
+            new StateTable(GroupKeys.TABLE, grouping.keys(), bytes),
+            new StateTable(TallyResults.TABLE, bytes, bytes));
+    return StepPlan.of(
+            lineageOf(grouping, measures.fields(), measures.reads()),
+            () -> new RetractionOperator(grouping, measures))
         .distributed(
             new Distribution.Combined(
-                outbox -> new AggregateCombiner(grouping, measures, context, outbox)))
-        .keeping(stateOf(properties, grouping, layout))
-        .withEffect(new RowEffect.Aggregates());
+                outbox -> new RetractionCombiner(grouping, measures, context, outbox)))
+        .keeping(state)
+        .withEffect(new RowEffect.Aggregates())
+        .takingChanges(0, ChangePlan.Form.RETRACTIONS)
+        .givingChanges(Changes.keyedBy(keyOf(grouping)));
+  }
+
+  private static Lineage lineageOf(
+      Grouping grouping, List<Field> computed, List<Expression> calls) {
+    Lineage lineage =
+        Lineage.builder()
+            .generated(grouping.keys().fields())
+            .generated(computed)
+            .reads(0, grouping.reads())
+            .reads(0, calls)
+            .build();
+    requireDistinctNames(lineage.output());
+    return lineage;
+  }
+
+  private static List<Integer> keyOf(Grouping grouping) {
+    return IntStream.range(0, grouping.keys().size()).boxed().toList();
   }
 
   /** The layout of the stored values, if they must be converted. */

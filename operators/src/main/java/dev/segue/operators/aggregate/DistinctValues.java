@@ -1,13 +1,11 @@
 package dev.segue.operators.aggregate;
 
 import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.expressions.kernel.Kernels;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.expression.Expression;
-import dev.segue.spi.expression.Kernel;
 import dev.segue.spi.step.Outbox;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.ValueCodec;
@@ -15,40 +13,22 @@ import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The values that a task's distinct counts have seen in each of its groups since they were last
  * sent.
  */
 final class DistinctValues {
-  private final List<Count> counts = new ArrayList<>();
+  private final List<CallArguments> counts = new ArrayList<>();
 
   /** Each is a count's number, a group's number and the value. */
   private final KeyTable values = new KeyTable(0);
 
   private final ByteWriter scratch = new ByteWriter(64);
 
-  private record Count(List<Kernel> arguments, @Nullable Kernel filter) {
-    /** The arguments of the rows that pass the filter. If there is one, it notes their numbers. */
-    Batch evaluate(Batch rows, int[] passing) {
-      Batch kept =
-          filter == null
-              ? rows
-              : rows.select(passing, Kernels.selectTrue(filter.evaluate(rows), passing));
-      return new Batch(
-          arguments.stream().map(argument -> argument.evaluate(kept)).toList(), kept.size());
-    }
-  }
-
   DistinctValues(List<Expression.Call> calls, ExpressionCompiler compiler) {
     for (Expression.Call call : calls) {
-      counts.add(
-          new Count(
-              compiler.expand(call.arguments()).stream()
-                  .map(argument -> compiler.compile(argument.value()))
-                  .toList(),
-              call.filter() == null ? null : compiler.compileCondition(call.filter())));
+      counts.add(CallArguments.of(call, compiler));
     }
   }
 
@@ -76,11 +56,7 @@ final class DistinctValues {
     ByteReader value = new ByteReader(values.data());
     for (int id = 0; id < values.size(); id++) {
       value.reset(values.data(), values.start(id), values.length(id));
-      scratch.resize(0);
-      scratch.writeVarLong(value.readVarInt() + 1L);
-      int group = value.readVarInt();
-      scratch.writeSized(groups.data(), groups.start(group), groups.length(group));
-      scratch.write(value.array(), value.position(), value.remaining());
+      int group = GroupKeys.writeValueKey(value, groups, scratch);
       outbox.to(hashes[group]).writeSized(scratch.array(), 0, scratch.size());
     }
     values.clear();

@@ -2,6 +2,7 @@ package dev.segue.operators.aggregate;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.step.EventTimeFilter;
 import dev.segue.spi.vector.LongBuilder;
@@ -32,6 +33,20 @@ final class GroupKeys {
     begin(key);
     key.writeSortable(start);
     key.writeSortable(end);
+  }
+
+  /**
+   * Replaces a writer's bytes with a value's key, and returns its group's number.
+   *
+   * @param value its count's number from zero, its group's number, and the value
+   */
+  static int writeValueKey(ByteReader value, KeyTable groups, ByteWriter key) {
+    key.resize(0);
+    key.writeVarLong(value.readVarInt() + 1L);
+    int group = value.readVarInt();
+    key.writeSized(groups.data(), groups.start(group), groups.length(group));
+    key.write(value.array(), value.position(), value.remaining());
+    return group;
   }
 
   static boolean isGroup(byte[] key, int start) {

@@ -41,7 +41,7 @@ final class GroupOperator extends AggregateOperator {
       Measures measures, OutputMode mode, ResultRows output, @Nullable StateConversion conversion) {
     super(output, conversion);
     this.mode = mode;
-    pool = new AccumulatorPool(measures);
+    pool = new AccumulatorPool(measures::newAccumulators);
     countsAGroup = measures.distinctCounts().size();
     distinctCounts = new long[expiries.length * countsAGroup];
     emitGroup =

@@ -18,6 +18,7 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -69,9 +70,10 @@ record Grouping(
         expressions.add(key.value());
       }
     }
-    // Only its own end closes a session.
+    // Only its own end closes a session. A change may come for a row of any age.
     boolean closes =
         context.outputMode() != OutputMode.COMPLETE
+            && context.input().changes() == null
             && (closingKey == windowKey || !(windowing instanceof SessionWindows));
     return new Grouping(
         new StructType(keys), expressions, windowing, windowKey, closes ? closingKey : NONE);
@@ -88,6 +90,14 @@ record Grouping(
 
   boolean hasSessions() {
     return windowing instanceof SessionWindows;
+  }
+
+  /** The key column that holds an expression, if it repeats one of {@code groupBy}. */
+  Optional<Expression> asKey(Expression expression) {
+    int key = expressions.indexOf(expression);
+    return key < 0 || expression instanceof Expression.Literal
+        ? Optional.empty()
+        : Optional.of(new Expression.ColumnReference(keys.name(key)));
   }
 
   /** The keys other than the window. */

@@ -98,8 +98,7 @@ final class Measures {
     return compile(List.of(call), StructType.EMPTY, context).layout();
   }
 
-  private static Aggregation compile(
-      List<Expression> outputs, StructType known, StepContext context) {
+  static Aggregation compile(List<Expression> outputs, StructType known, StepContext context) {
     return Aggregation.compile(
         outputs, context.input().schema(), context.input().hidden(), known, context.environment());
   }
@@ -108,10 +107,7 @@ final class Measures {
   private Expression rewrite(Expression expression) {
     Optional<AggregateFunction> function = AggregateFunction.calledBy(expression);
     if (function.isEmpty()) {
-      int key = grouping.expressions().indexOf(expression);
-      return key < 0 || expression instanceof Expression.Literal
-          ? expression.mapChildren(this::rewrite)
-          : new Expression.ColumnReference(grouping.keys().name(key));
+      return grouping.asKey(expression).orElseGet(() -> expression.mapChildren(this::rewrite));
     }
     Expression.Call call = (Expression.Call) expression;
     reads.add(call);

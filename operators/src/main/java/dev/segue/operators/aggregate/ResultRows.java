@@ -2,15 +2,12 @@ package dev.segue.operators.aggregate;
 
 import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.spi.bytes.ByteReader;
-import dev.segue.spi.error.SegueException;
 import dev.segue.spi.step.OperatorContext;
-import dev.segue.spi.step.Rejection;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.LongBuilder;
 import dev.segue.spi.vector.StructBuilder;
 import dev.segue.spi.vector.Vector;
-import dev.segue.spi.vector.Vectors;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,30 +90,8 @@ final class ResultRows {
     void emit(OperatorContext context) throws IOException {
       List<Vector> known = new ArrayList<>(keys.buildBatch().columns());
       distinctCounts.forEach(builder -> known.add(builder.build()));
-      emit(new Batch(known, count), 0, count, context);
-    }
-
-    /**
-     * Gives a range of the groups. If the job keeps failed rows, it finds each of those by halving.
-     */
-    private void emit(Batch all, int from, int to, OperatorContext context) throws IOException {
-      int[] groups = Vectors.range(from, to);
-      Batch known = groups.length == all.size() ? all : all.select(groups, groups.length);
-      List<Vector> columns = new ArrayList<>(known.columns().subList(0, grouping.keys().size()));
-      try {
-        columns.addAll(accumulators.finish(groups, groups.length, known));
-      } catch (SegueException e) {
-        if (!context.keepsFailedRows() || e.isFatal()) {
-          throw e;
-        } else if (groups.length == 1) {
-          context.reject(Rejection.FAILED, grouping.keys(), known, e.detail());
-        } else {
-          emit(all, from, (from + to) / 2, context);
-          emit(all, (from + to) / 2, to, context);
-        }
-        return;
-      }
-      context.emit(new Batch(columns, groups.length));
+      GroupResults.emit(
+          accumulators, new Batch(known, count), grouping.keys(), context, failed -> {});
     }
   }
 }

@@ -43,7 +43,7 @@ final class SessionOperator extends AggregateOperator {
       Measures measures, OutputMode mode, ResultRows output, @Nullable StateConversion conversion) {
     super(output, conversion);
     this.mode = mode;
-    pool = new AccumulatorPool(measures);
+    pool = new AccumulatorPool(measures::newAccumulators);
   }
 
   @Override

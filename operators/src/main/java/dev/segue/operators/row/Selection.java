@@ -93,7 +93,7 @@ final class Selection {
       throw new SegueException("no column would be left");
     }
     StepPlan plan = StepPlan.of(lineage.build(), Projector::new);
-    return explosion == null ? plan.withEffect(new RowEffect.Projects()) : plan;
+    return plan.withEffect(explosion == null ? new RowEffect.Projects() : new RowEffect.Repeats());
   }
 
   /** A column is passed on untouched, since it may be the stand-in for one that nothing reads. */

@@ -72,9 +72,12 @@ final class ControlAnalyzer {
     // widening.
     Set<String> settled = new HashSet<>();
     for (int round = 0; round < MOST_WIDENINGS; round++) {
-      PlanNode start = planner.after(input, new Operation.BodyInput());
+      PlanNode start =
+          planner.node(
+              new Operation.BodyInput(), List.of(input), ChangeTypes.requirePlain(input.output()));
       Scope inner = scope.with(types);
       PlanNode end = body(loop, start, inner, placement, keys);
+      ChangeTypes.requirePlain(end.output());
       Summarise update = end.operation(Summarise.class);
       Expression condition =
           loop.condition() == null ? null : condition("while", loop.condition(), inner, keys);
@@ -163,7 +166,10 @@ final class ControlAnalyzer {
     IfProperties properties = NodeReader.read(written, IfProperties.class);
     Expression condition =
         condition("condition", properties.condition(), scope, (Node.Entries) written);
-    PlanNode start = planner.after(input, new Operation.BodyInput());
+    PlanNode start =
+        planner.after(
+            new ChangeAdapters(planner).whole(input, null, written.location(), placement),
+            new Operation.BodyInput());
     PlanNode then =
         steps.analyse(
             Component.listOf(properties.then()), start, scope, placement.inside("an `if`"));
@@ -173,7 +179,11 @@ final class ControlAnalyzer {
     Map<String, StreamType> outputs = new LinkedHashMap<>();
     outputs.put("then", then.output());
     outputs.put("else", otherwise.output());
-    StreamType output = SchemaMerger.of(outputs, "Both branches must give the same columns.");
+    StreamType output =
+        ChangeTypes.ofBranches(
+            then.output(),
+            otherwise.output(),
+            SchemaMerger.of(outputs, "Both branches must give the same columns."));
     return planner.node(
         new Operation.Choice(start.id(), condition, written.location()),
         List.of(planner.reshape(then, output), planner.reshape(otherwise, output)),

@@ -29,6 +29,8 @@ final class SchemaMerger {
   private static final String ALLOW_MISSING =
       "Add it there, drop it from the others, or set `allowMissingColumns: true` to make it null.";
 
+  private static final String UNION = "union";
+
   private SchemaMerger() {}
 
   /**
@@ -127,7 +129,12 @@ final class SchemaMerger {
   static StreamType meet(
       String kind, Map<String, StreamType> parts, boolean allowMissing, Location location) {
     try {
-      return of(parts, allowMissing ? null : ALLOW_MISSING);
+      StreamType merged = of(parts, allowMissing ? null : ALLOW_MISSING);
+      if (!kind.equals(UNION)) {
+        return ChangeTypes.ofSequence(parts, merged);
+      }
+      parts.values().forEach(ChangeTypes::requirePlain);
+      return merged;
     } catch (SegueException e) {
       throw e.within(kind).at(location);
     }
@@ -145,7 +152,7 @@ final class SchemaMerger {
       String name = requireNonNull(union.members().get(i).name());
       outputs.put(outputs.containsKey(name) ? name + "." + (i + 1) : name, members.get(i).output());
     }
-    StreamType output = meet("union", outputs, union.allowMissingColumns(), location);
+    StreamType output = meet(UNION, outputs, union.allowMissingColumns(), location);
     return planner.node(
         new Operation.Union(),
         members.stream().map(member -> planner.reshape(member, output)).toList(),

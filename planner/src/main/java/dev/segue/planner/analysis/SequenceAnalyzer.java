@@ -113,7 +113,10 @@ final class SequenceAnalyzer {
       refuseMisfit(name, rows.output().schema(), columns, stream.location());
       rows =
           planner.reshape(
-              rows, rows.output().withColumns(columns, rows.output().hidden(), Set.of()));
+              rows,
+              rows.output()
+                  .withColumns(columns, rows.output().hidden(), Set.of())
+                  .withChanges(ChangeTypes.byName(rows.output(), columns)));
     }
     Operation.Child only = new Operation.Child(name, rows.output().schema(), own, null);
     PlanNode sequence = planner.after(rows, new Operation.Sequence(index, List.of(only), columns));

@@ -89,7 +89,14 @@ final class SourceAnalyzer {
           source.metadataColumns().fields().stream()
               .filter(field -> columns.schema().find(field.name()) < 0)
               .toList();
-      StreamType read = StreamType.of(columns.schema()).withHidden(new StructType(metadata));
+      StreamType read =
+          StreamType.of(columns.schema())
+              .withHidden(new StructType(metadata))
+              .withChanges(
+                  source
+                      .changes(columns)
+                      .map(changes -> ChangeTypes.ofSource(changes, columns.schema()))
+                      .orElse(null));
       Operation.Scan scan =
           new Operation.Scan(
               name, definition, options, columns, fingerprint, Projection.all(read.all()));
@@ -191,7 +198,10 @@ final class SourceAnalyzer {
         sources.add(index);
       }
     }
-    StreamType output = StreamType.of(new StructType(visible)).withHidden(new StructType(hidden));
+    StreamType output =
+        StreamType.of(new StructType(visible))
+            .withHidden(new StructType(hidden))
+            .withChanges(read.changes());
     return output.equals(read)
         ? scan
         : planner.node(

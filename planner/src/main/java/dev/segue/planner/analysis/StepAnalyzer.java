@@ -103,17 +103,15 @@ final class StepAnalyzer {
         inputs.size() == 1
             ? step.properties()
             : ((Node.Entries) step.properties()).with(OtherInput.KEY, Node.scalar("input"));
-    PlanNode node =
-        planner.plan(
-            new Component(step.name(), properties),
-            inputs,
-            scope,
-            placement.owner(),
-            placement.mode());
+    Component defined = new Component(step.name(), properties);
+    PlanNode node = planner.plan(defined, inputs, scope, placement.owner(), placement.mode());
     if (node.keepsState() || node.effect(RowEffect.MarksEventTime.class).isPresent()) {
       placement.requireState();
     }
-    return node;
+    List<PlanNode> adapted = new ChangeAdapters(planner).inputsOf(node, placement);
+    return adapted.equals(inputs)
+        ? node
+        : planner.plan(defined, adapted, scope, placement.owner(), placement.mode());
   }
 
   private static <T> T blaming(Component step, Supplier<T> work) {

@@ -77,7 +77,8 @@ public final class StepPlanner {
       requireParamsOnly(properties, scope, "this step's properties");
     }
     NodeId id = ids.next();
-    StreamType output = outputOf(plan, request.inputs());
+    StreamType output =
+        outputOf(plan, request.inputs()).withChanges(ChangeTypes.ofStep(plan, request.inputs()));
     List<Class<? extends Distribution>> distributions =
         plan.distributions().stream()
             .<Class<? extends Distribution>>map(Distribution::getClass)
@@ -85,7 +86,15 @@ public final class StepPlanner {
     return new PlanNode(
         id,
         new Operation.Apply(
-            new Step(id, request, properties, output, distributions, plan.rows(), plan.state()),
+            new Step(
+                id,
+                request,
+                properties,
+                output,
+                distributions,
+                plan.rows(),
+                plan.state(),
+                plan.changes()),
             plan.lineage(),
             scope,
             owner),

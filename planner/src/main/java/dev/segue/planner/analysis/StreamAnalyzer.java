@@ -47,16 +47,15 @@ public final class StreamAnalyzer {
     for (String id : outline.outputIds()) {
       roots.add(analyzer.output(id, outline.job().outputs().get(roots.size())));
     }
-    PlanGraph plan = new PlanGraph(roots);
+    PlanGraph plan = new ChangeAdapters(planner).settleVersions(new PlanGraph(roots));
     refuseRepeatedCarriedNames(plan, analyzer.sequences.allVariables());
     refuseRepeatedStateNames(plan);
     return plan;
   }
 
   private PlanNode output(String id, Output output) {
-    PlanNode rows =
-        stream(
-            outline.output(id), new Placement(id.isEmpty() ? "" : "@" + id, output.mode(), null));
+    Placement placement = new Placement(id.isEmpty() ? "" : "@" + id, output.mode(), null);
+    PlanNode rows = stream(outline.output(id), placement);
     if (output.mode() == OutputMode.COMPLETE && !rows.output().aggregated()) {
       SegueException error =
           new SegueException(
@@ -65,7 +64,7 @@ public final class StreamAnalyzer {
           ? error
           : error.within(output.name()).at(output.to().location());
     }
-    return planner.after(rows, new Operation.Write(id, output));
+    return new ChangeAdapters(planner).write(new Operation.Write(id, output), rows, placement);
   }
 
   private PlanNode stream(StreamPlan stream, Placement enclosing) {

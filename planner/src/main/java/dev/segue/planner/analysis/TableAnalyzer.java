@@ -80,6 +80,7 @@ final class TableAnalyzer {
             input,
             params,
             placement.inside("a static table"));
+    ChangeTypes.requirePlain(table.output());
     Duration refreshEvery = refreshEvery(keys, written.location());
     return name == null && refreshEvery == null
         ? table
@@ -112,6 +113,10 @@ final class TableAnalyzer {
       throw source.hasNoEnd();
     }
     SourceColumns columns = source.columns(context);
+    if (source.changes(columns).isPresent()) {
+      throw new SegueException(
+          "a static table cannot be a change stream. Match with its rows by `asOfJoin`.");
+    }
     StreamType rows = StreamType.of(columns.schema()).asBounded();
     PlanNode scan =
         planner.node(new Operation.TableScan(source, options, columns), List.of(), rows);

@@ -7,6 +7,7 @@ import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.source.Follower;
 import dev.segue.spi.source.Source;
+import dev.segue.spi.source.SourceChanges;
 import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.source.SourceContext;
 import dev.segue.spi.source.SourceDefinition;
@@ -47,6 +48,10 @@ public record ConfiguredSource<O extends Record>(SourceDefinition<O> definition,
     } catch (IOException e) {
       throw Failures.explain(e);
     }
+  }
+
+  public Optional<SourceChanges> changes(SourceColumns columns) {
+    return definition.changes(options, columns);
   }
 
   public StructType metadataColumns() {

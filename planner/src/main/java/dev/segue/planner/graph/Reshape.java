@@ -56,7 +56,8 @@ public record Reshape(
                 : Casts.widen(column, type));
       }
     }
-    return rows.withColumns(columns);
+    return rows.withColumns(columns)
+        .withKinds(rows.kinds() == null ? null : rows.kinds().withColumnsFrom(sources));
   }
 
   Lineage.Derivation derivation(int column) {

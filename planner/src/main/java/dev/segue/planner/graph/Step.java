@@ -4,6 +4,7 @@ import dev.segue.planner.binding.Rewritten;
 import dev.segue.planner.context.StepRequest;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.step.ChangePlan;
 import dev.segue.spi.step.Distribution;
 import dev.segue.spi.step.RowEffect;
 import dev.segue.spi.step.StatePlan;
@@ -24,7 +25,8 @@ public record Step(
     StreamType output,
     List<Class<? extends Distribution>> distributions,
     RowEffect effect,
-    @Nullable StatePlan state)
+    @Nullable StatePlan state,
+    ChangePlan changes)
     implements RowStep {
   public String name() {
     return request.name();
@@ -39,7 +41,16 @@ public record Step(
   }
 
   public Step with(StepRequest replaced, @Nullable StatePlan kept) {
-    return new Step(id, replaced, properties, output, distributions, effect, kept);
+    return new Step(id, replaced, properties, output, distributions, effect, kept, changes);
+  }
+
+  public Step giving(StreamType replaced) {
+    return new Step(id, request, properties, replaced, distributions, effect, state, changes);
+  }
+
+  /** Whether its input's changes go on through it, though its operator knows nothing of them. */
+  public boolean keepsChanges() {
+    return output.changes() != null && changes.gives() == null;
   }
 
   /** Where it was written. */

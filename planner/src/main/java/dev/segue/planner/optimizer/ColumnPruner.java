@@ -14,6 +14,7 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Stars;
 import dev.segue.spi.source.Projection;
+import dev.segue.spi.step.Changes;
 import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.RowEffect;
 import dev.segue.spi.step.StatePlan;
@@ -69,6 +70,10 @@ public final class ColumnPruner {
   }
 
   private void markInputs(PlanNode node) {
+    Changes changes = node.output().changes();
+    if (changes != null) {
+      changes.key().forEach(usedOf(node)::set);
+    }
     for (int input = 0; input < node.inputs().size(); input++) {
       BitSet read = usedOf(node.inputs().get(input));
       BitSet wanted = usedOf(node);

@@ -46,6 +46,10 @@ public final class Optimizer {
     }
 
     PlanNode rewrite(PlanNode node) {
+      // A filter over changes gives deletes, which it would not do among a history's plain rows.
+      if (node.output().changes() != null) {
+        return node;
+      }
       for (Rule rule : RULES) {
         Optional<PlanNode> replacement = rule.apply(node, this);
         if (replacement.isPresent()) {

@@ -1,5 +1,6 @@
 package dev.segue.sinks.callback;
 
+import dev.segue.spi.sink.ChangeSupport;
 import dev.segue.spi.sink.Sink;
 import dev.segue.spi.sink.SinkContext;
 import dev.segue.spi.sink.SinkDefinition;
@@ -19,5 +20,10 @@ public final class ForeachBatchSink implements SinkDefinition<ReceiverSink.Optio
   @Override
   public Sink create(ReceiverSink.Options options, SinkContext context) {
     return ReceiverSink.of(name(), options, context);
+  }
+
+  @Override
+  public ChangeSupport changeSupport() {
+    return ChangeSupport.EVENTS;
   }
 }

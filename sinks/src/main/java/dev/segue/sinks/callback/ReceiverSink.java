@@ -4,6 +4,7 @@ import dev.segue.api.internal.BatchReceiver;
 import dev.segue.api.internal.UserCode;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Property;
+import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.sink.Sink;
 import dev.segue.spi.sink.SinkContext;
 import dev.segue.spi.type.StructType;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * Hands each batch to a Java object. After a crash the batch in doubt comes again, with the same id
  * and rows.
  */
-record ReceiverSink(String description, BatchReceiver receiver, StructType schema) implements Sink {
+record ReceiverSink(String description, BatchReceiver receiver, StructType schema, OutputMode mode)
+    implements Sink {
   /** A sink's options. The Java API attaches the receiver; a job file cannot. */
   public record Options(
       @Property("The Java object that takes the rows.") @Nullable BatchReceiver receiver) {}
@@ -25,7 +27,7 @@ record ReceiverSink(String description, BatchReceiver receiver, StructType schem
               + name
               + "` sink is for Java programs, through `writeStream()`. A job file can use `console`.");
     }
-    return new ReceiverSink(name, options.receiver(), context.schema());
+    return new ReceiverSink(name, options.receiver(), context.schema(), context.outputMode());
   }
 
   @Override
@@ -35,7 +37,7 @@ record ReceiverSink(String description, BatchReceiver receiver, StructType schem
 
   @Override
   public boolean start(Run run) {
-    receiver.start(run.queryId(), schema);
+    receiver.start(run.queryId(), schema, mode);
     return false;
   }
 

@@ -2,12 +2,17 @@ package dev.segue.sinks.console;
 
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.sink.Sink;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import java.io.PrintStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Prints the first rows of each batch that has any. After a crash a batch may be printed again. */
-record ConsoleSink(StructType schema, int mostRows, PrintStream out) implements Sink {
+record ConsoleSink(StructType schema, boolean showsKinds, int mostRows, PrintStream out)
+    implements Sink {
   @Override
   public String description() {
     return "console";
@@ -25,11 +30,19 @@ record ConsoleSink(StructType schema, int mostRows, PrintStream out) implements 
 
   @Override
   public void commit(Commit commit) {
-    Table table = new Table(schema);
+    Table table =
+        new Table(
+            showsKinds
+                ? StructType.of(new Field("", Primitive.STRING)).plus(schema.fields())
+                : schema);
     long count = 0;
     for (Batch batch : commit.rows()) {
       for (int row = 0; row < batch.size() && count + row < mostRows; row++) {
-        table.add(batch.row(row));
+        List<@Nullable Object> cells = batch.row(row);
+        if (showsKinds) {
+          cells.add(0, batch.isDelete(row) ? "delete" : "put");
+        }
+        table.add(cells);
       }
       count += batch.size();
     }

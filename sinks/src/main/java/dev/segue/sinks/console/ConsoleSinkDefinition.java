@@ -3,6 +3,7 @@ package dev.segue.sinks.console;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.Property;
+import dev.segue.spi.sink.ChangeSupport;
 import dev.segue.spi.sink.Sink;
 import dev.segue.spi.sink.SinkContext;
 import dev.segue.spi.sink.SinkDefinition;
@@ -40,6 +41,12 @@ public final class ConsoleSinkDefinition implements SinkDefinition<ConsoleSinkDe
 
   @Override
   public Sink create(Options options, SinkContext context) {
-    return new ConsoleSink(context.schema(), options.rows(), System.out);
+    return new ConsoleSink(
+        context.schema(), context.changeKey().isPresent(), options.rows(), System.out);
+  }
+
+  @Override
+  public ChangeSupport changeSupport() {
+    return ChangeSupport.EVENTS;
   }
 }

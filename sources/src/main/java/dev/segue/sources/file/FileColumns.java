@@ -97,9 +97,11 @@ final class FileColumns implements ReadProblems {
 
   Batch complete(Batch batch) {
     List<Vector> columns = new ArrayList<>(constants.length);
+    List<Integer> sources = new ArrayList<>(constants.length);
     int nextStored = 0;
     for (int field = 0; field < constants.length; field++) {
       Vector constant = constants[field];
+      sources.add(constant == null ? nextStored : -1);
       if (constant == null) {
         columns.add(batch.column(nextStored++));
       } else {
@@ -110,7 +112,9 @@ final class FileColumns implements ReadProblems {
       }
     }
     if (misfit == null) {
-      return batch.withColumns(columns);
+      return batch
+          .withColumns(columns)
+          .withKinds(batch.kinds() == null ? null : batch.kinds().withColumnsFrom(sources));
     }
     Origin origin = batch.origin();
     for (int row = 0; row < batch.size(); row++) {

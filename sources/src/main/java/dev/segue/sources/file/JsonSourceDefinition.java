@@ -1,16 +1,38 @@
 package dev.segue.sources.file;
 
+import dev.segue.formats.debezium.DebeziumRows;
+import dev.segue.formats.json.DebeziumJsonFormat;
 import dev.segue.formats.json.JsonFormat;
+import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Property;
+import dev.segue.spi.source.SourceChanges;
+import dev.segue.spi.source.SourceColumns;
 import java.util.List;
+import java.util.Optional;
 
 /** The {@code json} source. */
 public final class JsonSourceDefinition extends FileSourceDefinition<JsonSourceDefinition.Options> {
   /** Its options. */
   public record Options(
       @Property(value = "Which files to read.", shape = Property.Shape.INLINE) FileOptions files,
-      @Property(value = "How they spell times.", shape = Property.Shape.INLINE)
-          TimeOptions times) {}
+      @Property(value = "How they spell times.", shape = Property.Shape.INLINE) TimeOptions times,
+      @Property(
+              value = "`plain` for rows, or `debezium` for a table's change events.",
+              orElse = "plain",
+              fixed = true)
+          Format format,
+      @Property(value = "The table's key, for `format: debezium`.", orElse = "[]", fixed = true)
+          List<ColumnName> keys) {
+    public Options {
+      DebeziumRows.checkKeys(format == Format.DEBEZIUM, keys);
+    }
+  }
+
+  /** What its records are. */
+  public enum Format {
+    PLAIN,
+    DEBEZIUM
+  }
 
   @Override
   public String name() {
@@ -29,6 +51,12 @@ public final class JsonSourceDefinition extends FileSourceDefinition<JsonSourceD
 
   @Override
   SplitPlanner plannerOf(Options options) {
+    if (options.format() == Format.DEBEZIUM) {
+      return new RecordSplitPlanner(
+          new DebeziumJsonFormat(
+              options.keys().stream().map(ColumnName::name).toList(), options.times().formats()),
+          List.of(name(), options.times(), options.format()));
+    }
     return new RecordSplitPlanner(
         new JsonFormat(options.times().formats()), List.of(name(), options.times()));
   }
@@ -36,5 +64,12 @@ public final class JsonSourceDefinition extends FileSourceDefinition<JsonSourceD
   @Override
   SchemaOrigin undeclaredOrigin() {
     return SchemaOrigin.INFERENCE;
+  }
+
+  @Override
+  public Optional<SourceChanges> changes(Options options, SourceColumns columns) {
+    return options.format() == Format.DEBEZIUM
+        ? Optional.of(DebeziumRows.changesOf(options.keys(), columns.schema()))
+        : Optional.empty();
   }
 }

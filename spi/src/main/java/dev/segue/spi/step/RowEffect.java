@@ -11,6 +11,9 @@ public sealed interface RowEffect extends Serializable {
   /** It gives one row for each row, in order, so a later filter may come before it. */
   record Projects() implements RowEffect {}
 
+  /** It may give several rows for one, so it cannot keep a change stream. */
+  record Repeats() implements RowEffect {}
+
   /** All that it does is keep the rows for which a condition is true. */
   record Filters(Expression condition) implements RowEffect {}
 

@@ -29,7 +29,8 @@ public final class Unchanged {
 
   /**
    * The key that had the values, as {@link ValueCodec#writeKey} writes its columns in the key's
-   * order; null if it is the row's own.
+   * order; null if it is the row's own. A source that is not one log may also give no bytes, for
+   * the key of the last delete before the put.
    */
   public byte @Nullable [] formerKey() {
     return formerKey;
@@ -46,14 +47,15 @@ public final class Unchanged {
   void write(ByteWriter out) {
     byte[] bits = columns.toByteArray();
     out.writeSized(bits, 0, bits.length);
-    byte[] key = formerKey == null ? new byte[0] : formerKey;
-    out.writeSized(key, 0, key.length);
+    out.writeByte(formerKey == null ? 0 : 1);
+    if (formerKey != null) {
+      out.writeSized(formerKey, 0, formerKey.length);
+    }
   }
 
   static Unchanged read(ByteReader in) {
     BitSet columns = BitSet.valueOf(readSized(in));
-    byte[] key = readSized(in);
-    return new Unchanged(columns, key.length == 0 ? null : key);
+    return new Unchanged(columns, in.readByte() == 0 ? null : readSized(in));
   }
 
   private static byte[] readSized(ByteReader in) {

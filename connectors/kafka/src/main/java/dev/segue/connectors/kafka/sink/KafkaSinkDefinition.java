@@ -3,6 +3,7 @@ package dev.segue.connectors.kafka.sink;
 import dev.segue.connectors.kafka.client.SparkSpellings;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
+import dev.segue.spi.sink.ChangeSupport;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.sink.Sink;
 import dev.segue.spi.sink.SinkContext;
@@ -44,5 +45,10 @@ public final class KafkaSinkDefinition implements SinkDefinition<KafkaSinkOption
     return options.guarantee() == KafkaSinkOptions.Guarantee.EXACTLY_ONCE
         ? new ExactlyOnceSink(options, writer, context)
         : new AtLeastOnceSink(writer);
+  }
+
+  @Override
+  public ChangeSupport changeSupport() {
+    return ChangeSupport.EVENTS;
   }
 }

@@ -36,6 +36,7 @@ final class RecordEncoder {
   private final @Nullable Function<Batch, Vector> keys;
   private final @Nullable JsonEncoder json;
   private final int valueColumn;
+  private final boolean takesChanges;
   private final ByteWriter text = new ByteWriter(1024);
 
   RecordEncoder(KafkaSinkOptions options, SinkContext context) {
@@ -52,17 +53,24 @@ final class RecordEncoder {
     if (key == null && raw && schema.find("key") >= 0) {
       key = new Expression.ColumnReference("key");
     }
+    takesChanges = context.changeKey().isPresent();
+    if (takesChanges) {
+      key = ChangeKeys.recordKey(key, columns, context);
+    }
     keys = key == null ? null : compileKey(key, context);
   }
 
   void encode(Batch batch, Receiver receiver) throws IOException {
     Vector keyColumn = keys == null ? null : keys.apply(batch);
     for (int row = 0; row < batch.size(); row++) {
+      byte[] key = keyColumn == null ? null : bytes(keyColumn, row);
+      Integer partition = columns.partition(batch, row);
       receiver.accept(
           topic(batch, row),
-          columns.partition(batch, row),
-          keyColumn == null ? null : bytes(keyColumn, row),
-          value(batch, row),
+          // The producer would spread the changes of a null key, and so lose their order.
+          takesChanges && key == null && partition == null ? Integer.valueOf(0) : partition,
+          key,
+          batch.isDelete(row) ? null : value(batch, row),
           columns.headers(batch, row));
     }
   }

@@ -1,6 +1,7 @@
 package dev.segue.connectors.kafka.source;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Node;
@@ -19,8 +20,13 @@ public record KafkaOptions(
     @Property("The topic to read, or a list of them.") @Nullable List<String> topic,
     @Property("A regular expression for the whole names of the topics to read.")
         @Nullable String topicPattern,
-    @Property(value = "`json`, `avro`, or `raw` for Spark's columns.", orElse = "json")
+    @Property(
+            value =
+                "`json`, `avro`, `raw` for Spark's columns, or `debezium` for a table's change events, which are Avro if there is a schema for that.",
+            orElse = "json")
         Format format,
+    @Property(value = "The table's key, for `format: debezium`.", orElse = "[]", fixed = true)
+        List<ColumnName> keys,
     @Property("The columns to read. A later child inherits them; Avro has its own.")
         @Nullable StructType schema,
     @Property("The schema file of bare Avro records.") @Nullable String avroSchema,
@@ -62,7 +68,8 @@ public record KafkaOptions(
   public enum Format {
     JSON,
     AVRO,
-    RAW
+    RAW,
+    DEBEZIUM
   }
 
   /** What happens when records that the query needs are gone. */
@@ -101,9 +108,20 @@ public record KafkaOptions(
         format == Format.AVRO && (avroSchema == null) == (schemaRegistry == null),
         "`format: avro` needs either `avroSchema` or `schemaRegistry`.");
     refuseIf(
-        format != Format.AVRO && (avroSchema != null || schemaRegistry != null),
+        format != Format.AVRO
+            && format != Format.DEBEZIUM
+            && (avroSchema != null || schemaRegistry != null),
         "`avroSchema` and `schemaRegistry` need `format: avro`.");
+    refuseIf(
+        avroSchema != null && schemaRegistry != null,
+        "give `avroSchema` or `schemaRegistry`, not both.");
+    DebeziumRows.checkKeys(format == Format.DEBEZIUM, keys);
     KafkaConnection.refuseReserved(properties, RESERVED);
+  }
+
+  /** Whether it says where to find the schema of Avro records. */
+  public boolean hasAvroSchema() {
+    return avroSchema != null || schemaRegistry != null;
   }
 
   public KafkaConnection connection() {

@@ -3,12 +3,17 @@ package dev.segue.connectors.kafka.source;
 import dev.segue.connectors.kafka.client.ClusterAdmin;
 import dev.segue.connectors.kafka.source.value.AvroValues;
 import dev.segue.connectors.kafka.source.value.ValueFormat;
+import dev.segue.formats.avro.AvroSchemas;
+import dev.segue.formats.avro.DebeziumAvro;
+import dev.segue.formats.debezium.ConnectType;
+import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.source.Follower;
 import dev.segue.spi.source.Source;
+import dev.segue.spi.source.SourceChanges;
 import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.source.SourceContext;
 import dev.segue.spi.source.SourceDefinition;
@@ -66,7 +71,11 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
     return SourceColumns.of(
         switch (options.format()) {
           case RAW -> RecordColumn.schemaOf(RecordColumn.RAW, "");
-          case AVRO -> AvroValues.of(options, context).columns(options);
+          case AVRO -> AvroValues.of(options, context).columns(options, AvroSchemas::toStruct);
+          case DEBEZIUM ->
+              options.hasAvroSchema()
+                  ? AvroValues.of(options, context).columns(options, DebeziumAvro::columnsOf)
+                  : ConnectType.UNKNOWN.tableColumns();
           case JSON ->
               throw new SegueException(
                       "JSON in Kafka needs a `schema`, such as `id string, ts timestamp`.")
@@ -123,6 +132,17 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
 
   @Override
   public Optional<Follower> follower(KafkaOptions options, Set<String> exported) {
+    if (options.format() == KafkaOptions.Format.DEBEZIUM) {
+      // An event is no row of the history, and one that is applied again does no harm.
+      if (Collections.disjoint(exported, START)
+          && StartingPosition.of(options) instanceof StartingPosition.AfterHistory) {
+        throw new SegueException(
+                "`startingOffsets: afterHistory` cannot find change events in a history.")
+            .withNote(
+                "Start at `earliest`, or at `latest` if the history is read from the live table. The result is right once the topic has caught up.");
+      }
+      return Optional.empty();
+    }
     boolean waits = !UNSEARCHED.containsAll(exported);
     if (!Collections.disjoint(exported, START)) {
       return Optional.of(new KafkaFollower(options, Follower.Start.CUT, waits));
@@ -139,5 +159,12 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
   @Override
   public Source open(KafkaOptions options, SourceContext context) throws IOException {
     return KafkaSource.open(options, context);
+  }
+
+  @Override
+  public Optional<SourceChanges> changes(KafkaOptions options, SourceColumns columns) {
+    return options.format() == KafkaOptions.Format.DEBEZIUM
+        ? Optional.of(DebeziumRows.changesOf(options.keys(), columns.schema()))
+        : Optional.empty();
   }
 }

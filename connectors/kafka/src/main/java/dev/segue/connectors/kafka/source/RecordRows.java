@@ -3,6 +3,7 @@ package dev.segue.connectors.kafka.source;
 import dev.segue.connectors.kafka.source.value.RecordValueDecoder;
 import dev.segue.connectors.kafka.source.value.ValueFormat;
 import dev.segue.spi.connector.Resources;
+import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.type.StructType;
@@ -71,13 +72,16 @@ final class RecordRows {
     partition = next;
   }
 
-  /** Adds a record's row, if it has one, and returns the record's size. */
+  /** Adds a record's rows, if it has any, and returns the record's size. */
   int add(ConsumerRecord<ByteBuffer, ByteBuffer> record) throws IOException {
     int size = Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
-    if (decoder == null || decode(decoder, record)) {
-      records.add(record);
+    int rows = decoder == null ? 1 : decode(decoder, record) ? decoder.addedRows() : 0;
+    if (rows > 0) {
+      for (int row = 0; row < rows; row++) {
+        records.add(record);
+      }
       bytes += size;
-      if (records.size() == Batch.ROWS || bytes > MOST_BATCH_BYTES) {
+      if (records.size() >= Batch.ROWS || bytes > MOST_BATCH_BYTES) {
         flush();
       }
     }
@@ -89,7 +93,8 @@ final class RecordRows {
     if (size == 0) {
       return;
     }
-    List<Vector> columns = new ArrayList<>(decoder == null ? List.of() : decoder.flush().columns());
+    Batch decoded = decoder == null ? new Batch(List.of(), size) : decoder.flush();
+    List<Vector> columns = new ArrayList<>(decoded.columns());
     for (int column = columns.size(); column < projection.schema().size(); column++) {
       RecordColumn source = recordColumns.get(column);
       columns.add(source == null ? new NullVector(size) : source.of(records, partition));
@@ -98,7 +103,11 @@ final class RecordRows {
     records.clear();
     bytes = 0;
     out.accept(
-        new Batch(columns, size, new Origin(Partition.lane(partition), "offset", positions)));
+        new Batch(
+            columns,
+            size,
+            new Origin(Partition.lane(partition), "offset", positions),
+            decoded.kinds()));
   }
 
   /** A tombstone has no row. */
@@ -109,7 +118,13 @@ final class RecordRows {
       return false;
     }
     int start = value.arrayOffset() + value.position();
-    String problem = values.decode(value.array(), start, value.remaining());
+    values.expect(record.headers());
+    String problem;
+    try {
+      problem = values.decode(value.array(), start, value.remaining());
+    } catch (SegueException e) {
+      throw e.isFatal() ? e.within(place(record)) : e;
+    }
     if (problem != null) {
       problems.malformed(
           place(record),

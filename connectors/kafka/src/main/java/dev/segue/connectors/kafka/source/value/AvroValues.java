@@ -17,6 +17,7 @@ import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.util.Base64;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,16 @@ import org.jspecify.annotations.Nullable;
 public record AvroValues(@Nullable String schema, KafkaOptions.@Nullable Registry registry)
     implements ValueFormat {
   private static final int FRAME_BYTES = 5;
+
+  /** Decodes a record's value, or tells what is wrong with it. */
+  interface Framed {
+    @Nullable String decode(byte[] bytes, int start, int length) throws IOException;
+  }
+
+  /** The same for the Avro inside a value, with its writer's schema. */
+  interface Unframed {
+    @Nullable String decode(String schema, byte[] bytes, int start, int length);
+  }
 
   public static AvroValues of(KafkaOptions options, ConnectorContext context) throws IOException {
     if (options.avroSchema() == null) {
@@ -47,9 +58,10 @@ public record AvroValues(@Nullable String schema, KafkaOptions.@Nullable Registr
   /**
    * The columns of the schema file, or of the newest schemas that are registered for the topics.
    */
-  public StructType columns(KafkaOptions options) throws IOException {
+  public StructType columns(KafkaOptions options, Function<String, StructType> columnsOf)
+      throws IOException {
     if (schema != null) {
-      return AvroSchemas.toStruct(schema);
+      return columnsOf.apply(schema);
     }
     StructType columns = StructType.EMPTY;
     try (SchemaRegistry client = new SchemaRegistry(requireNonNull(registry));
@@ -61,7 +73,7 @@ public record AvroValues(@Nullable String schema, KafkaOptions.@Nullable Registr
             newest == null
                 ? known
                 : known.plus(
-                    AvroSchemas.toStruct(newest).fields().stream()
+                    columnsOf.apply(newest).fields().stream()
                         .filter(field -> known.find(field.name()) < 0)
                         .toList());
       }
@@ -89,12 +101,33 @@ public record AvroValues(@Nullable String schema, KafkaOptions.@Nullable Registr
   @Override
   public RecordValueDecoder decoder(Projection columns, Resources resources) {
     AvroDecoder avro = new AvroDecoder(columns);
+    Framed values = unframing(resources, avro::decode);
+    return new RecordValueDecoder() {
+      @Override
+      public @Nullable String decode(byte[] bytes, int start, int length) throws IOException {
+        return values.decode(bytes, start, length);
+      }
+
+      @Override
+      public Batch flush() {
+        return avro.flush();
+      }
+
+      @Override
+      public String show(byte[] value) {
+        return Base64.getEncoder().encodeToString(value);
+      }
+    };
+  }
+
+  /** Finds each value's schema, for a decoder of bare Avro. */
+  Framed unframing(Resources resources, Unframed avro) {
     SchemaRegistry client =
         registry == null
             ? null
             : resources.shared(
                 SchemaRegistry.class, SchemaRegistry.class, () -> new SchemaRegistry(registry));
-    return new RecordValueDecoder() {
+    return new Framed() {
       private int lastId;
       private @Nullable String lastSchema;
 
@@ -113,16 +146,6 @@ public record AvroValues(@Nullable String schema, KafkaOptions.@Nullable Registr
         return lastSchema == null
             ? "the schema registry has no Avro schema with the id " + id
             : avro.decode(lastSchema, bytes, start + FRAME_BYTES, length - FRAME_BYTES);
-      }
-
-      @Override
-      public Batch flush() {
-        return avro.flush();
-      }
-
-      @Override
-      public String show(byte[] value) {
-        return Base64.getEncoder().encodeToString(value);
       }
     };
   }

@@ -16,12 +16,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The format of records' values, which creates their decoders. */
 public sealed interface ValueFormat extends Serializable
-    permits ValueFormat.Raw, ValueFormat.Json, AvroValues {
+    permits ValueFormat.Raw, ValueFormat.Json, AvroValues, DebeziumValues {
   static ValueFormat of(KafkaOptions options, ConnectorContext context) throws IOException {
     return switch (options.format()) {
       case RAW -> new Raw();
       case JSON -> new Json();
       case AVRO -> AvroValues.of(options, context);
+      case DEBEZIUM -> DebeziumValues.of(options, context);
     };
   }
 

@@ -1,0 +1,80 @@
+package dev.segue.formats.json;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.formats.Cursor;
+import dev.segue.formats.RecordFormat;
+import dev.segue.formats.RecordReader;
+import dev.segue.formats.debezium.ConnectType;
+import dev.segue.formats.debezium.DebeziumRows;
+import dev.segue.formats.text.Sampling;
+import dev.segue.formats.text.TextInput;
+import dev.segue.formats.text.TextReader;
+import dev.segue.formats.text.TimeFormats;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.type.StructType;
+import dev.segue.storage.InputFile;
+import dev.segue.storage.Storage;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * JSON files of Debezium's events, in the order of the database's log. A line {@code null} is a
+ * tombstone.
+ */
+public record DebeziumJsonFormat(List<String> keys, TimeFormats times) implements RecordFormat {
+  /** The columns of the last schema that the events carry. */
+  @Override
+  public StructType schemaOf(Storage storage, List<String> paths) throws IOException {
+    DebeziumJson json = new DebeziumJson();
+    AtomicReference<ConnectType> last = new AtomicReference<>(ConnectType.UNKNOWN);
+    Consumer<JsonScanner> observer =
+        in -> {
+          ConnectType type = json.read(in).type();
+          if (!type.parts().isEmpty()) {
+            last.set(type);
+          }
+        };
+    Sampling.read(storage, paths, null, (input, name) -> new JsonRecords(input, observer));
+    return requireNonNull(last.get()).tableColumns();
+  }
+
+  @Override
+  public boolean matchesOnlyByName() {
+    return true;
+  }
+
+  @Override
+  public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
+      throws IOException {
+    TextInput input = TextInput.open(file, name, null);
+    try {
+      DebeziumJson json = new DebeziumJson();
+      DebeziumRows rows = new DebeziumRows(projection, keys, DebeziumRows.Order.LOG, times);
+      JsonRecords records =
+          new JsonRecords(
+              input, in -> add(json.read(in), rows, () -> TextReader.place(name, input.line())));
+      records.resume(from);
+      return new TextReader(input, name, records, rows, projection);
+    } catch (IOException | RuntimeException e) {
+      input.close();
+      throw e;
+    }
+  }
+
+  private static void add(DebeziumJson.Event event, DebeziumRows rows, Supplier<String> place) {
+    String problem;
+    try {
+      problem = event.addTo(rows, DebeziumRows.Link.NONE);
+    } catch (SegueException e) {
+      throw e.within(place.get());
+    }
+    if (problem != null) {
+      throw new BadJson(problem);
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package dev.segue.operators.aggregate;
+
+import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.expressions.kernel.Kernels;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.vector.Batch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The compiled arguments and filter of an aggregate call whose values are state entries of their
+ * own.
+ */
+record CallArguments(List<Kernel> arguments, @Nullable Kernel filter) {
+  static CallArguments of(Expression.Call call, ExpressionCompiler compiler) {
+    return new CallArguments(
+        compiler.expand(call.arguments()).stream()
+            .map(argument -> compiler.compile(argument.value()))
+            .toList(),
+        call.filter() == null ? null : compiler.compileCondition(call.filter()));
+  }
+
+  /** The arguments of the rows that pass the filter. If there is one, it notes their numbers. */
+  Batch evaluate(Batch rows, int[] passing) {
+    Batch kept =
+        filter == null
+            ? rows
+            : rows.select(passing, Kernels.selectTrue(filter.evaluate(rows), passing));
+    return new Batch(
+        arguments.stream().map(argument -> argument.evaluate(kept)).toList(), kept.size());
+  }
+}

@@ -1,0 +1,159 @@
+package dev.segue.operators.aggregate;
+
+import dev.segue.expressions.AggregateFunction;
+import dev.segue.expressions.aggregate.Accumulators;
+import dev.segue.expressions.aggregate.Aggregation;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.ExpressionPrinter;
+import dev.segue.spi.state.StateLayout;
+import dev.segue.spi.step.StepContext;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.StructType;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code compute} says, for an aggregate over changes. Counts and sums take a delete back by
+ * subtraction. A distinct count, a least and a greatest value cannot, so each <em>tallies</em> its
+ * values: it has a state entry for each, with the number of rows that have it.
+ */
+final class RetractableMeasures {
+  private final Grouping grouping;
+  private final StepContext context;
+  private final List<Field> fields = new ArrayList<>();
+  private final List<Expression> reads = new ArrayList<>();
+  private final List<Tally> tallies = new ArrayList<>();
+  private final Set<String> layouts = new LinkedHashSet<>();
+  private final Aggregation aggregation;
+
+  /** What is made of a tally's values. */
+  enum Result {
+    COUNT,
+    LEAST,
+    GREATEST
+  }
+
+  record Tally(Expression.Call call, Result result, DataType type) {
+    String name() {
+      return ExpressionPrinter.print(call);
+    }
+  }
+
+  RetractableMeasures(Map<String, Expression> compute, Grouping grouping, StepContext context) {
+    this.grouping = grouping;
+    this.context = context;
+    List<Expression> outputs = compute.values().stream().map(this::rewrite).toList();
+    Stream.concat(grouping.reads().stream(), reads.stream())
+        .forEach(RetractableMeasures::requireRepeatable);
+    aggregation = Measures.compile(outputs, known(), context);
+    for (String name : compute.keySet()) {
+      fields.add(new Field(name, aggregation.resultTypes().get(fields.size())));
+    }
+  }
+
+  /** The computed columns. */
+  List<Field> fields() {
+    return fields;
+  }
+
+  /** The aggregate calls, which read the input. */
+  List<Expression> reads() {
+    return reads;
+  }
+
+  List<Tally> tallies() {
+    return tallies;
+  }
+
+  /** What the accumulators finish from: the keys, then the tallies' results. */
+  StructType known() {
+    return grouping
+        .keys()
+        .plus(tallies.stream().map(tally -> new Field(tally.name(), tally.type())).toList());
+  }
+
+  /** Accumulators for the aggregates that have no tally. */
+  Accumulators newAccumulators() {
+    return aggregation.newSignedAccumulators();
+  }
+
+  /** The calls, which may not change while rows that they have added may be taken back. */
+  String layout() {
+    return "over changes [" + String.join("; ", layouts) + "]";
+  }
+
+  private Expression rewrite(Expression expression) {
+    Optional<AggregateFunction> function = AggregateFunction.calledBy(expression);
+    if (function.isEmpty()) {
+      return grouping.asKey(expression).orElseGet(() -> expression.mapChildren(this::rewrite));
+    }
+    Expression.Call call = (Expression.Call) expression;
+    Aggregation alone = Measures.compile(List.of(call), StructType.EMPTY, context);
+    Result result = resultOf(function.get(), call);
+    reads.add(call);
+    layouts.add(
+        alone.layout()
+            + call.find(Expression.Variable.class).stream()
+                .map(param -> " with " + StateLayout.spell(param))
+                .collect(Collectors.joining()));
+    if (result == null) {
+      return call;
+    }
+    Tally tally = new Tally(call, result, alone.resultTypes().get(0));
+    if (!tallies.contains(tally)) {
+      tallies.add(tally);
+    }
+    return new Expression.ColumnReference(tally.name());
+  }
+
+  /** Null for a call that subtracts. */
+  private static @Nullable Result resultOf(AggregateFunction function, Expression.Call call) {
+    return switch (function) {
+      case MIN, BOOL_AND -> Result.LEAST;
+      case MAX, BOOL_OR -> Result.GREATEST;
+      case COUNT -> call.distinct() ? Result.COUNT : null;
+      case COUNT_IF, SUM, AVG -> {
+        if (call.distinct()) {
+          throw cannotTakeBack(call);
+        }
+        yield null;
+      }
+      default -> throw cannotTakeBack(call);
+    };
+  }
+
+  private static SegueException cannotTakeBack(Expression.Call call) {
+    return new SegueException(
+            "`" + ExpressionPrinter.print(call) + "` cannot take back a change stream's old rows.")
+        .withNote(
+            "Use count, count(distinct), count_if, sum, avg, min, max, bool_and or bool_or. Or put `changelog: {column: op}` before this step.");
+  }
+
+  /** An old row must give the same values when it is taken back as when it was added. */
+  private static void requireRepeatable(Expression value) {
+    boolean varies =
+        value.find(Expression.Variable.class).stream()
+                .anyMatch(variable -> variable.value() == null)
+            || value.find(Expression.Call.class).stream()
+                .anyMatch(
+                    call ->
+                        Set.of("current_timestamp", "now", "current_date").contains(call.name()))
+            || value.find(Expression.ColumnReference.class).stream()
+                .anyMatch(column -> column.name().equalsIgnoreCase("current_timestamp"));
+    if (varies) {
+      throw new SegueException(
+          "`"
+              + ExpressionPrinter.print(value)
+              + "` depends on the clock or a variable, so an old row could not be taken back. Compute that part in a step before this one.");
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package dev.segue.operators.aggregate;
+
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.bytes.KeyTable;
+import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.state.StateKey;
+import dev.segue.spi.step.Messages;
+import dev.segue.spi.step.Operator;
+import dev.segue.spi.step.OperatorContext;
+import dev.segue.spi.vector.Batch;
+import java.io.IOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges netted groups into the state, and gives a put for each that changed and a delete for each
+ * that emptied. A group's value is its number of rows, its tallies' results and its accumulators.
+ */
+final class RetractionOperator extends Operator {
+  private final Grouping grouping;
+
+  private final TallyResults tallies;
+  private final ChangedGroups output;
+  private final AccumulatorPool pool;
+
+  /**
+   * The groups that this batch touches in one key group. Their slots on the pool start at {@link
+   * #firstSlot}.
+   */
+  private final KeyTable touched = new KeyTable(16);
+
+  private int firstSlot;
+  private long[] rowCounts = new long[16];
+
+  private final StateKey key = new StateKey();
+  private final ByteWriter value = new ByteWriter(64);
+  private final ByteReader view = new ByteReader(value.array());
+
+  RetractionOperator(Grouping grouping, RetractableMeasures measures) {
+    this.grouping = grouping;
+
+    tallies = new TallyResults(measures.tallies());
+    output = new ChangedGroups(grouping, measures, tallies);
+    pool = new AccumulatorPool(measures::newAccumulators);
+  }
+
+  @Override
+  public void process(int input, Batch rows, OperatorContext context) {
+    KeyValueStore groups = context.state(GroupKeys.TABLE);
+    KeyValueStore values = context.state(TallyResults.TABLE);
+    Messages messages = new Messages(rows);
+    for (int message = 0; message < messages.size(); message++) {
+      ByteReader in = messages.bytes(message);
+      while (in.hasMore()) {
+        int length = in.readVarInt();
+        int start = in.skip(length);
+        if (GroupKeys.isGroup(in.array(), start)) {
+          mergeGroup(in, start, length, groups);
+        } else {
+          tallies.apply(in, start, length, touched, values);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void onWatermark(OperatorContext context) throws IOException {
+    if (touched.size() == 0) {
+      return;
+    }
+    KeyValueStore groups = context.state(GroupKeys.TABLE);
+    KeyValueStore values = context.state(TallyResults.TABLE);
+    for (int id = 0; id < touched.size(); id++) {
+      ByteReader old = groups.get(key.wrap(touched.data(), touched.start(id), touched.length(id)));
+      // As in SQL, an aggregate with no keys has its one group even over no rows.
+      if (rowCounts[id] == 0 && grouping.keys().size() > 0) {
+        if (old != null) {
+          groups.delete(key);
+          output.delete(key, context);
+        }
+        continue;
+      }
+      value.resize(0);
+      value.writeVarLong(rowCounts[id]);
+      tallies.write(id, touched, values, value);
+      pool.write(firstSlot + id, value);
+      if (old == null
+          || !Arrays.equals(
+              old.array(),
+              old.position(),
+              old.position() + old.remaining(),
+              value.array(),
+              0,
+              value.size())) {
+        groups.put(key, value, KeyValueStore.NEVER);
+        view.reset(value.array(), 0, value.size());
+        view.readVarLong();
+        output.put(key, view, context);
+      }
+    }
+    touched.clear();
+    tallies.clear();
+    pool.release();
+  }
+
+  @Override
+  public void finish(OperatorContext context) throws IOException {
+    output.flush(context);
+  }
+
+  private void mergeGroup(ByteReader in, int start, int length, KeyValueStore groups) {
+    int hash = KeyHash.of(in.array(), start, length);
+    int unseen = touched.size();
+    int id = touched.add(in.array(), start, length, hash);
+    if (id == unseen) {
+      restore(id, groups.get(key.wrap(in.array(), start, length, hash)));
+    }
+    rowCounts[id] += in.readZigZag();
+    int partialLength = in.readVarInt();
+    view.reset(in.array(), in.skip(partialLength), partialLength);
+    pool.merge(firstSlot + id, view);
+  }
+
+  private void restore(int id, @Nullable ByteReader stored) {
+    if (id == rowCounts.length) {
+      rowCounts = Arrays.copyOf(rowCounts, 2 * id);
+    }
+    firstSlot = pool.take() - id;
+    rowCounts[id] = stored == null ? 0 : stored.readVarLong();
+    tallies.restore(id, stored);
+    if (stored != null) {
+      pool.merge(firstSlot + id, stored);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.segue.operators.changes;
+
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.state.StateLayout;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Slices;
+import dev.segue.spi.vector.ValueCodec;
+import dev.segue.spi.vector.Vector;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works on some of a stream's columns. */
+final class Columns {
+  private Columns() {}
+
+  static StructType of(StructType schema, List<Integer> columns) {
+    return new StructType(columns.stream().map(schema.fields()::get).toList());
+  }
+
+  /** Columns in order of name, so that stored values do not depend on the order in a stream. */
+  static List<Integer> byName(StructType schema, Stream<Integer> columns) {
+    return columns
+        .sorted(Comparator.comparing(schema::name, String.CASE_INSENSITIVE_ORDER))
+        .toList();
+  }
+
+  /** Names the columns whose values a step stores. */
+  static StateLayout layout(StructType schema, List<Integer> key, List<Integer> values) {
+    return new StateLayout(
+        ("keys " + of(schema, key).names() + " with " + of(schema, values).names())
+            .toLowerCase(Locale.ROOT));
+  }
+
+  /** Each row's key, as {@link ValueCodec#writeKey} writes it. */
+  static BytesVector encodeKeys(Batch rows, List<Integer> key) {
+    Vector[] columns = key.stream().map(rows::column).toArray(Vector[]::new);
+    ByteWriter encoded = new ByteWriter(8 * rows.size());
+    int[] starts = new int[rows.size()];
+    int[] lengths = new int[rows.size()];
+    for (int row = 0; row < rows.size(); row++) {
+      starts[row] = encoded.size();
+      for (Vector column : columns) {
+        ValueCodec.writeKey(column, row, encoded);
+      }
+      lengths[row] = encoded.size() - starts[row];
+    }
+    return new BytesVector(
+        Primitive.BINARY,
+        rows.size(),
+        new Slices(encoded.array(), starts, lengths, rows.size()),
+        null,
+        null);
+  }
+
+  /** Whether a stored value has just these bytes. */
+  static boolean holds(@Nullable ByteReader stored, ByteWriter value) {
+    return stored != null
+        && Arrays.equals(
+            stored.array(),
+            stored.position(),
+            stored.position() + stored.remaining(),
+            value.array(),
+            0,
+            value.size());
+  }
+}
