@@ -18,7 +18,16 @@ class ManualTest {
       Pattern.compile("```(?:java|yaml|python)\n(.*?)```", Pattern.DOTALL);
 
   @ParameterizedTest
-  @ValueSource(strings = {"java-api", "testing", "variables", "extending", "backfill", "../README"})
+  @ValueSource(
+      strings = {
+        "java-api",
+        "testing",
+        "variables",
+        "extending",
+        "keyed-state",
+        "backfill",
+        "../README"
+      })
   void everyBlockOfCodeIsPartOfAnExample(String page) throws IOException {
     List<String> sources = new ArrayList<>();
     try (Stream<Path> files = Files.walk(Command.ROOT.resolve("examples"))) {

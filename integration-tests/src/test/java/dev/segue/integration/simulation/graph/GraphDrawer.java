@@ -20,6 +20,8 @@ final class GraphDrawer {
           EventTimeMark::draw,
           Deduplicate::draw,
           Deduplicate::draw,
+          Keyed::draw,
+          Keyed::draw,
           Aggregate::draw,
           Aggregate::draw);
 
