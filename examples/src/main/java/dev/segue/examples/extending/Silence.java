@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.function.Consumer;
 
 /** Reports each device that has sent nothing for a while. */
+@SuppressWarnings("NullAway") // `init` sets the state, and no row without a time gets this far.
 public final class Silence extends KeyedOperator<Silence.Properties> {
   private ValueState<Integer> seen;
 
