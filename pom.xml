@@ -26,6 +26,7 @@
     <module>sinks</module>
     <module>connectors/table</module>
     <module>connectors/delta</module>
+    <module>connectors/iceberg</module>
     <module>build/bundle</module>
     <module>spark</module>
     <module>connectors/kafka-broker</module>
@@ -43,6 +44,7 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <delta.version>4.4.1</delta.version>
     <hadoop.version>3.5.0</hadoop.version>
+    <iceberg.version>1.12.0</iceberg.version>
     <jmh.version>1.37</jmh.version>
     <kafka.version>4.4.0</kafka.version>
     <parquet.version>1.18.2</parquet.version>
@@ -107,6 +109,11 @@
       <dependency>
         <groupId>dev.segue</groupId>
         <artifactId>segue-delta</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.segue</groupId>
+        <artifactId>segue-iceberg</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

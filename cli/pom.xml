@@ -154,10 +154,14 @@
               <artifactSet>
                 <includes>
                   <include>dev.segue:*</include>
+                  <include>com.github.ben-manes.caffeine:caffeine</include>
                   <include>de.siegmar:fastcsv</include>
                   <include>io.delta:*</include>
                   <include>io.micrometer:*</include>
                   <include>io.prometheus:*</include>
+                  <include>org.apache.httpcomponents.client5:*</include>
+                  <include>org.apache.httpcomponents.core5:*</include>
+                  <include>org.apache.iceberg:*</include>
                   <include>org.apache.kafka:kafka-clients</include>
                   <include>org.brotli:dec</include>
                   <include>org.hdrhistogram:*</include>

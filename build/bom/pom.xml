@@ -94,6 +94,11 @@
       </dependency>
       <dependency>
         <groupId>dev.segue</groupId>
+        <artifactId>segue-iceberg</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.segue</groupId>
         <artifactId>segue-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -44,6 +44,10 @@
     </dependency>
     <dependency>
       <groupId>dev.segue</groupId>
+      <artifactId>segue-iceberg</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.segue</groupId>
       <artifactId>segue-kafka</artifactId>
     </dependency>
   </dependencies>

@@ -1,6 +1,7 @@
 package dev.segue.formats.parquet;
 
 import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,6 +12,8 @@ import java.util.Map;
 record MappedSchema(boolean hasIds) {
   /** No column has such a name. The field stays, since it tells where its struct is null. */
   private static final String UNMAPPED = "\0";
+
+  private static final int UUID_BYTES = 16;
 
   static SchemaNode.Struct of(SchemaNode.Struct root, List<FieldMapping> columns) {
     return new MappedSchema(root.ids().stream().anyMatch(id -> id != FieldMapping.NO_ID))
@@ -31,24 +34,34 @@ record MappedSchema(boolean hasIds) {
               ? indexById.getOrDefault(mapping.id(), -1)
               : byName(stored.type(), mapping);
       if (index >= 0) {
-        nodes.set(index, node(stored.fields().get(index), mapping.children()));
+        nodes.set(index, node(stored.fields().get(index), mapping));
         fields.set(index, new Field(mapping.name(), nodes.get(index).type()));
       }
     }
     return new SchemaNode.Struct(stored.place(), nodes, new StructType(fields), stored.ids());
   }
 
-  private SchemaNode node(SchemaNode stored, List<FieldMapping> children) {
+  private SchemaNode node(SchemaNode stored, FieldMapping mapping) {
+    List<FieldMapping> children = mapping.children();
     if (stored instanceof SchemaNode.Struct struct) {
       return struct(struct, children);
     } else if (stored instanceof SchemaNode.Repeated list && children.size() == 1) {
-      return new SchemaNode.Repeated(
-          list.place(), node(list.element(), children.get(0).children()));
+      return new SchemaNode.Repeated(list.place(), node(list.element(), children.get(0)));
     } else if (stored instanceof SchemaNode.Keyed map && children.size() == 2) {
       return new SchemaNode.Keyed(
-          map.place(),
-          node(map.key(), children.get(0).children()),
-          node(map.value(), children.get(1).children()));
+          map.place(), node(map.key(), children.get(0)), node(map.value(), children.get(1)));
+    } else if (stored instanceof SchemaNode.Leaf leaf
+        && mapping.isText()
+        && leaf.type() == Primitive.BINARY
+        && leaf.width() == UUID_BYTES) {
+      return new SchemaNode.Leaf(
+          leaf.place(),
+          leaf.column(),
+          leaf.physical(),
+          leaf.width(),
+          LogicalMapping.UUID_BYTES,
+          Primitive.STRING,
+          leaf.calendar());
     }
     return stored;
   }

@@ -68,6 +68,7 @@ record HandWrittenTable(Path root) {
                         schema.name(index),
                         ids.isEmpty() ? FieldMapping.NO_ID : ids.get(index),
                         List.of(),
+                        false,
                         List.of()))
             .toList();
     Files.createDirectories(root.resolve(name).getParent());

@@ -35,6 +35,14 @@ public final class Spool {
   public interface Destination extends Merger.Format {
 
     /**
+     * What stands before the merger of a publication. It gets the partitions in the order of their
+     * names.
+     */
+    default SpoolReader.Receiver before(SpoolReader.Receiver merger) {
+      return merger;
+    }
+
+    /**
      * Shows a publication's files, which it must move from where they are. It may be called again
      * for the same publication, also by two runs at once.
      */
@@ -141,7 +149,8 @@ public final class Spool {
             name -> storage.create(mergedPath(number, name)),
             lastBatch,
             limits.fileBytes())) {
-      new SpoolReader(storage, limits).read(waiting.stream().map(FileInfo::path).toList(), merger);
+      new SpoolReader(storage, limits)
+          .read(waiting.stream().map(FileInfo::path).toList(), destination.before(merger));
       return new Publication(number, lastBatch, merger.finish());
     }
   }

@@ -20,9 +20,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the files of {@link SpoolWriter} partition by partition, in bounded memory. */
-final class SpoolReader {
+public final class SpoolReader {
   /** Takes a partition's next rows. */
-  interface Receiver {
+  public interface Receiver {
     void accept(String partition, StructType schema, Batch batch) throws IOException;
   }
 

@@ -60,7 +60,13 @@ public final class DataFileReader {
 
   /** Reads rows that must all be sound. */
   public void read(Worker worker, Range range, BatchConsumer out) throws IOException {
-    read(worker, range, (bounds, rows) -> false, new RefusedProblems(), out);
+    read(worker, range, (bounds, rows) -> false, out);
+  }
+
+  /** The same, less those that a filter passes over. */
+  public void read(Worker worker, Range range, StatisticsFilter filter, BatchConsumer out)
+      throws IOException {
+    read(worker, range, filter, new RefusedProblems(), out);
   }
 
   /**

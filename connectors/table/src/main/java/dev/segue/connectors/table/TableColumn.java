@@ -5,6 +5,7 @@ import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.io.Serializable;
 import java.util.List;
@@ -75,6 +76,7 @@ public record TableColumn(
         name,
         matchesByName ? FieldMapping.NO_ID : id,
         storedNames,
+        type == Primitive.STRING,
         children.stream().map(TableColumn::mapping).toList());
   }
 

@@ -6,6 +6,7 @@ import dev.segue.formats.BatchWriter;
 import dev.segue.sinks.spool.Moves;
 import dev.segue.sinks.spool.Publication;
 import dev.segue.sinks.spool.Spool;
+import dev.segue.sinks.spool.SpoolReader;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.NodeJson;
 import dev.segue.spi.option.NodeReader;
@@ -26,12 +27,17 @@ record Appender(OutputTable table, String queryId, Staging staging, Storage stor
     implements Spool.Destination {
   @Override
   public String newName(long lastBatch, int index) {
-    return table.layout().files().newName(lastBatch, index);
+    return format().newName(lastBatch, index);
   }
 
   @Override
   public BatchWriter open(OutputStream out, StructType schema) throws IOException {
-    return table.layout().files().open(out, schema);
+    return format().open(out, schema);
+  }
+
+  @Override
+  public SpoolReader.Receiver before(SpoolReader.Receiver merger) {
+    return new ChangedKeys.LastPuts(merger);
   }
 
   @Override
@@ -60,6 +66,10 @@ record Appender(OutputTable table, String queryId, Staging staging, Storage stor
     }
   }
 
+  private DataFileFormat format() {
+    return new DataFileFormat(table.layout().columns(), table.layout().compression(), 0);
+  }
+
   private interface Placement {
     List<WrittenFile> place() throws IOException;
   }
@@ -85,15 +95,29 @@ record Appender(OutputTable table, String queryId, Staging staging, Storage stor
           .withNote(
               "The table was replaced, or its `_segue` folder was cleaned. Restore it, or write to a new table with a new checkpoint.");
     }
-    table.append(queryId, batchId, files);
+    List<WrittenFile> keys =
+        files.stream().filter(file -> file.partition().equals(ChangedKeys.PARTITION)).toList();
+    if (keys.isEmpty()) {
+      table.append(queryId, batchId, files);
+    } else {
+      table.upsert(
+          queryId, batchId, files.stream().filter(file -> !keys.contains(file)).toList(), keys);
+    }
+    for (WrittenFile file : keys) {
+      storage.delete(file.path());
+    }
+    table.maintain(staging);
   }
 
   private List<WrittenFile> place(
       Publication publication, Function<Publication.MergedFile, String> paths) throws IOException {
     List<WrittenFile> files = new ArrayList<>();
     for (Publication.MergedFile file : publication.files()) {
-      String path = table.pathOf(file.partition(), file.name());
-      Moves.once(storage, paths.apply(file), path);
+      String path = paths.apply(file);
+      if (!file.partition().equals(ChangedKeys.PARTITION)) {
+        path = table.pathOf(file.partition(), file.name());
+        Moves.once(storage, paths.apply(file), path);
+      }
       files.add(WrittenFile.read(storage, path, file.partition()));
     }
     return files;

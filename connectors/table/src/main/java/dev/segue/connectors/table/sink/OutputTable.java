@@ -24,4 +24,17 @@ public interface OutputTable extends Closeable {
    * failure the commit may have happened, so no file may be deleted.
    */
   void append(String queryId, long batchId, List<WrittenFile> files) throws IOException;
+
+  /**
+   * As {@link #append}, and deletes the earlier rows whose keys are in some files of {@link
+   * ChangedKeys}. Only a sink that takes changes gets those.
+   */
+  default void upsert(
+      String queryId, long batchId, List<WrittenFile> files, List<WrittenFile> keyFiles)
+      throws IOException {
+    throw new UnsupportedOperationException("this table takes only appends");
+  }
+
+  /** May tidy the table after a commit. What it leaves in the staging is deleted. */
+  default void maintain(Staging staging) throws IOException {}
 }

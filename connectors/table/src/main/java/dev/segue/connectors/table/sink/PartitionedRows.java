@@ -1,6 +1,7 @@
 package dev.segue.connectors.table.sink;
 
 import dev.segue.sinks.file.PartitionBuffer;
+import dev.segue.sinks.spool.SpoolReader;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.Vector;
@@ -14,17 +15,12 @@ import java.util.List;
 public final class PartitionedRows {
   private static final long BUFFER_BYTES = 32 << 20;
 
-  /** Takes a partition's next rows. */
-  public interface Receiver {
-    void accept(String partition, StructType schema, Batch rows) throws IOException;
-  }
-
   private final TableLayout layout;
   private final StructType storedSchema;
-  private final Receiver out;
+  private final SpoolReader.Receiver out;
   private final PartitionBuffer buffer = new PartitionBuffer();
 
-  public PartitionedRows(TableLayout layout, Receiver out) {
+  public PartitionedRows(TableLayout layout, SpoolReader.Receiver out) {
     this.layout = layout;
     this.out = out;
     storedSchema = layout.storedSchema();

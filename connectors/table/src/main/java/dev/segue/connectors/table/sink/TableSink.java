@@ -104,7 +104,12 @@ public final class TableSink implements Sink {
     spool.recover(run.lastCommitted(), appender);
     started =
         new Started(
-            new TableWriters(staging, open.layout(), context.schema(), !publishEvery.isZero()),
+            new TableWriters(
+                staging,
+                open.layout(),
+                context.schema(),
+                context.changeKey().orElse(null),
+                !publishEvery.isZero()),
             appender,
             spool);
     return false;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.segue.sinks.spool.Merger;
 import dev.segue.sinks.spool.Publication;
 import dev.segue.sinks.spool.SpoolLimits;
+import dev.segue.sinks.spool.SpoolReader;
 import dev.segue.sinks.spool.SpoolWriter;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.connector.Worker;
@@ -16,56 +17,93 @@ import dev.segue.spi.vector.Batch;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Opens the writers that stage a task's rows: as data files, or as a spool file under {@code
  * publishEvery}. What they abandon is deleted with the rest of the staging.
+ *
+ * @param key the key's columns in the stream, if it is one of changes
  */
-record TableWriters(Staging staging, TableLayout layout, StructType stream, boolean spools)
+record TableWriters(
+    Staging staging,
+    TableLayout layout,
+    StructType stream,
+    @Nullable List<Integer> key,
+    boolean spools)
     implements SinkWriter.Factory {
   @Override
   public SinkWriter open(Worker worker, long batchId, int task) {
-    return spools
-        ? new Spooling(this, worker.storage())
-        : new DataFiles(this, worker.storage(), batchId);
+    Stage stage =
+        spools
+            ? new SpoolFile(staging, worker.storage())
+            : new DataFiles(this, worker.storage(), batchId, task);
+    ChangedKeys keys = key == null ? null : new ChangedKeys(stream, key, layout, batchId);
+    SpoolReader.Receiver out = keys != null && spools ? keys.stamping(stage) : stage;
+    PartitionedRows rows = new PartitionedRows(layout, out);
+    return new SinkWriter() {
+      @Override
+      public void write(Batch batch) throws IOException {
+        rows.write(stream, keys == null || batch.size() == 0 ? batch : keys.split(batch, out));
+      }
+
+      @Override
+      public Optional<String> finish() throws IOException {
+        rows.flush();
+        return stage.finish();
+      }
+
+      @Override
+      public void close() {
+        stage.close();
+      }
+    };
   }
 
-  private static final class DataFiles implements SinkWriter {
-    private final TableWriters writers;
+  /** Where a task's rows go. */
+  private interface Stage extends SpoolReader.Receiver {
+    /** Makes them durable, and returns their name if there are any. */
+    Optional<String> finish() throws IOException;
+
+    void close();
+  }
+
+  private static final class DataFiles implements Stage {
+    private final Staging staging;
     private final Storage storage;
     private final long batchId;
-    private final Merger files;
-    private final PartitionedRows rows;
+    private final Merger rows;
+    private final Merger keys;
 
-    DataFiles(TableWriters writers, Storage storage, long batchId) {
-      this.writers = writers;
+    DataFiles(TableWriters writers, Storage storage, long batchId, int task) {
       this.storage = storage;
       this.batchId = batchId;
-      files =
-          new Merger(
-              writers.layout().files(),
-              name -> storage.create(writers.staging().dataFile(name)),
-              batchId,
-              SpoolLimits.DEFAULT.fileBytes());
-      rows = new PartitionedRows(writers.layout(), files::accept);
+      staging = writers.staging();
+      Merger.Format format =
+          new DataFileFormat(writers.layout().columns(), writers.layout().compression(), task);
+      Merger.Streams streams = name -> storage.create(staging.dataFile(name));
+      rows = new Merger(format, streams, batchId, SpoolLimits.DEFAULT.fileBytes());
+      keys = new Merger(format, streams, batchId, SpoolLimits.DEFAULT.fileBytes());
     }
 
     @Override
-    public void write(Batch batch) throws IOException {
-      rows.write(writers.stream(), batch);
+    public void accept(String partition, StructType schema, Batch batch) throws IOException {
+      (partition.equals(ChangedKeys.PARTITION) ? keys : rows).accept(partition, schema, batch);
     }
 
     @Override
     public Optional<String> finish() throws IOException {
-      rows.flush();
-      Publication written = new Publication(0, batchId, files.finish());
+      Publication written =
+          new Publication(
+              0, batchId, Stream.concat(rows.finish().stream(), keys.finish().stream()).toList());
       if (written.files().isEmpty()) {
         return Optional.empty();
       }
-      String name = writers.staging().newName(Staging.LIST);
-      try (OutputStream list = storage.create(writers.staging().pathOf(name))) {
+      String name = staging.newName(Staging.LIST);
+      try (OutputStream list = storage.create(staging.pathOf(name))) {
         list.write(NodeJson.compact(NodeWriter.write(written)).getBytes(UTF_8));
       }
       return Optional.of(name);
@@ -73,35 +111,33 @@ record TableWriters(Staging staging, TableLayout layout, StructType stream, bool
 
     @Override
     public void close() {
-      files.close();
+      rows.close();
+      keys.close();
     }
   }
 
-  private static final class Spooling implements SinkWriter {
-    private final TableWriters writers;
+  private static final class SpoolFile implements Stage {
+    private final Staging staging;
     private final Storage storage;
     private final String name;
-    private final PartitionedRows rows;
     private @Nullable SpoolWriter file;
 
-    Spooling(TableWriters writers, Storage storage) {
-      this.writers = writers;
+    SpoolFile(Staging staging, Storage storage) {
+      this.staging = staging;
       this.storage = storage;
-      name = writers.staging().newName(Staging.SPOOL);
-      rows =
-          new PartitionedRows(
-              writers.layout(),
-              (partition, schema, batch) -> file().write(partition, schema, batch));
+      name = staging.newName(Staging.SPOOL);
     }
 
     @Override
-    public void write(Batch batch) throws IOException {
-      rows.write(writers.stream(), batch);
+    public void accept(String partition, StructType schema, Batch batch) throws IOException {
+      if (file == null) {
+        file = new SpoolWriter(storage.create(staging.pathOf(name)));
+      }
+      file.write(partition, schema, batch);
     }
 
     @Override
     public Optional<String> finish() throws IOException {
-      rows.flush();
       if (file == null) {
         return Optional.empty();
       }
@@ -115,13 +151,6 @@ record TableWriters(Staging staging, TableLayout layout, StructType stream, bool
       if (file != null) {
         Resources.discard(file);
       }
-    }
-
-    private SpoolWriter file() throws IOException {
-      if (file == null) {
-        file = new SpoolWriter(storage.create(writers.staging().pathOf(name)));
-      }
-      return file;
     }
   }
 }

@@ -48,7 +48,7 @@ final class LogFollower {
   List<Pending> follow(@Nullable Version end) throws IOException {
     List<Pending> found = new ArrayList<>();
     Version last = requireNonNullElse(end, table.newest());
-    if (!table.id().equals(tableId)) {
+    if (!table.had(tableId)) {
       if (end != null && !inSnapshot && version.equals(end)) {
         return found;
       }

@@ -14,11 +14,19 @@ import org.jspecify.annotations.Nullable;
  * SegueException} that names it.
  */
 public interface Table extends Closeable {
+  /** The id of a table that is too old to have one. It gains one at a later commit. */
+  String NO_ID = "";
+
   /** How messages name it. It holds no secret. */
   String name();
 
   /** Differs once the table is replaced by another, but not when it is copied. */
   String id();
+
+  /** Whether it is the table that had an id. */
+  default boolean had(String id) {
+    return id.equals(NO_ID) || id.equals(id());
+  }
 
   /** Looks at the log again. */
   void refresh() throws IOException;

@@ -67,7 +67,7 @@ record TablePosition(
       }
       return kept;
     } else if (kept != null
-        && kept.table().equals(table.id())
+        && table.had(kept.table())
         && Objects.equals(kept.travel(), options.travel())
         && (kept.version().equals(Version.EMPTY) || table.find(kept.version().id()).isPresent())) {
       return kept;

@@ -161,7 +161,7 @@ final class TableSource implements Source, Replayable {
   public List<Split> replay(Projection projection, boolean drained) throws IOException {
     TablePosition position = queue.position();
     Version last = requireNonNullElse(position.end(), position.version());
-    if (last.equals(Version.EMPTY) || !table.id().equals(position.table())) {
+    if (last.equals(Version.EMPTY) || !table.had(position.table())) {
       return List.of();
     }
     ReadColumns columns = log.columnsOf(projection);
@@ -191,7 +191,7 @@ final class TableSource implements Source, Replayable {
     } else if (position.end() != null) {
       return position.end();
     }
-    return position.hasStarted() && position.table().equals(table.id())
+    return position.hasStarted() && table.had(position.table())
         ? table.newest()
         : position.version();
   }
