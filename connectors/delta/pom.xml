@@ -33,16 +33,17 @@
           <groupId>io.delta</groupId>
           <artifactId>delta-storage</artifactId>
         </exclusion>
+        <!-- Segue's own code reads and writes checkpoints. -->
+        <exclusion>
+          <groupId>org.apache.parquet</groupId>
+          <artifactId>parquet-hadoop</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
-    <!-- Kernel's own libraries, named so that applications get the versions that match Segue's. -->
+    <!-- Kernel's, named so that applications get the version that matches Segue's jackson-core. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-hadoop</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -203,9 +203,14 @@ public final class ParquetFile {
       throws IOException {
     Objects.checkFromToIndex(fromRow, toRow, rows(group));
     if (fromRow < toRow) {
-      new RowGroupScan(file, name, root, groups.get(group), footerStart, projection)
+      scan(file, group, projection)
           .run(rowsBefore[group], fromRow, toRow, mask, consumer, problems);
     }
+  }
+
+  /** Starts a pass over a group. */
+  public RowGroupScan scan(InputFile file, int group, Projection projection) {
+    return new RowGroupScan(file, name, root, groups.get(group), footerStart, projection);
   }
 
   private static void check(RowGroup group, int columns) {

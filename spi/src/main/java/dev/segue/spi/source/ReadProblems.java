@@ -1,7 +1,21 @@
 package dev.segue.spi.source;
 
+import dev.segue.spi.error.SegueException;
+
 /** Where a reader reports what is wrong with its input. */
 public interface ReadProblems {
+  /** For input whose records must all be sound. */
+  ReadProblems REFUSED =
+      new ReadProblems() {
+        @Override
+        public void malformed(String position, String record, String message) {
+          throw new SegueException(position + ": " + message);
+        }
+
+        @Override
+        public void unknownField(String name, String position) {}
+      };
+
   /**
    * Reports a record that cannot be read. This throws, unless the job keeps rejects; then the
    * reader goes on with the next record.

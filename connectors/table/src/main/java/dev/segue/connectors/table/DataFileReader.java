@@ -4,7 +4,6 @@ import dev.segue.formats.conversion.Conversions;
 import dev.segue.formats.parquet.FileChecks;
 import dev.segue.formats.parquet.ParquetFile;
 import dev.segue.spi.connector.Worker;
-import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.source.StatisticsFilter;
@@ -66,7 +65,7 @@ public final class DataFileReader {
   /** The same, less those that a filter passes over. */
   public void read(Worker worker, Range range, StatisticsFilter filter, BatchConsumer out)
       throws IOException {
-    read(worker, range, filter, new RefusedProblems(), out);
+    read(worker, range, filter, ReadProblems.REFUSED, out);
   }
 
   /**
@@ -183,15 +182,5 @@ public final class DataFileReader {
       dropped.set(positions.next() - (int) first);
     }
     return dropped;
-  }
-
-  private record RefusedProblems() implements ReadProblems {
-    @Override
-    public void malformed(String position, String record, String message) {
-      throw new SegueException(position + ": " + message);
-    }
-
-    @Override
-    public void unknownField(String name, String position) {}
   }
 }

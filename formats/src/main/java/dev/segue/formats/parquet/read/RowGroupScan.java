@@ -86,6 +86,14 @@ public final class RowGroupScan {
     }
   }
 
+  /**
+   * Reads the next batch, of at most some rows, for a caller that takes one at a time. Its rows are
+   * numbered from {@code firstRow}.
+   */
+  public Batch next(long firstRow, long mostRows, ReadProblems problems) throws IOException {
+    return convert(read((int) Math.min(batchRows, mostRows)), firstRow, new BitSet(0), problems);
+  }
+
   private void skip(long rows) throws IOException {
     for (int i = 0; i < readers.length; i++) {
       ColumnReader reader = readers[i];

@@ -9,6 +9,7 @@ import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.MapType;
 import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.internal.util.ColumnMapping;
 import io.delta.kernel.types.StringType;
@@ -45,6 +46,13 @@ public record DeltaColumns(ColumnMapping.ColumnMappingMode mapping, DataType loc
   /** The columns to write. */
   public static TableSchema toWrite(Snapshot table) {
     return of(table, Primitive.TIMESTAMP_NTZ);
+  }
+
+  /** The columns of the log's own files. */
+  static StructType ofActions(io.delta.kernel.types.StructType actions) {
+    DeltaColumns types =
+        new DeltaColumns(ColumnMapping.ColumnMappingMode.NONE, Primitive.TIMESTAMP);
+    return TableColumn.schemaOf(actions.fields().stream().map(types::field).toList());
   }
 
   private static TableSchema of(Snapshot table, DataType localTime) {

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +43,7 @@ public final class DeltaLog {
   public DeltaLog(String path, ConnectorContext context) {
     this.context = context;
     location = context.resolve(path);
-    engine = new LogEngine(context.storage());
+    engine = new LogEngine(context.storage(), UnaryOperator.identity());
   }
 
   /** The table's folder. */
@@ -81,8 +82,8 @@ public final class DeltaLog {
     call(
         unused -> {
           long retention = TableConfig.TOMBSTONE_RETENTION.fromMetadata(snapshot.getMetadata());
-          snapshot.writeCheckpoint(
-              new CheckpointEngine(context.storage(), context.clock().millis() - retention));
+          Tombstones tombstones = new Tombstones(engine, context.clock().millis() - retention);
+          snapshot.writeCheckpoint(new LogEngine(context.storage(), tombstones::select));
           return snapshot;
         });
   }

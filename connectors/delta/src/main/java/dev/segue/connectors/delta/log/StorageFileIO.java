@@ -13,12 +13,10 @@ import io.delta.kernel.defaults.engine.fileio.SeekableInputStream;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
-import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.Comparator;
@@ -72,7 +70,7 @@ record StorageFileIO(Storage storage) implements FileIO {
 
   @Override
   public Optional<String> getConf(String key) {
-    return key.equals("parquet.compression") ? Optional.of("snappy") : Optional.empty();
+    return Optional.empty();
   }
 
   @Override
@@ -120,10 +118,9 @@ record StorageFileIO(Storage storage) implements FileIO {
   }
 
   private record Output(Storage storage, String path) implements OutputFile {
-    /** {@link LogEngine} has files written under names of their own, so none needs to be atomic. */
     @Override
-    public PositionOutputStream create(boolean putIfAbsent) throws IOException {
-      return new Writer(storage.create(path));
+    public PositionOutputStream create(boolean putIfAbsent) {
+      throw new UnsupportedOperationException("only Kernel's own Parquet writer streams files");
     }
 
     @Override
@@ -137,7 +134,6 @@ record StorageFileIO(Storage storage) implements FileIO {
     }
   }
 
-  /** It reads ahead, since Parquet's library takes page headers byte by byte. */
   private static final class Reader extends SeekableInputStream {
     private final dev.segue.storage.InputFile file;
     private InputStream in;
@@ -145,7 +141,7 @@ record StorageFileIO(Storage storage) implements FileIO {
 
     Reader(dev.segue.storage.InputFile file) {
       this.file = file;
-      in = new BufferedInputStream(file.streamFrom(0));
+      in = file.streamFrom(0);
     }
 
     @Override
@@ -156,7 +152,7 @@ record StorageFileIO(Storage storage) implements FileIO {
     @Override
     public void seek(long target) {
       position = target;
-      in = new BufferedInputStream(file.streamFrom(target));
+      in = file.streamFrom(target);
     }
 
     @Override
@@ -183,37 +179,6 @@ record StorageFileIO(Storage storage) implements FileIO {
     @Override
     public void close() throws IOException {
       file.close();
-    }
-  }
-
-  private static final class Writer extends PositionOutputStream {
-    private final OutputStream out;
-    private long position;
-
-    Writer(OutputStream out) {
-      this.out = out;
-    }
-
-    @Override
-    public long getPos() {
-      return position;
-    }
-
-    @Override
-    public void write(int value) throws IOException {
-      out.write(value);
-      position++;
-    }
-
-    @Override
-    public void write(byte[] bytes, int offset, int count) throws IOException {
-      out.write(bytes, offset, count);
-      position += count;
-    }
-
-    @Override
-    public void close() throws IOException {
-      out.close();
     }
   }
 }
