@@ -13,6 +13,7 @@ import dev.segue.execution.task.TaskContext;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.WorkerProcess;
 import dev.segue.planner.graph.Step;
+import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
@@ -88,6 +89,7 @@ public record StateTask(
     private final List<StateUpdate> updates;
     private final KeyValueStore[] stores;
     private final List<LongBuilder> drops = new ArrayList<>();
+    private int current;
 
     Groups(TaskContext task) {
       super(bound, task, rows -> task.write(BlockId.ROWS, rows));
@@ -100,6 +102,7 @@ public record StateTask(
     }
 
     void enter(int group) throws IOException {
+      current = group;
       for (int table = 0; table < stores.length; table++) {
         stores[table] = updates.get(table).group(group);
       }
@@ -112,6 +115,11 @@ public record StateTask(
         throw Names.unknown("state table", table, names).fatal();
       }
       return stores[index];
+    }
+
+    @Override
+    public boolean isGroupOf(int hash) {
+      return KeyHash.group(hash, batch.keyGroups()) == current;
     }
 
     @Override

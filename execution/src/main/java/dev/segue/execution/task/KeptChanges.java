@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.SegueException;
-import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
@@ -42,17 +41,14 @@ final class KeptChanges {
   private final ByteWriter after = new ByteWriter(64);
   private boolean isRunning;
 
-  KeptChanges(Step step, Lineage lineage) {
+  KeptChanges(Step step) {
     StreamType input = step.input(0);
     output = step.output().all();
     inputKey = requireNonNull(input.changes()).key();
     outputKey = requireNonNull(step.output().changes()).key();
-    checksKeys = lineage.opaque();
-    sources = new ArrayList<>();
-    for (Lineage.Derivation derivation : lineage.derivations()) {
-      sources.add(
-          derivation instanceof Lineage.Copy copy && copy.input() == 0 ? copy.column() : NONE);
-    }
+    sources = new ArrayList<>(step.copies());
+    // A user's code is only taken to keep the key.
+    checksKeys = outputKey.stream().anyMatch(column -> step.copies().get(column) == NONE);
     IntStream.range(input.schema().size(), input.all().size()).forEach(sources::add);
     for (int part = 0; part < outputKey.size(); part++) {
       sources.set(outputKey.get(part), inputKey.get(part));

@@ -8,7 +8,6 @@ import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.SegueException;
-import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.RowEffect;
 import dev.segue.spi.step.Variables;
@@ -86,8 +85,7 @@ public final class Pipeline implements AutoCloseable {
     Operator operator = borrowed.get(borrowed.size() - 1).operator();
     RowEffect.MarksEventTime mark =
         step.effect() instanceof RowEffect.MarksEventTime given ? given : null;
-    KeptChanges kept =
-        step.keepsChanges() && mark == null ? new KeptChanges(step, lineageOf(bound)) : null;
+    KeptChanges kept = step.keepsChanges() && mark == null ? new KeptChanges(step) : null;
     StepRuntime context =
         new StepRuntime(
             bound,
@@ -99,13 +97,6 @@ public final class Pipeline implements AutoCloseable {
     BatchConsumer isolated = rows -> context.isolatingFailures(rows, process);
     return guarded(
         step::blame, kept == null ? isolated : rows -> next.accept(kept.apply(rows, isolated)));
-  }
-
-  private Lineage lineageOf(BoundStep bound) {
-    Step step = bound.defined();
-    return task.worker()
-        .plan(step, step.properties().bind(bound.variables()), task.batch()::timeMicros)
-        .lineage();
   }
 
   private BatchConsumer observing(Step step, RowEffect.MarksEventTime mark, BatchConsumer next) {

@@ -2,7 +2,6 @@ package dev.segue.operators.aggregate;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
@@ -46,6 +45,18 @@ final class RetractionOperator extends Operator {
     pool = new AccumulatorPool(measures::newAccumulators);
   }
 
+  /** As in SQL, an aggregate with no keys has its one group even over no rows. */
+  @Override
+  public void beginGroup(OperatorContext context) {
+    if (grouping.keys().size() == 0) {
+      value.resize(0);
+      GroupKeys.begin(value);
+      if (context.isGroupOf(key.wrap(value).hash())) {
+        touch(context.state(GroupKeys.TABLE));
+      }
+    }
+  }
+
   @Override
   public void process(int input, Batch rows, OperatorContext context) {
     KeyValueStore groups = context.state(GroupKeys.TABLE);
@@ -74,7 +85,7 @@ final class RetractionOperator extends Operator {
     KeyValueStore values = context.state(TallyResults.TABLE);
     for (int id = 0; id < touched.size(); id++) {
       ByteReader old = groups.get(key.wrap(touched.data(), touched.start(id), touched.length(id)));
-      // As in SQL, an aggregate with no keys has its one group even over no rows.
+
       if (rowCounts[id] == 0 && grouping.keys().size() > 0) {
         if (old != null) {
           groups.delete(key);
@@ -111,16 +122,25 @@ final class RetractionOperator extends Operator {
   }
 
   private void mergeGroup(ByteReader in, int start, int length, KeyValueStore groups) {
-    int hash = KeyHash.of(in.array(), start, length);
-    int unseen = touched.size();
-    int id = touched.add(in.array(), start, length, hash);
-    if (id == unseen) {
-      restore(id, groups.get(key.wrap(in.array(), start, length, hash)));
-    }
+    key.wrap(in.array(), start, length);
+    int id = touch(groups);
     rowCounts[id] += in.readZigZag();
     int partialLength = in.readVarInt();
     view.reset(in.array(), in.skip(partialLength), partialLength);
     pool.merge(firstSlot + id, view);
+  }
+
+  /**
+   * The number of the group with the current key, which is restored if the batch has not touched it
+   * yet.
+   */
+  private int touch(KeyValueStore groups) {
+    int unseen = touched.size();
+    int id = touched.add(key.array(), key.start(), key.length(), key.hash());
+    if (id == unseen) {
+      restore(id, groups.get(key));
+    }
+    return id;
   }
 
   private void restore(int id, @Nullable ByteReader stored) {

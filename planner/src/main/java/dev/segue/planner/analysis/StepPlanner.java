@@ -94,7 +94,8 @@ public final class StepPlanner {
                 distributions,
                 plan.rows(),
                 plan.state(),
-                plan.changes()),
+                plan.changes(),
+                copiesOf(plan.lineage())),
             plan.lineage(),
             scope,
             owner),
@@ -149,6 +150,12 @@ public final class StepPlanner {
         rows);
   }
 
+  private static List<Integer> copiesOf(Lineage lineage) {
+    return lineage.derivations().stream()
+        .map(each -> each instanceof Lineage.Copy copy && copy.input() == 0 ? copy.column() : -1)
+        .toList();
+  }
+
   private static StreamType outputOf(StepPlan plan, List<StreamType> inputs) {
     StreamType first = inputs.get(0);
     StatePlan state = plan.state();
@@ -163,6 +170,14 @@ public final class StepPlanner {
     output =
         output.withWatermark(
             eventTimes, Collections.max(inputs.stream().map(StreamType::delay).toList()));
+    if (first.changes() != null
+        && plan.changes().takes().containsKey(0)
+        && plan.changes().gives() == null) {
+      // Each row that a step makes of changes is final, though an aggregate gave them.
+      return StreamType.of(output.schema())
+          .withHidden(output.hidden())
+          .withWatermark(eventTimes, output.delay());
+    }
     return plan.rows() instanceof RowEffect.Aggregates
             || inputs.stream().anyMatch(StreamType::aggregated)
         ? output.asAggregated()

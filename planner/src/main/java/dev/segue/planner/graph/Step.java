@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param distributions the kind of each input's distribution
  * @param state null if it keeps nothing between batches
+ * @param copies for each output column, the column of the first input that it is, or -1
  */
 public record Step(
     NodeId id,
@@ -26,7 +27,8 @@ public record Step(
     List<Class<? extends Distribution>> distributions,
     RowEffect effect,
     @Nullable StatePlan state,
-    ChangePlan changes)
+    ChangePlan changes,
+    List<Integer> copies)
     implements RowStep {
   public String name() {
     return request.name();
@@ -41,11 +43,12 @@ public record Step(
   }
 
   public Step with(StepRequest replaced, @Nullable StatePlan kept) {
-    return new Step(id, replaced, properties, output, distributions, effect, kept, changes);
+    return new Step(id, replaced, properties, output, distributions, effect, kept, changes, copies);
   }
 
   public Step giving(StreamType replaced) {
-    return new Step(id, request, properties, replaced, distributions, effect, state, changes);
+    return new Step(
+        id, request, properties, replaced, distributions, effect, state, changes, copies);
   }
 
   /** Whether its input's changes go on through it, though its operator knows nothing of them. */

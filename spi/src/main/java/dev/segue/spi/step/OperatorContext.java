@@ -30,6 +30,11 @@ public interface OperatorContext extends RowContext {
     throw hasNoState();
   }
 
+  /** Whether the current key group is that of a {@link dev.segue.spi.bytes.KeyHash}. */
+  default boolean isGroupOf(int hash) {
+    throw hasNoState();
+  }
+
   /** Leaves a row that a {@link Distribution.KeysOnly} combiner kept out of the output. */
   default void drop(int sender, int row) {
     throw hasNoState();
