@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * {@link #explain} and {@link DataStreamWriter#start()} analyse it. Where a number or a duration
  * may be a Column, that is a {@link Functions#variable}.
  */
-public class Dataset extends RowOperations {
+public class Dataset extends JoinOperations {
   private final Session session;
   private final StreamPlan plan;
   private final boolean isTable;
@@ -116,42 +116,6 @@ public class Dataset extends RowOperations {
         Stream.concat(Stream.of(orderBy), Stream.of(more))
             .map(Column::parse)
             .toArray(Column[]::new));
-  }
-
-  /** An inner join with a static table from {@link Session#read}. */
-  public final Dataset join(Dataset table, String key) {
-    return join(table, key, "inner");
-  }
-
-  /** An inner join with a static table from {@link Session#read}. */
-  public final Dataset join(Dataset table, String[] keys) {
-    return join(table, keys, "inner");
-  }
-
-  /** An {@code inner}, {@code left}, {@code semi} or {@code anti} join with a static table. */
-  public final Dataset join(Dataset table, String key, String how) {
-    return join(table, List.of(key), how);
-  }
-
-  /** An {@code inner}, {@code left}, {@code semi} or {@code anti} join with a static table. */
-  public final Dataset join(Dataset table, String[] keys, String how) {
-    return join(table, List.of(keys), how);
-  }
-
-  /** An {@code inner}, {@code left}, {@code semi} or {@code anti} join with a static table. */
-  public final Dataset join(Dataset table, List<String> keys, String how) {
-    return then("join", PropertyTrees.join(table.table(), keys, how));
-  }
-
-  /**
-   * A join with a table that is read again after a while, such as {@code 1 hour}. Either text may
-   * be a reference, {@code $name}.
-   */
-  public final Dataset join(Dataset table, List<String> keys, String how, String refreshEvery) {
-    return then(
-        "join",
-        PropertyTrees.join(table.table(), keys, how)
-            .with("refreshEvery", PropertyTrees.option(refreshEvery)));
   }
 
   /** The first rows of each group, over all batches. */
@@ -326,11 +290,7 @@ public class Dataset extends RowOperations {
     return then(
         name,
         PropertyTrees.entries(properties, PropertyTrees::option)
-            .with(
-                OtherInput.KEY,
-                other.isTable
-                    ? PropertyTrees.table(other.plan)
-                    : PropertyTrees.attached(other.plan)));
+            .with(OtherInput.KEY, other.asOtherInput()));
   }
 
   /**
@@ -388,9 +348,15 @@ public class Dataset extends RowOperations {
     return this;
   }
 
-  /** The same as {@link Functions#col}. */
+  /** As {@link Functions#col}. Just after an {@link #alias}, it is this stream's column. */
   public final Column col(String name) {
-    return Column.named(name);
+    Component last = plan.steps().isEmpty() ? null : plan.steps().get(plan.steps().size() - 1);
+    return last != null
+            && last.name().equals("alias")
+            && last.properties() instanceof Node.Scalar alias
+            && !name.contains(".")
+        ? Column.named("`" + alias.text().replace("`", "``") + "`." + name)
+        : Column.named(name);
   }
 
   /** Analyses the stream, reading only what its sources' schemas need, and gives its columns. */
@@ -434,12 +400,9 @@ public class Dataset extends RowOperations {
     return PropertyTrees.addedSteps(plan, body.apply(this).plan);
   }
 
-  private StreamPlan table() {
-    if (!isTable) {
-      throw new AnalysisException(
-          "join: two streams cannot be joined. Take a static table from `read()`.");
-    }
-    return plan;
+  /** This as the second input of a step. */
+  final Node asOtherInput() {
+    return isTable ? PropertyTrees.table(plan) : PropertyTrees.attached(plan);
   }
 
   private Dataset with(StreamPlan changed) {

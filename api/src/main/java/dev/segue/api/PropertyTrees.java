@@ -20,7 +20,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Spliterator;
@@ -49,6 +48,9 @@ final class PropertyTrees {
   private static Node name(Column column) {
     if (column.expression() instanceof Expression.ColumnReference reference) {
       return text(reference.name());
+    } else if (column.expression() instanceof Expression.Member member
+        && member.base() instanceof Expression.ColumnReference alias) {
+      return text(alias.name() + "." + member.name());
     } else if (column.expression() instanceof Expression.Variable) {
       return data(column);
     }
@@ -125,17 +127,6 @@ final class PropertyTrees {
 
   static Node keys(List<String> keys) {
     return keys.isEmpty() ? Node.Entries.EMPTY : entry("keys", texts(keys));
-  }
-
-  static Node.Entries join(StreamPlan table, List<String> keys, String how) {
-    String kind =
-        switch (how.toLowerCase(Locale.ROOT).replace("_", "")) {
-          case "leftouter" -> "left";
-          case "leftsemi" -> "semi";
-          case "leftanti" -> "anti";
-          default -> how;
-        };
-    return entry("with", table(table)).with("keys", texts(keys)).with("how", option(kind));
   }
 
   static StreamPlan namingLastStep(StreamPlan plan, String name) {

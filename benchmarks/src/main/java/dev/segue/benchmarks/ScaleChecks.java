@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 final class ScaleChecks {
   private static final String HEAP = "512m";
   private static final int ROWS_PER_SMALL_FILE = 10;
+  private static final int MOST_JOINED_ROWS = 600_000;
 
   private final Bench bench;
   private final Database database;
@@ -80,6 +81,45 @@ final class ScaleChecks {
                 throw new FailedRun("the cost of a batch grows");
               }
             }));
+  }
+
+  /** Each side is one Parquet file, whose row groups of orders each span two weeks. */
+  List<Trial> alignedJoin() {
+    long orders = bench.scaled(800_000);
+    return List.of(
+        Trial.of(
+            BenchmarkEngine.SEGUE,
+            run -> {
+              Path input = inputOf(run);
+              database.copy(
+                  visits("click", "clicked", 10 * orders), input.resolve("clicks.parquet"));
+              database.copy(visits("purchase", "ordered", orders), input.resolve("orders.parquet"));
+              run.measure("join", "--finish");
+              run.recordPeakKeys();
+              database.requireDistinctRows(
+                  "visitor, click, clicked::TIMESTAMP, purchase, ordered::TIMESTAMP",
+                  run.output(),
+                  """
+       (SELECT c.*, purchase, ordered FROM %s c LEFT JOIN %s o
+        ON c.visitor = o.visitor AND ordered BETWEEN clicked AND clicked + INTERVAL 10 MINUTE)
+       """
+                      .formatted(
+                          Database.quote(input.resolve("clicks.parquet")),
+                          Database.quote(input.resolve("orders.parquet"))));
+              if (run.figures().getOrDefault("peak keys", 0.0) >= MOST_JOINED_ROWS) {
+                throw new FailedRun("the state reached " + MOST_JOINED_ROWS + " rows");
+              }
+            }));
+  }
+
+  /** Events evenly over 90 days. Each hour has two hundred visitors of its own. */
+  private static String visits(String id, String time, long count) {
+    return """
+     (SELECT second // 3600 * 200 + (hash(n, '%1$s') %% 200)::BIGINT AS visitor, n AS %1$s,
+        TIMESTAMP '2025-01-01' + to_seconds(second) AS %2$s
+      FROM (SELECT n, n * 90 * 86400 // %3$s AS second FROM range(%3$s) AS numbers(n)))
+     """
+        .formatted(id, time, count);
   }
 
   /** Each step uses the last one's column three times, so substituting them would never end. */

@@ -19,6 +19,7 @@ enum Workload {
   CSV5GB("one large CSV file to Parquet in a 512 MB heap"),
   ROCKSDB("keys deduplicated on disk in a 512 MB heap"),
   FILES("the cost of a batch over many small files"),
+  JOIN("a left join of dense clicks with sparse orders"),
   CHAIN("a job of a thousand steps"),
   SOAK("what a run holds after many batches");
 
@@ -57,6 +58,7 @@ enum Workload {
       case CSV5GB -> new ScaleChecks(bench).largeCsv();
       case ROCKSDB -> new ScaleChecks(bench).manyKeys();
       case FILES -> new ScaleChecks(bench).manyFiles();
+      case JOIN -> new ScaleChecks(bench).alignedJoin();
       case CHAIN -> new ScaleChecks(bench).longChain();
       case SOAK -> new Soak(bench).trials();
     };

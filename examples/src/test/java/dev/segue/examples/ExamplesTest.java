@@ -103,6 +103,12 @@ class ExamplesTest {
   }
 
   @Test
+  void anOrderIsUnpaidOnceItsHalfHourHasPassed() throws Exception {
+    assertThat(runJob("unpaid-orders", "id int, amount double"))
+        .containsExactlyInAnyOrder(row(2, 80.0), row(3, 12.5));
+  }
+
+  @Test
   void thePythonOperatorScales() throws Exception {
     assertThat(runJob("python", "id int, amount double"))
         .containsExactly(row(1, 7.5), row(2, 12.0));

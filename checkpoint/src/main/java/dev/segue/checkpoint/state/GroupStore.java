@@ -49,6 +49,9 @@ interface GroupStore {
 
   long size();
 
+  /** As {@link KeyValueStore#latestExpiry}. */
+  long latestExpiry();
+
   /** The heap that it holds. */
   long memoryBytes();
 

@@ -82,6 +82,11 @@ final class GroupUpdate implements KeyValueStore {
   }
 
   @Override
+  public long latestExpiry() {
+    return store.latestExpiry();
+  }
+
+  @Override
   public void forEach(Visitor visitor) {
     store.forEach(visitor);
   }

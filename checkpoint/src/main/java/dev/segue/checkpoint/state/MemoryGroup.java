@@ -51,6 +51,7 @@ final class MemoryGroup implements GroupStore {
   private int firstChange;
   private int size;
   private int livingBytes;
+  private long latestExpiry = Long.MIN_VALUE;
 
   /** Stored only so that the compiler keeps the reads. */
   private int prefetched;
@@ -224,6 +225,11 @@ final class MemoryGroup implements GroupStore {
   }
 
   @Override
+  public long latestExpiry() {
+    return latestExpiry;
+  }
+
+  @Override
   public long memoryBytes() {
     return data.length
         + (long) Integer.BYTES * slots.length
@@ -278,6 +284,7 @@ final class MemoryGroup implements GroupStore {
     due.include(entry >> BLOCK_BITS, expiry);
     size++;
     livingBytes += bytes;
+    latestExpiry = Math.max(latestExpiry, expiry);
   }
 
   private void kill(int entry) {

@@ -41,6 +41,7 @@ final class RocksGroup implements GroupStore {
   private MemoryGroup changes = new MemoryGroup();
   private @Nullable WriteBatch pending;
   private long stored;
+  private long latestStoredExpiry = Long.MIN_VALUE;
 
   /**
    * No stored entry expires before this. Scans start here, past the deletion marks of earlier ones.
@@ -202,6 +203,11 @@ final class RocksGroup implements GroupStore {
   }
 
   @Override
+  public long latestExpiry() {
+    return Math.max(latestStoredExpiry, changes.latestExpiry());
+  }
+
+  @Override
   public long memoryBytes() {
     return changes.memoryBytes();
   }
@@ -255,6 +261,7 @@ final class RocksGroup implements GroupStore {
     }
     stored++;
     leastExpiry = Math.min(leastExpiry, expiry);
+    latestStoredExpiry = Math.max(latestStoredExpiry, expiry);
   }
 
   /** Deletes a key from the database, and returns the expiry that it had there. */

@@ -33,10 +33,8 @@ public final class CommitOverlap {
     return BackgroundTask.isAllowed(options, hooks)
         && (batchId + 1) % BATCHES_PER_PLAIN_COMMIT != 0
         && sources.stream()
-            .map(source -> source.source().backlog())
             .anyMatch(
-                backlog ->
-                    !backlog.isEmpty() && (hooks.alwaysOverlaps() || !backlog.userLimited()));
+                source -> source.hasBacklog() && (hooks.alwaysOverlaps() || !source.isThrottled()));
   }
 
   /** Starts a commit. If it succeeds, {@link #await} runs its report. */

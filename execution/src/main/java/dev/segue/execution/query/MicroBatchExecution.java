@@ -23,6 +23,7 @@ import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.EventTimes;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
+import dev.segue.execution.watermark.Alignment;
 import dev.segue.execution.watermark.EdgeWatermarks;
 import dev.segue.execution.watermark.WatermarkTracker;
 import dev.segue.job.Trigger;
@@ -63,6 +64,7 @@ final class MicroBatchExecution implements Closeable {
   private final List<SequentialUnionExecution> sequences = new ArrayList<>();
   private final Map<String, SourceRecord> sourceRecords;
   private final WatermarkTracker watermark;
+  private final Alignment alignment;
   private final StateVersions state;
   private final StaticTables tables;
   private final RejectWarnings rejectWarnings;
@@ -108,6 +110,7 @@ final class MicroBatchExecution implements Closeable {
               sequence, last.sequences().get(sequences.size()), sourceRecords, host));
     }
     watermark = new WatermarkTracker(plan, sequences, last.watermark(), runner, query.planner());
+    alignment = new Alignment(plan, watermark, runner.targetRows());
     state =
         new StateVersions(
             plan,
@@ -188,9 +191,7 @@ final class MicroBatchExecution implements Closeable {
 
   /** Asks the active children, and only those, for the next batch's splits. It may wait. */
   void plan() throws IOException {
-    for (ActiveSource source : sources()) {
-      source.plan();
-    }
+    alignment.plan(sources());
   }
 
   /**

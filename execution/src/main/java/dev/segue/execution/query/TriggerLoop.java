@@ -4,7 +4,6 @@ import dev.segue.execution.sequence.ActiveSource;
 import dev.segue.execution.start.QueryContext;
 import dev.segue.job.Trigger;
 import dev.segue.job.run.RunningQuery;
-import dev.segue.spi.source.Backlog;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -142,13 +141,9 @@ final class TriggerLoop {
   }
 
   private Duration interval(MicroBatchExecution execution) {
-    List<Backlog> backlogs =
-        execution.sources().stream()
-            .map(source -> source.source().backlog())
-            .filter(backlog -> !backlog.isEmpty())
-            .toList();
-    if (execution.isBackfilling()
-        || backlogs.stream().anyMatch(backlog -> !backlog.userLimited())) {
+    List<ActiveSource> backlogs =
+        execution.sources().stream().filter(ActiveSource::hasBacklog).toList();
+    if (execution.isBackfilling() || backlogs.stream().anyMatch(source -> !source.isThrottled())) {
       return Duration.ZERO;
     }
     if (query.job().trigger() instanceof Trigger.Every every) {

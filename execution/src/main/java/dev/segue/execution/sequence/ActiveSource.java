@@ -49,6 +49,7 @@ public final class ActiveSource implements Closeable {
   private final Source source;
   private final Set<String> namedFields = new HashSet<>();
   private SourceRecord record;
+  private boolean waitsForOthers;
   private long lastLookNanos;
   private Duration lookTime = Duration.ZERO;
   private List<Split> splits = List.of();
@@ -151,8 +152,32 @@ public final class ActiveSource implements Closeable {
     }
   }
 
-  public void plan() throws IOException {
-    splits = hasBacklog() ? source.plan() : List.of();
+  /**
+   * Plans a batch of at most about so many rows, which is none while it waits for other streams.
+   */
+  public void plan(long mostRows) throws IOException {
+    splits =
+        !hasBacklog() || mostRows == 0
+            ? List.of()
+            : mostRows == Long.MAX_VALUE ? source.plan() : source.plan(mostRows);
+  }
+
+  /** Notes whether the batch under way stops at the event time of another stream. */
+  public void setWaitsForOthers(boolean waits) {
+    waitsForOthers = waits;
+  }
+
+  /**
+   * Whether a rate limit ended its last batch: the user's, or the pace of the streams that it
+   * meets.
+   */
+  public boolean isThrottled() {
+    return waitsForOthers || source.backlog().userLimited();
+  }
+
+  /** Whether its child has a successor. */
+  public boolean hasSuccessor() {
+    return end == SourceContext.End.FIXED;
   }
 
   /** Moves past the batch's splits, and returns whether there were any. */

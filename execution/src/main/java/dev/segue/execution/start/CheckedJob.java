@@ -16,7 +16,7 @@ import java.util.List;
  * @param plan the plan that runs
  * @param folders all that its sources and sinks read and write
  * @param record the checkpoint's record, fitted to the job
- * @param notices what the run says of changes since the last one
+ * @param notices what the run warns of as it starts, such as changes since the last one
  */
 public record CheckedJob(
     PlanGraph written,

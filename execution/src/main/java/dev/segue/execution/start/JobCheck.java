@@ -92,6 +92,7 @@ public final class JobCheck {
     FollowerCheck.check(written, sources, job.params().keySet());
     refuseOverlaps(sinks.folders());
     List<String> notices = new ArrayList<>(outputs.notices());
+    notices.addAll(PlanWarnings.ofEveryRun(plan));
     List<OutputRecord> moved = sinks.check(record, outputs.records(), notices::add);
     List<String> folders = new ArrayList<>(readFolders.keySet());
     plan.operations(Operation.TableScan.class)

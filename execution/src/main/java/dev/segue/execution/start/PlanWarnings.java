@@ -8,9 +8,11 @@ import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.graph.SourceTrace;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.step.RowEffect;
+import dev.segue.spi.step.StatePlan;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -27,13 +29,8 @@ final class PlanWarnings {
         .forEach(export -> known.addAll(export.values().keySet()));
     for (PlanNode node : plan.nodes(Operation.Apply.class)) {
       Step step = node.step();
-      if (step.state() != null && !step.state().evicts()) {
-        warnings.add(
-            say(
-                step,
-                "nothing will ever evict its state, so it grows with every new key. To bound it, "
-                    + step.state().growthAdvice()
-                    + "."));
+      if (node.inputs().size() == 1) {
+        growth(step, "key").ifPresent(warnings::add);
       }
       if (step.effect() instanceof RowEffect.DependsOnBatch effect
           && step.input(0).aggregated()
@@ -75,6 +72,33 @@ final class PlanWarnings {
 
   private static boolean isAtOrBelow(NodeId id, PlanNode node) {
     return PlanGraph.below(node).nodes().stream().anyMatch(below -> below.id().equals(id));
+  }
+
+  /**
+   * The warnings that a run gives too: a step over several streams that keeps every row fills any
+   * store.
+   */
+  static List<String> ofEveryRun(PlanGraph plan) {
+    return plan.nodes(PlanNode::keepsState).stream()
+        .filter(node -> node.inputs().size() > 1)
+        .flatMap(node -> growth(node.step(), "row").stream())
+        .toList();
+  }
+
+  private static Optional<String> growth(Step step, String unit) {
+    StatePlan state = step.state();
+    return state == null || state.growthAdvice() == null
+        ? Optional.empty()
+        : Optional.of(
+            say(
+                step,
+                "nothing will ever evict "
+                    + (state.evicts() ? "part of " : "")
+                    + "its state, so it grows with every new "
+                    + unit
+                    + ". To bound it, "
+                    + state.growthAdvice()
+                    + "."));
   }
 
   private static String say(Step step, String text) {

@@ -132,6 +132,30 @@ final class StepWatermark {
         : Optional.empty();
   }
 
+  /** Whether it takes its event time from a source, and waits for that source's backlog. */
+  boolean holdsFor(ActiveSource source) {
+    return policy.hold() && traces.containsKey(source.scan().name());
+  }
+
+  /** The greatest event time that it has seen. */
+  long greatest() {
+    return greatest;
+  }
+
+  /**
+   * How far the slowest of a source's partitions with a backlog has come; {@code NO_TIME} if that
+   * is not known.
+   */
+  long slowestLane(ActiveSource source) throws IOException {
+    return source.source().hold(timeOf(source)) instanceof Hold.Lanes held
+        ? held.behind().stream()
+            .mapToLong(
+                lane -> lanes.getOrDefault(EventTimes.laneKey(source.scan().name(), lane), NO_TIME))
+            .min()
+            .orElse(NO_TIME)
+        : NO_TIME;
+  }
+
   void observe(EventTimes batch) {
     greatest = Math.max(greatest, batch.greatest());
     batch.greatestByLane().forEach((lane, time) -> lanes.merge(lane, time, Math::max));
@@ -221,7 +245,7 @@ final class StepWatermark {
     return held;
   }
 
-  private SourceEventTime timeOf(ActiveSource source) {
+  SourceEventTime timeOf(ActiveSource source) {
     return times.computeIfAbsent(
         source,
         unused ->

@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -144,6 +145,13 @@ public final class WatermarkTracker {
    */
   Set<PlanNode> originsOf(PlanNode stateful) {
     return requireNonNull(origins.get(stateful.id()));
+  }
+
+  /** Of the {@code watermark} steps that wait for a source, the one that has seen the least. */
+  Optional<StepWatermark> holdingFor(ActiveSource source) {
+    return steps.values().stream()
+        .filter(step -> step.holdsFor(source))
+        .min(Comparator.comparingLong(StepWatermark::greatest));
   }
 
   long reachedBy(PlanNode watermark) {

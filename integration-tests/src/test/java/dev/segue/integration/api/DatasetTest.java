@@ -223,10 +223,7 @@ class DatasetTest extends SessionTestBase {
   }
 
   @Test
-  void aStreamIsNotTakenForATable() {
-    assertThatThrownBy(() -> orders.join(segue.readStream().csv(path("names")), "country"))
-        .isInstanceOf(AnalysisException.class)
-        .hasMessageContainingAll("two streams", "`read()`");
+  void aSourceWithNoEndIsNotTakenForATable() {
     assertThatThrownBy(orders.join(segue.read().format("rate").load(), "id")::schema)
         .hasMessageContaining("`rate` cannot be a static table");
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.segue.execution.query.MicroBatchEngine;
 import dev.segue.job.Job;
 import dev.segue.job.run.PlanSummary;
+import dev.segue.job.run.Progress;
 import dev.segue.job.run.QueryObserver;
 import dev.segue.job.run.QueryStatus;
 import dev.segue.job.run.RunOptions;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -50,6 +52,11 @@ record JobFolder(Path root, List<String> warnings) {
 
   JobFolder run(String job, RunOptions.Builder options, TestHooks hooks)
       throws IOException, InterruptedException {
+    return run(job, options, hooks, progress -> {});
+  }
+
+  JobFolder run(String job, RunOptions.Builder options, TestHooks hooks, Consumer<Progress> batches)
+      throws IOException, InterruptedException {
     RunningQuery query =
         new MicroBatchEngine()
             .withHooks(hooks)
@@ -60,6 +67,11 @@ record JobFolder(Path root, List<String> warnings) {
                   @Override
                   public void warned(String message) {
                     warnings.add(message);
+                  }
+
+                  @Override
+                  public void progressed(Progress progress) {
+                    batches.accept(progress);
                   }
                 });
     assertThat(query.awaitEnd(Duration.ofMinutes(1))).isTrue();

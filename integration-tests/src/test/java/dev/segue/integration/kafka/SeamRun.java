@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.regex.Pattern;
 
 /** Runs a job file. As a program, it halts its JVM during the search or at the seam. */
 public final class SeamRun {
@@ -28,7 +29,9 @@ public final class SeamRun {
     /** When a task of the search first reads the history. */
     SEARCH,
     /** When the move to the topic has just been logged. */
-    SEAM
+    SEAM,
+    /** When that of the second sequence to move has. */
+    SECOND_SEAM
   }
 
   private SeamRun() {}
@@ -71,7 +74,9 @@ public final class SeamRun {
             (self, method, values) -> {
               try {
                 Object result = method.invoke(local, values);
-                if (moment == Moment.SEARCH ? isSearching() : logsSeam(method.getName(), values)) {
+                if (moment == Moment.SEARCH
+                    ? isSearching()
+                    : logsSeam(method.getName(), values, moment == Moment.SEAM ? 1 : 2)) {
                   Runtime.getRuntime().halt(CrashingRun.HALTED);
                 }
                 return result;
@@ -86,8 +91,10 @@ public final class SeamRun {
         .walk(frames -> frames.anyMatch(frame -> frame.getClassName().contains("SubplanRunner")));
   }
 
-  private static boolean logsSeam(String method, Object[] values) {
-    return method.equals("createExclusive")
-        && new String((byte[]) values[1], UTF_8).contains("\"arrived\"");
+  private static boolean logsSeam(String method, Object[] values, int crossed) {
+    String entry = method.equals("createExclusive") ? new String((byte[]) values[1], UTF_8) : "";
+    return entry.contains("\"arrived\"")
+        && Pattern.compile("\"activeChildIndex\" *: *[1-9]").matcher(entry).results().count()
+            >= crossed;
   }
 }

@@ -19,6 +19,8 @@ import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -85,7 +87,9 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
             .distributed(
                 new Distribution.Combined(
                     outbox -> new AggregateCombiner(grouping, measures, context, outbox)))
-            .keeping(stateOf(properties, grouping, layout))
+            .keeping(
+                stateOf(properties, grouping, layout)
+                    .withWindowLength(windowLength(grouping, context)))
             .withEffect(new RowEffect.Aggregates());
     return mode == OutputMode.UPDATE
         ? plan.givingChanges(new Changes(keyOf(grouping), Set.of(), Changes.Producer.VERSIONS))
@@ -164,6 +168,16 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
     return grouping.closes()
         ? state.withEventTimes(Set.of(grouping.closingKey()))
         : state.growing("group by a window over a `watermark`, in `append` or `update` mode");
+  }
+
+  /** A key that is an earlier aggregate's window keeps its length. A session has no limit. */
+  private static @Nullable Duration windowLength(Grouping grouping, StepContext context) {
+    if (grouping.closingKey() != grouping.windowKey()) {
+      return context.input().windowLength();
+    }
+    return grouping.windowing() instanceof FixedWindows fixed
+        ? Duration.of(fixed.size(), ChronoUnit.MICROS)
+        : null;
   }
 
   private static void requireFittingMode(Grouping grouping, StepContext context) {

@@ -28,6 +28,41 @@ class JoinStepTest {
         .expect(rows.split("; "));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          inner | b 15 10; b 25 10; b 25 20
+          left  | b 5 null; b 15 10; c 15 null; b 25 10; b 25 20; b 7 null
+          semi  | b 15; b 25
+          anti  | b 5; c 15; b 7
+          """)
+  void aConditionDecidesAmongTheRowsWithAKeyAndOrderIsKept(String how, String rows) {
+    join("keys: name, condition: id >= rank, how: " + how)
+        .table("name string, rank int", "'b', 10", "'b', 20", "'b', null")
+        .batch("5, 'b'", "15, 'b'", "15, 'c'", "25, 'b'", "7, 'b'")
+        .expect(rows.split("; "));
+  }
+
+  @Test
+  void aConditionNeedsNoKeys() {
+    join("condition: id between low and high")
+        .table("low int, high int", "0, 9", "5, 20")
+        .batch("7, 'a'", "30, 'b'")
+        .expect("7 a 0 9", "7 a 5 20");
+    join("condition: name <=> label and id + 1 = next")
+        .table("label string, next int", "null, 2", "'a', 2")
+        .batch("1, null", "2, 'a'")
+        .expect("1 null null 2");
+  }
+
+  @Test
+  void aTablesUnmatchedRowsAreRefused() {
+    join("keys: id, how: full").table("id int").expectRefusal("could never give", "Use `inner`");
+    join("how: left").table("rank int").expectRefusal("`keys`", "`condition`");
+  }
+
   @Test
   void keysMeetInTheirCommonType() {
     join("keys: id")

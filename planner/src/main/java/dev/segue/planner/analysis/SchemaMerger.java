@@ -7,6 +7,7 @@ import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanNode;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.step.Aliases;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
@@ -109,7 +110,9 @@ final class SchemaMerger {
         delay,
         aggregated,
         parts.stream().allMatch(StreamType::bounded),
-        null);
+        null,
+        StreamType.longestWindow(parts),
+        Aliases.NONE);
   }
 
   /** Whether each of some columns is among others, with a type that it widens to. */

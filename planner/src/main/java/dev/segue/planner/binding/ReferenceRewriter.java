@@ -8,6 +8,7 @@ import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.option.Scalars;
 import dev.segue.spi.option.Slot;
+import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.StructType;
@@ -30,10 +31,13 @@ public final class ReferenceRewriter {
 
   private final Scope scope;
   private final Optional<Class<?>> restType;
+  private final StreamType input;
   private final boolean fillsOptional;
   private final Map<String, List<String>> references = new LinkedHashMap<>();
 
-  private ReferenceRewriter(Scope scope, Optional<Class<?>> restType, boolean fillsOptional) {
+  private ReferenceRewriter(
+      Scope scope, Optional<Class<?>> restType, StreamType input, boolean fillsOptional) {
+    this.input = input;
     this.scope = scope;
     this.restType = restType;
     this.fillsOptional = fillsOptional;
@@ -46,13 +50,24 @@ public final class ReferenceRewriter {
    */
   public static Rewritten rewrite(
       Node properties, Class<?> type, Optional<Class<?>> restType, Scope scope) {
+    return rewrite(properties, type, restType, scope, StreamType.of(StructType.EMPTY));
+  }
+
+  /**
+   * The same for a step, in which a name such as {@code o.id} also becomes that of its input's
+   * column.
+   */
+  public static Rewritten rewrite(
+      Node properties, Class<?> type, Optional<Class<?>> restType, Scope scope, StreamType input) {
     // First leave optional properties empty, since a placeholder could fail their validation. If
     // the record needs one of them, try again with placeholders.
-    Rewritten sparse = new ReferenceRewriter(scope, restType, false).rewrite(properties, type);
+    Rewritten sparse =
+        new ReferenceRewriter(scope, restType, input, false).rewrite(properties, type);
     if (sparse.stateReferences().isEmpty() || isReadable(sparse, type)) {
       return sparse;
     }
-    Rewritten filled = new ReferenceRewriter(scope, restType, true).rewrite(properties, type);
+    Rewritten filled =
+        new ReferenceRewriter(scope, restType, input, true).rewrite(properties, type);
     return isReadable(filled, type) ? filled : sparse;
   }
 
@@ -113,7 +128,10 @@ public final class ReferenceRewriter {
         target == List.class || target == Map.class ? Slot.contentOf(place.type()) : Object.class;
     if (node instanceof Node.Items list) {
       List<Node> items = new ArrayList<>();
-      for (Node item : list.items()) {
+      for (Node item :
+          content == Expression.class
+              ? QualifiedNames.expandStars(list.items(), input)
+              : list.items()) {
         items.add(walk(item, place.inside(String.valueOf(items.size()), content)));
       }
       return new Node.Items(items, node.location());
@@ -128,7 +146,10 @@ public final class ReferenceRewriter {
       return new Node.Entries(entries, node.location());
     }
     try {
-      return target == Expression.class ? expression(node, place) : wholeValue(node, target, place);
+      Node resolved = QualifiedNames.resolve(node, target, input);
+      return target == Expression.class
+          ? expression(resolved, place)
+          : wholeValue(resolved, target, place);
     } catch (SegueException e) {
       throw e.within(place.pointer().isEmpty() ? "the value" : place.pointer().substring(1))
           .at(node.location());

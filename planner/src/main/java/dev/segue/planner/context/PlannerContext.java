@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -98,6 +99,7 @@ public record PlannerContext(
 
   private static final class RequestContext extends ForwardingContext implements StepContext {
     private final ClassLoader classLoader;
+    private final Set<String> params;
     private final StepRequest request;
     private final Environment environment;
     private final Resources resources;
@@ -106,6 +108,7 @@ public record PlannerContext(
         PlannerContext planner, StepRequest request, Environment environment, Resources resources) {
       super(planner);
       this.classLoader = planner.classLoader();
+      this.params = planner.settings().params().keySet();
       this.request = request;
       this.environment = environment;
       this.resources = resources;
@@ -129,6 +132,11 @@ public record PlannerContext(
     @Override
     public Optional<StateLayout> storedLayout() {
       return Optional.ofNullable(request.stored());
+    }
+
+    @Override
+    public boolean isParam(String variable) {
+      return params.contains(variable);
     }
 
     @Override

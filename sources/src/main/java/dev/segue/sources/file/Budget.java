@@ -7,12 +7,26 @@ import java.io.Serializable;
  *
  * @param bytes once decoded
  * @param strict whether {@code rows} is a promise to the user, and not just an aim
+ * @param lastFileRows the most rows to take of the last of the files
  */
-record Budget(long rows, long bytes, boolean strict) implements Serializable {
+record Budget(long rows, long bytes, boolean strict, long lastFileRows) implements Serializable {
   static final Budget UNLIMITED = new Budget(Long.MAX_VALUE, Long.MAX_VALUE, false);
 
+  Budget(long rows, long bytes, boolean strict) {
+    this(rows, bytes, strict, Long.MAX_VALUE);
+  }
+
+  Budget endingAfter(long rowsOfLastFile) {
+    return new Budget(rows, bytes, strict, rowsOfLastFile);
+  }
+
+  /** What may be taken of the last file. */
+  Budget forLastFile() {
+    return new Budget(Math.min(rows, lastFileRows), bytes, strict);
+  }
+
   Budget less(long usedRows, long usedBytes) {
-    return new Budget(rows - usedRows, bytes - usedBytes, strict);
+    return new Budget(rows - usedRows, bytes - usedBytes, strict, lastFileRows);
   }
 
   boolean isSpent() {

@@ -22,6 +22,16 @@ record EventTimeFloors(long[] ends, long[] micros) {
     return floors.build();
   }
 
+  /**
+   * How many records come before the last one with a time, and it. A file that cannot be read
+   * counts for one.
+   */
+  long records() {
+    return ends.length == 0
+        ? 0
+        : ends[ends.length - 1] == Long.MAX_VALUE ? 1 : ends[ends.length - 1];
+  }
+
   void writeTo(ByteWriter out) {
     out.writeVarLong(ends.length);
     for (int step = 0; step < ends.length; step++) {

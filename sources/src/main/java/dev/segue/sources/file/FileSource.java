@@ -1,5 +1,6 @@
 package dev.segue.sources.file;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.spi.option.Node;
@@ -8,6 +9,7 @@ import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.source.Backlog;
 import dev.segue.spi.source.EventTime;
 import dev.segue.spi.source.Hold;
+import dev.segue.spi.source.Preview;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.Replayable;
 import dev.segue.spi.source.Source;
@@ -19,7 +21,10 @@ import java.time.Duration;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +58,11 @@ final class FileSource implements Source, Replayable {
   private boolean userLimited;
   private Duration pause = LEAST_PAUSE;
   private long nextForgetMillis = Long.MIN_VALUE;
-  private @Nullable HoldIndex holdIndex;
+
+  /** By the fingerprint of each event time that a watermark takes from these files. */
+  private final Map<String, HoldIndex> holdIndexes = new HashMap<>();
+
+  private @Nullable HoldIndex previewed;
 
   FileSource(FileOptions options, SplitPlanner planner, SourceContext context) throws IOException {
     this.options = options;
@@ -98,8 +107,33 @@ final class FileSource implements Source, Replayable {
 
   @Override
   public List<Split> plan() throws IOException {
-    int count =
-        (int) Math.min(tracker.end() - tracker.next(), Math.min(MOST_FILES_PER_BATCH, mostFiles()));
+    return plan((int) Math.min(tracker.end() - tracker.next(), filesPerBatch()), budget());
+  }
+
+  @Override
+  public List<Split> plan(long mostRows) throws IOException {
+    HoldIndex.Cut cut = requireNonNull(previewed).cutAfter(mostRows);
+    Budget budget = budget();
+    if (cut.files() > filesPerBatch()) {
+      return plan();
+    }
+    return plan(
+        cut.files(),
+        budget.strict()
+            ? new Budget(Math.min(budget.rows(), mostRows), budget.bytes(), true)
+            : budget.endingAfter(cut.lastFileRows()));
+  }
+
+  @Override
+  public Optional<Preview> preview(EventTime time) throws IOException {
+    if (!time.isPredictable()) {
+      return Optional.empty();
+    }
+    previewed = holdIndex(time);
+    return Optional.of(previewed.preview(budget().rows(), filesPerBatch()));
+  }
+
+  private List<Split> plan(int count, Budget budget) throws IOException {
     List<SourceFile> files =
         new AbstractList<>() {
           @Override
@@ -112,7 +146,7 @@ final class FileSource implements Source, Replayable {
             return count;
           }
         };
-    return planner.plan(context.storage(), spec, files, budget());
+    return planner.plan(context.storage(), spec, files, budget);
   }
 
   @Override
@@ -162,8 +196,8 @@ final class FileSource implements Source, Replayable {
   @Override
   public void committed() throws IOException {
     store.committed();
-    if (holdIndex != null) {
-      holdIndex.forgetRead();
+    for (HoldIndex index : holdIndexes.values()) {
+      index.forgetRead();
     }
   }
 
@@ -175,15 +209,7 @@ final class FileSource implements Source, Replayable {
       return new Hold.NotBefore(
           Long.MIN_VALUE, lister.locate(tracker.at(tracker.end() - 1)).shown());
     }
-    if (holdIndex == null || !holdIndex.serves(time)) {
-      holdIndex =
-          new HoldIndex(
-              tracker,
-              lister,
-              new Surveyor(planner, time, context, budget().rows()),
-              new SurveyStore(context, planner, time, tracker));
-    }
-    return holdIndex.hold();
+    return holdIndex(time).hold();
   }
 
   @Override
@@ -231,6 +257,25 @@ final class FileSource implements Source, Replayable {
 
   @Override
   public void close() {}
+
+  private HoldIndex holdIndex(EventTime time) throws IOException {
+    String fingerprint = time.fingerprint();
+    HoldIndex index = holdIndexes.get(fingerprint);
+    if (index == null || !index.isCurrent()) {
+      index =
+          new HoldIndex(
+              tracker,
+              lister,
+              new Surveyor(planner, time, context, budget().rows()),
+              new SurveyStore(context, planner, time, tracker));
+      holdIndexes.put(fingerprint, index);
+    }
+    return index;
+  }
+
+  private int filesPerBatch() {
+    return Math.min(MOST_FILES_PER_BATCH, mostFiles());
+  }
 
   private boolean isDrained() {
     return tracker.next() == tracker.end();

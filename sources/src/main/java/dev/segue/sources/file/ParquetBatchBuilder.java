@@ -53,7 +53,11 @@ final class ParquetBatchBuilder {
         if (!full) {
           // Call `take` before reading `result`: it may end the split, and the outcome belongs to
           // the next one.
-          Outcome outcome = take(files.get(next), found);
+          Outcome outcome =
+              take(
+                  files.get(next),
+                  found,
+                  next == files.size() - 1 ? budget.lastFileRows() : Long.MAX_VALUE);
           result.add(outcome);
           full |= left.isSpent();
           next++;
@@ -85,7 +89,7 @@ final class ParquetBatchBuilder {
     return Optional.empty();
   }
 
-  private Outcome take(SourceFile listed, Optional<Found> found) {
+  private Outcome take(SourceFile listed, Optional<Found> found, long mostRows) {
     if (found.isEmpty()) {
       result.gap(spec.vanished(listed));
       return Outcome.unmoved(listed, Stop.FINISHED);
@@ -111,7 +115,13 @@ final class ParquetBatchBuilder {
       long first = total;
       total += footer.rows(group);
       if (!full && row < total) {
-        row += takeGroup(file, footer, group, row - first);
+        row +=
+            takeGroup(
+                file,
+                footer,
+                group,
+                row - first,
+                Math.min(total - row, mostRows - (row - file.recordsRead())));
         full = row < total;
       }
     }
@@ -145,9 +155,8 @@ final class ParquetBatchBuilder {
     return from.cursor() == null || (int) from.checksum() == (int) ends;
   }
 
-  /** Takes what fits of a group from a row on, and returns how many rows that is. */
-  private long takeGroup(SourceFile file, ParquetFile footer, int group, long fromRow) {
-    long rest = footer.rows(group) - fromRow;
+  /** Takes what fits of some rows of a group, and returns how many rows that is. */
+  private long takeGroup(SourceFile file, ParquetFile footer, int group, long fromRow, long rest) {
     double rowBytes =
         Math.max(
             (double) footer.uncompressedBytes(group) / footer.rows(group),

@@ -73,7 +73,9 @@ final class RecordSplitPlanner implements SplitPlanner {
             splits.size() < SIDE_BY_SIDE
                 && estimate.recordsIn(length) <= SIDE_BY_SIDE / 2 * budget.rows();
         long spareRows = stretches ? (SIDE_BY_SIDE - 1) * budget.rows() : 0;
-        if (estimate.recordsIn(length) > left.rows() + spareRows
+        boolean endsEarly = next == files.size() - 1 && budget.lastFileRows() != Long.MAX_VALUE;
+        if (endsEarly
+            || estimate.recordsIn(length) > left.rows() + spareRows
             || estimate.decodedBytesIn(length) > left.bytes()) {
           break;
         }
@@ -84,7 +86,8 @@ final class RecordSplitPlanner implements SplitPlanner {
       }
       if (pack.isEmpty()) {
         if (!left.isSpent()) {
-          splits.add(new RecordSplit(format, spec, List.of(files.get(next)), left, left.rows()));
+          Budget rest = next == files.size() - 1 ? left.forLastFile() : left;
+          splits.add(new RecordSplit(format, spec, List.of(files.get(next)), rest, rest.rows()));
         }
         break;
       }

@@ -43,8 +43,13 @@ record Surveyor(SplitPlanner planner, EventTime time, SourceContext context, lon
 
   /** Reads what the time needs of the files, as tasks. */
   Map<String, EventTimeFloors> survey(List<SourceFile> files) throws IOException {
+    return survey(files, batchRows);
+  }
+
+  /** The same, with a time for about every so many records. */
+  Map<String, EventTimeFloors> survey(List<SourceFile> files, long wantedGrain) throws IOException {
     Map<String, EventTimeFloors> found = new HashMap<>();
-    List<SurveySplit> splits = splitsOf(files);
+    List<SurveySplit> splits = splitsOf(files, wantedGrain);
     List<EventTime.Survey> surveys =
         splits.isEmpty() ? List.of() : time.survey(List.copyOf(splits));
     for (int i = 0; i < splits.size(); i++) {
@@ -72,7 +77,7 @@ record Surveyor(SplitPlanner planner, EventTime time, SourceContext context, lon
     }
   }
 
-  private List<SurveySplit> splitsOf(List<SourceFile> files) {
+  private List<SurveySplit> splitsOf(List<SourceFile> files, long wantedGrain) {
     ReadSpec spec =
         new ReadSpec(
             time.projection(),
@@ -94,7 +99,7 @@ record Surveyor(SplitPlanner planner, EventTime time, SourceContext context, lon
         pack.add(file.recordsRead() == 0 ? file.from(null) : file);
       }
       int grain =
-          (int) Math.min(Batch.ROWS, Math.max(batchRows, bytes / FILE_BYTES_PER_RECORD_OF_GRAIN));
+          (int) Math.min(Batch.ROWS, Math.max(wantedGrain, bytes / FILE_BYTES_PER_RECORD_OF_GRAIN));
       splits.add(new SurveySplit(planner.scanner(), spec, pack, grain));
     }
     return splits;

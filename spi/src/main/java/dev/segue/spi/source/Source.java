@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,26 @@ public interface Source extends Closeable {
 
   /** The next batch's splits in read order, within the limits. Only called under a backlog. */
   List<Split> plan() throws IOException;
+
+  /**
+   * The same, ending after about so many rows, as its last {@link #preview} counted them. A source
+   * that cannot stop there may plan a whole batch.
+   */
+  default List<Split> plan(long mostRows) throws IOException {
+    return plan();
+  }
+
+  /**
+   * What the next batch would read, so that the engine can keep streams that meet at one event
+   * time. Only called under a backlog. By default a source whose hold names a time waits for the
+   * others between whole batches, and any other never waits.
+   */
+  default Optional<Preview> preview(EventTime time) throws IOException {
+    return hold(time) instanceof Hold.NotBefore hold && hold.micros() != Long.MIN_VALUE
+        ? Optional.of(
+            new Preview(1, false, () -> List.of(new Preview.Floor(Long.MAX_VALUE, hold.micros()))))
+        : Optional.empty();
+  }
 
   /** Moves past the planned splits, given what each returned. */
   void advance(List<Node> results) throws IOException;

@@ -36,6 +36,13 @@ public interface KeyValueStore {
    */
   void scan(StateKey from, int prefixLength, Scanner scanner);
 
+  /**
+   * A time that no entry's expiry is after. It lets a step skip a search that could find nothing.
+   */
+  default long latestExpiry() {
+    return NEVER;
+  }
+
   /** Visits every entry, in no particular order. */
   void forEach(Visitor visitor);
 

@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param eventTimes output columns that the watermark covers, besides copies of its inputs' event
  *     times
  * @param holdBack how far the watermark after the step stays behind the least of its inputs'
- * @param growthAdvice null if the watermark frees its state; else how a user can bound it
+ * @param growthAdvice null if the watermark frees all its state; else how a user can bound it
+ * @param evicts whether a batch is due when its watermark has moved
+ * @param windowLength the longest that a window which it groups by can be; null if it has none, or
+ *     there is no limit
  */
 public record StatePlan(
     @Nullable String name,
@@ -23,7 +26,9 @@ public record StatePlan(
     StateLayout layout,
     Set<Integer> eventTimes,
     Duration holdBack,
-    @Nullable String growthAdvice)
+    @Nullable String growthAdvice,
+    boolean evicts,
+    @Nullable Duration windowLength)
     implements Serializable {
   /** What a step's {@code name} property means. */
   public static final String NAME_MEANING =
@@ -31,24 +36,30 @@ public record StatePlan(
 
   /** State that the watermark frees, in a step that delays no row beyond it. */
   public static StatePlan of(@Nullable String name, StateLayout layout, StateTable... tables) {
-    return new StatePlan(name, List.of(tables), layout, Set.of(), Duration.ZERO, null);
+    return new StatePlan(name, List.of(tables), layout, Set.of(), Duration.ZERO, null, true, null);
   }
 
   public StatePlan withEventTimes(Set<Integer> columns) {
-    return new StatePlan(name, tables, layout, columns, holdBack, growthAdvice);
+    return new StatePlan(
+        name, tables, layout, columns, holdBack, growthAdvice, evicts, windowLength);
   }
 
   public StatePlan holdingBack(Duration time) {
-    return new StatePlan(name, tables, layout, eventTimes, time, growthAdvice);
+    return new StatePlan(
+        name, tables, layout, eventTimes, time, growthAdvice, evicts, windowLength);
   }
 
   /** State that no watermark frees. The advice ends a sentence that starts "To bound it,". */
   public StatePlan growing(String advice) {
-    return new StatePlan(name, tables, layout, eventTimes, holdBack, advice);
+    return new StatePlan(name, tables, layout, eventTimes, holdBack, advice, false, windowLength);
   }
 
-  /** Whether a batch is due when its watermark has moved. */
-  public boolean evicts() {
-    return growthAdvice == null;
+  /** As {@link #growing}, for state of which the watermark frees only some. */
+  public StatePlan partlyGrowing(String advice) {
+    return new StatePlan(name, tables, layout, eventTimes, holdBack, advice, true, windowLength);
+  }
+
+  public StatePlan withWindowLength(@Nullable Duration longest) {
+    return new StatePlan(name, tables, layout, eventTimes, holdBack, growthAdvice, evicts, longest);
   }
 }

@@ -32,6 +32,11 @@ public interface StepContext extends ConnectorContext {
   /** The layout that the step's stored state has, if a batch has stored any. */
   Optional<StateLayout> storedLayout();
 
+  /** Whether a variable is a param, and so has one value for the whole run. */
+  default boolean isParam(String variable) {
+    return false;
+  }
+
   /** Compiles an expression over some columns. */
   Kernel compile(Expression expression, StreamType columns);
 

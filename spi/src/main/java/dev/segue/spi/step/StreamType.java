@@ -1,11 +1,15 @@
 package dev.segue.spi.step;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.Vector;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * @param aggregated whether an aggregate stands before
  * @param bounded whether it is a static table, which is read whole
  * @param changes null unless it is a change stream
+ * @param windowLength the longest that a window among the event times can be; null if there is
+ *     none, or no limit
+ * @param aliases the stream names that may qualify its columns
  */
 public record StreamType(
     StructType schema,
@@ -28,15 +35,28 @@ public record StreamType(
     Duration delay,
     boolean aggregated,
     boolean bounded,
-    @Nullable Changes changes)
+    @Nullable Changes changes,
+    @Nullable Duration windowLength,
+    Aliases aliases)
     implements Serializable {
+
   /** A stream with no hidden columns and no watermark. */
   public static StreamType of(StructType schema) {
-    return new StreamType(schema, StructType.EMPTY, Set.of(), Duration.ZERO, false, false, null);
+    return new StreamType(
+        schema, StructType.EMPTY, Set.of(), Duration.ZERO, false, false, null, null, Aliases.NONE);
   }
 
   public StreamType withColumns(StructType visible, StructType notVisible, Set<Integer> times) {
-    return new StreamType(visible, notVisible, times, delay, aggregated, bounded, changes);
+    return new StreamType(
+        visible,
+        notVisible,
+        times,
+        delay,
+        aggregated,
+        bounded,
+        changes,
+        windowLength,
+        aliases.retaining(visible));
   }
 
   public StreamType withHidden(StructType columns) {
@@ -44,19 +64,48 @@ public record StreamType(
   }
 
   public StreamType withWatermark(Set<Integer> columns, Duration behind) {
-    return new StreamType(schema, hidden, columns, behind, aggregated, bounded, changes);
+    return new StreamType(
+        schema, hidden, columns, behind, aggregated, bounded, changes, windowLength, aliases);
   }
 
   public StreamType asAggregated() {
-    return new StreamType(schema, hidden, eventTimes, delay, true, bounded, changes);
+    return new StreamType(
+        schema, hidden, eventTimes, delay, true, bounded, changes, windowLength, aliases);
   }
 
   public StreamType asBounded() {
-    return new StreamType(schema, hidden, eventTimes, delay, aggregated, true, changes);
+    return new StreamType(
+        schema, hidden, eventTimes, delay, aggregated, true, changes, windowLength, aliases);
   }
 
   public StreamType withChanges(@Nullable Changes replaced) {
-    return new StreamType(schema, hidden, eventTimes, delay, aggregated, bounded, replaced);
+    return new StreamType(
+        schema, hidden, eventTimes, delay, aggregated, bounded, replaced, windowLength, aliases);
+  }
+
+  public StreamType withWindowLength(@Nullable Duration longest) {
+    return new StreamType(
+        schema, hidden, eventTimes, delay, aggregated, bounded, changes, longest, aliases);
+  }
+
+  public StreamType withAliases(Aliases replaced) {
+    return new StreamType(
+        schema, hidden, eventTimes, delay, aggregated, bounded, changes, windowLength, replaced);
+  }
+
+  /** The {@link #windowLength} of a stream that has the windows of several. */
+  public static @Nullable Duration longestWindow(Collection<StreamType> streams) {
+    List<StreamType> windowed =
+        streams.stream()
+            .filter(
+                stream ->
+                    stream.eventTimes.stream()
+                        .anyMatch(column -> stream.schema.type(column) instanceof StructType))
+            .toList();
+    return windowed.isEmpty() || windowed.stream().anyMatch(stream -> stream.windowLength == null)
+        ? null
+        : Collections.max(
+            windowed.stream().map(stream -> requireNonNull(stream.windowLength)).toList());
   }
 
   /** Every column of a batch. */

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Random;
-import java.util.stream.LongStream;
 
 /** A {@code watermark} step on {@code ts}, with or without the hold. */
 record EventTimeMark(Edge input, int delay, boolean hold) implements Step {
@@ -41,17 +40,24 @@ record EventTimeMark(Edge input, int delay, boolean hold) implements Step {
   @Override
   public StepModel model() {
     return new StepModel() {
-      private long allowed = NO_WATERMARK;
+      private long greatest = NO_WATERMARK;
       private long reached = NO_WATERMARK;
 
       @Override
-      public void prepare(int batchId) {
-        reached = Math.max(reached, Math.min(allowed, hold ? leastWaiting(batchId) - 1 : NEVER));
+      public void prepare(Reading reading) {
+        long allowed = greatest == NO_WATERMARK ? NO_WATERMARK : greatest - delay;
+        reached = Math.max(reached, Math.min(allowed, hold ? leastWaiting(reading) - 1 : NEVER));
+        if (hold) {
+          input.traits().timeSources().forEach(source -> reading.align(source, greatest));
+        }
       }
 
       @Override
       public List<Event> run(ModelBatch batch) {
-        times(batch.rows(input)).forEach(time -> allowed = Math.max(allowed, time - delay));
+        batch.rows(input).stream()
+            .map(Event::time)
+            .filter(Objects::nonNull)
+            .forEach(time -> greatest = Math.max(greatest, time));
         return batch.rows(input);
       }
 
@@ -62,15 +68,11 @@ record EventTimeMark(Edge input, int delay, boolean hold) implements Step {
     };
   }
 
-  private long leastWaiting(int batchId) {
+  private long leastWaiting(Reading reading) {
     return input.traits().timeSources().stream()
-        .flatMap(source -> source.waitingAt(batchId).stream())
-        .flatMapToLong(file -> times(file.events()))
+        .flatMap(source -> reading.waiting(source).stream())
+        .flatMapToLong(file -> file.times())
         .min()
         .orElse(StepModel.NEVER);
-  }
-
-  private static LongStream times(List<Event> events) {
-    return events.stream().map(Event::time).filter(Objects::nonNull).mapToLong(Long::longValue);
   }
 }

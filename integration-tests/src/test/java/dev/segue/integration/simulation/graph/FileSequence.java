@@ -1,5 +1,7 @@
 package dev.segue.integration.simulation.graph;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.api.Dataset;
 import dev.segue.api.Session;
 import java.time.Instant;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 
 /** A source: a folder of history, followed by a folder of live files. */
 record FileSequence(Child history, Child live) implements Step {
@@ -27,11 +30,6 @@ record FileSequence(Child history, Child live) implements Step {
 
     int batches() {
       return (files.size() + filesABatch - 1) / filesABatch;
-    }
-
-    /** The files that are left after some batches. */
-    List<InputRows> after(int batches) {
-      return files.subList(Math.min(files.size(), batches * filesABatch), files.size());
     }
 
     Dataset read(Session session) {
@@ -83,26 +81,28 @@ record FileSequence(Child history, Child live) implements Step {
 
   @Override
   public StepModel model() {
-    return batch -> {
-      int count = (batch.id() < history.batches() ? history : live).filesABatch();
-      List<Event> events = new ArrayList<>();
-      for (InputRows file : waitingAt(batch.id()).stream().limit(count).toList()) {
-        events.addAll(file.events());
-        Collections.nCopies(file.malformed(), "malformed").forEach(batch::reject);
+    return new StepModel() {
+      private @Nullable Reading reading;
+
+      @Override
+      public void prepare(Reading next) {
+        reading = next;
       }
-      return events;
+
+      @Override
+      public List<Event> run(ModelBatch batch) {
+        List<Event> events = new ArrayList<>();
+        for (InputRows file : requireNonNull(reading).batchOf(FileSequence.this)) {
+          events.addAll(file.events());
+          Collections.nCopies(file.malformed(), "malformed").forEach(batch::reject);
+        }
+        return events;
+      }
     };
   }
 
   int batches() {
     return history.batches() + live.batches();
-  }
-
-  /** The unread files of the child that is active when a batch starts. */
-  List<InputRows> waitingAt(int batchId) {
-    return batchId < history.batches()
-        ? history.after(batchId)
-        : live.after(batchId - history.batches());
   }
 
   Map<String, byte[]> files() {

@@ -55,6 +55,7 @@ public final class Graph {
     return rows;
   }
 
+  /** The least number of batches that read every file. */
   public int batchesWithData() {
     return sources().stream().mapToInt(FileSequence::batches).max().orElseThrow();
   }
@@ -74,7 +75,7 @@ public final class Graph {
     return requireNonNull(outputs.get(output));
   }
 
-  private List<FileSequence> sources() {
+  List<FileSequence> sources() {
     return edges.stream()
         .map(Edge::step)
         .filter(FileSequence.class::isInstance)

@@ -9,6 +9,7 @@ import java.util.Map;
 /** Runs the models of a graph's steps batch by batch, with a watermark on each edge. */
 public final class GraphModel {
   private final Graph graph;
+  private final Reading reading;
   private final Map<Edge, StepModel> models = new LinkedHashMap<>();
   private final Map<Edge, Long> closedThrough = new HashMap<>();
   private final List<Map<Edge, List<Event>>> batches = new ArrayList<>();
@@ -17,6 +18,7 @@ public final class GraphModel {
   /** Runs until no batch is due, and then perhaps the batch that closes everything. */
   public GraphModel(Graph graph, boolean finishes) {
     this.graph = graph;
+    reading = new Reading(graph.sources());
     for (Edge edge : graph.edges()) {
       models.put(edge, edge.step().model());
       closedThrough.put(edge, StepModel.NO_WATERMARK);
@@ -41,11 +43,11 @@ public final class GraphModel {
   }
 
   private boolean isBatchDue() {
-    boolean isDue = batches.size() < graph.batchesWithData();
+    boolean isDue = reading.hasBacklog();
     Map<Edge, Long> watermarks = new HashMap<>();
     for (Edge edge : graph.edges()) {
       StepModel model = models.get(edge);
-      model.prepare(batches.size());
+      model.prepare(reading);
       long closing = closing(edge, watermarks);
       isDue |= model.evicts() && closing > closedThrough.get(edge);
       watermarks.put(edge, model.watermarkAfter(closing));
@@ -54,6 +56,7 @@ public final class GraphModel {
   }
 
   private void runBatch(long leastWatermark) {
+    reading.nextBatch();
     Map<Edge, List<Event>> rows = new HashMap<>();
     Map<Edge, Long> watermarks = new HashMap<>();
     models.forEach(

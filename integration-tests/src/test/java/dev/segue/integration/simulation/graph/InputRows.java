@@ -15,7 +15,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +45,10 @@ record InputRows(List<Event> events, int malformed) {
               "read"));
     }
     return new InputRows(events, mayBeMalformed && random.nextInt(4) == 0 ? 1 : 0);
+  }
+
+  LongStream times() {
+    return events.stream().map(Event::time).filter(Objects::nonNull).mapToLong(Long::longValue);
   }
 
   byte[] json() {

@@ -18,7 +18,7 @@ interface StepModel {
   List<Event> run(ModelBatch batch);
 
   /** Hears that a batch may come next. */
-  default void prepare(int batchId) {}
+  default void prepare(Reading reading) {}
 
   /** The watermark after the step, given the step's own. It is asked after {@link #run}. */
   default long watermarkAfter(long watermark) {

@@ -16,6 +16,7 @@ import dev.segue.spi.source.Follower;
 import dev.segue.spi.source.HistoryEnd;
 import dev.segue.spi.source.Hold;
 import dev.segue.spi.source.PartitionStart;
+import dev.segue.spi.source.Preview;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.Replayable;
 import dev.segue.spi.source.Source;
@@ -32,6 +33,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -117,11 +119,22 @@ final class KafkaSource implements Source, Replayable {
 
   @Override
   public List<Split> plan() throws IOException {
+    return plan(Long.MAX_VALUE);
+  }
+
+  @Override
+  public Optional<Preview> preview(EventTime time) {
+    long waiting = partitions.sum(Partition::waiting);
+    long limit = Math.min(userLimit(), context.targetRows());
+    return Optional.of(new Preview(Math.min(waiting, limit), waiting <= limit, List::of));
+  }
+
+  @Override
+  public List<Split> plan(long mostRows) throws IOException {
     awaitOpenTransactions();
     long[] readable = partitions.all().stream().mapToLong(Partition::readable).toArray();
-    long userLimit = requireNonNullElse(options.maxOffsetsPerTrigger(), Long.MAX_VALUE);
-    long limit = Math.max(1, Math.min(userLimit, context.targetRows()));
-    userLimited = limit == userLimit && partitions.sum(Partition::readable) > limit;
+    long limit = Math.max(1, Math.min(Math.min(userLimit(), mostRows), context.targetRows()));
+    userLimited = limit == userLimit() && partitions.sum(Partition::readable) > limit;
     long[] shares = LimitAllocator.of(readable, limit, partitions.sum(partition -> partition.next));
     planned =
         IntStream.range(0, shares.length)
@@ -248,6 +261,10 @@ final class KafkaSource implements Source, Replayable {
     }
     watcher.close();
     admin.close();
+  }
+
+  private long userLimit() {
+    return requireNonNullElse(options.maxOffsetsPerTrigger(), Long.MAX_VALUE);
   }
 
   /**

@@ -1,0 +1,97 @@
+package dev.segue.api;
+
+import dev.segue.spi.option.Node;
+import dev.segue.spi.step.OtherInput;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * The methods of a {@link Dataset} that join it with another stream, or with a static table from
+ * {@link Session#read}.
+ *
+ * <p>A join is {@code inner}, {@code left}, {@code right}, {@code full}, {@code semi} or {@code
+ * anti}, in any of Spark's spellings.
+ */
+public abstract class JoinOperations extends RowOperations {
+  JoinOperations() {}
+
+  /** Names the stream, so that a join and later steps can write a column as {@code name.column}. */
+  public final Dataset alias(String name) {
+    return then("alias", PropertyTrees.text(name));
+  }
+
+  /** The same as {@link #alias}. */
+  public final Dataset as(String name) {
+    return alias(name);
+  }
+
+  /** An inner join on a column that both sides have. */
+  public final Dataset join(Dataset other, String key) {
+    return join(other, key, "inner");
+  }
+
+  /** An inner join on columns that both sides have. */
+  public final Dataset join(Dataset other, String[] keys) {
+    return join(other, keys, "inner");
+  }
+
+  /** An inner join of the pairs that meet a condition. */
+  public final Dataset join(Dataset other, Column condition) {
+    return join(other, condition, "inner");
+  }
+
+  /** A join on a column that both sides have. */
+  public final Dataset join(Dataset other, String key, String how) {
+    return join(other, List.of(key), how);
+  }
+
+  /** A join on columns that both sides have. */
+  public final Dataset join(Dataset other, String[] keys, String how) {
+    return join(other, List.of(keys), how);
+  }
+
+  /** A join on columns that both sides have. They come out once, first. */
+  public final Dataset join(Dataset other, List<String> keys, String how) {
+    return then("join", properties(other, keys, how));
+  }
+
+  /**
+   * A join of the pairs that meet a condition. Its equalities work as keys, and its comparisons of
+   * event times bound the state.
+   */
+  public final Dataset join(Dataset other, Column condition, String how) {
+    return join(other, List.of(), condition, how);
+  }
+
+  /** A join on columns that both sides have, of the pairs that also meet a condition. */
+  public final Dataset join(Dataset other, List<String> keys, Column condition, String how) {
+    return then(
+        "join",
+        properties(other, keys, how).with("condition", PropertyTrees.expression(condition)));
+  }
+
+  /**
+   * A join with a table that is read again after a while, such as {@code 1 hour}. Either text may
+   * be a reference, {@code $name}.
+   */
+  public final Dataset join(Dataset table, List<String> keys, String how, String refreshEvery) {
+    return then(
+        "join",
+        properties(table, keys, how).with("refreshEvery", PropertyTrees.option(refreshEvery)));
+  }
+
+  private static Node.Entries properties(Dataset other, List<String> keys, String how) {
+    String kind =
+        switch (how.toLowerCase(Locale.ROOT).replace("_", "")) {
+          case "leftouter" -> "left";
+          case "rightouter" -> "right";
+          case "outer", "fullouter" -> "full";
+          case "leftsemi" -> "semi";
+          case "leftanti" -> "anti";
+          default -> how;
+        };
+    return PropertyTrees.entry(OtherInput.KEY, other.asOtherInput())
+        .with("keys", PropertyTrees.texts(keys))
+        .with("how", PropertyTrees.option(kind));
+  }
+}

@@ -1,0 +1,160 @@
+package dev.segue.operators.join;
+
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.state.StateLayout;
+import dev.segue.spi.state.StateTable;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * How one side's rows are stored. An entry's key is the row's key, its time, and its batch and
+ * number there, so a key's rows lie in time order. Its value has only the columns that are needed
+ * again.
+ *
+ * @param keyColumns the columns that are read back from the key: one for each of its parts, or none
+ * @param timeColumn the column that is read back from the time, or -1
+ * @param tracksMatches whether the value starts with whether the row has matched
+ */
+record RowLayout(
+    JoinSide side,
+    List<Integer> keyColumns,
+    int timeColumn,
+    List<Integer> valueColumns,
+    boolean tracksMatches) {
+  /**
+   * The layout for a side.
+   *
+   * @param read the columns that the condition reads of a pair
+   * @param stored its columns stay, so that a job may come to need fewer
+   */
+  static RowLayout of(
+      JoinSide side, BitSet read, boolean tracksMatches, Optional<StateLayout> stored) {
+    StructType schema = side.input().schema();
+    BitSet needed = (BitSet) side.used().clone();
+    needed.or(read);
+    side.reach().bounds().stream()
+        .flatMap(bound -> bound.terms().stream())
+        .flatMap(term -> term.value().find(Expression.ColumnReference.class).stream())
+        .mapToInt(column -> schema.find(column.name()))
+        .filter(column -> column >= 0)
+        .forEach(needed::set);
+    int time = side.time().column();
+    boolean isPlainTime = time >= 0 && schema.type(time).isTimestamp();
+    if (time >= 0) {
+      needed.set(time, !isPlainTime);
+    }
+    List<Integer> keyColumns = keyColumnsOf(side);
+    keyColumns.forEach(needed::clear);
+    RowLayout fresh =
+        new RowLayout(
+            side,
+            keyColumns,
+            isPlainTime ? time : -1,
+            needed.stream().boxed().toList(),
+            tracksMatches);
+    return stored.map(fresh::reading).orElse(fresh);
+  }
+
+  StateTable table() {
+    StructType schema = side.input().schema();
+    List<Field> key = new ArrayList<>();
+    side.keys()
+        .forEach(
+            part ->
+                key.add(
+                    new Field(
+                        keyColumns.isEmpty()
+                            ? "_key" + (key.size() + 1)
+                            : schema.name(keyColumns.get(key.size())),
+                        part.type())));
+    int time = key.size();
+    key.addAll(
+        List.of(
+            new Field("_time", Primitive.TIMESTAMP),
+            new Field("_batch", Primitive.BIGINT),
+            new Field("_row", Primitive.BIGINT)));
+    StructType flag =
+        tracksMatches ? StructType.of(new Field("_matched", Primitive.BOOLEAN)) : StructType.EMPTY;
+    return new StateTable(
+        tableName(),
+        new StructType(key),
+        flag.plus(valueColumns.stream().map(schema.fields()::get).toList()),
+        List.of(time));
+  }
+
+  String tableName() {
+    return side.side().toString();
+  }
+
+  /** The names of the columns in its values, for the {@link StateLayout}. */
+  List<String> parts() {
+    return valueColumns.stream()
+        .map(column -> prefix() + side.input().schema().name(column).toLowerCase(Locale.ROOT))
+        .toList();
+  }
+
+  private String prefix() {
+    return tableName() + " ";
+  }
+
+  private RowLayout reading(StateLayout stored) {
+    StructType schema = side.input().schema();
+    List<String> names =
+        stored.parts().stream()
+            .filter(part -> part.startsWith(prefix()))
+            .map(part -> part.substring(prefix().length()))
+            .toList();
+    for (String name : names) {
+      if (schema.find(name) < 0) {
+        throw new SegueException(
+                "the checkpoint has rows of the "
+                    + tableName()
+                    + " side with the column `"
+                    + name
+                    + "`, which that side no longer has.")
+            .withNote("Keep it until after the join, or start again with a new checkpoint.");
+      }
+    }
+    List<Integer> columns = names.stream().map(schema::find).toList();
+    for (int column : valueColumns) {
+      if (!columns.contains(column)) {
+        throw new SegueException(
+                "the job now needs the column `"
+                    + schema.name(column)
+                    + "` of the "
+                    + tableName()
+                    + " side, which the rows in the checkpoint were stored without.")
+            .withNote("Do without it, or start again with a new checkpoint.");
+      }
+    }
+    return new RowLayout(side, keyColumns, timeColumn, columns, tracksMatches);
+  }
+
+  /** A key holds a column's exact value unless it is cast, or has a zero whose sign is lost. */
+  private static List<Integer> keyColumnsOf(JoinSide side) {
+    StructType schema = side.input().schema();
+    List<Integer> columns = new ArrayList<>();
+    for (JoinCondition.Key key : side.keys()) {
+      int column =
+          key.of(side.side()) instanceof Expression.ColumnReference reference
+              ? schema.find(reference.name())
+              : -1;
+      if (column < 0
+          || key.type().isNested()
+          || key.type().isFloating()
+          || !StateTable.storedType(key.type())
+              .equals(StateTable.storedType(schema.type(column)))) {
+        return List.of();
+      }
+      columns.add(column);
+    }
+    return columns;
+  }
+}
