@@ -24,7 +24,7 @@ class ManualTest {
         "testing",
         "variables",
         "extending",
-        "keyed-state",
+        "keyed-state", "ordered",
         "backfill",
         "../README"
       })

@@ -140,7 +140,7 @@ record Grouping(
     return (type == Primitive.FLOAT ? Primitive.DOUBLE : type).toString();
   }
 
-  private static boolean isEventTime(Expression expression, StepContext context) {
+  static boolean isEventTime(Expression expression, StepContext context) {
     return expression instanceof Expression.ColumnReference column
         && context.input().eventTimes().contains(context.input().schema().find(column.name()));
   }

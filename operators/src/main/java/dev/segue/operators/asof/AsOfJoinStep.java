@@ -83,7 +83,7 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
             names.stream().map(name -> new Field(name, keyType(name, left, right))).toList());
     int leftTime = timeOf(context.input(), properties.at(), "at", "this stream");
     int rightTime = timeOf(other, properties.since(), "since", "the stream in `with`");
-    requireKeyedBy(names, other);
+    boolean takesChanges = isKeyedBy(names, other);
 
     List<Integer> leftColumns =
         IntStream.concat(names.stream().mapToInt(left::find), IntStream.range(0, left.size()))
@@ -135,12 +135,12 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
         new Side(
             "versions", right, ColumnSubset.of(right, isUsed, rightReads), rightTime, rightColumns);
     AsOfJoin join = new AsOfJoin(rows, versions, keys, properties.how() == How.LEFT);
-    return StepPlan.of(lineage.build(), () -> new AsOfOperator(join))
+    StepPlan plan = StepPlan.of(lineage.build(), () -> new AsOfOperator(join))
         .distributed(
             new Distribution.ByKey(keyValues, join::newRowFilter),
             new Distribution.ByKey(keyValues, join::newVersionFilter))
-        .takingChanges(1, ChangePlan.Form.UPSERTS)
         .keeping(join.state(properties.name()));
+ return takesChanges ? plan.takingChanges(1, ChangePlan.Form.UPSERTS) : plan;
   }
 
   private static void requireStream(StreamType other) {
@@ -200,19 +200,21 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
     return column;
   }
 
-  /** A delete may have nothing but its key, and says nothing of rows with another. */
-  private static void requireKeyedBy(List<String> keys, StreamType other) {
+  /** Whether the versions are changes by the join's keys. Changes by others are refused, since a delete may have nothing but its key. */
+  private static boolean isKeyedBy(List<String> keys, StreamType other) {
     Changes changes = other.changes();
-    if (changes == null || changes.producer() == Changes.Producer.VERSIONS) {
-      return;
+    if (changes == null) {
+      return false;
     }
-    if (!Set.copyOf(changes.key())
-        .equals(keys.stream().map(other.schema()::find).collect(Collectors.toSet()))) {
+    boolean fits = Set.copyOf(changes.key())
+        .equals(keys.stream().map(other.schema()::find).collect(Collectors.toSet()));
+ if (!fits && changes.producer() != Changes.Producer.VERSIONS) {
       throw new SegueException(
               "`keys` must be the key of the change stream in `with`, which is "
                   + changes.key().stream().map(other.schema()::name).toList()
                   + ".")
           .withNote("To join by other columns, make plain rows of it with `changelog`.");
-    }
+ }
+ return fits;
   }
 }

@@ -1,5 +1,12 @@
 package dev.segue.operators.rank;
 
+import java.util.ArrayList;
+import dev.segue.operators.aggregate.AssignWindowsStep;
+import dev.segue.spi.step.Component;
+import dev.segue.spi.error.Location;
+import java.util.Map;
+import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.step.StreamType;
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.operators.ordering.SortOrder;
 import dev.segue.spi.error.SegueException;
@@ -29,7 +36,7 @@ public final class TopStep extends StepDefinition<TopStep.Properties> {
               orElse = "[]")
           List<Expression> orderBy,
       @Property(
-              "The columns that make a group, which is ranked over all batches. With `[]`, all rows form one group.")
+              "The columns that make a group, which is ranked over all batches. One may be a call of `window`. With `[]`, all rows form one group.")
           @Nullable List<Expression> per,
       @Property(
               "With `per`: a new column for the rank. A change stream always has one, named `rank` unless this names it.")
@@ -61,6 +68,28 @@ public final class TopStep extends StepDefinition<TopStep.Properties> {
   @Override
   public boolean takesOnlyParams(Node properties) {
     return properties instanceof Node.Entries keys && keys.get("per") != null;
+  }
+
+  /** A call of {@code window} in {@code per} first gets a column. */
+  @Override
+  public List<Component> expand(Node properties, StreamType input) {
+    if (!(properties instanceof Node.Entries keys) || !(keys.get("per") instanceof Node.Items per)) {
+      return List.of();
+    }
+    for (int index = 0; index < per.items().size(); index++) {
+      Location where = per.items().get(index).location();
+      Expression item = NodeReader.read(per.items().get(index), Expression.class);
+      Expression value = item instanceof Expression.Alias alias ? alias.value() : item;
+      if (value instanceof Expression.Call call && call.name().equals("window")) {
+        String column = item instanceof Expression.Alias alias ? alias.names().get(0) : call.name();
+        List<Node> columns = new ArrayList<>(per.items());
+        columns.set(index, new Node.Attached(new Expression.ColumnReference(column), where));
+        return List.of(
+            new Component(AssignWindowsStep.NAME, new Node.Entries(Map.of("window", new Node.Attached(call, where), "as", Node.scalar(column)), where)),
+            new Component(name(), keys.with("per", new Node.Items(columns, per.location()))));
+      }
+    }
+    return List.of();
   }
 
   @Override

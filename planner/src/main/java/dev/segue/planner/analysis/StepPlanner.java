@@ -167,6 +167,9 @@ public final class StepPlanner {
     }
     Set<Integer> eventTimes = copiedEventTimes(plan.lineage(), inputs);
     eventTimes.addAll(state == null ? Set.of() : state.eventTimes());
+    if (plan.rows() instanceof RowEffect.AddsWindow window) {
+      eventTimes.add(window.column());
+    }
     output =
         output.withWatermark(
             eventTimes, Collections.max(inputs.stream().map(StreamType::delay).toList()));

@@ -27,6 +27,9 @@ public sealed interface RowEffect extends Serializable {
    */
   record DependsOnBatch(String advice) implements RowEffect {}
 
+  /** It gives each row once for each of its windows, in a column that follows from an event time, and so is one too. */
+  record AddsWindow(int column) implements RowEffect {}
+
   /** It passes all rows on, and starts a watermark that follows one of their columns. */
   record MarksEventTime(int column, WatermarkPolicy policy) implements RowEffect {}
 

@@ -24,11 +24,14 @@ import org.jspecify.annotations.Nullable;
  * An aggregate by {@code key} and perhaps by time. A group's row has its end as {@code ts}.
  *
  * @param size a window's size, or a session's gap
+ * @param hasKey whether it groups by {@code key}. Only sessions may lack it
  * @param rollUp the size of the windows that a second aggregate rolls the first one's into, or 0
  */
 record Aggregate(
-    Edge input, Grouping grouping, OutputMode mode, int size, int slide, int offset, int rollUp)
+    Edge input, Grouping grouping, OutputMode mode, int size, int slide, int offset, int rollUp, boolean hasKey)
     implements Step {
+  private static final String NO_KEY = "all";
+
   enum Grouping {
     KEY,
     TIME,
@@ -67,7 +70,8 @@ record Aggregate(
         size,
         slide,
         random.nextInt(slide),
-        rollsUp ? 10 + random.nextInt(30) : 0);
+        rollsUp ? 10 + random.nextInt(30) : 0,
+ grouping != Grouping.SESSION || random.nextInt(3) > 0);
   }
 
   @Override
@@ -98,7 +102,10 @@ record Aggregate(
                   chosen,
                   "key",
                   "window(ts, '%ss', '%ss', '%ss') as span".formatted(size, slide, offset));
-          case SESSION -> group(rows, chosen, "session_window(ts, '" + size + "s') as span", "key");
+          case SESSION -> {
+            String session = "session_window(ts, '" + size + "s') as span";
+            yield hasKey ? group(rows, chosen, session, "key") : group(rows, chosen, session).withColumn("key", Functions.lit(NO_KEY));
+          }
         };
     if (rollUp > 0) {
       groups = group(groups, "min(id)", "key", "window(span, '" + rollUp + "s') as span");
@@ -205,7 +212,7 @@ record Aggregate(
         case KEY -> List.of(new Group(event.key(), null, null));
         case TIME -> List.of(new Group(event.key(), null, time));
         case SESSION ->
-            time == null ? List.of() : List.of(new Group(event.key(), time, time + size));
+            time == null ? List.of() : List.of(new Group(hasKey ? event.key() : NO_KEY, time, time + size));
         case WINDOW -> time == null ? List.of() : windows(event.key(), time, size, slide, offset);
       };
     }
