@@ -1,12 +1,13 @@
 package dev.segue.examples;
 
-import dev.segue.api.Dataset;
-import java.time.Duration;
-import dev.segue.api.Window;
-import dev.segue.api.WindowSpec;
 import static dev.segue.api.Functions.col;
 import static dev.segue.api.Functions.lag;
 import static dev.segue.api.Functions.sum;
+
+import dev.segue.api.Dataset;
+import dev.segue.api.Window;
+import dev.segue.api.WindowSpec;
+import java.time.Duration;
 
 /** Finds the payments with which a card has spent more than a limit within an hour. */
 public final class Spending {
@@ -18,7 +19,10 @@ public final class Spending {
     WindowSpec lastHour = byCard.rangeBetween(Duration.ofHours(-1), Duration.ZERO);
     return payments
         .withWatermark("ts", "1 minute")
-        .select(col("*"), sum("amount").over(lastHour).as("spent"), lag("ts", 1).over(byCard).as("previous"))
+        .select(
+            col("*"),
+            sum("amount").over(lastHour).as("spent"),
+            lag("ts", 1).over(byCard).as("previous"))
         .filter(col("spent").gt(limit));
   }
 }

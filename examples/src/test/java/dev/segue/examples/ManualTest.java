@@ -24,7 +24,8 @@ class ManualTest {
         "testing",
         "variables",
         "extending",
-        "keyed-state", "ordered",
+        "keyed-state",
+        "ordered",
         "backfill",
         "../README"
       })

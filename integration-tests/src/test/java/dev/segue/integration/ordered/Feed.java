@@ -1,25 +1,30 @@
 package dev.segue.integration.ordered;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.segue.api.Dataset;
+import dev.segue.api.Row;
+import dev.segue.api.Session;
+import dev.segue.testkit.Harness;
+import dev.segue.testkit.MemoryStream;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import dev.segue.api.Dataset;
 import java.util.Deque;
-import dev.segue.testkit.Harness;
-import java.time.Instant;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.segue.testkit.MemoryStream;
-import org.jspecify.annotations.Nullable;
 import java.util.Random;
-import dev.segue.api.Row;
-import dev.segue.api.Session;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-/** Plays rows through a query in batches of random sizes, with random restarts, threads and state store. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plays rows through a query in batches of random sizes, with random restarts, threads and state
+ * store.
+ */
 final class Feed implements AutoCloseable {
   /** The watermark's delay. No drawn row is further out of order. */
   static final String DELAY = "20 seconds";
@@ -42,7 +47,11 @@ final class Feed implements AutoCloseable {
 
   Feed(long seed) {
     random = new Random(seed);
-    session = Session.builder().threads(1 + random.nextInt(3)).stateStore(seed % 3 == 1 ? "rocksdb" : "memory").build();
+    session =
+        Session.builder()
+            .threads(1 + random.nextInt(3))
+            .stateStore(seed % 3 == 1 ? "rocksdb" : "memory")
+            .build();
   }
 
   Random random() {
@@ -53,15 +62,28 @@ final class Feed implements AutoCloseable {
   List<Event> draw(int count, int perSecond) {
     List<Event> events = new ArrayList<>();
     for (int id = 0; id < count; id++) {
-      String key = random.nextBoolean() ? "hot" : random.nextInt(10) == 0 ? null : "k" + random.nextInt(12);
-      events.add(new Event(id, key, 100 + id / perSecond - random.nextInt(15), random.nextInt(8) == 0 ? null : random.nextInt(300)));
+      String key =
+          random.nextBoolean() ? "hot" : random.nextInt(10) == 0 ? null : "k" + random.nextInt(12);
+      events.add(
+          new Event(
+              id,
+              key,
+              100 + id / perSecond - random.nextInt(15),
+              random.nextInt(8) == 0 ? null : random.nextInt(300)));
     }
     return events;
   }
 
-  /** A stream of some events with a watermark. A last row with the id -1 moves that past them all. */
+  /**
+   * A stream of some events with a watermark. A last row with the id -1 moves that past them all.
+   */
   Dataset stream(List<Event> events) {
-    return stream(Event.SCHEMA, Stream.concat(events.stream(), Stream.of(new Event(-1, "end", END, 0))).map(Event::row).toList()).withWatermark("ts", DELAY);
+    return stream(
+            Event.SCHEMA,
+            Stream.concat(events.stream(), Stream.of(new Event(-1, "end", END, 0)))
+                .map(Event::row)
+                .toList())
+        .withWatermark("ts", DELAY);
   }
 
   Dataset stream(String schema, List<Row> rows) {
@@ -75,10 +97,11 @@ final class Feed implements AutoCloseable {
     Harness harness = Harness.harness(query);
     int most = 1 + waiting.values().stream().mapToInt(Deque::size).max().orElseThrow() / 3;
     while (waiting.values().stream().anyMatch(rows -> !rows.isEmpty())) {
-      waiting.forEach((stream, rows) -> {
-        int count = Math.min(rows.size(), 1 + random.nextInt(random.nextBoolean() ? most : 10));
-        stream.addData(Stream.generate(rows::remove).limit(count).toList());
-      });
+      waiting.forEach(
+          (stream, rows) -> {
+            int count = Math.min(rows.size(), 1 + random.nextInt(random.nextBoolean() ? most : 10));
+            stream.addData(Stream.generate(rows::remove).limit(count).toList());
+          });
       harness.runBatch();
       if (random.nextInt(4) == 0) {
         harness.restart();
@@ -97,7 +120,9 @@ final class Feed implements AutoCloseable {
   }
 
   static void expectLines(List<Row> found, List<String> expected) {
-    assertThat(found.stream().map(Feed::line).sorted().toList()).isNotEmpty().isEqualTo(expected.stream().sorted().toList());
+    assertThat(found.stream().map(Feed::line).sorted().toList())
+        .isNotEmpty()
+        .isEqualTo(expected.stream().sorted().toList());
   }
 
   @Override

@@ -1,33 +1,38 @@
 package dev.segue.operators.aggregate;
 
-import java.util.ArrayList;
-import dev.segue.spi.vector.Batch;
-import dev.segue.spi.option.ColumnName;
-import dev.segue.spi.expression.Expression;
 import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.spi.type.Field;
-import java.io.IOException;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.ColumnName;
+import dev.segue.spi.option.Property;
 import dev.segue.spi.step.Lineage;
-import java.util.List;
-import dev.segue.spi.vector.LongBuilder;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
-import dev.segue.spi.option.Property;
 import dev.segue.spi.step.RowEffect;
-import dev.segue.spi.error.SegueException;
 import dev.segue.spi.step.StepContext;
 import dev.segue.spi.step.StepDefinition;
 import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.StreamType;
-import dev.segue.spi.vector.StructBuilder;
+import dev.segue.spi.type.Field;
 import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.LongBuilder;
+import dev.segue.spi.vector.StructBuilder;
 import dev.segue.spi.vector.Vector;
-/** Gives a row once for each of its windows, with that window as a new column. A row with no time has a null one. {@code top} writes this step. */
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Gives a row once for each of its windows, with that window as a new column. A row with no time
+ * has a null one. {@code top} writes this step.
+ */
 public final class AssignWindowsStep extends StepDefinition<AssignWindowsStep.Properties> {
   public static final String NAME = "assignWindows";
 
   public record Properties(
-      @Property(value = "A call of `window`.", fixed = true) Expression window, @Property("The new column.") ColumnName as) {}
+      @Property(value = "A call of `window`.", fixed = true) Expression window,
+      @Property("The new column.") ColumnName as) {}
 
   public AssignWindowsStep() {
     super(NAME, Properties.class, "");
@@ -43,9 +48,16 @@ public final class AssignWindowsStep extends StepDefinition<AssignWindowsStep.Pr
     Windowing windowing = Windowing.of(call, compiler);
     StructType type = Windowing.typeOver(compiler.compile(windowing.time()).type());
     Lineage columns =
-        Lineage.builder().copies(0, input.schema()).generated(List.of(new Field(properties.as().name(), type))).reads(0, List.of(windowing.time())).build();
-    StepPlan plan = StepPlan.of(columns, () -> new Assignment(input, type, windowing.newAssigner(compiler)));
-    return Grouping.isEventTime(call.arguments().get(0), context) ? plan.withEffect(new RowEffect.AddsWindow(input.schema().size())) : plan;
+        Lineage.builder()
+            .copies(0, input.schema())
+            .generated(List.of(new Field(properties.as().name(), type)))
+            .reads(0, List.of(windowing.time()))
+            .build();
+    StepPlan plan =
+        StepPlan.of(columns, () -> new Assignment(input, type, windowing.newAssigner(compiler)));
+    return Grouping.isEventTime(call.arguments().get(0), context)
+        ? plan.withEffect(new RowEffect.AddsWindow(input.schema().size()))
+        : plan;
   }
 
   private static final class Assignment extends Operator {

@@ -135,12 +135,13 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
         new Side(
             "versions", right, ColumnSubset.of(right, isUsed, rightReads), rightTime, rightColumns);
     AsOfJoin join = new AsOfJoin(rows, versions, keys, properties.how() == How.LEFT);
-    StepPlan plan = StepPlan.of(lineage.build(), () -> new AsOfOperator(join))
-        .distributed(
-            new Distribution.ByKey(keyValues, join::newRowFilter),
-            new Distribution.ByKey(keyValues, join::newVersionFilter))
-        .keeping(join.state(properties.name()));
- return takesChanges ? plan.takingChanges(1, ChangePlan.Form.UPSERTS) : plan;
+    StepPlan plan =
+        StepPlan.of(lineage.build(), () -> new AsOfOperator(join))
+            .distributed(
+                new Distribution.ByKey(keyValues, join::newRowFilter),
+                new Distribution.ByKey(keyValues, join::newVersionFilter))
+            .keeping(join.state(properties.name()));
+    return takesChanges ? plan.takingChanges(1, ChangePlan.Form.UPSERTS) : plan;
   }
 
   private static void requireStream(StreamType other) {
@@ -200,21 +201,25 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
     return column;
   }
 
-  /** Whether the versions are changes by the join's keys. Changes by others are refused, since a delete may have nothing but its key. */
+  /**
+   * Whether the versions are changes by the join's keys. Changes by others are refused, since a
+   * delete may have nothing but its key.
+   */
   private static boolean isKeyedBy(List<String> keys, StreamType other) {
     Changes changes = other.changes();
     if (changes == null) {
       return false;
     }
-    boolean fits = Set.copyOf(changes.key())
-        .equals(keys.stream().map(other.schema()::find).collect(Collectors.toSet()));
- if (!fits && changes.producer() != Changes.Producer.VERSIONS) {
+    boolean fits =
+        Set.copyOf(changes.key())
+            .equals(keys.stream().map(other.schema()::find).collect(Collectors.toSet()));
+    if (!fits && changes.producer() != Changes.Producer.VERSIONS) {
       throw new SegueException(
               "`keys` must be the key of the change stream in `with`, which is "
                   + changes.key().stream().map(other.schema()::name).toList()
                   + ".")
           .withNote("To join by other columns, make plain rows of it with `changelog`.");
- }
- return fits;
+    }
+    return fits;
   }
 }

@@ -21,6 +21,12 @@ final class StoredQueue {
   private ByteWriter front = new ByteWriter(64);
   private ByteWriter back = new ByteWriter(64);
   private int frontStart;
+
+  /** Where the first record's bytes start and end, and its position, once it has been read. */
+  private int firstStart;
+
+  private int firstEnd;
+  private long firstPosition;
   private long firstPart;
   private long endPart;
 
@@ -35,6 +41,7 @@ final class StoredQueue {
     front.resize(0);
     back.resize(0);
     frontStart = 0;
+    firstEnd = 0;
     firstPart = summary == null ? 0 : summary.readVarLong();
     endPart = summary == null ? 0 : summary.readVarLong();
     if (summary != null) {
@@ -60,21 +67,21 @@ final class StoredQueue {
   }
 
   long firstPosition() {
-    return atFirst().readZigZag();
+    readFirst();
+    return firstPosition;
   }
 
   /** The first record's bytes, which are valid until the next call. */
   ByteReader first() {
-    atFirst().readZigZag();
-    int length = view.readVarInt();
-    view.reset(front.array(), view.position(), length);
+    readFirst();
+    view.reset(front.array(), firstStart, firstEnd - firstStart);
     return view;
   }
 
   /** Removes the first record, and returns its bytes as {@link #first} does. */
   ByteReader remove() {
     ByteReader first = first();
-    frontStart = first.position() + first.remaining();
+    frontStart = firstEnd;
     return first;
   }
 
@@ -87,12 +94,18 @@ final class StoredQueue {
     }
   }
 
-  private ByteReader atFirst() {
+  private void readFirst() {
+    if (firstEnd > frontStart) {
+      return;
+    }
     if (frontStart == front.size()) {
       refill();
     }
     view.reset(front.array(), frontStart, front.size() - frontStart);
-    return view;
+    firstPosition = view.readZigZag();
+    int length = view.readVarInt();
+    firstStart = view.position();
+    firstEnd = firstStart + length;
   }
 
   private void refill() {

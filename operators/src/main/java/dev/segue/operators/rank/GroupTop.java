@@ -54,7 +54,7 @@ record GroupTop(
   /** Groups rows that have not been through an exchange, and so lack their keys' bytes. */
   KeyedRows group(Batch rows) {
     Vector[] columns = keys.stream().map(rows::column).toArray(Vector[]::new);
-    KeyTable numbers = new KeyTable(16);
+    KeyTable numbers = new KeyTable(rows.size() / 4);
     ByteWriter key = new ByteWriter(64);
     int[] keyOfRow = new int[rows.size()];
     for (int row = 0; row < keyOfRow.length; row++) {

@@ -85,14 +85,13 @@ final class GroupTopPlanner {
             ranks.size());
     if (takesWholeTable) {
       return StepPlan.of(lineage.build(), () -> new TableTop(top, order))
-          .distributed(new Distribution.Single(() -> new Preselection(top, order)));
+          .distributed(new Distribution.Single(() -> new Preselection(top, order, false)));
     }
     Supplier<Operator> operator =
         changes == null
             ? () -> new RowsTop(top, order)
             : () -> new ChangesTop(top, order, changes.key());
-    // Where groups are many, most rows would survive a preselection.
-    boolean preselects = changes == null && (!givesChanges || keys.isEmpty());
+
     StatePlan state =
         StatePlan.of(
             properties.name(),
@@ -101,11 +100,7 @@ final class GroupTopPlanner {
     StepPlan plan =
         StepPlan.of(lineage.build(), operator)
             .distributed(
-                new Distribution.ByKey(
-                    per,
-                    preselects
-                        ? () -> new Preselection(top, order)
-                        : () -> new Admission(top, order)))
+                new Distribution.ByKey(per, () -> new Preselection(top, order, changes != null)))
             .takingChanges(0, ChangePlan.Form.RETRACTIONS);
     return givesChanges
         ? plan.keeping(state.growing("put a window that a `watermark` closes in `per`"))

@@ -10,14 +10,21 @@ import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 
 /**
- * Runs before the exchange. Of the rows that are in time, it passes on those that are among the
- * first of their group in their own batch.
+ * Runs before the exchange, where a row that is late or whose order fails can be set aside. Of
+ * plain rows, it passes on only those that are among the first of their group in their own batch.
  */
 final class Preselection extends Operator {
+  /** After a batch of which nearly all rows stay, so many pass untried. */
+  private static final int BATCHES_UNTRIED = 15;
+
   private final GroupTop top;
   private final SortOrder order;
 
-  Preselection(GroupTop top, SortOrder order) {
+  private final boolean takesChanges;
+  private int untried;
+
+  Preselection(GroupTop top, SortOrder order, boolean takesChanges) {
+    this.takesChanges = takesChanges;
     this.top = top;
     this.order = order;
   }
@@ -27,7 +34,18 @@ final class Preselection extends Operator {
     // The order may throw, which must come before any row is set aside.
     Vector[] values = order.evaluate(given);
     Batch rows = top.inTime(given, context);
-    RowOrder byValues = order.over(rows.size() == given.size() ? values : order.evaluate(rows));
+    if (takesChanges || untried > 0) {
+      untried = Math.max(0, untried - 1);
+      context.emit(rows);
+      return;
+    }
+    Batch first =
+        select(rows, order.over(rows.size() == given.size() ? values : order.evaluate(rows)));
+    untried = first.size() > rows.size() - rows.size() / 8 ? BATCHES_UNTRIED : 0;
+    context.emit(first);
+  }
+
+  private Batch select(Batch rows, RowOrder byValues) {
     KeyedRows groups = top.group(rows);
     boolean[] stays = new boolean[rows.size()];
     for (int group = 0; group < groups.keyCount(); group++) {
@@ -37,6 +55,6 @@ final class Preselection extends Operator {
         stays[groups.rows()[index]] = true;
       }
     }
-    context.emit(rows.where(row -> stays[row]));
+    return rows.where(row -> stays[row]);
   }
 }

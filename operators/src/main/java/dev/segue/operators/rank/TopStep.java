@@ -1,19 +1,16 @@
 package dev.segue.operators.rank;
 
-import java.util.ArrayList;
-import dev.segue.operators.aggregate.AssignWindowsStep;
-import dev.segue.spi.step.Component;
-import dev.segue.spi.error.Location;
-import java.util.Map;
-import dev.segue.spi.option.NodeReader;
-import dev.segue.spi.step.StreamType;
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.operators.aggregate.AssignWindowsStep;
 import dev.segue.operators.ordering.SortOrder;
+import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.option.Property;
+import dev.segue.spi.step.Component;
 import dev.segue.spi.step.Distribution;
 import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.Operator;
@@ -22,7 +19,10 @@ import dev.segue.spi.step.StatePlan;
 import dev.segue.spi.step.StepContext;
 import dev.segue.spi.step.StepDefinition;
 import dev.segue.spi.step.StepPlan;
+import dev.segue.spi.step.StreamType;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +73,8 @@ public final class TopStep extends StepDefinition<TopStep.Properties> {
   /** A call of {@code window} in {@code per} first gets a column. */
   @Override
   public List<Component> expand(Node properties, StreamType input) {
-    if (!(properties instanceof Node.Entries keys) || !(keys.get("per") instanceof Node.Items per)) {
+    if (!(properties instanceof Node.Entries keys)
+        || !(keys.get("per") instanceof Node.Items per)) {
       return List.of();
     }
     for (int index = 0; index < per.items().size(); index++) {
@@ -85,7 +86,11 @@ public final class TopStep extends StepDefinition<TopStep.Properties> {
         List<Node> columns = new ArrayList<>(per.items());
         columns.set(index, new Node.Attached(new Expression.ColumnReference(column), where));
         return List.of(
-            new Component(AssignWindowsStep.NAME, new Node.Entries(Map.of("window", new Node.Attached(call, where), "as", Node.scalar(column)), where)),
+            new Component(
+                AssignWindowsStep.NAME,
+                new Node.Entries(
+                    Map.of("window", new Node.Attached(call, where), "as", Node.scalar(column)),
+                    where)),
             new Component(name(), keys.with("per", new Node.Items(columns, per.location()))));
       }
     }

@@ -27,7 +27,10 @@ public sealed interface RowEffect extends Serializable {
    */
   record DependsOnBatch(String advice) implements RowEffect {}
 
-  /** It gives each row once for each of its windows, in a column that follows from an event time, and so is one too. */
+  /**
+   * It gives each row once for each of its windows, in a column that follows from an event time,
+   * and so is one too.
+   */
   record AddsWindow(int column) implements RowEffect {}
 
   /** It passes all rows on, and starts a watermark that follows one of their columns. */

@@ -28,7 +28,14 @@ import org.jspecify.annotations.Nullable;
  * @param rollUp the size of the windows that a second aggregate rolls the first one's into, or 0
  */
 record Aggregate(
-    Edge input, Grouping grouping, OutputMode mode, int size, int slide, int offset, int rollUp, boolean hasKey)
+    Edge input,
+    Grouping grouping,
+    OutputMode mode,
+    int size,
+    int slide,
+    int offset,
+    int rollUp,
+    boolean hasKey)
     implements Step {
   private static final String NO_KEY = "all";
 
@@ -71,7 +78,7 @@ record Aggregate(
         slide,
         random.nextInt(slide),
         rollsUp ? 10 + random.nextInt(30) : 0,
- grouping != Grouping.SESSION || random.nextInt(3) > 0);
+        grouping != Grouping.SESSION || random.nextInt(3) > 0);
   }
 
   @Override
@@ -104,7 +111,9 @@ record Aggregate(
                   "window(ts, '%ss', '%ss', '%ss') as span".formatted(size, slide, offset));
           case SESSION -> {
             String session = "session_window(ts, '" + size + "s') as span";
-            yield hasKey ? group(rows, chosen, session, "key") : group(rows, chosen, session).withColumn("key", Functions.lit(NO_KEY));
+            yield hasKey
+                ? group(rows, chosen, session, "key")
+                : group(rows, chosen, session).withColumn("key", Functions.lit(NO_KEY));
           }
         };
     if (rollUp > 0) {
@@ -212,7 +221,9 @@ record Aggregate(
         case KEY -> List.of(new Group(event.key(), null, null));
         case TIME -> List.of(new Group(event.key(), null, time));
         case SESSION ->
-            time == null ? List.of() : List.of(new Group(hasKey ? event.key() : NO_KEY, time, time + size));
+            time == null
+                ? List.of()
+                : List.of(new Group(hasKey ? event.key() : NO_KEY, time, time + size));
         case WINDOW -> time == null ? List.of() : windows(event.key(), time, size, slide, offset);
       };
     }

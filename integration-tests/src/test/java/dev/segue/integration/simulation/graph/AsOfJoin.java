@@ -1,20 +1,26 @@
 package dev.segue.integration.simulation.graph;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.api.Dataset;
-import java.util.stream.IntStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-/** Each row with its key's version at its time. Which of two versions of one time is the last is known only on an ordered edge. */
+
+/**
+ * Each row with its key's version at its time. Which of two versions of one time is the last is
+ * known only on an ordered edge.
+ */
 record AsOfJoin(Edge rows, Edge versions, boolean isLeft) implements Step {
   static Step draw(GraphDrawer drawer) {
     Edge rows = drawer.input();
     Edge versions = drawer.otherInput();
-    return new AsOfJoin(drawer.withWatermark(rows), drawer.withWatermark(versions), drawer.random().nextBoolean());
+    return new AsOfJoin(
+        drawer.withWatermark(rows), drawer.withWatermark(versions), drawer.random().nextBoolean());
   }
 
   @Override
@@ -27,14 +33,28 @@ record AsOfJoin(Edge rows, Edge versions, boolean isLeft) implements Step {
     Traits left = rows.traits();
     Traits right = versions.traits();
     return new Traits(
-        false, left.isAggregated() || right.isAggregated(), IntStream.concat(left.delay().stream(), right.delay().stream()).max(), left.timeSources());
+        false,
+        left.isAggregated() || right.isAggregated(),
+        IntStream.concat(left.delay().stream(), right.delay().stream()).max(),
+        left.timeSources());
   }
 
   @Override
   public Dataset apply(Datasets datasets) {
-    return datasets.of(rows)
-        .asOfJoin(datasets.of(versions).selectExpr("key", "ts as since", "id as version"), "key", isLeft ? "left" : "inner")
-        .selectExpr("id", "ts", "key", "value", "concat_ws(' ', 'since', cast(since as bigint)" + (versions.traits().isOrdered() ? ", version" : "") + ") as note");
+    return datasets
+        .of(rows)
+        .asOfJoin(
+            datasets.of(versions).selectExpr("key", "ts as since", "id as version"),
+            "key",
+            isLeft ? "left" : "inner")
+        .selectExpr(
+            "id",
+            "ts",
+            "key",
+            "value",
+            "concat_ws(' ', 'since', cast(since as bigint)"
+                + (versions.traits().isOrdered() ? ", version" : "")
+                + ") as note");
   }
 
   @Override
@@ -48,9 +68,12 @@ record AsOfJoin(Edge rows, Edge versions, boolean isLeft) implements Step {
         // A late version is counted as late, and still holds for the rows to come.
         batch.inTime(batch.rows(versions));
         batch.rows(versions).stream().filter(version -> version.time() != null).forEach(known::add);
-        Map<Boolean, List<Event>> leavesAtOnce = batch.rows(rows).stream().collect(Collectors.partitioningBy(row -> isLeft && row.time() == null));
+        Map<Boolean, List<Event>> leavesAtOnce =
+            batch.rows(rows).stream()
+                .collect(Collectors.partitioningBy(row -> isLeft && row.time() == null));
         waiting.addAll(batch.inTime(requireNonNull(leavesAtOnce.get(false))));
-        return Stream.concat(requireNonNull(leavesAtOnce.get(true)).stream(), batch.takeClosed(waiting).stream())
+        return Stream.concat(
+                requireNonNull(leavesAtOnce.get(true)).stream(), batch.takeClosed(waiting).stream())
             .flatMap(row -> joined(row, known).stream())
             .toList();
       }
@@ -67,13 +90,18 @@ record AsOfJoin(Edge rows, Edge versions, boolean isLeft) implements Step {
     Integer id = null;
     for (Event version : known) {
       long time = requireNonNull(version.time());
-      if (version.key().equals(row.key()) && row.time() != null && time <= row.time() && (since == null || time >= since)) {
+      if (version.key().equals(row.key())
+          && row.time() != null
+          && time <= row.time()
+          && (since == null || time >= since)) {
         since = time;
         id = versions.traits().isOrdered() ? version.id() : null;
       }
     }
     return since == null && !isLeft
         ? Optional.empty()
-        : Optional.of(new Event(row.id(), row.time(), row.key(), row.value(), Event.words("since", since, id)));
+        : Optional.of(
+            new Event(
+                row.id(), row.time(), row.key(), row.value(), Event.words("since", since, id)));
   }
 }

@@ -20,12 +20,12 @@ final class GraphDrawer {
           EventTimeMark::draw,
           Deduplicate::draw,
           Deduplicate::draw,
-Keyed::draw,
-Keyed::draw,
-Over::draw,
-AsOfJoin::draw,
-TopPerWindow::draw,
-Aggregate::draw,
+          Keyed::draw,
+          Keyed::draw,
+          Over::draw,
+          AsOfJoin::draw,
+          TopPerWindow::draw,
+          Aggregate::draw,
           Aggregate::draw);
 
   private static final int MOST_STEPS = 4;

@@ -1,11 +1,11 @@
 package dev.segue.integration.simulation.graph;
 
-import java.util.ArrayList;
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * One batch, as one step of the model sees it.

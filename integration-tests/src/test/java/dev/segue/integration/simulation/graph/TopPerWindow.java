@@ -1,21 +1,29 @@
 package dev.segue.integration.simulation.graph;
 
-import java.util.ArrayList;
-import java.util.Comparator;
 import dev.segue.api.Dataset;
 import dev.segue.api.Functions;
+import dev.segue.api.Top;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.OptionalInt;
 import java.util.Random;
-import dev.segue.api.Top;
 import java.util.TreeMap;
-/** The rows with the greatest values in each tumbling window. A row has its window's end as {@code ts}. */
+
+/**
+ * The rows with the greatest values in each tumbling window. A row has its window's end as {@code
+ * ts}.
+ */
 record TopPerWindow(Edge input, int size, int n, boolean keepsTies) implements Step {
   static Step draw(GraphDrawer drawer) {
     Random random = drawer.random();
-    return new TopPerWindow(drawer.withWatermark(drawer.input()), 2 + random.nextInt(20), 1 + random.nextInt(3), random.nextBoolean());
+    return new TopPerWindow(
+        drawer.withWatermark(drawer.input()),
+        2 + random.nextInt(20),
+        1 + random.nextInt(3),
+        random.nextBoolean());
   }
 
   @Override
@@ -31,8 +39,14 @@ record TopPerWindow(Edge input, int size, int n, boolean keepsTies) implements S
   @Override
   public Dataset apply(Datasets datasets) {
     Top top = Top.of(n).per(Functions.window(Functions.col("ts"), size + "s")).rank("place");
-    top = breaksTiesByLine() ? top.orderBy("value div 20 desc", Event.LINE) : top.orderBy("value div 20 desc");
-    return datasets.of(input).top(keepsTies ? top.withTies() : top).selectExpr("id", "window.end as ts", "key", "value", "cast(place as string) as note");
+    top =
+        breaksTiesByLine()
+            ? top.orderBy("value div 20 desc", Event.LINE)
+            : top.orderBy("value div 20 desc");
+    return datasets
+        .of(input)
+        .top(keepsTies ? top.withTies() : top)
+        .selectExpr("id", "window.end as ts", "key", "value", "cast(place as string) as note");
   }
 
   @Override
@@ -74,7 +88,11 @@ record TopPerWindow(Edge input, int size, int n, boolean keepsTies) implements S
     List<Event> first = new ArrayList<>();
     for (int index = 0; index < members.size(); index++) {
       Event row = members.get(index);
-      long rank = 1 + (keepsTies ? members.stream().filter(other -> order.compare(other, row) < 0).count() : index);
+      long rank =
+          1
+              + (keepsTies
+                  ? members.stream().filter(other -> order.compare(other, row) < 0).count()
+                  : index);
       if (rank <= n) {
         first.add(new Event(row.id(), end, row.key(), row.value(), Event.words(rank)));
       }
