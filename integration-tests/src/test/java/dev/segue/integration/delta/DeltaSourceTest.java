@@ -11,9 +11,11 @@ import static dev.segue.integration.delta.HandWrittenTable.schema;
 import static dev.segue.integration.delta.HandWrittenTable.struct;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.segue.api.DataStreamReader;
 import dev.segue.api.Row;
+import dev.segue.api.StreamingQuery;
 import dev.segue.api.Trigger;
 import dev.segue.connectors.delta.source.DeltaSourceDefinition;
 import dev.segue.testkit.SourceContract;
@@ -27,6 +29,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -44,6 +47,29 @@ class DeltaSourceTest extends DeltaTestBase {
         .thenArriving(
             () -> table.commit(table.file("c", 5, 6, 7)), Row.of(5L), Row.of(6L), Row.of(7L))
         .verify(Row.of(1L), Row.of(2L), Row.of(3L), Row.of(4L));
+  }
+
+  @Test
+  void aRunningQueryFollowsAppendsAndRenamesUntilTheTableIsReplaced() throws IOException {
+    table.commit(
+        protocol("columnMapping"), metadata(struct(mapped("first", 1, "id")), "", BY_NAME));
+    List<Row> rows = new CopyOnWriteArrayList<>();
+    StreamingQuery query =
+        reader()
+            .load()
+            .writeStream()
+            .foreachBatch((batch, batchId) -> rows.addAll(batch.collectAsList()))
+            .start();
+
+    table
+        .commit(table.file("a", 1))
+        .commit(metadata(struct(mapped("second", 1, "id")), "", BY_NAME))
+        .commit(table.file("b", 2));
+    await().untilAsserted(() -> assertThat(rows).containsExactly(Row.of(1L), Row.of(2L)));
+
+    table.commit(
+        metadata(struct(mapped("second", 1, "id")), "", BY_NAME).replace("'one'", "'two'"));
+    assertThatThrownBy(query::awaitTermination).hasMessageContaining("has been replaced");
   }
 
   @Test

@@ -153,7 +153,8 @@ public final class DeltaLog {
     return found;
   }
 
-  private Optional<FileInfo> commitFile(long version) throws IOException {
+  /** The file of a commit, unless that is yet to come or has expired. */
+  public Optional<FileInfo> commitFile(long version) throws IOException {
     return context
         .storage()
         .stat(FileNames.deltaFile(StoragePaths.child(location, "_delta_log"), version));

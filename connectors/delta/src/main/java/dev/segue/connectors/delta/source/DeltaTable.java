@@ -10,52 +10,44 @@ import dev.segue.connectors.table.source.Version;
 import dev.segue.formats.parquet.FieldMapping;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.SegueException;
-import io.delta.kernel.CommitActions;
-import io.delta.kernel.CommitRange;
-import io.delta.kernel.CommitRangeBuilder.CommitBoundary;
+import dev.segue.storage.FileInfo;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
-import io.delta.kernel.data.ColumnarBatch;
 import io.delta.kernel.data.Row;
-import io.delta.kernel.engine.Engine;
-import io.delta.kernel.exceptions.CommitRangeNotFoundException;
 import io.delta.kernel.exceptions.InvalidTableException;
 import io.delta.kernel.exceptions.KernelException;
-import io.delta.kernel.exceptions.StartVersionNotFoundException;
-import io.delta.kernel.internal.DeltaLogActionUtils.DeltaAction;
+import io.delta.kernel.internal.DeltaHistoryManager;
 import io.delta.kernel.internal.InternalScanFileUtils;
 import io.delta.kernel.internal.actions.AddFile;
-import io.delta.kernel.internal.actions.RemoveFile;
 import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
-import java.io.Closeable;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** A Delta table's versions, their files and the commits between them. */
 final class DeltaTable implements Table {
-  private static final Set<DeltaAction> ACTIONS =
-      Set.of(DeltaAction.ADD, DeltaAction.REMOVE, DeltaAction.COMMITINFO);
 
   private final DeltaLog log;
   private final ConnectorContext context;
-  private Snapshot newest;
-  private TableSchema schema;
 
-  /** The last older version that was asked for, since a source asks for one several times. */
-  private Snapshot older;
+  /** The newest version that was loaded. Later ones differ from it only in their files. */
+  private Snapshot loaded;
+
+  private TableSchema schema;
+  private long newest;
+  private Optional<FileInfo> newestFile;
+
+  /** The last other version that was asked for, since a source asks for one several times. */
+  private Snapshot other;
 
   private DeltaTable(DeltaLog log, ConnectorContext context) throws IOException {
     this.log = log;
     this.context = context;
-    newest = log.newest().orElseThrow(log::missing);
-    schema = schemaOf(newest);
-    older = newest;
+    reload();
   }
 
   static Table open(String path, ConnectorContext context) throws IOException {
@@ -69,22 +61,32 @@ final class DeltaTable implements Table {
 
   @Override
   public String id() {
-    return newest.getMetadata().getId();
+    return loaded.getMetadata().getId();
   }
 
+  /**
+   * Most commits only add files. Those are found by their names, since listing a long log is slow.
+   */
   @Override
   public void refresh() throws IOException {
-    Snapshot found = log.newest().orElseThrow(log::missing);
-    if (!found.equals(newest)) {
-      schema = schemaOf(found);
-      newest = found;
-      older = found;
+    if (newestFile.isEmpty() || !newestFile.equals(log.commitFile(newest))) {
+      reload();
+    }
+    for (Optional<FileInfo> next = log.commitFile(newest + 1);
+        next.isPresent();
+        next = log.commitFile(newest + 1)) {
+      if (CommitFile.altersTable(log, next.get())) {
+        reload();
+      } else {
+        newest++;
+        newestFile = next;
+      }
     }
   }
 
   @Override
   public Version newest() {
-    return versionOf(newest.getVersion());
+    return versionOf(newest);
   }
 
   @Override
@@ -94,12 +96,13 @@ final class DeltaTable implements Table {
 
   @Override
   public Optional<Version> asOf(Instant time) throws IOException {
+    Snapshot last = at(newest).orElseThrow(log::missing);
     if (time.isBefore(Instant.EPOCH)) {
       return Optional.empty();
-    } else if (!time.isBefore(Instant.ofEpochMilli(log.call(newest::getTimestamp)))) {
+    } else if (!time.isBefore(Instant.ofEpochMilli(log.call(last::getTimestamp)))) {
       return Optional.of(newest());
     }
-    return load(TableManager.loadSnapshot(log.location()).atTimestamp(time.toEpochMilli(), newest))
+    return load(TableManager.loadSnapshot(log.location()).atTimestamp(time.toEpochMilli(), last))
         .map(found -> versionOf(found.getVersion()));
   }
 
@@ -135,84 +138,35 @@ final class DeltaTable implements Table {
   @Override
   public Commits commits(Version after, Version upTo, ReadColumns columns) throws IOException {
     AddedFiles files = addedFiles(columns);
-    return log.call(
-        engine -> {
-          CommitRange range = range(engine, after.id() + 1, upTo.id()).orElse(null);
-          if (range == null) {
-            return new Commits(List.of(), false);
-          }
-          List<Commit> commits = new ArrayList<>();
-          try (CloseableIterator<CommitActions> each = range.getCommitActions(engine, ACTIONS)) {
-            while (each.hasNext()) {
-              commits.add(read(each.next(), files));
-            }
-          }
-          return new Commits(commits, range.getStartVersion() == after.id() + 1);
-        });
+    long first = after.id() + 1;
+    if (first <= upTo.id() && log.commitFile(first).isEmpty()) {
+      first =
+          Math.max(
+              first,
+              log.call(
+                  engine ->
+                      DeltaHistoryManager.getEarliestDeltaFile(
+                          engine, loaded.getLogPath(), Optional.empty())));
+    }
+    List<Commit> commits = new ArrayList<>();
+    for (long version = first; version <= upTo.id(); version++) {
+      Optional<FileInfo> file = log.commitFile(version);
+      if (file.isPresent()) {
+        commits.add(CommitFile.read(log, file.get(), versionOf(version), files));
+      }
+    }
+    return new Commits(commits, commits.size() == upTo.id() - after.id());
   }
 
   @Override
   public void close() {}
 
-  /** Those of some commits that have not expired. */
-  private Optional<CommitRange> range(Engine engine, long first, long last) {
-    if (first > last) {
-      return Optional.empty();
-    }
-    try {
-      return Optional.of(
-          TableManager.loadCommitRange(log.location(), CommitBoundary.atVersion(first))
-              .withEndBoundary(CommitBoundary.atVersion(last))
-              .build(engine));
-    } catch (StartVersionNotFoundException e) {
-      return e.getEarliestAvailableVersion().flatMap(earliest -> range(engine, earliest, last));
-    } catch (CommitRangeNotFoundException e) {
-      return Optional.empty();
-    }
-  }
-
-  /**
-   * A compaction says that it changes no data. A new deletion vector removes its file and adds it
-   * again.
-   */
-  private static Commit read(CommitActions commit, AddedFiles files) throws IOException {
-    String operation = "an unnamed operation";
-    boolean removesRows = false;
-    try (Closeable closing = () -> Utils.closeCloseables(commit);
-        CloseableIterator<Row> actions =
-            Utils.flatten(commit.getActions().map(ColumnarBatch::getRows))) {
-      while (actions.hasNext()) {
-        Row action = actions.next();
-        Optional<Row> added = structOf(action, DeltaAction.ADD.colName);
-        added.map(AddFile::new).filter(AddFile::getDataChange).ifPresent(files::add);
-        removesRows |=
-            structOf(action, DeltaAction.REMOVE.colName)
-                .map(RemoveFile::new)
-                .filter(RemoveFile::getDataChange)
-                .isPresent();
-        operation =
-            structOf(action, DeltaAction.COMMITINFO.colName)
-                .flatMap(info -> textOf(info, "operation"))
-                .orElse(operation);
-      }
-    }
-    List<DataFile> appended = files.take();
-    return new Commit(
-        versionOf(commit.getVersion()),
-        removesRows ? operation : null,
-        removesRows ? List.of() : appended);
-  }
-
-  private static Optional<Row> structOf(Row row, String name) {
-    return Optional.of(row.getSchema().indexOf(name))
-        .filter(index -> !row.isNullAt(index))
-        .map(row::getStruct);
-  }
-
-  private static Optional<String> textOf(Row row, String name) {
-    return Optional.of(row.getSchema().indexOf(name))
-        .filter(index -> !row.isNullAt(index))
-        .map(row::getString);
+  private void reload() throws IOException {
+    loaded = log.newest().orElseThrow(log::missing);
+    other = loaded;
+    schema = schemaOf(loaded);
+    newest = loaded.getVersion();
+    newestFile = log.commitFile(newest);
   }
 
   /** Without its mapping a table has no ids, so a query that follows ids would read only nulls. */
@@ -231,13 +185,13 @@ final class DeltaTable implements Table {
   }
 
   private Optional<Snapshot> at(long version) throws IOException {
-    if (version < 0 || version > newest.getVersion()) {
+    if (version < 0 || version > newest) {
       return Optional.empty();
-    } else if (version == newest.getVersion()) {
-      return Optional.of(newest);
+    } else if (version == loaded.getVersion()) {
+      return Optional.of(loaded);
     }
-    return version == older.getVersion()
-        ? Optional.of(older)
+    return version == other.getVersion()
+        ? Optional.of(other)
         : load(TableManager.loadSnapshot(log.location()).atVersion(version));
   }
 
@@ -245,8 +199,8 @@ final class DeltaTable implements Table {
     return log.call(
         engine -> {
           try {
-            older = version.build(engine);
-            return Optional.of(older);
+            other = version.build(engine);
+            return Optional.of(other);
           } catch (KernelException e) {
             // These two are how Kernel says that the log no longer reaches back so far.
             if (e instanceof InvalidTableException || e.getClass() == KernelException.class) {

@@ -49,12 +49,14 @@ record FileStatistics(Node.Entries stated) {
   }
 
   private @Nullable Long bound(String kind, TableColumn column) {
-    Object value =
-        stated.get(kind) instanceof Node.Entries bounds
-                && bounds.get(column.storedNames().get(0)) instanceof Node.Scalar bound
-                && !bound.isNull()
-            ? Conversions.convert(bound.text(), column.type())
-            : null;
+    if (!(stated.get(kind) instanceof Node.Entries bounds
+            && bounds.get(column.storedNames().get(0)) instanceof Node.Scalar bound)
+        || bound.isNull()) {
+      return null;
+    } else if (column.type().isIntegral() && bound.value() instanceof Long whole) {
+      return whole;
+    }
+    Object value = Conversions.convert(bound.text(), column.type());
     return value == null ? null : Values.unbox(column.type(), value);
   }
 }
