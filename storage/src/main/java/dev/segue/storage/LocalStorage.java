@@ -126,6 +126,14 @@ public final class LocalStorage implements Storage {
   }
 
   @Override
+  public void link(String from, String to) throws IOException {
+    Path target = Path.of(to);
+    Path folder = makeFolderOf(target);
+    Files.createLink(target, Path.of(from));
+    sync(folder);
+  }
+
+  @Override
   public void delete(String path) throws IOException {
     Files.deleteIfExists(Path.of(path));
   }

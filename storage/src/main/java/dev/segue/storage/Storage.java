@@ -51,6 +51,14 @@ public interface Storage extends Closeable {
    */
   void move(String from, String to) throws IOException;
 
+  /**
+   * As {@link #move}, but the file also keeps its first name if the store can do that without a
+   * copy.
+   */
+  default void link(String from, String to) throws IOException {
+    move(from, to);
+  }
+
   /** Deletes a file or an empty folder, if it exists. A power cut may bring it back. */
   void delete(String path) throws IOException;
 

@@ -65,6 +65,11 @@ public final class Stores implements Storage {
   }
 
   @Override
+  public void link(String from, String to) throws IOException {
+    storeOf(from).link(from, to);
+  }
+
+  @Override
   public void delete(String path) throws IOException {
     storeOf(path).delete(path);
   }

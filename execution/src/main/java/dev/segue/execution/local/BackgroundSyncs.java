@@ -106,6 +106,11 @@ final class BackgroundSyncs implements Storage {
   }
 
   @Override
+  public void link(String from, String to) throws IOException {
+    store.link(synced(from), to);
+  }
+
+  @Override
   public void delete(String path) throws IOException {
     store.delete(synced(path));
   }

@@ -23,6 +23,7 @@ import dev.segue.storage.Storage;
 import dev.segue.storage.StorageUnavailableException;
 import dev.segue.storage.Stores;
 import dev.segue.testkit.SinkContract;
+import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -122,6 +123,34 @@ class DeltaSinkTest extends DeltaTestBase {
     assertThat(hasFailed).isTrue();
     assertThat(ids(snapshot())).containsExactly(0L, 1L, 2L);
     assertThat(table.commitFile(4)).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"0s", "1h"})
+  void aVacuumAfterACrashCannotLoseFilesThatWereAboutToBeCommitted(String publishEvery)
+      throws IOException {
+    DataStreamWriter writer = writer("a", 0, 1).option("publishEvery", publishEvery);
+    table.create("id bigint");
+    TestHooks crashing =
+        around(
+            "createExclusive",
+            (path, call) -> {
+              if (path.equals(table.commitFile(1).toString())) {
+                throw new IOException("the power is cut");
+              }
+              return call.call();
+            });
+    assertThatThrownBy(() -> writer.option(TestHooks.OPTION, crashing).start().awaitTermination())
+        .hasMessageContaining("the power is cut");
+    File[] orphans = table.root().toFile().listFiles(File::isFile);
+    assertThat(orphans).hasSize(1).allMatch(File::delete);
+
+    writer.option(TestHooks.OPTION, TestHooks.NONE).start().awaitTermination();
+
+    assertThat(ids(snapshot())).containsExactly(0L);
+    try (Stream<Path> staged = Files.walk(table.root().resolve("_segue"))) {
+      assertThat(staged).noneMatch(file -> file.toString().endsWith(".staged"));
+    }
   }
 
   @Test

@@ -3,7 +3,6 @@ package dev.segue.connectors.table.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.BatchWriter;
-import dev.segue.sinks.spool.Moves;
 import dev.segue.sinks.spool.Publication;
 import dev.segue.sinks.spool.Spool;
 import dev.segue.sinks.spool.SpoolReader;
@@ -14,6 +13,7 @@ import dev.segue.spi.type.StructType;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +48,7 @@ record Appender(OutputTable table, String queryId, Staging staging, Storage stor
 
   /** Appends the files on the lists that a batch's tasks staged. */
   void appendListed(long batchId, List<String> lists) throws IOException {
+    List<String> staged = new ArrayList<>();
     once(
         batchId,
         () -> {
@@ -57,12 +58,16 @@ record Appender(OutputTable table, String queryId, Staging staging, Storage stor
                 NodeReader.read(
                     NodeJson.parse(new String(storage.readAll(staging.pathOf(list)), UTF_8)),
                     Publication.class);
-            files.addAll(place(listed, file -> staging.ownerOf(list).dataFile(file.name())));
+            Function<Publication.MergedFile, String> paths =
+                file -> staging.ownerOf(list).dataFile(file.name());
+            files.addAll(place(listed, paths));
+            listed.files().stream().map(paths).forEach(staged::add);
           }
           return files;
         });
-    for (String list : lists) {
-      storage.delete(staging.pathOf(list));
+    lists.stream().map(staging::pathOf).forEach(staged::add);
+    for (String path : staged) {
+      storage.delete(path);
     }
   }
 
@@ -103,9 +108,7 @@ record Appender(OutputTable table, String queryId, Staging staging, Storage stor
       table.upsert(
           queryId, batchId, files.stream().filter(file -> !keys.contains(file)).toList(), keys);
     }
-    for (WrittenFile file : keys) {
-      storage.delete(file.path());
-    }
+
     table.maintain(staging);
   }
 
@@ -116,10 +119,25 @@ record Appender(OutputTable table, String queryId, Staging staging, Storage stor
       String path = paths.apply(file);
       if (!file.partition().equals(ChangedKeys.PARTITION)) {
         path = table.pathOf(file.partition(), file.name());
-        Moves.once(storage, paths.apply(file), path);
+        link(paths.apply(file), path);
       }
       files.add(WrittenFile.read(storage, path, file.partition()));
     }
     return files;
+  }
+
+  /**
+   * The staged name stays until the commit, since a vacuum after a crash would take the new one for
+   * an orphan.
+   */
+  private void link(String staged, String path) throws IOException {
+    try {
+      storage.link(staged, path);
+    } catch (NoSuchFileException | FileAlreadyExistsException e) {
+      // No other file has this name, so an earlier attempt placed it.
+      if (storage.stat(path).isEmpty()) {
+        throw e;
+      }
+    }
   }
 }
