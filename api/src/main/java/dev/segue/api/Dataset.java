@@ -35,6 +35,11 @@ public class Dataset extends JoinOperations {
     this(other.session, other.plan, other.isTable);
   }
 
+  /** Gives it a name for {@link Session#sql}. */
+  public final void createOrReplaceTempView(String name) {
+    session.defineView(name, isTable ? PropertyTrees.table(plan) : PropertyTrees.attached(plan));
+  }
+
   /** The session that it belongs to. */
   public final Session session() {
     return session;

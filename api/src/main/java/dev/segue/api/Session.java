@@ -11,6 +11,7 @@ import dev.segue.job.run.Engine;
 import dev.segue.job.run.LaunchDefaults;
 import dev.segue.job.run.PlanSummary;
 import dev.segue.job.run.RunOptions;
+import dev.segue.spi.error.Location;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
@@ -20,9 +21,11 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,6 +45,8 @@ public final class Session implements AutoCloseable {
   private final StreamingQueryManager queries;
   private final UDFRegistration functions = new UDFRegistration();
   private final Map<String, MemoryTable> tables = new ConcurrentHashMap<>();
+
+  private final Map<String, Node> views = new ConcurrentHashMap<>();
 
   private Session(Builder builder) {
     appName = builder.appName;
@@ -99,6 +104,17 @@ public final class Session implements AutoCloseable {
     return functions;
   }
 
+  /** A query in Spark's dialect, with {@code followed by}, over the views that are defined now. */
+  public Dataset sql(String query) {
+    // A view that the text does not mention only lends its name to a hint, so its options cannot
+    // fail the query.
+    Map<String, Node> mentioned = new TreeMap<>(views);
+    String text = query.toLowerCase(Locale.ROOT);
+    mentioned.replaceAll((name, view) -> text.contains(name) ? view : Node.Entries.EMPTY);
+    return new Dataset(
+        this, StreamPlan.of(new StreamPlan.Sql(query, Location.NOWHERE, mentioned)), false);
+  }
+
   /** The rows that the {@code memory} sink of a query has written so far. */
   public Rows table(String queryName) {
     MemoryTable table = tables.get(queryName);
@@ -145,6 +161,10 @@ public final class Session implements AutoCloseable {
         query.rejects(),
         requireNonNullElse(query.retryFor(), Job.DEFAULT_RETRY_FOR),
         hadoop);
+  }
+
+  void defineView(String name, Node rows) {
+    views.put(name.toLowerCase(Locale.ROOT), rows);
   }
 
   Params params() {

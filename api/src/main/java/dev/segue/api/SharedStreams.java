@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the datasets that a query uses more than once, and makes named streams of them. Datasets
@@ -63,6 +64,9 @@ final class SharedStreams {
     ofInput.add(stream);
     if (ofInput.size() == 1 && stream.input() instanceof StreamPlan.Union union) {
       union.members().forEach(this::count);
+    } else if (ofInput.size() == 1 && stream.input() instanceof StreamPlan.Sql sql) {
+      sharesUnnamed = true;
+      sql.views().values().forEach(view -> streamIn(view).ifPresent(this::count));
     }
     for (Component step : stream.steps()) {
       if (seenSteps.add(step)) {
@@ -106,13 +110,19 @@ final class SharedStreams {
 
   /** A stream with some steps, with what its members and those steps read shared in turn. */
   private StreamPlan extend(StreamPlan start, List<Component> steps) {
-    StreamPlan base =
-        start.input() instanceof StreamPlan.Union union
-            ? start.withInput(
-                new StreamPlan.Union(
-                    union.members().stream().map(this::share).toList(),
-                    union.allowMissingColumns()))
-            : start;
+    StreamPlan base = start;
+    if (start.input() instanceof StreamPlan.Union union) {
+      base = start.withInput(union.withMembers(union.members().stream().map(this::share).toList()));
+    } else if (start.input() instanceof StreamPlan.Sql sql) {
+      base =
+          start.withInput(
+              sql.withViews(
+                  view ->
+                      streamIn(view)
+                          .map(this::share)
+                          .<Node>map(PropertyTrees::attached)
+                          .orElse(view)));
+    }
     return base.then(
         steps.stream()
             .map(
@@ -131,7 +141,7 @@ final class SharedStreams {
 
   @SuppressWarnings(
       "ReferenceEquality") // Steps are compared by identity: two that are equal but were written
-                           // separately are not shared.
+  // separately are not shared.
   private static int commonSteps(StreamPlan one, StreamPlan other) {
     int count = 0;
     while (count < Math.min(one.steps().size(), other.steps().size())
@@ -143,8 +153,12 @@ final class SharedStreams {
 
   private static Optional<StreamPlan> otherStream(Component step) {
     return step.properties() instanceof Node.Entries properties
-            && properties.get(OtherInput.KEY) instanceof Node.Attached attached
-            && attached.value() instanceof StreamPlan other
+        ? streamIn(properties.get(OtherInput.KEY))
+        : Optional.empty();
+  }
+
+  private static Optional<StreamPlan> streamIn(@Nullable Node input) {
+    return input instanceof Node.Attached attached && attached.value() instanceof StreamPlan other
         ? Optional.of(other)
         : Optional.empty();
   }

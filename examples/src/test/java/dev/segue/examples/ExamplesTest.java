@@ -109,6 +109,11 @@ class ExamplesTest {
   }
 
   @Test
+  void aQuerySumsAnHourAcrossTheSeam() throws Exception {
+    assertThat(runJob("sql", "country string, total double")).containsExactly(row("DE", 42.0));
+  }
+
+  @Test
   void thePythonOperatorScales() throws Exception {
     assertThat(runJob("python", "id int, amount double"))
         .containsExactly(row(1, 7.5), row(2, 12.0));

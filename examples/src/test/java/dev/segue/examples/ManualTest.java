@@ -21,6 +21,7 @@ class ManualTest {
   @ValueSource(
       strings = {
         "java-api",
+        "sql",
         "testing",
         "variables",
         "extending",

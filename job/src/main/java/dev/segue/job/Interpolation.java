@@ -35,7 +35,9 @@ public final class Interpolation {
     if (input instanceof StreamPlan.Read read) {
       input = new StreamPlan.Read(connector(read.source()));
     } else if (input instanceof StreamPlan.Union union) {
-      input = new StreamPlan.Union(streams(union.members()), union.allowMissingColumns());
+      input = union.withMembers(streams(union.members()));
+    } else if (input instanceof StreamPlan.Sql sql) {
+      input = sql.withViews(this::table);
     } else if (input instanceof StreamPlan.FollowedBy sequence) {
       input =
           new StreamPlan.FollowedBy(streams(sequence.children()), sequence.allowMissingColumns());
@@ -109,7 +111,10 @@ public final class Interpolation {
     if (table instanceof Node.Attached attached && attached.value() instanceof StreamPlan stream) {
       return new Node.Attached(stream(stream), table.location());
     }
-    return rebuild(table, (key, child) -> key.equals("steps") ? steps(child) : tree(child));
+    return rebuild(
+        table,
+        (key, child) ->
+            key.equals("steps") ? steps(child) : key.equals("sql") ? child : tree(child));
   }
 
   /** Changes the children of a map or list. A list's items have an empty key. */

@@ -4,7 +4,10 @@ import dev.segue.spi.error.Location;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.step.Component;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +31,32 @@ public record StreamPlan(
   /** One of the job's named streams. */
   public record Reference(String name) implements Input {}
 
-  /** Several streams at once. */
-  public record Union(List<StreamPlan> members, boolean allowMissingColumns) implements Input {}
+  /**
+   * A query in SQL.
+   *
+   * @param firstLine where its text starts
+   * @param views what it may read besides the job's streams and tables, each written as a step's
+   *     second input is
+   */
+  public record Sql(String text, Location firstLine, Map<String, Node> views) implements Input {
+    public Sql withViews(UnaryOperator<Node> change) {
+      Map<String, Node> changed = new LinkedHashMap<>(views);
+      changed.replaceAll((name, view) -> change.apply(view));
+      return new Sql(text, firstLine, changed);
+    }
+  }
+
+  /** Several streams at once. Their columns match by name, unless they do by position. */
+  public record Union(List<StreamPlan> members, boolean allowMissingColumns, boolean byPosition)
+      implements Input {
+    public Union(List<StreamPlan> members, boolean allowMissingColumns) {
+      this(members, allowMissingColumns, false);
+    }
+
+    public Union withMembers(List<StreamPlan> replaced) {
+      return new Union(replaced, allowMissingColumns, byPosition);
+    }
+  }
 
   /** Several streams in turn. */
   public record FollowedBy(List<StreamPlan> children, boolean allowMissingColumns)

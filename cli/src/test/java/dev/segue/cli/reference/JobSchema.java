@@ -67,6 +67,9 @@ final class JobSchema {
             2,
             "items",
             named("stream")));
+    inputs.put(
+        "sql",
+        object("description", "A query over the job's `streams` and `tables`.", "type", "string"));
     inputs.put("stream", object("description", "One of the job's `streams`.", "type", "string"));
     inputs.put("table", object("description", "One of the job's `tables`.", "type", "string"));
     List<?> exactlyOne =

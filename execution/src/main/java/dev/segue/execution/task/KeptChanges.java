@@ -5,19 +5,23 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.spi.vector.NullVector;
 import dev.segue.spi.vector.RowKinds;
+import dev.segue.spi.vector.StructVector;
 import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -35,6 +39,11 @@ final class KeptChanges {
   /** For each output column, hidden ones too, the input column that it copies, or {@link #NONE}. */
   private final List<Integer> sources;
 
+  /**
+   * The key's columns that are a window's start or end, with that field's position in the window.
+   */
+  private final Map<Integer, Integer> windowFields = new HashMap<>();
+
   private final boolean checksKeys;
   private final List<Batch> results = new ArrayList<>();
   private final ByteWriter before = new ByteWriter(64);
@@ -47,12 +56,16 @@ final class KeptChanges {
     inputKey = requireNonNull(input.changes()).key();
     outputKey = requireNonNull(step.output().changes()).key();
     sources = new ArrayList<>(step.copies());
-    // A user's code is only taken to keep the key.
-    checksKeys = outputKey.stream().anyMatch(column -> step.copies().get(column) == NONE);
+    
     IntStream.range(input.schema().size(), input.all().size()).forEach(sources::add);
     for (int part = 0; part < outputKey.size(); part++) {
       sources.set(outputKey.get(part), inputKey.get(part));
-    }
+      if (output.type(outputKey.get(part)).isTimestamp() && input.schema().type(inputKey.get(part)) instanceof StructType) {
+ // Of the two, only the end is an event time.
+ windowFields.put(outputKey.get(part), step.output().eventTimes().contains(outputKey.get(part)) ? 1 : 0);
+ } }
+ // A user's code is only taken to keep the key.
+ checksKeys = outputKey.stream().anyMatch(column -> step.copies().get(column) == NONE && !windowFields.containsKey(column));
   }
 
   /** Takes rows that the step gives. */
@@ -90,6 +103,13 @@ final class KeptChanges {
       columns.add(
           source == NONE ? computed(columns.size(), changes.size()) : changes.column(source));
     }
+    windowFields.forEach(
+        (column, field) ->
+            columns.set(
+                column,
+                columns.get(column) instanceof StructVector window
+                    ? window.fields().get(field)
+                    : columns.get(column)));
     RowKinds.Builder builder = new RowKinds.Builder();
     for (int row = 0; row < changes.size(); row++) {
       if (passed[row] || changes.isDelete(row)) {

@@ -150,7 +150,7 @@ final class ChangeTypes {
     if (changes == null) {
       return null;
     }
-    Changes kept = moved(changes, column -> copyOf(column, input.schema(), lineage));
+    Changes kept = moved(changes, column -> copyOf(column, input, lineage));
     int lost = kept.key().indexOf(-1);
     if (lost < 0) {
       Set<Integer> omissible = new HashSet<>();
@@ -178,10 +178,18 @@ final class ChangeTypes {
    * Where a step puts a column, or -1. A user's code is taken to keep one whose name and type it
    * keeps.
    */
-  private static int copyOf(int column, StructType input, Lineage lineage) {
-    return lineage.opaque()
-        ? lineage.output().fields().indexOf(input.fields().get(column))
-        : lineage.derivations().indexOf(new Lineage.Copy(0, column));
+  private static int copyOf(int column, StreamType input, Lineage lineage) {
+    int copy =
+        lineage.opaque()
+            ? lineage.output().fields().indexOf(input.schema().fields().get(column))
+            : lineage.derivations().indexOf(new Lineage.Copy(0, column));
+    // Windows have one length, so either bound tells them apart.
+    return copy >= 0
+        ? copy
+        : Stream.of("start", "end")
+            .flatMap(bound -> WindowBounds.columnsOf(bound, column, input, lineage).stream())
+            .findFirst()
+            .orElse(-1);
   }
 
   private static Changes moved(Changes changes, UnaryOperator<Integer> place) {

@@ -48,9 +48,7 @@ final class ChildWatermarks {
     List<Component> steps = stream.steps();
     if (steps.isEmpty() && stream.input() instanceof StreamPlan.Union union) {
       return stream.withInput(
-          new StreamPlan.Union(
-              union.members().stream().map(this::withoutWatermark).toList(),
-              union.allowMissingColumns()));
+          union.withMembers(union.members().stream().map(this::withoutWatermark).toList()));
     }
     if (steps.isEmpty() || !steps.get(steps.size() - 1).name().equals(WATERMARK)) {
       endings.add(NONE);

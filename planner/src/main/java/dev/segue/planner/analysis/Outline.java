@@ -7,6 +7,8 @@ import dev.segue.job.Job;
 import dev.segue.job.StreamPlan;
 import dev.segue.planner.context.Catalog;
 import dev.segue.planner.jobfile.StreamLoader;
+import dev.segue.planner.sql.SelectBlock;
+import dev.segue.planner.sql.SqlStreams;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -23,6 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 
 /**
  * A job's streams in a regular form, made without reading anything, so that the checkpoint can be
@@ -37,6 +41,8 @@ public final class Outline {
 
   private final Job job;
   private final Catalog catalog;
+  private final Map<String, Node> tables;
+  private final SqlStreams queries;
   private final NamedParts<StreamPlan, StreamPlan> named;
   private final Set<String> usedAsChildren = new HashSet<>();
   private final Set<String> names = new HashSet<>();
@@ -58,7 +64,10 @@ public final class Outline {
   public Outline(Job job, List<String> outputIds, Catalog catalog) {
     this.job = job;
     this.catalog = catalog;
-    named = new NamedParts<>("stream", job.streams());
+    Map<String, StreamPlan> streams = new LinkedHashMap<>(job.streams());
+    tables = new LinkedHashMap<>(job.tables());
+    queries = new SqlStreams(streams, tables);
+    named = new NamedParts<>("stream", streams);
     for (String id : outputIds) {
       outputs.put(
           id,
@@ -70,7 +79,7 @@ public final class Outline {
     job.streams()
         .forEach(
             (name, stream) -> {
-              if (!named.resolved().containsKey(name)) {
+              if (!named.resolved().containsKey(name) && !isPositional(name)) {
                 throw new SegueException(
                         "no output reads the stream `"
                             + name
@@ -107,6 +116,11 @@ public final class Outline {
     return job;
   }
 
+  /** The job's named tables, and those that its queries define. */
+  Map<String, Node> tables() {
+    return tables;
+  }
+
   StreamPlan output(String id) {
     return requireNonNull(outputs.get(id));
   }
@@ -119,7 +133,8 @@ public final class Outline {
     return requireNonNull(indexes.get(sequence));
   }
 
-  private StreamPlan outside(StreamPlan stream, String position, boolean inUnion) {
+  private StreamPlan outside(StreamPlan given, String position, boolean inUnion) {
+    StreamPlan stream = queries.expand(given);
     refuseExports(stream, "only a child of `followedBy` that has a successor can have an `export`");
     if (stream.input() instanceof StreamPlan.Reference reference) {
       String key = reference.name();
@@ -143,9 +158,7 @@ public final class Outline {
       union
           .members()
           .forEach(member -> members.add(outside(member, name + "." + (members.size() + 1), true)));
-      return withOtherInputs(
-              stream.withInput(new StreamPlan.Union(members, union.allowMissingColumns())), name)
-          .withName(owner);
+      return withOtherInputs(stream.withInput(union.withMembers(members)), name).withName(owner);
     }
     return sequence(stream, position, inUnion).withName(owner);
   }
@@ -186,20 +199,28 @@ public final class Outline {
    */
   private StreamPlan withOtherInputs(StreamPlan stream, String position) {
     List<Component> steps = new ArrayList<>();
-    int others = 0;
+    AtomicInteger others = new AtomicInteger();
+    UnaryOperator<StreamPlan> regular =
+        other -> outside(other, position + "+" + others.incrementAndGet(), false);
     for (Component step : stream.steps()) {
-      Optional<StreamPlan> other = catalog.otherInput(step).flatMap(this::streamIn);
       steps.add(
-          other.isEmpty()
-              ? step
-              : new Component(
-                  step.name(),
-                  ((Node.Entries) step.properties())
-                      .with(
-                          OtherInput.KEY,
-                          new Node.Attached(
-                              outside(other.get(), position + "+" + ++others, false),
-                              step.location()))));
+          SelectBlock.in(step)
+              .map(block -> block.withStreams(regular))
+              .or(
+                  () ->
+                      catalog
+                          .otherInput(step)
+                          .flatMap(this::streamIn)
+                          .map(regular)
+                          .map(
+                              other ->
+                                  new Component(
+                                      step.name(),
+                                      ((Node.Entries) step.properties())
+                                          .with(
+                                              OtherInput.KEY,
+                                              new Node.Attached(other, step.location())))))
+              .orElse(step));
     }
     return stream.withSteps(steps);
   }
@@ -266,13 +287,12 @@ public final class Outline {
           "an `export` belongs on the child, which is the union, not on one of its members");
       members.add(child(member, name + "." + (members.size() + 1), sources));
     }
-    return stream
-        .withInput(new StreamPlan.Union(members, union.allowMissingColumns()))
-        .withName(name);
+    return stream.withInput(union.withMembers(members)).withName(name);
   }
 
   /** A part of a sequence, with the stream that it refers to written out. */
-  private StreamPlan inPlace(StreamPlan stream) {
+  private StreamPlan inPlace(StreamPlan given) {
+    StreamPlan stream = queries.expand(given);
     if (!(stream.input() instanceof StreamPlan.Reference reference)) {
       return stream;
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.job.StreamPlan;
 import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.graph.Reshape;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.step.Aliases;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Merges the schemas of streams or branches: columns match by name, and numbers widen. */
@@ -149,7 +151,14 @@ final class SchemaMerger {
       StreamPlan.Union union,
       Location location,
       Function<StreamPlan, PlanNode> analyser) {
-    List<PlanNode> members = union.members().stream().map(analyser).toList();
+    List<PlanNode> members = new ArrayList<>();
+    for (StreamPlan member : union.members()) {
+      PlanNode rows = analyser.apply(member);
+      members.add(
+          union.byPosition() && !members.isEmpty()
+              ? renamed(planner, rows, members.get(0).output().schema(), member.location())
+              : rows);
+    }
     Map<String, StreamType> outputs = new LinkedHashMap<>();
     for (int i = 0; i < members.size(); i++) {
       String name = requireNonNull(union.members().get(i).name());
@@ -159,6 +168,36 @@ final class SchemaMerger {
     return planner.node(
         new Operation.Union(),
         members.stream().map(member -> planner.reshape(member, output)).toList(),
+        output);
+  }
+
+  /** A member of a union by position, with the first one's names. */
+  private static PlanNode renamed(
+      StepPlanner planner, PlanNode member, StructType first, Location location) {
+    StreamType rows = member.output();
+    if (rows.schema().size() != first.size()) {
+      throw new SegueException(
+              "`union` matches columns by position, but the first query has "
+                  + first.size()
+                  + " and this one has "
+                  + rows.schema().size())
+          .at(location);
+    }
+    StreamType output =
+        rows.withColumns(
+            new StructType(
+                IntStream.range(0, first.size())
+                    .mapToObj(column -> new Field(first.name(column), rows.schema().type(column)))
+                    .toList()),
+            rows.hidden(),
+            rows.eventTimes());
+    return planner.node(
+        new Reshape(
+            rows.all(),
+            output.all(),
+            IntStream.range(0, rows.all().size()).boxed().toList(),
+            Map.of()),
+        List.of(member),
         output);
   }
 }

@@ -6,6 +6,7 @@ import dev.segue.planner.context.Catalog;
 import dev.segue.planner.graph.IfProperties;
 import dev.segue.planner.graph.LoopProperties;
 import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.sql.SelectBlock;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.step.Component;
@@ -51,6 +52,10 @@ final class StepAnalyzer {
   }
 
   private PlanNode analyse(Component step, PlanNode input, Scope scope, Placement placement) {
+    Optional<SelectBlock> block = SelectBlock.in(step);
+    if (block.isPresent()) {
+      return block.get().plan(input, new SqlGraph(this, planner, scope, placement));
+    }
     boolean isLoop = step.name().equals(LoopProperties.NAME);
     if (isLoop || step.name().equals(IfProperties.NAME)) {
       return blaming(
@@ -97,7 +102,17 @@ final class StepAnalyzer {
         });
   }
 
-  private PlanNode define(Component step, List<PlanNode> inputs, Scope scope, Placement placement) {
+  /** The rows of a stream in regular form, or of a static table. */
+  PlanNode otherInput(Node written, Placement placement) {
+    if (written instanceof Node.Attached attached
+        && attached.value() instanceof StreamPlan stream) {
+      return streams.apply(
+          stream, blaming(new Component("join", written), placement::requireState));
+    }
+    return tables.analyse(written, placement);
+  }
+
+  PlanNode define(Component step, List<PlanNode> inputs, Scope scope, Placement placement) {
     // The second input is a node of the graph now, so drop its definition from what tasks carry.
     Node properties =
         inputs.size() == 1

@@ -196,6 +196,12 @@ public final class StepPlanner {
         eventTimes.add(column);
       }
     }
+    // A window's time is its end.
+    inputs
+        .get(0)
+        .eventTimes()
+        .forEach(
+            time -> eventTimes.addAll(WindowBounds.columnsOf("end", time, inputs.get(0), lineage)));
     if (lineage.opaque()) {
       StreamType first = inputs.get(0);
       for (int column : first.eventTimes()) {

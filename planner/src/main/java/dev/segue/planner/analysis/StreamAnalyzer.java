@@ -36,7 +36,7 @@ public final class StreamAnalyzer {
   private StreamAnalyzer(Outline outline, StepPlanner planner, RestoredSchemas restored) {
     this.outline = outline;
     this.planner = planner;
-    steps = new StepAnalyzer(planner, outline.job().tables(), this::stream);
+    steps = new StepAnalyzer(planner, outline.tables(), this::stream);
     sequences = new SequenceAnalyzer(steps, planner, restored);
   }
 

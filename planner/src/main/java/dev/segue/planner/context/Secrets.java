@@ -119,6 +119,8 @@ public final class Secrets {
       collect("", read.source().properties(), params);
     } else if (stream.input() instanceof StreamPlan.Union union) {
       union.members().forEach(member -> collect(member, params));
+    } else if (stream.input() instanceof StreamPlan.Sql sql) {
+      sql.views().values().forEach(view -> collect("", view, params));
     } else if (stream.input() instanceof StreamPlan.FollowedBy sequence) {
       sequence.children().forEach(child -> collect(child, params));
     }

@@ -23,9 +23,10 @@ public final class StreamLoader {
   private static final String FOLLOWED_BY = "followedBy";
 
   private static final String REFERENCE = "stream";
+  static final String SQL = "sql";
 
   /** The keys that give a stream its rows from other streams. */
-  public static final List<String> COMPOSITES = List.of(UNION, FOLLOWED_BY, REFERENCE);
+  public static final List<String> COMPOSITES = List.of(UNION, FOLLOWED_BY, REFERENCE, SQL);
 
   private final Set<String> inputs = new LinkedHashSet<>();
   private final Set<String> keys = new LinkedHashSet<>();
@@ -113,6 +114,9 @@ public final class StreamLoader {
                     + kind
                     + "`.")
             .at(input.location());
+      }
+      if (kind.equals(SQL)) {
+        return new StreamPlan.Sql(NodeReader.read(input, String.class), input.location(), Map.of());
       }
       return kind.equals(REFERENCE)
           ? new StreamPlan.Reference(NodeReader.read(input, String.class))

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.events.AliasEvent;
 import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
@@ -81,7 +82,7 @@ final class YamlTree {
     }
     Node node;
     if (event instanceof ScalarEvent scalar) {
-      node = scalar(scalar, location);
+      node = scalar(scalar, key.equals(StreamLoader.SQL) ? firstLineOf(scalar) : location);
     } else if (((CollectionStartEvent) event).getTag().isPresent()) {
       throw new SegueException(YamlAdvice.reserved('!')).at(location);
     } else {
@@ -95,6 +96,14 @@ final class YamlTree {
       anchors.put(event.getAnchor().get().getValue(), node);
     }
     return node;
+  }
+
+  /** The text of a block starts on the line after its bar. */
+  private Location firstLineOf(ScalarEvent scalar) {
+    boolean isBlock =
+        scalar.getScalarStyle() == ScalarStyle.LITERAL
+            || scalar.getScalarStyle() == ScalarStyle.FOLDED;
+    return new Location(file, locate(scalar).line() + (isBlock ? 1 : 0));
   }
 
   private static Node scalar(ScalarEvent scalar, Location location) {

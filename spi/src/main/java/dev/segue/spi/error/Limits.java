@@ -5,6 +5,9 @@ public final class Limits {
   public static final int JOB_FILE_BYTES = 1 << 20;
   public static final int NESTING_LEVELS = 200;
   public static final int TEXT_RECORD_BYTES = 64 << 20;
+  public static final int QUERY_CHARACTERS = 1 << 20;
+  public static final int QUERY_RELATIONS = 1000;
+  public static final int QUERY_ALIAS_TERMS = 100_000;
 
   private Limits() {}
 }

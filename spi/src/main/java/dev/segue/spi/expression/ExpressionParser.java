@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Spark SQL expressions. {@link Operators} describes the calls that operators become. */
 public final class ExpressionParser {
@@ -73,18 +74,55 @@ public final class ExpressionParser {
 
   private final WindowParser windows;
 
-  private ExpressionParser(String text) {
-    tokens = new Tokens("expression", text);
+  private final @Nullable Extension extension;
+
+  /** What a whole query adds to the expressions in it. */
+  public interface Extension {
+    /**
+     * Reads a subquery in parentheses, with any {@code exists} before it; null if none comes next.
+     */
+    @Nullable Expression subquery();
+
+    /** Reads the name after {@code over}. */
+    WindowDefinition namedWindow();
+
+    /** Hears where a column or a call starts. */
+    void note(Expression parsed, Token start);
+  }
+
+  /** A parser for the expressions among some tokens. */
+  public ExpressionParser(Tokens tokens, @Nullable Extension extension) {
+    this.tokens = tokens;
+    this.extension = extension;
     literals = new LiteralParser(tokens);
     windows = new WindowParser(tokens, this::inner);
   }
 
   /** Reads an expression, which may end with an alias or with a sort order. */
   public static Expression parse(String text) {
-    ExpressionParser parser = new ExpressionParser(text);
+    ExpressionParser parser = new ExpressionParser(new Tokens("expression", text), null);
     Expression parsed = parser.suffixed(parser.junction("or"));
     parser.tokens.expectEnd();
     return parsed;
+  }
+
+  /** Reads one expression, and leaves what follows it. */
+  public Expression expression() {
+    return inner();
+  }
+
+  /** A value with the sort order that comes next; the value itself if none does. */
+  public Expression ordered(Expression value) {
+    return windows.ordered(value);
+  }
+
+  /** Reads a window, from after its opening parenthesis. */
+  public WindowDefinition window() {
+    return windows.window();
+  }
+
+  private @Nullable Expression subquery() {
+    return extension == null ? null : extension.subquery();
   }
 
   private Expression suffixed(Expression value) {
@@ -149,7 +187,10 @@ public final class ExpressionParser {
         && Set.of("any", "some", "all").contains(operator(0))) {
       return quantifiedLike(operator, negated, operands);
     }
-    if (operator.equals("in")) {
+    Expression subquery = operator.equals("in") ? subquery() : null;
+    if (subquery != null) {
+      operands.add(subquery);
+    } else if (operator.equals("in")) {
       tokens.expect("(");
       operands.addAll(list());
     } else {
@@ -256,7 +297,10 @@ public final class ExpressionParser {
 
   private Expression primary() {
     Token token = tokens.peek();
-    if (tokens.accept("(")) {
+    Expression subquery = subquery();
+    if (subquery != null) {
+      return subquery;
+    } else if (tokens.accept("(")) {
       List<Expression> items = list();
       return items.size() == 1 ? items.get(0) : call("struct", items);
     } else if (tokens.accept("*")) {
@@ -269,9 +313,14 @@ public final class ExpressionParser {
       throw tokens.expected("a column, a value or a function");
     }
     tokens.next();
-    return token.kind() == Token.Kind.WORD && tokens.accept("(")
-        ? function(token.lowerCase())
-        : reference(token.text());
+    Expression parsed =
+        token.kind() == Token.Kind.WORD && tokens.accept("(")
+            ? function(token.lowerCase())
+            : reference(token.text());
+    if (extension != null) {
+      extension.note(parsed, token);
+    }
+    return parsed;
   }
 
   private Expression reference(String name) {
@@ -341,7 +390,12 @@ public final class ExpressionParser {
     }
     nullTreatment(name, arguments);
     Call call = new Call(name, List.copyOf(arguments), distinct, filter);
-    return tokens.accept("over", "(") ? new Expression.Over(call, windows.window()) : call;
+    if (tokens.accept("over", "(")) {
+      return new Expression.Over(call, windows.window());
+    }
+    return extension != null && tokens.accept("over")
+        ? new Expression.Over(call, extension.namedWindow())
+        : call;
   }
 
   private void withinGroup(List<Expression> arguments) {

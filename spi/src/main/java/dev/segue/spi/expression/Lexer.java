@@ -8,7 +8,7 @@ import java.util.Locale;
 final class Lexer {
   private static final List<String> LONG_SYMBOLS =
       List.of("<=>", ">>>", ">>", "<<", "->", "<=", ">=", "<>", "!=", "==", "||", "::");
-  private static final String SHORT_SYMBOLS = "+-*/%=<>!&|^~()[],.:";
+  private static final String SHORT_SYMBOLS = "+-*/%=<>!&|^~()[],.:;";
   private static final List<String> NUMBER_SUFFIXES = List.of("", "l", "s", "y", "d", "f", "bd");
 
   private final SourceText source;

@@ -8,8 +8,8 @@ import java.util.Locale;
  * @param text its content, without quotes or escapes
  * @param start its position in the source
  */
-record Token(Kind kind, String text, int start) {
-  enum Kind {
+public record Token(Kind kind, String text, int start) {
+  public enum Kind {
     WORD,
     QUOTED_NAME,
     STRING,
@@ -20,15 +20,15 @@ record Token(Kind kind, String text, int start) {
   }
 
   /** Whether this is the given keyword, in any letter case, or the given symbol. */
-  boolean is(String keyword) {
+  public boolean is(String keyword) {
     return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(keyword);
   }
 
-  boolean isName() {
+  public boolean isName() {
     return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
   }
 
-  String lowerCase() {
+  public String lowerCase() {
     return text.toLowerCase(Locale.ROOT);
   }
 }

@@ -5,7 +5,7 @@ import dev.segue.spi.error.SegueException;
 import java.util.List;
 
 /** A position in a text's tokens, and the depth to which the parser has descended. */
-final class Tokens {
+public final class Tokens {
   private static final int LONGEST_SHOWN = 40;
 
   private final SourceText source;
@@ -14,19 +14,23 @@ final class Tokens {
   private int depth;
 
   Tokens(String kind, String text) {
-    source = new SourceText(kind, text);
+    this(new SourceText(kind, text, null));
+  }
+
+  public Tokens(SourceText source) {
+    this.source = source;
     tokens = Lexer.split(source);
   }
 
-  Token peek() {
+  public Token peek() {
     return peek(0);
   }
 
-  Token peek(int ahead) {
+  public Token peek(int ahead) {
     return tokens.get(Math.min(index + ahead, tokens.size() - 1));
   }
 
-  Token next() {
+  public Token next() {
     Token token = peek();
     index++;
     return token;
@@ -37,7 +41,7 @@ final class Tokens {
   }
 
   /** Passes over keywords or symbols, if all of them come next. */
-  boolean accept(String... keywords) {
+  public boolean accept(String... keywords) {
     for (int i = 0; i < keywords.length; i++) {
       if (!peek(i).is(keywords[i])) {
         return false;
@@ -47,7 +51,7 @@ final class Tokens {
     return true;
   }
 
-  void expect(String keyword) {
+  public void expect(String keyword) {
     if (!accept(keyword)) {
       throw expected("`" + keyword + "`");
     }
@@ -56,7 +60,7 @@ final class Tokens {
   /**
    * Passes over the {@code >} that ends a type, which may be the start of what looked like a shift.
    */
-  void expectClosingAngle() {
+  public void expectClosingAngle() {
     Token token = peek();
     if (token.is(">>") || token.is(">>>")) {
       tokens.set(index, new Token(Token.Kind.SYMBOL, token.text().substring(1), token.start() + 1));
@@ -65,34 +69,34 @@ final class Tokens {
     }
   }
 
-  void expectEnd() {
+  public void expectEnd() {
     if (!atEnd()) {
       throw expected("the end");
     }
   }
 
-  String name(String what) {
+  public String name(String what) {
     if (!peek().isName()) {
       throw expected(what);
     }
     return next().text();
   }
 
-  void descend() {
+  public void descend() {
     if (++depth > Limits.NESTING_LEVELS) {
       throw tooDeep();
     }
   }
 
-  SegueException tooDeep() {
+  public SegueException tooDeep() {
     return error(peek(), "it passes the nesting limit of " + Limits.NESTING_LEVELS + " levels");
   }
 
-  void ascend() {
+  public void ascend() {
     depth--;
   }
 
-  SegueException expected(String what) {
+  public SegueException expected(String what) {
     String text = peek().text();
     String shown = text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text;
     String problem =
@@ -100,8 +104,12 @@ final class Tokens {
     return isBalanced() ? error(peek(), problem) : source.unbalanced(peek().start(), problem);
   }
 
-  SegueException error(Token where, String problem) {
+  public SegueException error(Token where, String problem) {
     return source.error(where.start(), problem);
+  }
+
+  public SegueException error(int position, String problem) {
+    return source.error(position, problem);
   }
 
   private boolean isBalanced() {

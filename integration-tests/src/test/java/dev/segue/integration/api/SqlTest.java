@@ -1,0 +1,222 @@
+package dev.segue.integration.api;
+
+import static dev.segue.testkit.Harness.harness;
+import static dev.segue.testkit.Harness.row;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.segue.api.AnalysisException;
+import dev.segue.api.Dataset;
+import dev.segue.api.OutputMode;
+import dev.segue.api.Row;
+import dev.segue.testkit.Harness;
+import dev.segue.testkit.MemoryStream;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SqlTest extends SessionTestBase {
+  private static final String TIMED = "orders watermark ts delay of interval 0 seconds";
+
+  private final MemoryStream orders =
+      stream("id int, k string, v int, ts timestamp, who struct<name: string>");
+
+  @BeforeEach
+  void defineViews() {
+    orders.addData(
+        row(1, "a", 10, at(0), row("Ada")),
+        row(2, "b", 20, at(1), row("Ben")),
+        row(3, "a", 30, at(2), null),
+        row(4, null, null, at(70), null));
+    orders.createOrReplaceTempView("orders");
+    segue
+        .read()
+        .csv(write("regions.csv", "k,region", "a,north", "c,south"))
+        .createOrReplaceTempView("regions");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      select o.who.name from ORDERS o where id < 3;                                            | [Ada] [Ben]
+      select who.* from orders followed where id = 1                                           | [Ada]
+      select to_json(struct(r.*)) from orders o join regions r on o.k = r.k where id = 1       | [{"k":"a","region":"north"}]
+      select * except (v, ts, who) from orders natural join regions                            | [a,1,north] [a,3,north]
+      select id, region from regions right join orders using (k) where id < 3                  | [1,north] [2,null]
+      select id, region from orders cross join regions where id = 1                            | [1,north] [1,south]
+      select id, k in (select k from regions) from orders where id > 1                         | [2,false] [3,true] [4,null]
+      select id from orders where k not in (select distinct k from regions)                    | [2]
+      select id from orders where k not in (select k from regions where false) and id > 3      | [4]
+      select id from orders where (k, 'north') in (select * from regions)                      | [1] [3]
+      select k from orders where id < 3 union select 'a' from orders                           | [a] [b]
+      select id, v from orders where id = 1 union all select v, v from orders where id = 2     | [1,10] [20,20]
+      with o(n) as (select id from orders) select m from (select n + 1 from o) t(m) where m = 2 | [2]
+      select id, col from orders lateral view explode(array(v, 0)) e where col > 20            | [3,30]
+      select id from ((select * from orders) a join regions r on a.k = r.k) where v > 10       | [3]
+      select id from orders join (select * from regions order by k limit 1) using (k)          | [1] [3]
+      """)
+  void gives(String query, String expected) {
+    assertThat(
+            collect(segue.sql(query)).stream()
+                .map(SqlTest::spell)
+                .sorted()
+                .collect(Collectors.joining(" ")))
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      select id, vv from orders                                        | vv     | Did you mean `v`
+      select id from ordres                                            | ordres | Did you mean `orders`
+      select o.kk from orders o                                        | o.kk   | Did you mean `k`
+      select id, 1 + uper(k) from orders                               | uper   | upper
+      select k from orders o join regions r on o.k = r.k               | k from | `o.k` or `r.k`
+      select k, v, count(*) from orders group by k                     | v,     | neither a key
+      select k from orders group by 2                                  | 2      | no column 2
+      select k from orders where sum(v) > 1                            | sum    | `having`
+      select sum(v) over w from orders                                 | w from | no window `w`
+      select rank() over (order by v) from orders                      | rank   | qualify
+      select id from orders order by id desc                           | id des | has no end
+      select id from orders limit 3                                    | 3      | has no end
+      select (select k from regions) from orders                       | (sel   | join it
+      select id from orders except select id from orders               | except | `anti` join
+      select k from orders group by rollup(k)                          | rollup | `union all`
+      select * from regions                                            | select | static tables
+      select * from regions left join orders using (k)                 | left   | stream on the left
+      select id from orders a asof join orders b on a.ts > b.ts        | a.ts   | a.ts >= b.ts
+      select id, from orders                                           | from   | expected a column
+      select id from orders o watermark ts delay of interval 1 day     | water  | before the alias
+      """)
+  void refusesAndMarksThePlace(String query, String marked, String advice) {
+    List<String> lines =
+        catchThrowableOfType(AnalysisException.class, () -> segue.sql(query).schema())
+            .getMessage()
+            .lines()
+            .toList();
+    int caret =
+        IntStream.range(0, lines.size())
+            .filter(line -> lines.get(line).strip().equals("^"))
+            .findFirst()
+            .orElseThrow();
+    assertThat(String.join("\n", lines)).contains(advice);
+    assertThat(lines.get(caret - 1).substring(lines.get(caret).indexOf('^'))).startsWith(marked);
+  }
+
+  @Test
+  void viewsFollowEachOtherAndStateCrossesTheSeam() {
+    MemoryStream live = stream("k string").addData(row("a"), row("c"));
+    orders.select("k").createOrReplaceTempView("history");
+    live.createOrReplaceTempView("live");
+    try (Harness harness =
+        harness(segue.sql("select distinct k from history followed by live where k is not null"))) {
+      harness.runBatch().expect(row("a"), row("b")).restart().runBatch().expect(row("c"));
+    }
+  }
+
+  @Test
+  void aViewThatTheRestOfTheProgramUsesTooIsReadOnce() {
+    Dataset named =
+        segue.readStream().schema("id int").json(write("in/a.json", "{\"id\": 1}")).name("ids");
+    named.createOrReplaceTempView("ids");
+    assertThat(collect(segue.sql("select id + 1 as id from ids").union(named)))
+        .containsExactlyInAnyOrder(row(1), row(2));
+  }
+
+  @Test
+  void aCompleteAggregateCanBeSortedAndLimited() {
+    try (Harness harness =
+        harness(
+                segue.sql(
+                    "select k from orders group by k order by sum(v) desc nulls last limit 2"))
+            .outputMode(OutputMode.Complete())) {
+      harness.runBatch().expectInOrder(row("a"), row("b"));
+    }
+  }
+
+  @Test
+  void aWindowsEndIsAnEventTime() {
+    String hourly =
+        "select window.end as ends, sum(v) as total from "
+            + TIMED
+            + " group by window(ts, '1 minute')";
+    assertThat(
+            collect(
+                segue.sql(
+                    "select max(total) from (" + hourly + ") group by window(ends, '1 hour')")))
+        .containsExactly(row(30L));
+  }
+
+  @Test
+  void aWindowsStartKeepsTheKeyOfItsChanges() {
+    Dataset counts =
+        segue.sql(
+            "select window.start as since, count(*) as n from "
+                + "orders watermark ts delay of interval 1 day"
+                + " where id < 4 group by window(ts, '1 hour') having n < 4");
+    try (Harness harness =
+        harness(counts.changelog("op").select("since", "op")).outputMode(OutputMode.Update())) {
+      harness.runAll().expect(row(NOON, "put"));
+      harness.add(orders, row(0, "a", 1, at(3), null)).runAll().expect(row(NOON, "delete"));
+    }
+  }
+
+  @Test
+  void inputPastALimitIsRefused() {
+    String doubling =
+        IntStream.range(0, 60)
+            .mapToObj(n -> ", c" + n + " + c" + n + " as c" + (n + 1))
+            .collect(Collectors.joining());
+    Map.of(
+            "select " + "1 + ".repeat(1 << 18) + "1 from orders",
+            "1048576 characters",
+            "select * from " + "(".repeat(5000) + "orders" + ")".repeat(5000),
+            "200 levels",
+            "select * from " + "(select * from ".repeat(5000) + "orders" + ")".repeat(5000),
+            "200 levels",
+            "select 1 from orders" + ", regions".repeat(5000),
+            "200 levels",
+            "select id from orders" + " union all select id from orders".repeat(1000),
+            "limit of 1000",
+            "select v as c0" + doubling + " from orders",
+            "limit of 100000")
+        .forEach(
+            (query, limit) ->
+                assertThatThrownBy(() -> segue.sql(query).schema()).hasMessageContaining(limit));
+  }
+
+  @Test
+  void definitionsThatUseEachOtherTwicePlanInProportionToTheirNumber() {
+    String chain =
+        IntStream.range(0, 40)
+            .mapToObj(
+                n ->
+                    ", t%d as (select k from t%d union all select k from t%2$d)"
+                        .formatted(n + 1, n))
+            .collect(Collectors.joining());
+    assertThat(
+            segue
+                .sql("with t0 as (select k from orders)" + chain + " select * from t40")
+                .schema()
+                .toString())
+        .contains("k");
+  }
+
+  private static String spell(Row row) {
+    return IntStream.range(0, row.size())
+        .mapToObj(column -> String.valueOf(row.get(column)))
+        .collect(Collectors.joining(",", "[", "]"));
+  }
+}

@@ -1,0 +1,124 @@
+package dev.segue.planner.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.expressions.AggregateFunction;
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.ExpressionPrinter;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * Plans a {@code select}'s grouping. The step computes the bare aggregates, so an edit of the
+ * expressions around them keeps its state.
+ */
+final class Aggregates {
+  private final Steps steps;
+  private final Statement statement;
+  private final Map<Expression, Located> keys = new LinkedHashMap<>();
+  private final Map<Expression, String> columns = new HashMap<>();
+  private final Map<String, Located> calls = new LinkedHashMap<>();
+  private final Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+  Aggregates(Steps steps, List<Located> groupBy) {
+    this.steps = steps;
+    statement = steps.statement();
+    for (Located key : groupBy) {
+      if (occurIn(key.value())) {
+        throw statement.error(key.at(), "an aggregate cannot be a key of `group by`");
+      }
+      if (!keys.containsKey(key.value())) {
+        String name =
+            columnFor(
+                key.value(),
+                isWindow(key.value())
+                    ? ((Expression.Call) key.value()).name()
+                    : spell(key.value()));
+        keys.put(
+            key.value(), isWindow(key.value()) ? key : key.with(Steps.named(key.value(), name)));
+      }
+    }
+  }
+
+  /**
+   * Whether an expression aggregates its query's groups. The function of an {@code over} does not,
+   * but its arguments may.
+   */
+  static boolean occurIn(Expression value) {
+    if (value instanceof Expression.Over over) {
+      return Stream.concat(over.function().children().stream(), over.children().stream().skip(1))
+          .anyMatch(Aggregates::occurIn);
+    }
+    return AggregateFunction.calledBy(value).isPresent()
+        || value.children().stream().anyMatch(Aggregates::occurIn);
+  }
+
+  /** Whether a key is a window of time, whose column has the function's name. */
+  static boolean isWindow(Expression key) {
+    return key instanceof Expression.Call call
+        && (call.name().equals("window") || call.name().equals("session_window"));
+  }
+
+  boolean isKey(Expression value) {
+    return keys.containsKey(value);
+  }
+
+  /** An expression over the input, as one over the groups. */
+  Located overGroups(Located value) {
+    return value.with(overGroups(value.value(), value.at()));
+  }
+
+  /** The groups, with every aggregate that {@link #overGroups} has met. */
+  PlanNode plan(PlanNode rows, int at) {
+    return steps.aggregate(rows, List.copyOf(keys.values()), calls, at);
+  }
+
+  private Expression overGroups(Expression value, int at) {
+    return statement.rewrite(
+        value,
+        node -> {
+          if (columns.containsKey(node)) {
+            return new Expression.ColumnReference(requireNonNull(columns.get(node)));
+          } else if (node instanceof Expression.Over over) {
+            Expression function = over.function().mapChildren(argument -> overGroups(argument, at));
+            Expression.Over window =
+                (Expression.Over)
+                    new Expression.Over(new Expression.Star(null), over.window())
+                        .mapChildren(part -> overGroups(part, at));
+            return new Expression.Over(function, window.window());
+          } else if (AggregateFunction.calledBy(node).isPresent()) {
+            String name = columnFor(node, spell(node));
+            calls.put(name, new Located(node, at));
+            return new Expression.ColumnReference(name);
+          } else if (node instanceof Expression.ColumnReference column) {
+            throw statement.error(
+                statement.positionOf(node, at),
+                "`"
+                    + column.name()
+                    + "` is neither a key of `group by` nor inside an aggregate. Add it there, or use one such as `max`.");
+          }
+          return null;
+        });
+  }
+
+  private String columnFor(Expression value, String wanted) {
+    String name = wanted;
+    while (!taken.add(name)) {
+      name += "'";
+    }
+    columns.put(value, name);
+    return name;
+  }
+
+  private static String spell(Expression value) {
+    return value instanceof Expression.ColumnReference column
+        ? column.name()
+        : ExpressionPrinter.print(value);
+  }
+}

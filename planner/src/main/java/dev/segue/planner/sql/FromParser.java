@@ -1,0 +1,175 @@
+package dev.segue.planner.sql;
+
+import dev.segue.spi.error.Limits;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Token;
+import dev.segue.spi.expression.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Reads a {@code from} clause: relations, their watermarks and aliases, joins and lateral views.
+ */
+record FromParser(Tokens tokens, QueryParser queries) {
+  From from() {
+    From from = joins(relation());
+    while (tokens.peek().is(",")) {
+      int at = tokens.next().start();
+      from =
+          limited(
+              new From.Join(from, joins(relation()), From.Kind.INNER, false, null, List.of(), at));
+    }
+    return from;
+  }
+
+  List<Query.LateralView> lateralViews() {
+    List<Query.LateralView> views = new ArrayList<>();
+    while (tokens.accept("lateral", "view")) {
+      boolean outer = tokens.accept("outer");
+      Located generator = queries.expression();
+      if (!(generator.value() instanceof Expression.Call call)) {
+        throw tokens.error(
+            generator.at(), "`lateral view` takes a generator, such as `explode(tags)`");
+      }
+      if (outer && !call.name().endsWith("_outer")) {
+        generator =
+            generator.with(
+                new Expression.Call(call.name() + "_outer", call.arguments(), false, null));
+      }
+      String alias = Keywords.isAlias(tokens, 0) ? tokens.next().text() : "";
+      boolean hasNames = tokens.accept("as") || Keywords.isAlias(tokens, 0);
+      views.add(
+          new Query.LateralView(
+              generator,
+              alias,
+              hasNames ? queries.list(() -> tokens.name("a column's name")) : List.of()));
+    }
+    return views;
+  }
+
+  private From joins(From first) {
+    From from = first;
+    while (true) {
+      Token start = tokens.peek();
+      boolean asOf = start.is("asof") && tokens.accept("asof");
+      boolean natural = tokens.accept("natural");
+      From.Kind kind = kind();
+      if (tokens.peek().start() == start.start() && !start.is("join")) {
+        return from;
+      }
+      tokens.expect("join");
+      From right = relation();
+      Located on = !natural && tokens.accept("on") ? queries.expression() : null;
+      List<Located> using =
+          !natural && on == null && tokens.accept("using")
+              ? queries.enclosed(() -> queries.list(this::column))
+              : List.of();
+      from =
+          limited(
+              new From.Join(from, right, kind, asOf, on, natural ? null : using, start.start()));
+    }
+  }
+
+  private From.Kind kind() {
+    if (tokens.accept("left", "semi") || tokens.accept("semi")) {
+      return From.Kind.SEMI;
+    } else if (tokens.accept("left", "anti") || tokens.accept("anti")) {
+      return From.Kind.ANTI;
+    }
+    for (From.Kind outer : List.of(From.Kind.LEFT, From.Kind.RIGHT, From.Kind.FULL)) {
+      if (tokens.accept(outer.name())) {
+        tokens.accept("outer");
+        return outer;
+      }
+    }
+    if (!tokens.accept("inner")) {
+      tokens.accept("cross");
+    }
+    return From.Kind.INNER;
+  }
+
+  /** Each join nests the ones before it. */
+  private From limited(From.Join join) {
+    if (join.relations().size() > Limits.NESTING_LEVELS) {
+      throw tokens.tooDeep();
+    }
+    return join;
+  }
+
+  private Located column() {
+    int at = tokens.peek().start();
+    return new Located(new Expression.ColumnReference(tokens.name("a column's name")), at);
+  }
+
+  private From relation() {
+    int at = tokens.peek().start();
+    if (!tokens.peek().is("(")) {
+      return described(sequence(), at);
+    }
+    tokens.descend();
+    From inside = queries.enclosed(this::enclosed);
+    tokens.ascend();
+    return inside instanceof From.Relation relation && isBare(relation)
+        ? described(relation.source(), at)
+        : inside;
+  }
+
+  /** Parentheses hold a query or joins, and either may start with more of them. */
+  private From enclosed() {
+    int at = tokens.peek().start();
+    if (Keywords.startsQuery(tokens.peek())) {
+      return bare(queries.query(), at);
+    }
+    From from = joins(relation());
+    return from instanceof From.Relation relation && isBare(relation)
+        ? bare(queries.continued(relation.source()), at)
+        : from;
+  }
+
+  /** A name, or several with {@code followed by} between them. */
+  private Query sequence() {
+    List<Query> names = new ArrayList<>();
+    do {
+      if (!Keywords.isAlias(tokens, 0)) {
+        throw tokens.expected("a stream, a table or a subquery");
+      }
+      Token name = tokens.next();
+      names.add(new Query.Name(name.text(), name.start()));
+    } while (tokens.peek(2).isName()
+        && !Keywords.startsQuery(tokens.peek(2))
+        && tokens.accept("followed", "by"));
+    return names.size() == 1 ? names.get(0) : new Query.Combination(true, names, names.get(0).at());
+  }
+
+  private From.Relation described(Query source, int at) {
+    From.Watermark watermark =
+        !Keywords.isAlias(tokens, 0) && tokens.accept("watermark") ? watermark() : null;
+    if (!tokens.accept("as") && !Keywords.isAlias(tokens, 0)) {
+      return new From.Relation(source, watermark, null, List.of(), at);
+    }
+    From.Relation relation =
+        new From.Relation(source, watermark, tokens.name("an alias"), queries.columnNames(), at);
+    if (tokens.peek().is("watermark")) {
+      throw tokens.error(
+          tokens.peek(),
+          "`watermark` stands before the alias, as in `orders watermark ts delay of interval 1 minute o`");
+    }
+    return relation;
+  }
+
+  private From.Watermark watermark() {
+    Located time = queries.expression();
+    String name = tokens.accept("as") ? tokens.name("a column's name") : null;
+    tokens.expect("delay");
+    tokens.expect("of");
+    return new From.Watermark(time, name, queries.expression().value());
+  }
+
+  private static From.Relation bare(Query source, int at) {
+    return new From.Relation(source, null, null, List.of(), at);
+  }
+
+  private static boolean isBare(From.Relation relation) {
+    return relation.watermark() == null && relation.alias() == null;
+  }
+}

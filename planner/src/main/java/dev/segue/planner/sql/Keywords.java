@@ -1,0 +1,67 @@
+package dev.segue.planner.sql;
+
+import dev.segue.spi.expression.Token;
+import dev.segue.spi.expression.Tokens;
+import java.util.Set;
+
+/**
+ * Tells the words that start a clause from aliases. Few are reserved, so some need the word after
+ * them.
+ */
+final class Keywords {
+  private static final Set<String> ALWAYS =
+      Set.of(
+          "select",
+          "from",
+          "where",
+          "group",
+          "having",
+          "qualify",
+          "order",
+          "limit",
+          "offset",
+          "union",
+          "except",
+          "minus",
+          "intersect",
+          "join",
+          "inner",
+          "left",
+          "right",
+          "full",
+          "cross",
+          "natural",
+          "semi",
+          "anti",
+          "lateral",
+          "on",
+          "using",
+          "as",
+          "tablesample",
+          "pivot",
+          "unpivot");
+  private static final Set<String> BEFORE_BY = Set.of("followed", "sort", "cluster", "distribute");
+
+  private Keywords() {}
+
+  /** Whether the token that far ahead is a name that starts no clause. */
+  static boolean isAlias(Tokens tokens, int ahead) {
+    Token token = tokens.peek(ahead);
+    if (token.kind() != Token.Kind.WORD) {
+      return token.isName();
+    }
+    Token next = tokens.peek(ahead + 1);
+    return switch (token.lowerCase()) {
+      case "window" -> !tokens.peek(ahead + 2).is("as");
+      case "asof" -> !next.is("join") && !next.is("left") && !next.is("inner");
+      case "watermark" -> !next.isName() || ALWAYS.contains(next.lowerCase());
+      default ->
+          !ALWAYS.contains(token.lowerCase())
+              && !(BEFORE_BY.contains(token.lowerCase()) && next.is("by"));
+    };
+  }
+
+  static boolean startsQuery(Token token) {
+    return token.is("select") || token.is("with");
+  }
+}

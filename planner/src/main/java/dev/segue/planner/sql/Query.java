@@ -1,0 +1,119 @@
+package dev.segue.planner.sql;
+
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.WindowDefinition;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A query as it was written, before its names are resolved. */
+sealed interface Query {
+  /** Its position in the text. */
+  int at();
+
+  /** A stream, a static table or a {@code with} definition. */
+  record Name(String name, int at) implements Query {}
+
+  /** Queries that are read in turn, or together. */
+  record Combination(boolean inTurn, List<Query> parts, int at) implements Query {}
+
+  /** {@code with name as (definition) body}. */
+  record With(String name, Query definition, Query body, int at) implements Query {}
+
+  /**
+   * One {@code select}.
+   *
+   * @param subqueries those that its expressions refer to by index. Each reads one relation
+   */
+  record Select(
+      boolean distinct,
+      List<Item> items,
+      From from,
+      List<LateralView> views,
+      @Nullable Located where,
+      Grouping grouping,
+      Map<String, WindowDefinition> windows,
+      @Nullable Located qualify,
+      Sorting sorting,
+      List<Select> subqueries,
+      int at)
+      implements Query {
+    /** {@code select * from (query)}, with other names for its columns if there are any. */
+    static Select all(Query query, List<String> columns, boolean distinct) {
+      return new Select(
+          distinct,
+          List.of(new Item(new Expression.Star(null), List.of(), List.of(), query.at())),
+          new From.Relation(query, null, null, columns, query.at()),
+          List.of(),
+          null,
+          Grouping.NONE,
+          Map.of(),
+          null,
+          Sorting.NONE,
+          List.of(),
+          query.at());
+    }
+
+    Select with(boolean isDistinct, @Nullable Located qualifying, Sorting sorted) {
+      return new Select(
+          isDistinct,
+          items,
+          from,
+          views,
+          where,
+          grouping,
+          windows,
+          qualifying,
+          sorted,
+          subqueries,
+          at);
+    }
+
+    /** Whether it only filters and projects one relation. */
+    boolean isSimple() {
+      return from instanceof From.Relation
+          && views.isEmpty()
+          && grouping.equals(Grouping.NONE)
+          && qualify == null
+          && sorting.equals(Sorting.NONE)
+          && subqueries.isEmpty()
+          && items.stream()
+              .noneMatch(
+                  item ->
+                      Aggregates.occurIn(item.value())
+                          || !item.value().find(Expression.Over.class).isEmpty());
+    }
+
+    /** Whether it gives one relation as it is. */
+    boolean changesNothing() {
+      return isSimple()
+          && !distinct
+          && where == null
+          && ((From.Relation) from).columns().isEmpty()
+          && items.size() == 1
+          && items.get(0).value().equals(new Expression.Star(null))
+          && items.get(0).except().isEmpty();
+    }
+  }
+
+  /**
+   * An entry of a select list.
+   *
+   * @param names its alias; a generator may have several
+   * @param except the columns that a star leaves out
+   */
+  record Item(Expression value, List<String> names, List<Located> except, int at) {}
+
+  /** {@code lateral view generator alias as names}. */
+  record LateralView(Located generator, String alias, List<String> names) {}
+
+  /** {@code group by} and {@code having}. */
+  record Grouping(boolean byAll, List<Located> keys, @Nullable Located having) {
+    static final Grouping NONE = new Grouping(false, List.of(), null);
+  }
+
+  /** {@code order by} and {@code limit}. */
+  record Sorting(List<Located> order, @Nullable Located limit) {
+    static final Sorting NONE = new Sorting(List.of(), null);
+  }
+}

@@ -1,0 +1,177 @@
+package dev.segue.planner.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.expressions.AggregateFunction;
+import dev.segue.expressions.function.ColumnNames;
+import dev.segue.spi.error.Names;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Stars;
+import dev.segue.spi.expression.WindowDefinition;
+import dev.segue.spi.type.Primitive;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces the names in a query's expressions with the plan's columns. */
+record Resolver(Statement statement, Namespace scope, Map<String, WindowDefinition> windows) {
+  private static final String WINDOW_NAME = "window()";
+
+  /** Functions that need no parentheses. */
+  private static final Set<String> CONSTANTS = Set.of("current_timestamp", "current_date");
+
+  /** Values for names, beside those of the scope. */
+  interface Aliases {
+    Aliases NONE = (name, isColumn) -> null;
+
+    /** What a name stands for, or null to leave it to the scope. */
+    @Nullable Expression find(String name, boolean isColumn);
+  }
+
+  Resolver(Statement statement, Namespace scope) {
+    this(statement, scope, Map.of());
+  }
+
+  /** What stands for a window's name until its definition is known. */
+  static Expression windowNamed(String name) {
+    return new Expression.Call(WINDOW_NAME, new Expression.Literal(Primitive.STRING, name));
+  }
+
+  Located resolve(Located written) {
+    return resolve(written, Aliases.NONE);
+  }
+
+  Located resolve(Located written, Aliases aliases) {
+    return written.with(resolve(written.value(), aliases, written.at()));
+  }
+
+  /** The columns of a star; empty if it stands for the fields of a struct. */
+  Optional<List<Namespace.Column>> columnsOf(Expression.Star star) {
+    if (star.base() == null) {
+      return Optional.of(scope.all(null));
+    }
+    return star.base() instanceof Expression.ColumnReference relation
+        ? Optional.of(scope.all(relation.name())).filter(columns -> !columns.isEmpty())
+        : Optional.empty();
+  }
+
+  /** The one column that a name means. */
+  Namespace.Column column(@Nullable String qualifier, String name, int at) {
+    List<Namespace.Column> found = scope.find(qualifier, name);
+    if (found.isEmpty()) {
+      List<String> known =
+          scope.all(qualifier).stream().map(Namespace.Column::name).distinct().toList();
+      throw statement.error(at, Names.unknown("column", name, known).detail());
+    } else if (found.size() > 1) {
+      throw statement.error(
+          at,
+          "`"
+              + name
+              + "` is ambiguous: it could be "
+              + found.stream().map(column -> "`" + column + "`").collect(Collectors.joining(" or "))
+              + ". Qualify it with its relation's alias.");
+    }
+    return found.get(0);
+  }
+
+  private Expression resolve(Expression written, Aliases aliases, int at) {
+    return statement.rewrite(
+        written,
+        node -> {
+          if (node instanceof Expression.ColumnReference column) {
+            return name(column, aliases, at);
+          } else if (node instanceof Expression.Member member) {
+            return qualified(member, at);
+          } else if (node instanceof Expression.Over over) {
+            return over(over, aliases, at);
+          }
+          return node instanceof Expression.Call call ? call(call, aliases, at) : null;
+        });
+  }
+
+  private Expression name(Expression.ColumnReference column, Aliases aliases, int at) {
+    boolean isColumn = !scope.find(null, column.name()).isEmpty();
+    Expression alias = aliases.find(column.name(), isColumn);
+    if (alias != null) {
+      return alias;
+    }
+    String lower = column.name().toLowerCase(Locale.ROOT);
+    return !isColumn && CONSTANTS.contains(lower)
+        ? new Expression.Call(lower)
+        : placed(column(null, column.name(), statement.positionOf(column, at)));
+  }
+
+  /** A relation's column comes before the field of a column that has the relation's name. */
+  private @Nullable Expression qualified(Expression.Member member, int at) {
+    if (!(member.base() instanceof Expression.ColumnReference base)) {
+      return null;
+    }
+    boolean isRelation =
+        !scope.find(base.name(), member.name()).isEmpty()
+            || (scope.find(null, base.name()).isEmpty() && !scope.all(base.name()).isEmpty());
+    return isRelation
+        ? placed(column(base.name(), member.name(), statement.positionOf(base, at)))
+        : null;
+  }
+
+  /** An aggregate's own arguments see a column before an alias of the same name. */
+  private Expression call(Expression.Call written, Aliases aliases, int at) {
+    Aliases inner =
+        AggregateFunction.calledBy(written).isPresent()
+            ? (name, isColumn) -> isColumn ? null : aliases.find(name, false)
+            : aliases;
+    boolean keepsNames = written.name().equals("struct");
+    Expression.Call expanded =
+        Stars.expand(
+            written,
+            star ->
+                columnsOf(star)
+                    .map(columns -> columns.stream().map(Resolver::spelled).toList())
+                    .orElse(List.of(star)));
+    return expanded.mapChildren(
+        argument -> {
+          Expression value = resolve(argument, inner, at);
+          boolean isName =
+              argument instanceof Expression.ColumnReference
+                  || argument instanceof Expression.Member;
+          return keepsNames && isName ? Steps.named(value, ColumnNames.of(argument)) : value;
+        });
+  }
+
+  private Expression over(Expression.Over over, Aliases aliases, int at) {
+    WindowDefinition window = over.window();
+    if (!window.partitionBy().isEmpty()
+        && window.partitionBy().get(0) instanceof Expression.Call reference
+        && reference.name().equals(WINDOW_NAME)) {
+      String name =
+          (String) requireNonNull(((Expression.Literal) reference.arguments().get(0)).value());
+      window = windows.get(name);
+      if (window == null) {
+        throw statement.error(
+            statement.positionOf(reference, at),
+            Names.unknown("window", name, windows.keySet()).detail());
+      }
+    }
+    // No window may be defined by a window, so a cycle of them ends here.
+    Resolver inner = new Resolver(statement, scope);
+    return new Expression.Over(over.function(), window)
+        .mapChildren(child -> inner.resolve(child, aliases, at));
+  }
+
+  /** A copy of a column's value, so that each use of it has its own place in the text. */
+  private static Expression placed(Namespace.Column column) {
+    return column.value() instanceof Expression.ColumnReference plain
+        ? new Expression.ColumnReference(plain.name())
+        : column.value();
+  }
+
+  private static Expression spelled(Namespace.Column column) {
+    return column.qualifier() == null
+        ? new Expression.ColumnReference(column.name())
+        : new Expression.Member(new Expression.ColumnReference(column.qualifier()), column.name());
+  }
+}

@@ -1,0 +1,231 @@
+package dev.segue.planner.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.planner.graph.PlanNode;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.sink.OutputMode;
+import dev.segue.spi.type.Primitive;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Plans one {@code select}, clause by clause in the order of their evaluation. */
+final class SelectPlanner {
+  private final Query.Select select;
+  private final SelectBlock.Role role;
+  private final Steps steps;
+  private final Statement statement;
+  private final FromPlanner from;
+  private final Subqueries subqueries;
+
+  SelectPlanner(Query.Select select, SelectBlock.Role role, Steps steps, FromPlanner from) {
+    this.select = select;
+    this.role = role;
+    this.steps = steps;
+    this.statement = steps.statement();
+    this.from = from;
+    subqueries = new Subqueries(steps, from, select.subqueries());
+  }
+
+  PlanNode plan() {
+    FromPlanner.Relation input = filtered();
+    Resolver resolver = new Resolver(statement, withWindowKey(input.scope()), select.windows());
+    SelectList list = new SelectList(resolver, select.items());
+    Resolver.Aliases lastResort = (name, isColumn) -> isColumn ? null : list.alias(name);
+    List<Located> values =
+        new ArrayList<>(list.outputs().stream().map(SelectList.Output::value).toList());
+    PlanNode rows = subqueries.mark(input.rows(), input.scope(), values);
+
+    Aggregates groups =
+        new Aggregates(steps, keys(new Resolver(statement, input.scope()), list, lastResort));
+    boolean groupsRows =
+        !select.grouping().equals(Query.Grouping.NONE)
+            || values.stream().anyMatch(value -> Aggregates.occurIn(value.value()));
+    // Of the input's columns, only the keys are left after grouping.
+    Resolver.Aliases afterGroups =
+        (name, isColumn) ->
+            isColumn
+                    && (!groupsRows
+                        || groups.isKey(resolver.scope().find(null, name).get(0).value()))
+                ? null
+                : list.alias(name);
+    List<Located> having =
+        resolve(Located.conjunctsOf(select.grouping().having()), resolver, afterGroups);
+    List<Located> qualify = resolve(Located.conjunctsOf(select.qualify()), resolver, afterGroups);
+    List<Located> order =
+        new ArrayList<>(
+            select.sorting().order().stream().map(key -> sortKey(key, resolver, list)).toList());
+    if (groupsRows) {
+      Stream.of(values, having, qualify, order)
+          .forEach(clause -> clause.replaceAll(groups::overGroups));
+      rows =
+          steps.filter(
+              groups.plan(
+                  rows,
+                  select.grouping().keys().isEmpty()
+                      ? select.at()
+                      : select.grouping().keys().get(0).at()),
+              having);
+    }
+
+    WindowPlanner windows =
+        new WindowPlanner(steps, rows, qualify, name -> from.freeName(null, name));
+    Stream.of(values, order).forEach(clause -> clause.replaceAll(windows::afterWindows));
+    rows = sorted(windows.plan(select.at()), order);
+    values.replaceAll(windows::withPartitionKeys);
+    return projected(
+        rows,
+        IntStream.range(0, values.size())
+            .mapToObj(index -> output(values.get(index), list.outputs().get(index).names(), index))
+            .toList());
+  }
+
+  /** The rows after {@code from}, its lateral views and {@code where}. */
+  private FromPlanner.Relation filtered() {
+    List<Located> conditions = Located.conjunctsOf(select.where());
+    for (Located condition : conditions) {
+      if (Aggregates.occurIn(condition.value())
+          || !condition.value().find(Expression.Over.class).isEmpty()) {
+        throw statement.error(
+            statement.positionOf(condition.value(), condition.at()),
+            "`where` comes before aggregates and window functions. Test an aggregate in `having`, and a window function in `qualify`.");
+      }
+    }
+    Map<Boolean, List<Located>> byLate =
+        conditions.stream()
+            .collect(
+                Collectors.partitioningBy(
+                    condition -> Subqueries.occurIn(condition.value()) || needsViews(condition)));
+    FromPlanner.Relation relation = from.plan(select.from(), requireNonNull(byLate.get(false)));
+    for (Query.LateralView view : select.views()) {
+      relation = from.plus(relation, view);
+    }
+    PlanNode rows = relation.rows();
+    for (Located condition : requireNonNull(byLate.get(true))) {
+      rows =
+          subqueries.filter(
+              rows, relation.scope(), new Resolver(statement, relation.scope()).resolve(condition));
+    }
+    return new FromPlanner.Relation(rows, relation.scope());
+  }
+
+  private boolean needsViews(Located condition) {
+    return select.views().stream()
+        .anyMatch(
+            view ->
+                view.names().isEmpty()
+                    || condition.value().find(Expression.ColumnReference.class).stream()
+                        .map(Expression.ColumnReference::name)
+                        .anyMatch(
+                            name ->
+                                name.equalsIgnoreCase(view.alias())
+                                    || view.names().stream().anyMatch(name::equalsIgnoreCase)));
+  }
+
+  /** A window among the keys has its function's name, and hides a column of that name. */
+  private Namespace withWindowKey(Namespace scope) {
+    Optional<Located> key =
+        select.grouping().keys().stream()
+            .filter(each -> Aggregates.isWindow(each.value()))
+            .findFirst();
+    if (key.isEmpty()) {
+      return scope;
+    }
+    String name = ((Expression.Call) key.get().value()).name();
+    Expression window = new Resolver(statement, scope).resolve(key.get()).value();
+    return scope.shadowedBy(new Namespace.Column(null, name, window, false));
+  }
+
+  private List<Located> keys(Resolver resolver, SelectList list, Resolver.Aliases aliases) {
+    if (select.grouping().byAll()) {
+      return list.outputs().stream()
+          .map(SelectList.Output::value)
+          .filter(
+              value ->
+                  !Aggregates.occurIn(value.value())
+                      && value.value().find(Expression.Over.class).isEmpty()
+                      && !value.value().find(Expression.ColumnReference.class).isEmpty())
+          .toList();
+    }
+    List<Located> keys =
+        select.grouping().keys().stream()
+            .map(key -> list.ordinal(key).orElseGet(() -> resolver.resolve(key, aliases)))
+            .toList();
+    keys.forEach(key -> Subqueries.refuseIn(key, statement));
+    return keys;
+  }
+
+  private List<Located> resolve(
+      List<Located> written, Resolver resolver, Resolver.Aliases aliases) {
+    written.forEach(value -> Subqueries.refuseIn(value, statement));
+    return written.stream()
+        .map(value -> resolver.resolve(value, aliases))
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  private Located sortKey(Located key, Resolver resolver, SelectList list) {
+    if (key.value() instanceof Expression.Ordering ordering) {
+      return key.with(
+          ordering.mapChildren(value -> sortKey(key.with(value), resolver, list).value()));
+    }
+    Subqueries.refuseIn(key, statement);
+    return list.ordinal(key)
+        .orElseGet(() -> resolver.resolve(key, (name, isColumn) -> list.alias(name)));
+  }
+
+  /** Only a static table, and an aggregate in complete mode, have all their rows at once. */
+  private PlanNode sorted(PlanNode rows, List<Located> order) {
+    Located limit = select.sorting().limit();
+    if (limit == null && order.isEmpty()) {
+      return rows;
+    }
+    int at = order.isEmpty() ? requireNonNull(limit).at() : select.sorting().order().get(0).at();
+    if (!rows.output().bounded()
+        && !(rows.output().aggregated() && steps.graph().mode() == OutputMode.COMPLETE)) {
+      throw statement
+          .error(
+              at,
+              (order.isEmpty() ? "`limit`" : "`order by`")
+                  + " needs all the rows, and a stream has no end.")
+          .withNote(
+              "For the first rows so far, use `qualify row_number() over (order by ...) <= 10`, with `partition by window` for those of each window. An aggregate can be sorted in `outputMode: complete`.");
+    }
+    return steps.top(
+        rows,
+        limit == null ? new Expression.Literal(Primitive.INT, Integer.MAX_VALUE) : limit.value(),
+        order,
+        at);
+  }
+
+  /** A later member of a union may repeat a name. */
+  private SelectList.Output output(Located value, List<String> names, int index) {
+    return new SelectList.Output(
+        value,
+        role == SelectBlock.Role.BY_POSITION && names.size() == 1
+            ? List.of("_" + (index + 1))
+            : names);
+  }
+
+  private PlanNode projected(PlanNode rows, List<SelectList.Output> outputs) {
+    List<Located> items = new ArrayList<>(outputs.stream().map(SelectList.Output::asItem).toList());
+    int at = select.at();
+    if (select.distinct()) {
+      // A deduplication cannot take a row back, but an aggregate can.
+      return rows.output().changes() != null
+          ? steps.aggregate(rows, items, Map.of(), at)
+          : steps.add(
+              "dropDuplicates",
+              statement.properties(at),
+              List.of(steps.select(rows, items, at)),
+              List.of(),
+              at);
+    }
+    items.addAll(ChangeKeys.missingFrom(outputs, rows.output(), role, statement, at));
+    return steps.select(rows, items, at);
+  }
+}

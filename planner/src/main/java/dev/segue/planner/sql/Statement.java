@@ -1,0 +1,79 @@
+package dev.segue.planner.sql;
+
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.SourceText;
+import dev.segue.spi.option.Node;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A query's text, and where in it each name and call stands. */
+final class Statement {
+  private final SourceText source;
+  private final Map<Expression, Integer> positions = new IdentityHashMap<>();
+
+  Statement(SourceText source) {
+    this.source = source;
+  }
+
+  SourceText source() {
+    return source;
+  }
+
+  void note(Expression node, int at) {
+    positions.put(node, at);
+  }
+
+  /** Where a node stands, or else the first node inside it whose place is known. */
+  int positionOf(Expression node, int orElse) {
+    return node.find(Expression.class).stream()
+        .map(positions::get)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(orElse);
+  }
+
+  SegueException error(int at, String problem) {
+    return source.error(at, problem);
+  }
+
+  /**
+   * Replaces nodes from the root down. The nodes that are rebuilt keep their places.
+   *
+   * @param replacement gives null for a node whose children are to be looked at instead
+   */
+  Expression rewrite(Expression node, Function<Expression, @Nullable Expression> replacement) {
+    Expression replaced = replacement.apply(node);
+    Expression result =
+        replaced != null ? replaced : node.mapChildren(child -> rewrite(child, replacement));
+    Integer at = positions.get(node);
+    if (at != null) {
+      positions.putIfAbsent(result, at);
+    }
+    return result;
+  }
+
+  /** A value of a step's property, on the line of a position. */
+  Node attach(Object value, int at) {
+    return new Node.Attached(value, source.locate(at));
+  }
+
+  Node attach(List<Located> values, int at) {
+    return new Node.Items(
+        values.stream().map(value -> attach(value.value(), value.at())).toList(),
+        source.locate(at));
+  }
+
+  /** A name as a property, which stays text even if it starts with a dollar sign. */
+  Node name(String name, int at) {
+    return new Node.Scalar(name, name, true, source.locate(at));
+  }
+
+  Node.Entries properties(int at) {
+    return new Node.Entries(Map.of(), source.locate(at));
+  }
+}
