@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.SegueException;
-import dev.segue.spi.expression.Expression;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
@@ -56,16 +55,22 @@ final class KeptChanges {
     inputKey = requireNonNull(input.changes()).key();
     outputKey = requireNonNull(step.output().changes()).key();
     sources = new ArrayList<>(step.copies());
-    
+
     IntStream.range(input.schema().size(), input.all().size()).forEach(sources::add);
     for (int part = 0; part < outputKey.size(); part++) {
       sources.set(outputKey.get(part), inputKey.get(part));
-      if (output.type(outputKey.get(part)).isTimestamp() && input.schema().type(inputKey.get(part)) instanceof StructType) {
- // Of the two, only the end is an event time.
- windowFields.put(outputKey.get(part), step.output().eventTimes().contains(outputKey.get(part)) ? 1 : 0);
- } }
- // A user's code is only taken to keep the key.
- checksKeys = outputKey.stream().anyMatch(column -> step.copies().get(column) == NONE && !windowFields.containsKey(column));
+      if (output.type(outputKey.get(part)).isTimestamp()
+          && input.schema().type(inputKey.get(part)) instanceof StructType) {
+        // Of the two, only the end is an event time.
+        windowFields.put(
+            outputKey.get(part), step.output().eventTimes().contains(outputKey.get(part)) ? 1 : 0);
+      }
+    }
+    // A user's code is only taken to keep the key.
+    checksKeys =
+        outputKey.stream()
+            .anyMatch(
+                column -> step.copies().get(column) == NONE && !windowFields.containsKey(column));
   }
 
   /** Takes rows that the step gives. */

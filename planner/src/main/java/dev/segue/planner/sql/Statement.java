@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A query's text, and where in it each name and call stands. */
 final class Statement {
   private final SourceText source;
-  private final Map<Expression, Integer> positions = new IdentityHashMap<>();
+  private final IdentityHashMap<Expression, Integer> positions = new IdentityHashMap<>();
 
   Statement(SourceText source) {
     this.source = source;
