@@ -166,6 +166,7 @@
                   <include>org.brotli:dec</include>
                   <include>org.hdrhistogram:*</include>
                   <include>org.jspecify:jspecify</include>
+                  <include>org.postgresql:postgresql</include>
                   <include>org.snakeyaml:snakeyaml-engine</include>
                 </includes>
               </artifactSet>

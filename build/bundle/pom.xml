@@ -50,6 +50,10 @@
       <groupId>dev.segue</groupId>
       <artifactId>segue-kafka</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.segue</groupId>
+      <artifactId>segue-jdbc</artifactId>
+    </dependency>
   </dependencies>
 
   <profiles>

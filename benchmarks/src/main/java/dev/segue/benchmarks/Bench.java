@@ -1,5 +1,6 @@
 package dev.segue.benchmarks;
 
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ final class Bench implements AutoCloseable {
   private final Database database;
   private final Set<List<String>> built = new HashSet<>();
   private @Nullable Topics topics;
+  private @Nullable EmbeddedPostgres postgres;
 
   /** Writes the rows between two positions to a file. */
   @FunctionalInterface
@@ -53,6 +55,13 @@ final class Bench implements AutoCloseable {
       topics = new Topics(folder.resolve("broker"));
     }
     return topics;
+  }
+
+  EmbeddedPostgres postgres() throws IOException {
+    if (postgres == null) {
+      postgres = EmbeddedPostgres.builder().setServerConfig("wal_level", "logical").start();
+    }
+    return postgres;
   }
 
   /** A folder of equal files in time order, made at first use. */
@@ -105,7 +114,8 @@ final class Bench implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    try (database) {
+    try (database;
+        EmbeddedPostgres server = postgres) {
       if (topics != null) {
         topics.close();
       }

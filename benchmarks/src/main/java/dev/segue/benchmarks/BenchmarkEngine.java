@@ -6,7 +6,8 @@ enum BenchmarkEngine {
   FLINK("Flink"),
   SPARK("Spark"),
   STREAMS("Kafka Streams"),
-  DUCKDB("DuckDB");
+  DUCKDB("DuckDB"),
+  PSQL("psql");
 
   private final String title;
 

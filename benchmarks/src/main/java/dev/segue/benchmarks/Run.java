@@ -1,5 +1,7 @@
 package dev.segue.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -136,7 +138,7 @@ final class Run implements AutoCloseable {
   /**
    * Runs a job to its end, and records what it took from launch to exit.
    *
-   * @param job a job's name; for DuckDB, a statement
+   * @param job a job's name; for DuckDB and psql, a statement
    * @param flags for Segue alone
    */
   void measure(String job, String... flags) throws IOException, InterruptedException {
@@ -214,6 +216,8 @@ final class Run implements AutoCloseable {
       case FLINK -> peer("flink", "FlinkJobs", job);
       case SPARK -> peer("spark", "SparkJobs", job);
       case STREAMS -> peer("streams", "StreamsJobs", job);
+      case PSQL ->
+          List.of("psql", "-X", requireNonNull(environment.get("BENCHMARK_URL")), "-c", job);
       case DUCKDB -> java(System.getProperty("java.class.path"), Database.class.getName(), job);
     };
   }

@@ -15,6 +15,9 @@ enum Workload {
   CLUSTER("W1 with its tasks on Spark"),
   WIDE("wide zstd rows, deduplicated by two columns"),
   GROUPS("JSON with keys in varying order, into millions of groups"),
+  SNAPSHOT("a PostgreSQL table to a file"),
+  APPEND("a file into a PostgreSQL table"),
+  UPSERT("a file into an empty PostgreSQL table, by its primary key"),
   JSON5GB("one large JSON file to Parquet in a 512 MB heap"),
   CSV5GB("one large CSV file to Parquet in a 512 MB heap"),
   ROCKSDB("keys deduplicated on disk in a 512 MB heap"),
@@ -54,6 +57,9 @@ enum Workload {
       case CLUSTER -> new Backfill(bench).onSpark();
       case WIDE -> new SecondShape(bench).wide();
       case GROUPS -> new SecondShape(bench).groups();
+      case SNAPSHOT -> new PostgresCopy(bench).snapshot();
+      case APPEND -> new PostgresCopy(bench).load(false);
+      case UPSERT -> new PostgresCopy(bench).load(true);
       case JSON5GB -> new ScaleChecks(bench).largeJson();
       case CSV5GB -> new ScaleChecks(bench).largeCsv();
       case ROCKSDB -> new ScaleChecks(bench).manyKeys();

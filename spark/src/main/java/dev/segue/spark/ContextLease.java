@@ -26,6 +26,7 @@ final class ContextLease implements AutoCloseable {
           "jspecify-",
           "dec-",
           "kafka-clients-",
+          "postgresql-",
           "parquet-format-structures-");
 
   /** The contexts made here, with how many queries use each. */

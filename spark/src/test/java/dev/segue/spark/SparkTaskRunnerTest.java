@@ -10,10 +10,14 @@ import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.RunningQuery;
 import dev.segue.planner.jobfile.JobLoader;
 import dev.segue.spi.error.SegueException;
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -100,6 +104,29 @@ class SparkTaskRunnerTest {
   }
 
   @Test
+  void mirrorsATable() throws Exception {
+    try (EmbeddedPostgres server =
+            EmbeddedPostgres.builder().setServerConfig("wal_level", "logical").start();
+        Connection connection = server.getPostgresDatabase().getConnection();
+        Statement sql = connection.createStatement()) {
+      sql.execute(
+          "CREATE TABLE t (id int PRIMARY KEY, body text); ALTER TABLE t ALTER body SET STORAGE EXTERNAL");
+      sql.execute(
+          "INSERT INTO t SELECT i, repeat('x', CASE WHEN i < 9 THEN 3000 ELSE 1 END) FROM generate_series(1, 20000) i");
+      String job =
+          "from: {postgres: {url: '%1$s', table: t}}\nto: {jdbc: {url: '%1$s', table: mirror}}\n"
+              .formatted(server.getJdbcUrl("postgres", "postgres"));
+      runWhole(job, onSpark().maxBatches(1));
+      sql.execute("UPDATE t SET id = -id WHERE id % 2 = 0; DELETE FROM t WHERE id % 3 = 0");
+      runWhole(job, onSpark());
+      try (ResultSet differences =
+          sql.executeQuery("(TABLE t EXCEPT TABLE mirror) UNION (TABLE mirror EXCEPT TABLE t)")) {
+        assertThat(differences.next()).isFalse();
+      }
+    }
+  }
+
+  @Test
   void aLoopMayBeLongerThanALineage() throws Exception {
     write("in/1.json", "{\"x\": 1}\n");
     run(
@@ -147,11 +174,13 @@ class SparkTaskRunnerTest {
   }
 
   private void run(String stream, RunOptions.Builder options) throws Exception {
-    write(
-        "job.yaml",
-        stream + "to: {json: {path: out}}\ncheckpoint: checkpoint\ntrigger: availableNow\n");
+    runWhole(stream + "to: {json: {path: out}}\n", options);
+  }
+
+  private void runWhole(String streamAndSink, RunOptions.Builder options) throws Exception {
+    write("job.yaml", streamAndSink + "checkpoint: checkpoint\ntrigger: availableNow\n");
     Job job =
-        new JobLoader(List.of("json"), Map.of(), warning -> {})
+        new JobLoader(List.of("json", "postgres"), Map.of(), warning -> {})
             .load(folder.resolve("job.yaml"), JobLoader.Overrides.NONE);
     RunningQuery query = new MicroBatchEngine().start(job, options.build(), new QueryObserver() {});
     assertThat(query.awaitEnd(Duration.ofMinutes(1))).isTrue();

@@ -57,6 +57,7 @@ public final class ActiveSource implements Closeable {
   ActiveSource(
       Operation.Scan scan,
       SourceRecord kept,
+      @Nullable Node previous,
       Variables variables,
       SourceContext.End end,
       SourceHost host) {
@@ -83,6 +84,7 @@ public final class ActiveSource implements Closeable {
                   host,
                   end,
                   position,
+                  previous,
                   kept,
                   new ScanHints(host.plan(), scan, variables, host.planner())));
     } catch (IOException | SegueException e) {
@@ -227,6 +229,7 @@ public final class ActiveSource implements Closeable {
     private final SourceHost host;
     private final End end;
     private final @Nullable Node position;
+    private final @Nullable Node previous;
     private final SourceRecord kept;
     private final ScanHints hints;
 
@@ -235,6 +238,7 @@ public final class ActiveSource implements Closeable {
         SourceHost host,
         End end,
         @Nullable Node position,
+        @Nullable Node previous,
         SourceRecord kept,
         ScanHints hints) {
       super(host.planner());
@@ -242,6 +246,7 @@ public final class ActiveSource implements Closeable {
       this.host = host;
       this.end = end;
       this.position = position;
+      this.previous = previous;
       this.kept = kept;
       this.hints = hints;
     }
@@ -254,6 +259,11 @@ public final class ActiveSource implements Closeable {
     @Override
     public @Nullable Node position() {
       return position;
+    }
+
+    @Override
+    public @Nullable Node previousPosition() {
+      return previous;
     }
 
     @Override

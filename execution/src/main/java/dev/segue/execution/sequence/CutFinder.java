@@ -303,7 +303,8 @@ final class CutFinder {
         return active.orElse(null);
       }
       SourceRecord kept = requireNonNull(sourceRecords.get(scan.name()));
-      ActiveSource source = new ActiveSource(scan, kept, variables, SourceContext.End.FIXED, host);
+      ActiveSource source =
+          new ActiveSource(scan, kept, null, variables, SourceContext.End.FIXED, host);
       reopened.add(source);
       return source;
     }

@@ -116,7 +116,12 @@ public final class SequentialUnionExecution implements Closeable {
     for (Operation.Scan scan : scansOf(record.activeChildIndex())) {
       sources.add(
           new ActiveSource(
-              scan, requireNonNull(sourceRecords.get(scan.name())), variables(), end, host));
+              scan,
+              requireNonNull(sourceRecords.get(scan.name())),
+              previousPosition(),
+              variables(),
+              end,
+              host));
     }
     finder.afterOpening(sources);
     openChild = record.activeChildIndex();
@@ -258,6 +263,14 @@ public final class SequentialUnionExecution implements Closeable {
             ends.stream().allMatch(HistoryEnd::verified),
             ends.stream().mapToLong(HistoryEnd::repeats).sum(),
             0);
+  }
+
+  private @Nullable Node previousPosition() {
+    List<Operation.Scan> scans =
+        record.activeChildIndex() == 0 ? List.of() : scansOf(record.activeChildIndex() - 1);
+    return scans.size() == 1
+        ? requireNonNull(sourceRecords.get(scans.get(0).name())).position()
+        : null;
   }
 
   private Operation.Child activeChild() {

@@ -3,6 +3,7 @@ package dev.segue.execution.stage;
 import dev.segue.execution.task.BroadcastTable;
 import dev.segue.execution.task.TaskInput;
 import dev.segue.execution.task.TaskReport;
+import dev.segue.planner.context.ConfiguredSource;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.NodeId;
 import dev.segue.planner.graph.Operation;
@@ -131,11 +132,13 @@ public final class StaticTables implements AutoCloseable {
     } catch (MissingException e) {
       problem = e.detail();
     }
-    List<String> folders =
-        scanOf(table).operation(Operation.TableScan.class).source().folders(planner);
+    ConfiguredSource<?> source = scanOf(table).operation(Operation.TableScan.class).source();
+    List<String> folders = source.folders(planner);
     planner.warn(
         "the static table "
-            + folders.stream().map(planner::display).collect(Collectors.joining(", "))
+            + (folders.isEmpty()
+                ? "from `" + source.definition().name() + "`"
+                : folders.stream().map(planner::display).collect(Collectors.joining(", ")))
             + " was not refreshed, and its last version stays in use: "
             + problem);
     return new Version(last.rows(), stages.batch().timeMicros(), last.isEmpty());

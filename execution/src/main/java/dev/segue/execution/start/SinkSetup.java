@@ -272,6 +272,11 @@ final class SinkSetup {
     }
 
     @Override
+    public boolean isAggregated() {
+      return rows.aggregated();
+    }
+
+    @Override
     public OutputMode outputMode() {
       return rows.changes() == null ? mode : OutputMode.UPDATE;
     }

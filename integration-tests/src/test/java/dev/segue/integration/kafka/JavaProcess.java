@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** A JVM on the tests' class path. Closing it kills it. */
-final class JavaProcess implements AutoCloseable {
+public final class JavaProcess implements AutoCloseable {
   /** The exit status after SIGKILL. */
-  static final int KILLED = 137;
+  public static final int KILLED = 137;
 
   private final Path log;
   private final Process process;
@@ -40,11 +40,11 @@ final class JavaProcess implements AutoCloseable {
   }
 
   /** Starts the {@code segue} command. */
-  static JavaProcess segue(Path folder, String... arguments) throws IOException {
+  public static JavaProcess segue(Path folder, String... arguments) throws IOException {
     return new JavaProcess(folder, dev.segue.cli.Main.class, arguments);
   }
 
-  boolean isAlive() {
+  public boolean isAlive() {
     return process.isAlive();
   }
 
@@ -53,17 +53,17 @@ final class JavaProcess implements AutoCloseable {
   }
 
   /** Sends SIGKILL after a time, unless it ends first, and gives the exit status. */
-  int killAfter(Duration time) throws InterruptedException {
+  public int killAfter(Duration time) throws InterruptedException {
     process.waitFor(time.toNanos(), TimeUnit.NANOSECONDS);
     return process.destroyForcibly().waitFor();
   }
 
-  String output() throws IOException {
+  public String output() throws IOException {
     return Files.readString(log);
   }
 
   /** Waits for an exit status, and gives all that was printed. */
-  String expect(int status) throws IOException, InterruptedException {
+  public String expect(int status) throws IOException, InterruptedException {
     int actual = awaitExit();
     assertThat(actual).as(output()).isEqualTo(status);
     return output();

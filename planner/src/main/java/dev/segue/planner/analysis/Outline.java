@@ -163,8 +163,9 @@ public final class Outline {
     return sequence(stream, position, inUnion).withName(owner);
   }
 
-  private StreamPlan sequence(StreamPlan stream, String position, boolean inUnion) {
+  private StreamPlan sequence(StreamPlan written, String position, boolean inUnion) {
     List<Child> children = new ArrayList<>();
+    StreamPlan stream = inPhases(written, position, 1);
     boolean isPlain = !(stream.input() instanceof StreamPlan.FollowedBy);
     StreamPlan regular =
         inside(
@@ -236,22 +237,16 @@ public final class Outline {
 
   /** A first child has its sequence's position, so that a plain stream may gain a successor. */
   private StreamPlan inside(StreamPlan written, String position, List<Child> children) {
-    StreamPlan stream = inPlace(written);
+    int number = children.size() + 1;
+    StreamPlan stream = inPhases(inPlace(written), position, number);
     if (stream.input() instanceof StreamPlan.FollowedBy turns) {
       refuseExports(stream, "an `export` belongs on one child, not on a sequence");
       List<StreamPlan> regular = new ArrayList<>();
       turns.children().forEach(child -> regular.add(inside(child, position, children)));
       return ChildWatermarks.hoist(stream, regular, turns.allowMissingColumns());
     }
-    int number = children.size() + 1;
     List<String> sources = new ArrayList<>();
-    StreamPlan child =
-        child(
-            stream,
-            number == 1
-                ? position
-                : position.equals(FIRST) ? "#" + number : position + ">" + number,
-            sources);
+    StreamPlan child = child(stream, positionOf(position, number), sources);
     Map<String, String> exports = new LinkedHashMap<>();
     try {
       stream
@@ -268,6 +263,34 @@ public final class Outline {
     return child;
   }
 
+  private static String positionOf(String sequence, int child) {
+    return child == 1 ? sequence : sequence.equals(FIRST) ? "#" + child : sequence + ">" + child;
+  }
+
+  /**
+   * A stream whose source stands for several, as their sequence. Its name or position goes before
+   * theirs.
+   */
+  private StreamPlan inPhases(StreamPlan stream, String sequence, int child) {
+    if (!(stream.input() instanceof StreamPlan.Read read)) {
+      return stream;
+    }
+    String owner = requireNonNullElse(stream.name(), positionOf(sequence, child));
+    List<StreamPlan> phases = new ArrayList<>();
+    catalog
+        .phases(read.source().name())
+        .forEach(
+            (kind, phase) ->
+                phases.add(
+                    new StreamPlan(
+                        new StreamPlan.Read(new Component(kind, read.source().properties())),
+                        owner.equals(FIRST) ? phase.name() : owner + "." + phase.name(),
+                        List.of(),
+                        Node.Entries.EMPTY,
+                        stream.location())));
+    return phases.isEmpty() ? stream : stream.withInput(new StreamPlan.FollowedBy(phases, false));
+  }
+
   private StreamPlan child(StreamPlan stream, String position, List<String> sources) {
     String name = nameOf(stream, position);
     if (stream.input() instanceof StreamPlan.Read) {
@@ -281,7 +304,7 @@ public final class Outline {
     }
     List<StreamPlan> members = new ArrayList<>();
     for (StreamPlan written : union.members()) {
-      StreamPlan member = inPlace(written);
+      StreamPlan member = inPhases(inPlace(written), name, 1);
       refuseExports(
           member,
           "an `export` belongs on the child, which is the union, not on one of its members");

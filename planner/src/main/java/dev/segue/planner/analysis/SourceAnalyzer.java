@@ -3,6 +3,7 @@ package dev.segue.planner.analysis;
 import dev.segue.planner.binding.ReferenceRewriter;
 import dev.segue.planner.binding.Rewritten;
 import dev.segue.planner.binding.Scope;
+import dev.segue.planner.context.Catalog;
 import dev.segue.planner.context.ConfiguredSource;
 import dev.segue.planner.context.Fingerprints;
 import dev.segue.planner.context.PlannerContext;
@@ -102,7 +103,8 @@ final class SourceAnalyzer {
               name, definition, options, columns, fingerprint, Projection.all(read.all()));
       return withAdditions(planner.node(scan, List.of(), read), columns.unsupported(), copied);
     } catch (SegueException e) {
-      throw e.within(Operation.Scan.label(name, written.name())).at(written.location());
+      throw e.within(Operation.Scan.label(name, Catalog.kindOf(written.name())))
+          .at(written.location());
     }
   }
 

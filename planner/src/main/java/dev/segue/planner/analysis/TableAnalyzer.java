@@ -109,7 +109,7 @@ final class TableAnalyzer {
         ReferenceRewriter.rewrite(
             definition.respell(written), definition.optionsType(), Optional.empty(), params);
     ConfiguredSource<?> source = ConfiguredSource.of(definition, options.properties());
-    if (!source.readsFiles(context)) {
+    if (!source.hasSnapshot(context)) {
       throw source.hasNoEnd();
     }
     SourceColumns columns = source.columns(context);

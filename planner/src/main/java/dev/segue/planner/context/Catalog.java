@@ -10,7 +10,9 @@ import dev.segue.spi.step.Component;
 import dev.segue.spi.step.OtherInput;
 import dev.segue.spi.step.StepDefinition;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
@@ -68,7 +70,30 @@ public record Catalog(
     return sources.stream().map(SourceDefinition::name).toList();
   }
 
+  /** The phases that a source stands for, each with the name by which {@link #source} finds it. */
+  public Map<String, SourceDefinition.Phase> phases(String source) {
+    Map<String, SourceDefinition.Phase> phases = new LinkedHashMap<>();
+    sources.stream()
+        .filter(definition -> definition.name().equalsIgnoreCase(source))
+        .limit(1)
+        .forEach(
+            definition ->
+                definition
+                    .phases()
+                    .forEach(phase -> phases.put(definition.name() + " " + phase.name(), phase)));
+    return phases;
+  }
+
+  /** A source's name as users write it, without its phase. */
+  public static String kindOf(String source) {
+    return source.replaceFirst(" .*", "");
+  }
+
   public SourceDefinition<?> source(String name) {
+    SourceDefinition.Phase phase = phases(kindOf(name)).get(name);
+    if (phase != null) {
+      return phase.definition();
+    }
     return connector("source", name, sources);
   }
 

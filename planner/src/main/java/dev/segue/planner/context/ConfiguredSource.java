@@ -58,6 +58,10 @@ public record ConfiguredSource<O extends Record>(SourceDefinition<O> definition,
     return definition.metadataColumns(options);
   }
 
+  public boolean hasSnapshot(ConnectorContext context) {
+    return definition.hasSnapshot(options, context);
+  }
+
   /** All that the source holds now, for a static table. */
   public List<Split> snapshot(SourceColumns columns, ConnectorContext context) throws IOException {
     return definition.snapshot(options, columns, context).orElseThrow(this::hasNoEnd);

@@ -13,11 +13,13 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Keeps passwords out of plans and messages. */
 public final class Secrets {
@@ -31,6 +33,16 @@ public final class Secrets {
   private static final Pattern QUOTED_SECRET =
       Pattern.compile("(?i)(?:password|secret)\\s*=\\s*(?:\"([^\"]*)\"|'([^']*)'|([^\\s;]+))");
   private static final Pattern URL_PASSWORD = Pattern.compile("://[^/@:\\s]*:([^/\\s]+)@");
+
+  private static final Pattern DATABASE_URL = Pattern.compile("(?is)(jdbc|postgres|postgresql):.*");
+
+  /**
+   * A password among a database URL's parameters, in the spellings that drivers have, or in
+   * Oracle's login.
+   */
+  private static final Pattern DATABASE_PASSWORD =
+      Pattern.compile(
+          "(?i)([?&]\\w*(?:password|pwd)=)([^&]*)|([;:(,]\\s*\\w*(?:password|pwd)\\s*=)(\\{.*\\}|[^;]*)|(^jdbc:oracle:\\w+:[^/@]+/)(.*)(?=@)");
 
   private final Set<String> values =
       new TreeSet<>(
@@ -85,8 +97,13 @@ public final class Secrets {
       return new Node.Items(
           list.items().stream().map(item -> mask(item, Object.class)).toList(), list.location());
     }
-    if (properties instanceof Node.Scalar scalar && URL_PASSWORD.matcher(scalar.text()).find()) {
-      return Node.scalar(URL_PASSWORD.matcher(scalar.text()).replaceAll("://" + HIDDEN + "@"));
+    if (properties instanceof Node.Scalar scalar) {
+      String text =
+          DATABASE_URL.matcher(scalar.text()).matches()
+              ? DATABASE_PASSWORD.matcher(scalar.text()).replaceAll("$1$3$5" + HIDDEN)
+              : scalar.text();
+      String shown = URL_PASSWORD.matcher(text).replaceAll("://" + HIDDEN + "@");
+      return shown.equals(scalar.text()) ? scalar : Node.scalar(shown);
     }
     if (!(properties instanceof Node.Entries map)) {
       return properties;
@@ -140,6 +157,17 @@ public final class Secrets {
       String text = param == null ? scalar.text() : param.toString();
       if (text.contains("@")) {
         addGroups(URL_PASSWORD.matcher(text));
+      }
+      if (DATABASE_URL.matcher(text).matches()) {
+        DATABASE_PASSWORD
+            .matcher(text)
+            .results()
+            .forEach(
+                found ->
+                    Stream.of(2, 4, 6)
+                        .map(found::group)
+                        .filter(Objects::nonNull)
+                        .forEach(this::add));
       }
       if (SECRET_KEY.matcher(key).matches()) {
         add(text);

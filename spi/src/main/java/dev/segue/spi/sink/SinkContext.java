@@ -14,6 +14,11 @@ public interface SinkContext extends ConnectorContext {
 
   OutputMode outputMode();
 
+  /** Whether the rows come from an aggregate, so that their key is a group, which may be null. */
+  default boolean isAggregated() {
+    return false;
+  }
+
   /** Compiles an expression over those columns, for the coordinator's thread. */
   Kernel compile(Expression expression);
 

@@ -24,6 +24,11 @@ public interface SourceContext extends ConnectorContext {
   /** The position of the last commit, or the one from the check. */
   @Nullable Node position();
 
+  /** The last position of the child before this one, if that is a single source. */
+  default @Nullable Node previousPosition() {
+    return null;
+  }
+
   /**
    * Whether a batch with its splits has been committed. Until then its options may have changed.
    */

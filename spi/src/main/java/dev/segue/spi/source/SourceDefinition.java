@@ -22,6 +22,21 @@ public interface SourceDefinition<O extends Record> extends ConnectorDefinition<
     INFERENCE
   }
 
+  /**
+   * One of the sources that another stands for. It takes the same options, and has the same {@code
+   * name()}.
+   */
+  record Phase(String name, SourceDefinition<?> definition) {}
+
+  /**
+   * The sources that it stands for, which are read in turn as the children of a sequence; empty if
+   * it is read itself. Each can go on from the one before, with {@link
+   * SourceContext#previousPosition}.
+   */
+  default List<Phase> phases() {
+    return List.of();
+  }
+
   SchemaOrigin schemaOrigin(O options);
 
   /** Finds the columns, or throws with advice if it cannot. */
@@ -86,9 +101,14 @@ public interface SourceDefinition<O extends Record> extends ConnectorDefinition<
    */
   Source open(O options, SourceContext context) throws IOException;
 
+  /** Whether it can be a join's static table. */
+  default boolean hasSnapshot(O options, ConnectorContext context) {
+    return readsFiles(options, context);
+  }
+
   /**
    * All that the source holds now, as a join's static table; empty if it cannot be one. It writes
-   * nothing, and is asked only of a source that {@link #readsFiles}.
+   * nothing, and is asked only of a source that {@link #hasSnapshot}.
    */
   default Optional<List<Split>> snapshot(O options, SourceColumns columns, ConnectorContext context)
       throws IOException {

@@ -1,0 +1,71 @@
+package dev.segue.connectors.jdbc.replication;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.segue.connectors.jdbc.client.SqlConnection;
+import dev.segue.connectors.jdbc.client.TableName;
+import dev.segue.connectors.jdbc.source.Relation;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.source.SourceContext;
+import java.util.List;
+
+/** A table that has passed every check, and what its two phases both do with it. */
+final class FollowedTable {
+  private final PostgresOptions options;
+  private final SqlConnection connection;
+  private final TableName name;
+  private final TablePublication publication;
+
+  FollowedTable(PostgresOptions options, SqlConnection connection) {
+    this.options = options;
+    this.connection = connection;
+    name = TableName.require(connection, options.table());
+    Prerequisites.check(connection, name);
+    publication = new TablePublication(connection, name, options.publication());
+    publication.check();
+  }
+
+  Relation relation() {
+    return Relation.ofTable(connection, name);
+  }
+
+  TablePublication publication() {
+    return publication;
+  }
+
+  ReplicationSlot slot(String slotName) {
+    return new ReplicationSlot(connection, publication, slotName);
+  }
+
+  /** Makes the slot before any row is read, so that it has every change that a row may lack. */
+  LogPosition start(SourceContext context) {
+    String slotName =
+        requireNonNullElse(
+            options.slot(),
+            TablePublication.defaultName(
+                name, connection.text("SELECT current_database()") + context.durableFolder()));
+    long lsn = slot(slotName).start();
+    return new LogPosition(slotName, TableIdentity.of(connection, name), lsn, 0, List.of());
+  }
+
+  /** Where to go on from a commit. */
+  LogPosition resume(LogPosition kept, SourceContext context) {
+    verify(kept);
+    long lsn = slot(kept.slot()).resume(kept.lsn(), options.onGap(), context);
+    return lsn == kept.lsn() ? kept : kept.at(lsn, 0);
+  }
+
+  /** Throws unless the table and the slot are those that a position is in. */
+  void verify(LogPosition position) {
+    if (options.slot() != null && !options.slot().equals(position.slot())) {
+      throw new SegueException(
+              "the checkpoint reads the slot `"
+                  + position.slot()
+                  + "`, but the job now names `"
+                  + options.slot()
+                  + "`.")
+          .withNote("Change it back, or use a new checkpoint.");
+    }
+    position.table().requireSame(TableIdentity.of(connection, name));
+  }
+}
