@@ -81,7 +81,7 @@ public final class StreamingQueryProgress {
     return Collections.unmodifiableMap(times);
   }
 
-  /** The file or partition that keeps the watermark back, if one does. */
+  /** The file, partition or quiet input that keeps the watermark back, if one does. */
   public Optional<String> watermarkHeldBy() {
     return Optional.ofNullable(progress.watermarkHeldBy());
   }

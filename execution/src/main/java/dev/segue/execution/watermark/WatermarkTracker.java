@@ -45,9 +45,12 @@ public final class WatermarkTracker {
   private final Map<NodeId, Set<PlanNode>> origins = new HashMap<>();
   private final List<SequentialUnionExecution> sequences;
   private final PlannerContext planner;
+  private final QuietInputs quietInputs;
   private long least;
   private long leastAtLastBatch;
-  private @Nullable String holder;
+  
+ private @Nullable String holder;
+ private @Nullable String quietHolder;
   private int heldBatches;
   private double heldFromShare;
   private boolean warnedOfPin;
@@ -86,17 +89,18 @@ public final class WatermarkTracker {
       }
       after.put(
           node.id(), marks || (node.keepsState() && !nearest.isEmpty()) ? Set.of(node) : nearest);
-    }
-  }
+ }
+ quietInputs = new QuietInputs(plan, stepsById, sequences);
+ }
 
   /** The least of the steps' watermarks, as of the last {@link #advance}. */
   public long least() {
     return least;
   }
 
-  /** The file or partition that keeps the watermark back, if one does. */
-  public @Nullable String holder() {
-    return holder;
+  /** The file, partition or quiet input that keeps the watermark back, if one does. */
+ public @Nullable String holder() {
+ return holder == null ? quietHolder : holder;
   }
 
   public List<TimeProbe> probesFor(ActiveSource source) {
@@ -129,7 +133,8 @@ public final class WatermarkTracker {
       warnOfRowsAhead(times.ahead(), step.policy().maxAhead());
     }
     warnIfPinned();
-    leastAtLastBatch = least;
+ quietHolder = quietInputs.find(report);
+ leastAtLastBatch = least;
     return all;
   }
 

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keepsUnmatched whether it is a left join
  */
-record AsOfJoin(Side rows, Side versions, StructType keys, boolean keepsUnmatched) {
+record AsOfJoin(AsOfInput rows, AsOfInput versions, StructType keys, boolean keepsUnmatched) {
   static final String CURRENT = "current";
 
   /** A waiting row's columns. */

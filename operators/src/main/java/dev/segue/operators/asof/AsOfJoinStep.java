@@ -1,5 +1,7 @@
 package dev.segue.operators.asof;
 
+import dev.segue.operators.join.PairColumns;
+import dev.segue.operators.join.Side;
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.cast.Coercion;
 import dev.segue.operators.ordering.ColumnSubset;
@@ -73,26 +75,20 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
     requireStream(other);
     StructType left = context.input().schema();
     StructType right = other.schema();
-    List<String> names =
-        properties.keys().stream()
-            .map(key -> left.name(left.indexOf(key.name())))
-            .distinct()
-            .toList();
-    StructType keys =
-        new StructType(
-            names.stream().map(name -> new Field(name, keyType(name, left, right))).toList());
+    PairColumns pair = new PairColumns(context.inputs(), properties.keys());
+    StructType keys = new StructType(pair.keys().stream().map(key -> new Field(left.name(key.left()), key.type())).toList());
     int leftTime = timeOf(context.input(), properties.at(), "at", "this stream");
     int rightTime = timeOf(other, properties.since(), "since", "the stream in `with`");
-    boolean takesChanges = isKeyedBy(names, other);
+    boolean takesChanges = isKeyedBy(keys.names(), other);
 
     List<Integer> leftColumns =
-        IntStream.concat(names.stream().mapToInt(left::find), IntStream.range(0, left.size()))
+        IntStream.concat(pair.keys().stream().mapToInt(PairColumns.SharedKey::left), IntStream.range(0, left.size()))
             .distinct()
             .boxed()
             .toList();
     List<Integer> rightColumns =
         IntStream.range(0, right.size())
-            .filter(column -> keys.find(right.name(column)) < 0)
+            .filter(column -> !pair.isKey(Side.RIGHT, column))
             .boxed()
             .toList();
     List<Expression> leftReads = List.of(new Expression.ColumnReference(left.name(leftTime)));
@@ -114,14 +110,13 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
             .reads(1, rightReads);
     // A row waits for one of its times, and a version may be of any age. So only that one stays an
     // event time.
-    leftColumns.forEach(column -> lineage.delayed(0, context.input(), column, column == leftTime));
-    for (int column : rightColumns) {
-      requireAbsent(right.name(column), left);
-      lineage.delayed(1, other, column, false);
+    for (int column : leftColumns) {
+      lineage.delayed(pair.outputName(Side.LEFT, column), 0, context.input(), column, column == leftTime);
     }
+    rightColumns.forEach(column -> lineage.delayed(pair.outputName(Side.RIGHT, column), 1, other, column, false));
 
-    Side rows =
-        new Side(
+    AsOfInput rows =
+        new AsOfInput(
             "rows",
             left,
             ColumnSubset.of(left, column -> context.isUsed(leftColumns.indexOf(column)), leftReads),
@@ -131,8 +126,8 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
         column ->
             rightColumns.contains(column)
                 && context.isUsed(leftColumns.size() + rightColumns.indexOf(column));
-    Side versions =
-        new Side(
+    AsOfInput versions =
+        new AsOfInput(
             "versions", right, ColumnSubset.of(right, isUsed, rightReads), rightTime, rightColumns);
     AsOfJoin join = new AsOfJoin(rows, versions, keys, properties.how() == How.LEFT);
     StepPlan plan =
@@ -150,32 +145,6 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
               "`with` must be a stream, such as {stream: NAME}, but is a static table, which has no time.")
           .withNote("Read it as a stream with a `watermark`, or use `join` with a `condition`.");
     }
-  }
-
-  private static void requireAbsent(String name, StructType left) {
-    if (left.find(name) >= 0) {
-      throw new SegueException(
-          "both sides have a column `" + name + "`. Rename or drop one of them.");
-    }
-  }
-
-  private static DataType keyType(String name, StructType left, StructType right) {
-    if (right.find(name) < 0) {
-      throw Names.unknown("column", name, right.names()).within("with");
-    }
-    DataType here = left.type(left.find(name));
-    DataType there = right.type(right.find(name));
-    return Coercion.common(here, there)
-        .orElseThrow(
-            () ->
-                new SegueException(
-                    "the key `"
-                        + name
-                        + "` is "
-                        + here
-                        + " in this stream, but "
-                        + there
-                        + " in the other. Cast one of them."));
   }
 
   private static int timeOf(

@@ -26,20 +26,20 @@ import org.jspecify.annotations.Nullable;
  * The columns of a left row followed by those of a right one, each under a name of its own. A
  * condition is written over these.
  */
-final class PairColumns {
+public final class PairColumns {
   private final List<StreamType> inputs;
   private final List<SharedKey> keys;
   private final StructType schema;
   private final Aliases aliases;
 
   /** A column of {@code keys}: where each side has it, and the type in which they are compared. */
-  record SharedKey(int left, int right, DataType type) {
+  public record SharedKey(int left, int right, DataType type) {
     int in(Side side) {
       return side == Side.LEFT ? left : right;
     }
   }
 
-  PairColumns(List<StreamType> inputs, List<ColumnName> keyNames) {
+  public PairColumns(List<StreamType> inputs, List<ColumnName> keyNames) {
     this.inputs = inputs;
     keys = keyNames.stream().map(key -> sharedKey(key.name())).distinct().toList();
     List<Field> fields = new ArrayList<>();
@@ -71,16 +71,16 @@ final class PairColumns {
     return schema;
   }
 
-  List<SharedKey> keys() {
+  public List<SharedKey> keys() {
     return keys;
   }
 
-  boolean isKey(Side side, int column) {
+  public boolean isKey(Side side, int column) {
     return keys.stream().anyMatch(key -> key.in(side) == column);
   }
 
   /** What a side's column is called in an output that has both sides' columns. */
-  String outputName(Side side, int column) {
+  public String outputName(Side side, int column) {
     String name = input(side).schema().name(column);
     if (!isAmbiguous(side, column)) {
       return name;

@@ -1,7 +1,7 @@
 package dev.segue.operators.join;
 
 /** An input of a join. The ordinal is its number among the step's inputs. */
-enum Side {
+public enum Side {
   LEFT,
   RIGHT;
 

@@ -76,12 +76,12 @@ public record Lineage(
      *
      * @param inTime whether the step never does so with this column
      */
-    public Builder delayed(int input, StreamType type, int column, boolean inTime) {
-      Field field = type.schema().fields().get(column);
+    public Builder delayed(String name, int input, StreamType type, int column, boolean inTime) {
+      Field field = new Field(name, type.schema().type(column));
       return inTime || !type.eventTimes().contains(column)
           ? add(field, new Copy(input, column))
           : add(field, new Generated())
-              .reads(input, List.of(new Expression.ColumnReference(field.name())));
+              .reads(input, List.of(new Expression.ColumnReference(type.schema().name(column))));
     }
 
     public Builder generated(List<Field> more) {
