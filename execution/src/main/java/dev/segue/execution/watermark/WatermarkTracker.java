@@ -48,9 +48,9 @@ public final class WatermarkTracker {
   private final QuietInputs quietInputs;
   private long least;
   private long leastAtLastBatch;
-  
- private @Nullable String holder;
- private @Nullable String quietHolder;
+
+  private @Nullable String holder;
+  private @Nullable String quietHolder;
   private int heldBatches;
   private double heldFromShare;
   private boolean warnedOfPin;
@@ -89,9 +89,9 @@ public final class WatermarkTracker {
       }
       after.put(
           node.id(), marks || (node.keepsState() && !nearest.isEmpty()) ? Set.of(node) : nearest);
- }
- quietInputs = new QuietInputs(plan, stepsById, sequences);
- }
+    }
+    quietInputs = new QuietInputs(plan, stepsById, sequences);
+  }
 
   /** The least of the steps' watermarks, as of the last {@link #advance}. */
   public long least() {
@@ -99,8 +99,8 @@ public final class WatermarkTracker {
   }
 
   /** The file, partition or quiet input that keeps the watermark back, if one does. */
- public @Nullable String holder() {
- return holder == null ? quietHolder : holder;
+  public @Nullable String holder() {
+    return holder == null ? quietHolder : holder;
   }
 
   public List<TimeProbe> probesFor(ActiveSource source) {
@@ -133,8 +133,8 @@ public final class WatermarkTracker {
       warnOfRowsAhead(times.ahead(), step.policy().maxAhead());
     }
     warnIfPinned();
- quietHolder = quietInputs.find(report);
- leastAtLastBatch = least;
+    quietHolder = quietInputs.find(report);
+    leastAtLastBatch = least;
     return all;
   }
 

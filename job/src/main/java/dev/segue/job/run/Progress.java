@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param eventTime {@code min}, {@code avg}, {@code max} and {@code watermark}, where known
  * @param sink all outputs together
  * @param outputs each output by name, in a job that names them
- * @param watermarkHeldBy the file, partition or quiet input that keeps the watermark back, if one does
+ * @param watermarkHeldBy the file, partition or quiet input that keeps the watermark back, if one
+ *     does
  */
 public record Progress(
     String id,

@@ -14,7 +14,8 @@ import java.util.Locale;
  * @param stored the columns that are read
  * @param output its columns in the join's output, in order
  */
-record AsOfInput(String table, StructType schema, ColumnSubset stored, int time, List<Integer> output) {
+record AsOfInput(
+    String table, StructType schema, ColumnSubset stored, int time, List<Integer> output) {
   /** The place of its time among the stored columns. */
   int storedTime() {
     return stored.placeOf(time);

@@ -1,12 +1,10 @@
 package dev.segue.operators.asof;
 
+import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.operators.join.PairColumns;
 import dev.segue.operators.join.Side;
-import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.expressions.cast.Coercion;
 import dev.segue.operators.ordering.ColumnSubset;
 import dev.segue.operators.ordering.PartitionKeys;
-import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.ColumnName;
@@ -21,7 +19,6 @@ import dev.segue.spi.step.StepContext;
 import dev.segue.spi.step.StepDefinition;
 import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.StreamType;
-import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.StructType;
 import java.util.List;
@@ -76,13 +73,17 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
     StructType left = context.input().schema();
     StructType right = other.schema();
     PairColumns pair = new PairColumns(context.inputs(), properties.keys());
-    StructType keys = new StructType(pair.keys().stream().map(key -> new Field(left.name(key.left()), key.type())).toList());
+    StructType keys =
+        new StructType(
+            pair.keys().stream().map(key -> new Field(left.name(key.left()), key.type())).toList());
     int leftTime = timeOf(context.input(), properties.at(), "at", "this stream");
     int rightTime = timeOf(other, properties.since(), "since", "the stream in `with`");
     boolean takesChanges = isKeyedBy(keys.names(), other);
 
     List<Integer> leftColumns =
-        IntStream.concat(pair.keys().stream().mapToInt(PairColumns.SharedKey::left), IntStream.range(0, left.size()))
+        IntStream.concat(
+                pair.keys().stream().mapToInt(PairColumns.SharedKey::left),
+                IntStream.range(0, left.size()))
             .distinct()
             .boxed()
             .toList();
@@ -111,9 +112,11 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
     // A row waits for one of its times, and a version may be of any age. So only that one stays an
     // event time.
     for (int column : leftColumns) {
-      lineage.delayed(pair.outputName(Side.LEFT, column), 0, context.input(), column, column == leftTime);
+      lineage.delayed(
+          pair.outputName(Side.LEFT, column), 0, context.input(), column, column == leftTime);
     }
-    rightColumns.forEach(column -> lineage.delayed(pair.outputName(Side.RIGHT, column), 1, other, column, false));
+    rightColumns.forEach(
+        column -> lineage.delayed(pair.outputName(Side.RIGHT, column), 1, other, column, false));
 
     AsOfInput rows =
         new AsOfInput(

@@ -71,7 +71,9 @@ final class GroupTopPlanner {
     // A row may leave long after its time, so only the time that closes its group stays an event
     // time.
     IntStream.range(0, schema.size())
-        .forEach(column -> lineage.delayed(schema.name(column), 0, input, column, column == closingColumn));
+        .forEach(
+            column ->
+                lineage.delayed(schema.name(column), 0, input, column, column == closingColumn));
     lineage.generated(ranks).reads(0, changes == null ? List.of() : changes.keyIn(schema));
 
     ColumnSubset stored = ColumnSubset.of(schema, context::isUsed, per);

@@ -82,7 +82,7 @@ public record SourceTrace(Operation.Scan scan, @Nullable Expression expression) 
       for (int input = 0; here != null && input < node.inputs().size(); input++) {
         Optional<Expression> before = before(node, input, here);
         boolean isMadeAnew =
-            node.keepsState()
+            (node.keepsState() || node.effect(RowEffect.AddsWindow.class).isPresent())
                 && before.isEmpty()
                 && (here.isPresent() || node.effect(RowEffect.Aggregates.class).isPresent());
         if (!isMadeAnew) {
