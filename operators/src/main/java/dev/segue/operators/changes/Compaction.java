@@ -27,7 +27,7 @@ final class Compaction extends Operator {
   private final StructType schema;
   private final Changes changes;
   private final UnaryOperator<Batch> ending;
-  private LastChanges last = new LastChanges();
+  private final LastChanges last = new LastChanges();
   private @Nullable Patches patches;
 
   /** The ending makes the step's output of those changes. */
@@ -60,7 +60,6 @@ final class Compaction extends Operator {
   @Override
   public void finish(OperatorContext context) throws IOException {
     last.drain(rows -> emit(rows, context));
-    last = new LastChanges();
     patches = null;
   }
 
