@@ -187,24 +187,34 @@ final class MemoryGroup implements GroupStore {
     return (alive[entry >> BLOCK_BITS] & (1L << entry)) != 0;
   }
 
+  int keyLength(int entry) {
+    return keyLengths[entry];
+  }
+
+  /** Eight bytes of an entry's key, as {@link SortedRuns#word} gives them. */
+  long word(int entry, int offset) {
+    return SortedRuns.word(data, starts[entry] + offset, keyLengths[entry] - offset);
+  }
+
   int compare(int entry, int other) {
-    return Arrays.compareUnsigned(
-        data,
-        starts[entry],
-        starts[entry] + keyLengths[entry],
-        data,
-        starts[other],
-        starts[other] + keyLengths[other]);
+    return compare(entry, data, starts[other], keyLengths[other]);
   }
 
   int compare(int entry, StateKey key) {
-    return Arrays.compareUnsigned(
-        data,
-        starts[entry],
-        starts[entry] + keyLengths[entry],
-        key.array(),
-        key.start(),
-        key.start() + key.length());
+    return compare(entry, key.array(), key.start(), key.length());
+  }
+
+  /** Keys are short, so a word at a time is quicker than the library's comparison. */
+  private int compare(int entry, byte[] key, int start, int length) {
+    for (int offset = 0; offset < Math.min(length, keyLengths[entry]); offset += Long.BYTES) {
+      int order =
+          Long.compareUnsigned(
+              word(entry, offset), SortedRuns.word(key, start + offset, length - offset));
+      if (order != 0) {
+        return order;
+      }
+    }
+    return keyLengths[entry] - length;
   }
 
   @Override

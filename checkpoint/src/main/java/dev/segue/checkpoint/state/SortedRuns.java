@@ -1,13 +1,15 @@
 package dev.segue.checkpoint.state;
 
+import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.state.StateKey;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entries of a {@link MemoryGroup} in key order, for scans. New entries are sorted into a run
- * when a scan first needs them, and runs of similar length are merged, so there are only a few.
+ * when a scan first needs them, and runs of similar length are merged, so there are only a few. A
+ * run keeps each key's first word, which decides most comparisons without a visit to the key.
  */
 final class SortedRuns {
   static final int NO_ENTRY = -1;
@@ -20,19 +22,38 @@ final class SortedRuns {
     this.group = group;
   }
 
+  /**
+   * Up to eight bytes as an unsigned number that sorts as they do. Zeros stand for those beyond a
+   * length.
+   */
+  static long word(byte[] bytes, int start, int length) {
+    if (length >= Long.BYTES) {
+      return Long.reverseBytes(LittleEndian.readLong(bytes, start));
+    }
+    long word = 0;
+    for (int index = 0; index < length; index++) {
+      word |= (bytes[start + index] & 0xffL) << (Long.SIZE - Byte.SIZE * (index + 1));
+    }
+    return word;
+  }
+
   /** Starts a scan at the first key that is not less than one. There is one scan at a time. */
   void seek(StateKey from) {
-    sortNewEntries();
-    for (Run run : runs) {
-      run.seek(from);
+    if (sortedEntries < group.entryCount()) {
+      sortNewEntries();
+    }
+    long head = word(from.array(), from.start(), from.length());
+    for (int index = 0; index < runs.size(); index++) {
+      runs.get(index).seek(from, head);
     }
   }
 
   /** The scan's next living entry. */
   int next() {
     Run least = null;
-    for (Run run : runs) {
-      if (run.hasEntry() && (least == null || group.compare(run.entry(), least.entry()) < 0)) {
+    for (int index = 0; index < runs.size(); index++) {
+      Run run = runs.get(index);
+      if (run.hasEntry() && (least == null || run.isBefore(run.position, least, least.position))) {
         least = run;
       }
     }
@@ -40,61 +61,70 @@ final class SortedRuns {
   }
 
   private void sortNewEntries() {
-    if (sortedEntries == group.entryCount()) {
-      return;
+    int[] entries = new int[group.entryCount() - sortedEntries];
+    int count = 0;
+    for (; sortedEntries < group.entryCount(); sortedEntries++) {
+      if (group.isAlive(sortedEntries)) {
+        entries[count++] = sortedEntries;
+      }
     }
-    int[] entries = sorted(sortedEntries, group.entryCount());
-    sortedEntries = group.entryCount();
-    while (!runs.isEmpty() && runs.get(runs.size() - 1).entries.length <= 4L * entries.length) {
-      entries = merged(runs.remove(runs.size() - 1).entries, entries);
+    Run run = new Run(entries, new KeySorter(group, entries, count).sort(), count);
+    while (!runs.isEmpty() && runs.get(runs.size() - 1).size <= 4L * run.size) {
+      run = merged(runs.remove(runs.size() - 1), run);
     }
-    if (entries.length > 0) {
-      runs.add(new Run(entries));
+    if (run.size > 0) {
+      runs.add(run);
     }
-  }
-
-  private int[] sorted(int from, int to) {
-    int middle = (from + to) >>> 1;
-    return to - from == 1 ? new int[] {from} : merged(sorted(from, middle), sorted(middle, to));
   }
 
   /** Merges two runs, and leaves out their dead entries. */
-  private int[] merged(int[] left, int[] right) {
-    int[] all = new int[left.length + right.length];
-    int count = 0;
+  private Run merged(Run left, Run right) {
+    left.dropDead();
+    int[] entries = new int[left.size + right.size];
+    long[] heads = new long[entries.length];
     int inLeft = 0;
     int inRight = 0;
-    while (inLeft < left.length || inRight < right.length) {
+    for (int index = 0; index < entries.length; index++) {
       boolean takesLeft =
-          inRight == right.length
-              || (inLeft < left.length && group.compare(left[inLeft], right[inRight]) <= 0);
-      int entry = takesLeft ? left[inLeft++] : right[inRight++];
-      if (group.isAlive(entry)) {
-        all[count++] = entry;
-      }
+          inRight == right.size || (inLeft < left.size && left.isBefore(inLeft, right, inRight));
+      entries[index] = takesLeft ? left.entries[inLeft] : right.entries[inRight];
+      heads[index] = takesLeft ? left.heads[inLeft++] : right.heads[inRight++];
     }
-    return count == all.length ? all : Arrays.copyOf(all, count);
+    return new Run(entries, heads, entries.length);
   }
 
   private final class Run {
     private final int[] entries;
+    private final long[] heads;
+    private int size;
 
     /** For a dead entry, how many after it are known to be dead too. Scans jump over them. */
-    private final int[] deadAfter;
+    private int @Nullable [] deadAfter;
 
     private int position;
 
-    Run(int[] entries) {
+    Run(int[] entries, long[] heads, int size) {
       this.entries = entries;
-      deadAfter = new int[entries.length];
+      this.heads = heads;
+      this.size = size;
     }
 
-    void seek(StateKey from) {
+    boolean isBefore(int index, Run other, int otherIndex) {
+      long head = heads[index];
+      long otherHead = other.heads[otherIndex];
+      return head == otherHead
+          ? group.compare(entries[index], other.entries[otherIndex]) < 0
+          : Long.compareUnsigned(head, otherHead) < 0;
+    }
+
+    void seek(StateKey from, long head) {
       int low = 0;
-      int high = entries.length;
+      int high = size;
       while (low < high) {
         int middle = (low + high) >>> 1;
-        if (group.compare(entries[middle], from) < 0) {
+        if (heads[middle] == head
+            ? group.compare(entries[middle], from) < 0
+            : Long.compareUnsigned(heads[middle], head) < 0) {
           low = middle + 1;
         } else {
           high = middle;
@@ -104,27 +134,38 @@ final class SortedRuns {
     }
 
     boolean hasEntry() {
-      return position < entries.length;
-    }
-
-    int entry() {
-      return entries[position];
+      return position < size;
     }
 
     int take() {
-      int taken = entry();
+      int taken = entries[position];
       moveTo(position + 1);
       return taken;
     }
 
+    /** Prepares it for a merge, after which it is not scanned again. */
+    void dropDead() {
+      int kept = 0;
+      for (int index = 0; index < size; index++) {
+        if (group.isAlive(entries[index])) {
+          entries[kept] = entries[index];
+          heads[kept++] = heads[index];
+        }
+      }
+      size = kept;
+    }
+
     private void moveTo(int first) {
       position = first;
-      while (hasEntry() && !group.isAlive(entry())) {
+      if (!hasEntry() || group.isAlive(entries[position])) {
+        return;
+      } else if (deadAfter == null) {
+        deadAfter = new int[size];
+      }
+      while (hasEntry() && !group.isAlive(entries[position])) {
         position += 1 + deadAfter[position];
       }
-      if (position > first) {
-        deadAfter[first] = position - first - 1;
-      }
+      deadAfter[first] = position - first - 1;
     }
   }
 }

@@ -29,12 +29,14 @@ final class PartitionedInput {
 
   private static final class Page {
     private final Batch rows;
+    private final Vector[] columns;
     private final long[] groups;
     private final Vector sender;
     private int next;
 
     Page(Batch rows, int sender) {
       this.rows = rows;
+      this.columns = rows.columns().toArray(Vector[]::new);
       this.groups = ((LongVector) rows.column(rows.columns().size() - 1)).values();
       this.sender = new LongVector(Primitive.INT, 1, new long[] {sender}, null);
     }
@@ -114,17 +116,15 @@ final class PartitionedInput {
 
   private Vector gather(
       int column, DataType type, int firstPage, int endPage, int[] ends, int count) {
-    if (pages.subList(firstPage, endPage).stream()
-        .anyMatch(page -> page.rows.column(column) instanceof NullVector)) {
-      return new NullVector(count);
-    }
+
     VectorBuilder values = VectorBuilder.of(type, count);
     for (int index = firstPage; index < endPage; index++) {
       Page page = pages.get(index);
-      Vector source = page.rows.column(column);
-      for (int row = page.next; row < ends[index]; row++) {
-        values.appendFrom(source, row);
+      Vector source = page.columns[column];
+      if (source instanceof NullVector) {
+        return new NullVector(count);
       }
+      values.appendRange(source, page.next, ends[index]);
     }
     return values.build();
   }

@@ -16,6 +16,7 @@ import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Slices;
 import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -82,6 +83,18 @@ final class RowOutput implements PartitionedOutput {
     return new Batch(columns, rows.size(), null, rows.kinds());
   }
 
+  /**
+   * A receiver reads a page long after it has left the cache, and only a few rows at a time, so
+   * those rows' keys should lie together.
+   */
+  private Batch withKeysInOrder(Batch page) {
+    VectorBuilder keyBytes = VectorBuilder.of(Primitive.BINARY, page.size());
+    keyBytes.appendRange(page.column(width), 0, page.size());
+    List<Vector> columns = new ArrayList<>(page.columns());
+    columns.set(width, keyBytes.build());
+    return page.withColumns(columns);
+  }
+
   /** A counting sort by group keeps each group's rows in read order. */
   private void route(Batch rows) throws IOException {
     long[] groups = ((LongVector) rows.column(width + 1)).values();
@@ -103,7 +116,7 @@ final class RowOutput implements PartitionedOutput {
               order,
               firstOfGroup[ranges.firstGroup(receiver)],
               firstOfGroup[ranges.firstGroup(receiver + 1)]);
-      task.write(KeyRanges.bucketOf(receiver), rows.select(share, share.length));
+      task.write(KeyRanges.bucketOf(receiver), withKeysInOrder(rows.select(share, share.length)));
     }
   }
 }

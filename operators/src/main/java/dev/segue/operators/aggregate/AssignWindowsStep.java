@@ -20,6 +20,8 @@ import dev.segue.spi.vector.LongBuilder;
 import dev.segue.spi.vector.StructBuilder;
 import dev.segue.spi.vector.Vector;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -56,7 +58,10 @@ public final class AssignWindowsStep extends StepDefinition<AssignWindowsStep.Pr
     StepPlan plan =
         StepPlan.of(columns, () -> new Assignment(input, type, windowing.newAssigner(compiler)));
     return Grouping.isEventTime(call.arguments().get(0), context)
-        ? plan.withEffect(new RowEffect.AddsWindow(input.schema().size()))
+        ? plan.withEffect(
+            new RowEffect.AddsWindow(
+                input.schema().size(),
+                Duration.of(((FixedWindows) windowing).size(), ChronoUnit.MICROS)))
         : plan;
   }
 

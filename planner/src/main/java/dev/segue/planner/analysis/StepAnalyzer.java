@@ -42,7 +42,7 @@ final class StepAnalyzer {
   PlanNode analyse(List<Component> steps, PlanNode input, Scope scope, Placement placement) {
     PlanNode last = input;
     for (Component step : steps) {
-      last = analyse(step, last, scope, placement);
+      last = AliasTracker.withPlainNames(analyse(step, last, scope, placement), planner);
     }
     return last;
   }

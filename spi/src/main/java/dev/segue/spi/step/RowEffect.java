@@ -2,6 +2,7 @@ package dev.segue.spi.step;
 
 import dev.segue.spi.expression.Expression;
 import java.io.Serializable;
+import java.time.Duration;
 
 /** What a step does to its first input's rows. */
 public sealed interface RowEffect extends Serializable {
@@ -13,6 +14,9 @@ public sealed interface RowEffect extends Serializable {
 
   /** It may give several rows for one, so it cannot keep a change stream. */
   record Repeats() implements RowEffect {}
+
+  /** It passes all rows on, and gives their columns an alias. */
+  record Qualifies(String alias) implements RowEffect {}
 
   /** All that it does is keep the rows for which a condition is true. */
   record Filters(Expression condition) implements RowEffect {}
@@ -30,8 +34,10 @@ public sealed interface RowEffect extends Serializable {
   /**
    * It gives each row once for each of its windows, in a column that follows from an event time,
    * and so is one too.
+   *
+   * @param length that of each window
    */
-  record AddsWindow(int column) implements RowEffect {}
+  record AddsWindow(int column, Duration length) implements RowEffect {}
 
   /** It passes all rows on, and starts a watermark that follows one of their columns. */
   record MarksEventTime(int column, WatermarkPolicy policy) implements RowEffect {}

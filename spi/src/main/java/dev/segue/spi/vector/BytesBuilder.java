@@ -74,6 +74,17 @@ public final class BytesBuilder extends VectorBuilder {
   }
 
   @Override
+  void appendRows(Vector source, int from, int to) {
+    BytesVector bytes = (BytesVector) source;
+    int[] ids = bytes.ids();
+    Slices slices = bytes.slices();
+    for (int row = from; row < to; row++) {
+      int entry = ids == null ? row : ids[row];
+      append(slices.data(), slices.starts()[entry], slices.lengths()[entry]);
+    }
+  }
+
+  @Override
   void discardFrom(int row) {
     if (row < size) {
       used = starts[row];

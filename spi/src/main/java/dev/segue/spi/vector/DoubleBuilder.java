@@ -43,6 +43,16 @@ public final class DoubleBuilder extends VectorBuilder {
   }
 
   @Override
+  void appendRows(Vector source, int from, int to) {
+    int end = size + to - from;
+    if (end > values.length) {
+      values = Arrays.copyOf(values, Math.max(end, Math.max(capacity, size * 2)));
+    }
+    System.arraycopy(((DoubleVector) source).values(), from, values, size, to - from);
+    size = end;
+  }
+
+  @Override
   Vector take(boolean @Nullable [] nullRows) {
     Vector vector = new DoubleVector(type, size, values, nullRows);
     values = NONE;

@@ -38,6 +38,16 @@ public final class LongBuilder extends VectorBuilder {
   }
 
   @Override
+  void appendRows(Vector source, int from, int to) {
+    int end = size + to - from;
+    if (end > values.length) {
+      values = Arrays.copyOf(values, Math.max(end, Math.max(capacity, size * 2)));
+    }
+    System.arraycopy(((LongVector) source).values(), from, values, size, to - from);
+    size = end;
+  }
+
+  @Override
   Vector take(boolean @Nullable [] nullRows) {
     Vector vector = new LongVector(type, size, values, nullRows);
     values = NONE;

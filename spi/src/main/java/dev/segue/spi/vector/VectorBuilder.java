@@ -85,6 +85,17 @@ public abstract sealed class VectorBuilder
     }
   }
 
+  /** Appends the rows from one up to another of a vector of the same type. */
+  public final void appendRange(Vector source, int from, int to) {
+    if (source.nulls() == null) {
+      appendRows(source, from, to);
+      return;
+    }
+    for (int row = from; row < to; row++) {
+      appendFrom(source, row);
+    }
+  }
+
   /** Takes back all but the first rows, and any half-built row, as after a bad record. */
   public final void truncate(int rows) {
     if (nulls != null && rows < nulls.length) {
@@ -108,6 +119,13 @@ public abstract sealed class VectorBuilder
   abstract void appendBoxed(Object value);
 
   abstract void appendRow(Vector source, int row);
+
+  /** Appends some rows, of which none is null. */
+  void appendRows(Vector source, int from, int to) {
+    for (int row = from; row < to; row++) {
+      appendRow(source, row);
+    }
+  }
 
   /** Frees what the rows from this one on hold beyond their own slots. */
   void discardFrom(int row) {}

@@ -17,6 +17,8 @@ final class GraphDrawer {
       List.of(
           Filter::draw,
           Union::draw,
+          Join::draw,
+          Join::draw,
           EventTimeMark::draw,
           Deduplicate::draw,
           Deduplicate::draw,
@@ -60,6 +62,10 @@ final class GraphDrawer {
     return new Graph(edges, written);
   }
 
+  int mostRowsAFile() {
+    return mostRowsAFile;
+  }
+
   Random random() {
     return random;
   }
@@ -73,7 +79,9 @@ final class GraphDrawer {
   /** A second input: a source of its own or any edge, even the first input. */
   Edge otherInput() {
     List<Edge> open = appending();
-    return sources < MOST_SOURCES && random.nextBoolean()
+    return sources < MOST_SOURCES
+            && mostRowsAFile <= Reading.MOST_ROWS_OF_ALIGNED_FILE
+            && random.nextBoolean()
         ? addSource()
         : open.get(random.nextInt(open.size()));
   }
