@@ -1,274 +1,358 @@
+// FunctionReferenceTest writes this file from the functions' definitions.
 package dev.segue.api;
 
 import static dev.segue.api.Column.call;
-import static dev.segue.api.Column.named;
 
-import dev.segue.spi.expression.Expression;
+import org.jspecify.annotations.Nullable;
 
-/** The part of {@link Functions} that aggregates and groups. */
-public abstract sealed class AggregateFunctions extends WindowFunctions permits TimeFunctions {
+/** The part of {@link Functions} for the other aggregates. */
+public abstract sealed class AggregateFunctions extends StatisticalFunctions
+    permits CalendarFunctions {
   AggregateFunctions() {}
 
-  /** The number of values that are not null. */
-  public static Column count(Column value) {
-    return call("count", value);
+  /** The number of rows, or of those with no null argument. */
+  public static Column count(Column x) {
+    return call("count", x);
   }
 
-  /** The number of values that are not null; {@code "*"} counts rows. */
+  /** SQL's {@code count(*), count([distinct] x, ...)}. */
   public static Column count(String column) {
-    return count(named(column));
+    return call("count", Column.named(column));
   }
 
-  /** The number of distinct values. */
-  public static Column count_distinct(Column value, Column... more) {
-    return distinct(call("count", Column.prepend(value, more)));
-  }
-
-  /** The same as {@link #count_distinct}. */
-  public static Column countDistinct(Column value, Column... more) {
-    return count_distinct(value, more);
-  }
-
-  /** The same as {@link #count_distinct}. */
-  public static Column countDistinct(String column, String... more) {
-    return distinct(call("count", (Object[]) named(column, more)));
-  }
-
-  /** The number of rows that meet a condition. */
+  /** The number of rows where it is true. */
   public static Column count_if(Column condition) {
     return call("count_if", condition);
   }
 
-  /** The sum. */
-  public static Column sum(Column value) {
-    return call("sum", value);
+  /** The total: a bigint, a double, or a decimal with ten more digits. */
+  public static Column sum(Column x) {
+    return call("sum", x);
   }
 
-  /** The sum. */
+  /** SQL's {@code sum(x)}. */
   public static Column sum(String column) {
-    return sum(named(column));
+    return call("sum", Column.named(column));
   }
 
-  /** The mean. */
-  public static Column avg(Column value) {
-    return call("avg", value);
+  /** The mean: a double, or a decimal with four more places. */
+  public static Column avg(Column x) {
+    return call("avg", x);
   }
 
-  /** The mean. */
+  /** SQL's {@code avg(x)}. */
   public static Column avg(String column) {
-    return avg(named(column));
+    return call("avg", Column.named(column));
   }
 
-  /** The same as {@link #avg(Column)}. */
-  public static Column mean(Column value) {
-    return avg(value);
+  /** The same as {@code avg}. */
+  public static Column mean(Column x) {
+    return call("mean", x);
   }
 
-  /** The same as {@link #avg(String)}. */
+  /** The same as {@code avg}. */
   public static Column mean(String column) {
-    return avg(column);
+    return call("mean", Column.named(column));
+  }
+
+  /** The total, or null if it overflows. */
+  public static Column try_sum(Column x) {
+    return call("try_sum", x);
+  }
+
+  /** SQL's {@code try_sum(x)}. */
+  public static Column try_sum(String column) {
+    return call("try_sum", Column.named(column));
+  }
+
+  /** The mean, or null if it overflows. */
+  public static Column try_avg(Column x) {
+    return call("try_avg", x);
+  }
+
+  /** SQL's {@code try_avg(x)}. */
+  public static Column try_avg(String column) {
+    return call("try_avg", Column.named(column));
   }
 
   /** The least value. */
-  public static Column min(Column value) {
-    return call("min", value);
+  public static Column min(Column x) {
+    return call("min", x);
   }
 
-  /** The least value. */
+  /** SQL's {@code min(x)}. */
   public static Column min(String column) {
-    return min(named(column));
+    return call("min", Column.named(column));
   }
 
   /** The greatest value. */
-  public static Column max(Column value) {
-    return call("max", value);
+  public static Column max(Column x) {
+    return call("max", x);
   }
 
-  /** The greatest value. */
+  /** SQL's {@code max(x)}. */
   public static Column max(String column) {
-    return max(named(column));
+    return call("max", Column.named(column));
   }
 
-  /** The value of the row whose order is least. */
-  public static Column min_by(Column value, Column order) {
-    return call("min_by", value, order);
+  /** {@code x} in the row with the least {@code y}; of equals, the last. */
+  public static Column min_by(Column x, Column y) {
+    return call("min_by", x, y);
   }
 
-  /** The value of the row whose order is greatest. */
-  public static Column max_by(Column value, Column order) {
-    return call("max_by", value, order);
+  /** {@code x} in the row with the greatest {@code y}; of equals, the last. */
+  public static Column max_by(Column x, Column y) {
+    return call("max_by", x, y);
   }
 
-  /** The first value in read order. */
-  public static Column first(Column value) {
-    return call("first", value);
+  /** The value in the first row. */
+  public static Column first(Column x) {
+    return call("first", x);
   }
 
-  /** The first value in read order. */
+  /** SQL's {@code first(x[, ignoreNulls])}. */
+  public static Column first(Column x, @Nullable Object ignoreNulls) {
+    return call("first", x, ignoreNulls);
+  }
+
+  /** SQL's {@code first(x[, ignoreNulls])}. */
   public static Column first(String column) {
-    return first(named(column));
+    return call("first", Column.named(column));
   }
 
-  /** The first value in read order, perhaps passing over nulls. */
-  public static Column first(Column value, boolean ignoreNulls) {
-    return call("first", value, ignoreNulls);
-  }
-
-  /** The first value in read order, perhaps passing over nulls. */
+  /** SQL's {@code first(x[, ignoreNulls])}. */
   public static Column first(String column, boolean ignoreNulls) {
-    return first(named(column), ignoreNulls);
+    return call("first", Column.named(column), ignoreNulls);
   }
 
-  /** The last value in read order. */
-  public static Column last(Column value) {
-    return call("last", value);
+  /** SQL's {@code first(x[, ignoreNulls])}. */
+  public static Column first(Column x, boolean ignoreNulls) {
+    return call("first", x, ignoreNulls);
   }
 
-  /** The last value in read order. */
+  /** The same as {@code first}. */
+  public static Column first_value(Column x) {
+    return call("first_value", x);
+  }
+
+  /** The same as {@code first}. */
+  public static Column first_value(Column x, @Nullable Object ignoreNulls) {
+    return call("first_value", x, ignoreNulls);
+  }
+
+  /** The same as {@code first}. */
+  public static Column first_value(String column) {
+    return call("first_value", Column.named(column));
+  }
+
+  /** The same as {@code first}. */
+  public static Column first_value(String column, boolean ignoreNulls) {
+    return call("first_value", Column.named(column), ignoreNulls);
+  }
+
+  /** The same as {@code first}. */
+  public static Column first_value(Column x, boolean ignoreNulls) {
+    return call("first_value", x, ignoreNulls);
+  }
+
+  /** The same as {@code first}. */
+  public static Column any_value(Column x) {
+    return call("any_value", x);
+  }
+
+  /** The same as {@code first}. */
+  public static Column any_value(Column x, @Nullable Object ignoreNulls) {
+    return call("any_value", x, ignoreNulls);
+  }
+
+  /** The same as {@code first}. */
+  public static Column any_value(String column) {
+    return call("any_value", Column.named(column));
+  }
+
+  /** The same as {@code first}. */
+  public static Column any_value(String column, boolean ignoreNulls) {
+    return call("any_value", Column.named(column), ignoreNulls);
+  }
+
+  /** The same as {@code first}. */
+  public static Column any_value(Column x, boolean ignoreNulls) {
+    return call("any_value", x, ignoreNulls);
+  }
+
+  /** The value in the last row. */
+  public static Column last(Column x) {
+    return call("last", x);
+  }
+
+  /** SQL's {@code last(x[, ignoreNulls])}. */
+  public static Column last(Column x, @Nullable Object ignoreNulls) {
+    return call("last", x, ignoreNulls);
+  }
+
+  /** SQL's {@code last(x[, ignoreNulls])}. */
   public static Column last(String column) {
-    return last(named(column));
+    return call("last", Column.named(column));
   }
 
-  /** The last value in read order, perhaps passing over nulls. */
-  public static Column last(Column value, boolean ignoreNulls) {
-    return call("last", value, ignoreNulls);
-  }
-
-  /** The last value in read order, perhaps passing over nulls. */
+  /** SQL's {@code last(x[, ignoreNulls])}. */
   public static Column last(String column, boolean ignoreNulls) {
-    return last(named(column), ignoreNulls);
+    return call("last", Column.named(column), ignoreNulls);
   }
 
-  /** The sample standard deviation. */
-  public static Column stddev(Column value) {
-    return call("stddev", value);
+  /** SQL's {@code last(x[, ignoreNulls])}. */
+  public static Column last(Column x, boolean ignoreNulls) {
+    return call("last", x, ignoreNulls);
   }
 
-  /** The sample standard deviation. */
-  public static Column stddev(String column) {
-    return stddev(named(column));
+  /** The same as {@code last}. */
+  public static Column last_value(Column x) {
+    return call("last_value", x);
   }
 
-  /** The sample variance. */
-  public static Column variance(Column value) {
-    return call("variance", value);
+  /** The same as {@code last}. */
+  public static Column last_value(Column x, @Nullable Object ignoreNulls) {
+    return call("last_value", x, ignoreNulls);
   }
 
-  /** The sample variance. */
-  public static Column variance(String column) {
-    return variance(named(column));
+  /** The same as {@code last}. */
+  public static Column last_value(String column) {
+    return call("last_value", Column.named(column));
   }
 
-  /** The same as {@link #stddev(Column)}. */
-  public static Column stddev_samp(Column value) {
-    return stddev(value);
+  /** The same as {@code last}. */
+  public static Column last_value(String column, boolean ignoreNulls) {
+    return call("last_value", Column.named(column), ignoreNulls);
   }
 
-  /** The same as {@link #variance(Column)}. */
-  public static Column var_samp(Column value) {
-    return variance(value);
+  /** The same as {@code last}. */
+  public static Column last_value(Column x, boolean ignoreNulls) {
+    return call("last_value", x, ignoreNulls);
   }
 
-  /** The population standard deviation. */
-  public static Column stddev_pop(Column value) {
-    return call("stddev_pop", value);
+  /** Whether all are true. */
+  public static Column bool_and(Column condition) {
+    return call("bool_and", condition);
   }
 
-  /** The population variance. */
-  public static Column var_pop(Column value) {
-    return call("var_pop", value);
+  /** The same as {@code bool_and}. */
+  public static Column every(Column condition) {
+    return call("every", condition);
   }
 
-  /** Whether all values are true. */
-  public static Column bool_and(Column value) {
-    return call("bool_and", value);
+  /** Whether any is true. */
+  public static Column bool_or(Column condition) {
+    return call("bool_or", condition);
   }
 
-  /** Whether any value is true. */
-  public static Column bool_or(Column value) {
-    return call("bool_or", value);
+  /** The same as {@code bool_or}. */
+  public static Column any(Column condition) {
+    return call("any", condition);
   }
 
-  /** The values that are not null, as an array. */
-  public static Column collect_list(Column value) {
-    return call("collect_list", value);
+  /** The same as {@code bool_or}. */
+  public static Column some(Column condition) {
+    return call("some", condition);
   }
 
-  /** The values that are not null, as an array. */
+  /** The bits that all have. */
+  public static Column bit_and(Column x) {
+    return call("bit_and", x);
+  }
+
+  /** The bits that any has. */
+  public static Column bit_or(Column x) {
+    return call("bit_or", x);
+  }
+
+  /** The bits that an odd number have. */
+  public static Column bit_xor(Column x) {
+    return call("bit_xor", x);
+  }
+
+  /** The values, in order of arrival. */
+  public static Column collect_list(Column x) {
+    return call("collect_list", x);
+  }
+
+  /** SQL's {@code collect_list(x)}. */
   public static Column collect_list(String column) {
-    return collect_list(named(column));
+    return call("collect_list", Column.named(column));
   }
 
-  /** The distinct values that are not null, as an array. */
-  public static Column collect_set(Column value) {
-    return call("collect_set", value);
+  /** The same as {@code collect_list}. */
+  public static Column array_agg(Column x) {
+    return call("array_agg", x);
   }
 
-  /** The distinct values that are not null, as an array. */
+  /** The same as {@code collect_list}. */
+  public static Column array_agg(String column) {
+    return call("array_agg", Column.named(column));
+  }
+
+  /** The distinct values. */
+  public static Column collect_set(Column x) {
+    return call("collect_set", x);
+  }
+
+  /** SQL's {@code collect_set(x)}. */
   public static Column collect_set(String column) {
-    return collect_set(named(column));
+    return call("collect_set", Column.named(column));
   }
 
-  /** About the number of distinct values. */
-  public static Column approx_count_distinct(Column value) {
-    return call("approx_count_distinct", value);
+  /** The strings joined, by default in order of arrival. */
+  public static Column listagg(Column s) {
+    return call("listagg", s);
   }
 
-  /** About the number of distinct values. */
-  public static Column approx_count_distinct(String column) {
-    return approx_count_distinct(named(column));
+  /** SQL's {@code listagg(s[, separator]) [within group (order by y, ...)]}. */
+  public static Column listagg(Column s, @Nullable Object separator) {
+    return call("listagg", s, separator);
   }
 
-  /** About the number of distinct values, with a relative standard deviation. */
-  public static Column approx_count_distinct(Column value, double deviation) {
-    return call("approx_count_distinct", value, deviation);
+  /** The same as {@code listagg}. */
+  public static Column string_agg(Column s) {
+    return call("string_agg", s);
+  }
+
+  /** The same as {@code listagg}. */
+  public static Column string_agg(Column s, @Nullable Object separator) {
+    return call("string_agg", s, separator);
   }
 
   /**
-   * The least of each group's greatest value: a safe cut for an archive whose partitions end at
-   * different times.
+   * The number of distinct values: exact to 512, then with a standard error of at most 1.7%, in 4
+   * KiB.
    */
-  public static Column min_of_max(Column value, Column group) {
-    return call("min_of_max", value, group);
+  public static Column approx_count_distinct(Column x) {
+    return call("approx_count_distinct", x);
   }
 
-  /** The {@code startingOffsets} that follow an archive which kept Kafka's coordinates. */
+  /** SQL's {@code approx_count_distinct(x[, error])}. */
+  public static Column approx_count_distinct(String column) {
+    return call("approx_count_distinct", Column.named(column));
+  }
+
+  /** SQL's {@code approx_count_distinct(x[, error])}. */
+  public static Column approx_count_distinct(Column x, double error) {
+    return call("approx_count_distinct", x, error);
+  }
+
+  /** SQL's {@code approx_count_distinct(x[, error])}. */
+  public static Column approx_count_distinct(String column, double error) {
+    return call("approx_count_distinct", Column.named(column), error);
+  }
+
+  /**
+   * The least of each partition's greatest {@code x}: a safe cut for an archive whose partitions
+   * end at different times.
+   */
+  public static Column min_of_max(Column x, Column partition) {
+    return call("min_of_max", x, partition);
+  }
+
+  /** Kafka's {@code startingOffsets} for what follows these records. */
   public static Column next_offsets(Column topic, Column partition, Column offset) {
     return call("next_offsets", topic, partition, offset);
-  }
-
-  /** Tumbling windows, for {@code groupBy}. */
-  public static Column window(Column time, String size) {
-    return call("window", time, size);
-  }
-
-  /** Sliding windows, for {@code groupBy}. */
-  public static Column window(Column time, String size, String slide) {
-    return call("window", time, size, slide);
-  }
-
-  /** Sliding windows that start at an offset, for {@code groupBy}. */
-  public static Column window(Column time, String size, String slide, String offset) {
-    return call("window", time, size, slide, offset);
-  }
-
-  /** Windows whose size, and perhaps slide and offset, are params. */
-  public static Column window(Column time, Column size, Column... slideAndOffset) {
-    return call("window", Column.prepend(time, Column.prepend(size, slideAndOffset)));
-  }
-
-  /** Sessions that end after a gap, for {@code groupBy}. */
-  public static Column session_window(Column time, String gap) {
-    return call("session_window", time, gap);
-  }
-
-  /** Sessions that end after a gap, for {@code groupBy}. */
-  public static Column session_window(Column time, Column gap) {
-    return call("session_window", time, gap);
-  }
-
-  private static Column distinct(Column aggregate) {
-    Expression.Call call = (Expression.Call) aggregate.expression();
-    return new Column(new Expression.Call(call.name(), call.arguments(), true, null));
   }
 }

@@ -57,6 +57,21 @@ public final class Column {
     return call("%", this, other);
   }
 
+  /** The bits that both have. */
+  public Column bitwiseAND(@Nullable Object other) {
+    return call("&", this, other);
+  }
+
+  /** The bits that either has. */
+  public Column bitwiseOR(@Nullable Object other) {
+    return call("|", this, other);
+  }
+
+  /** The bits that only one has. */
+  public Column bitwiseXOR(@Nullable Object other) {
+    return call("^", this, other);
+  }
+
   /** Equality; null if either side is. */
   public Column equalTo(@Nullable Object other) {
     return call("=", this, other);
@@ -194,7 +209,7 @@ public final class Column {
     return as(new String[] {name});
   }
 
-  /** It under several names, for {@code explode} of a map. */
+  /** It under several names, for a generator such as {@code explode} of a map. */
   public Column as(String[] names) {
     return new Column(new Expression.Alias(value(), List.of(names)));
   }
@@ -330,7 +345,7 @@ public final class Column {
                 .toArray(Expression[]::new)));
   }
 
-  static @Nullable Object[] prepend(Object first, @Nullable Object[] rest) {
+  static @Nullable Object[] prepend(@Nullable Object first, @Nullable Object[] rest) {
     return Stream.concat(Stream.of(first), Arrays.stream(rest)).toArray();
   }
 

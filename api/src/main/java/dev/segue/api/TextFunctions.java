@@ -1,183 +1,259 @@
+// FunctionReferenceTest writes this file from the functions' definitions.
 package dev.segue.api;
 
 import static dev.segue.api.Column.call;
 
-/** The part of {@link Functions} for text and bytes. Positions count from 1. */
-public abstract sealed class TextFunctions extends TimeFunctions permits Functions {
+import org.jspecify.annotations.Nullable;
+
+/** The part of {@link Functions} for text and patterns. */
+public abstract sealed class TextFunctions extends EditingFunctions permits MathFunctions {
   TextFunctions() {}
 
-  /** The number of characters, or of bytes. */
-  public static Column length(Column text) {
-    return call("length", text);
+  /** The number of characters, or of bytes for binary. */
+  public static Column length(Column s) {
+    return call("length", s);
   }
 
-  /** Text in lower case. */
-  public static Column lower(Column text) {
-    return call("lower", text);
+  /** The same as {@code length}. */
+  public static Column char_length(Column s) {
+    return call("char_length", s);
   }
 
-  /** Text in upper case. */
-  public static Column upper(Column text) {
-    return call("upper", text);
+  /** The same as {@code length}. */
+  public static Column character_length(Column s) {
+    return call("character_length", s);
   }
 
-  /** Text without spaces at its ends. */
-  public static Column trim(Column text) {
-    return call("trim", text);
+  /** The same as {@code length}. */
+  public static Column len(Column s) {
+    return call("len", s);
   }
 
-  /** Text without some characters at its ends. */
-  public static Column trim(Column text, Object characters) {
-    return call("trim", characters, text);
+  /** In lower case. */
+  public static Column lower(Column s) {
+    return call("lower", s);
   }
 
-  /** Text without spaces at its start. */
-  public static Column ltrim(Column text) {
-    return call("ltrim", text);
+  /** The same as {@code lower}. */
+  public static Column lcase(Column s) {
+    return call("lcase", s);
   }
 
-  /** Text without some characters at its start. */
-  public static Column ltrim(Column text, Object characters) {
-    return call("ltrim", characters, text);
+  /** In upper case. */
+  public static Column upper(Column s) {
+    return call("upper", s);
   }
 
-  /** Text without spaces at its end. */
-  public static Column rtrim(Column text) {
-    return call("rtrim", text);
+  /** The same as {@code upper}. */
+  public static Column ucase(Column s) {
+    return call("ucase", s);
   }
 
-  /** Text without some characters at its end. */
-  public static Column rtrim(Column text, Object characters) {
-    return call("rtrim", characters, text);
+  /** Without spaces, or the given characters, at either end. */
+  public static Column trim(Column s) {
+    return call("trim", s);
   }
 
-  /** Part of a text, from a position that counts from 1. */
-  public static Column substring(Column text, Object position, Object length) {
-    return call("substring", text, position, length);
+  /** SQL's {@code ltrim([characters,] s)}. */
+  public static Column ltrim(Column s) {
+    return call("ltrim", s);
+  }
+
+  /** SQL's {@code rtrim([characters,] s)}. */
+  public static Column rtrim(Column s) {
+    return call("rtrim", s);
+  }
+
+  /** A piece. A negative position counts from the end. */
+  public static Column substring(Column s, @Nullable Object position) {
+    return call("substring", s, position);
+  }
+
+  /** SQL's {@code substring(s, position[, length])}. */
+  public static Column substring(Column s, @Nullable Object position, @Nullable Object length) {
+    return call("substring", s, position, length);
+  }
+
+  /** The same as {@code substring}. */
+  public static Column substr(Column s, @Nullable Object position) {
+    return call("substr", s, position);
+  }
+
+  /** The same as {@code substring}. */
+  public static Column substr(Column s, @Nullable Object position, @Nullable Object length) {
+    return call("substr", s, position, length);
   }
 
   /** The first characters. */
-  public static Column left(Column text, Object length) {
-    return call("left", text, length);
+  public static Column left(Column s, @Nullable Object length) {
+    return call("left", s, length);
   }
 
   /** The last characters. */
-  public static Column right(Column text, Object length) {
-    return call("right", text, length);
+  public static Column right(Column s, @Nullable Object length) {
+    return call("right", s, length);
   }
 
-  /** Values joined; null if any is. */
+  /** Joins strings, binary values or arrays; null if any is null. */
   public static Column concat(Column... values) {
     return call("concat", (Object[]) values);
   }
 
-  /** The values that are not null, joined with a separator. */
-  public static Column concat_ws(Object separator, Column... values) {
+  /** Joins strings and arrays of strings, passing over nulls. */
+  public static Column concat_ws(@Nullable Object separator, Column... values) {
     return call("concat_ws", Column.prepend(separator, values));
   }
 
-  /** Text with each occurrence of a part removed. */
-  public static Column replace(Column text, Object part) {
-    return call("replace", text, part);
+  /** Replaces, or removes, each occurrence. */
+  public static Column replace(Column s, @Nullable Object search) {
+    return call("replace", s, search);
   }
 
-  /** Text with each occurrence of a part replaced. */
-  public static Column replace(Column text, Object part, Object replacement) {
-    return call("replace", text, part, replacement);
+  /** SQL's {@code replace(s, search[, replacement])}. */
+  public static Column replace(Column s, @Nullable Object search, @Nullable Object replacement) {
+    return call("replace", s, search, replacement);
   }
 
-  /** The parts between matches of a regular expression. */
-  public static Column split(Column text, Object pattern) {
-    return call("split", text, pattern);
+  /** The nth part, or an empty string. A negative {@code n} counts from the end. */
+  public static Column split_part(Column s, @Nullable Object delimiter, @Nullable Object n) {
+    return call("split_part", s, delimiter, n);
   }
 
-  /** The parts between matches of a regular expression, up to a limit. */
-  public static Column split(Column text, Object pattern, Object limit) {
-    return call("split", text, pattern, limit);
+  /** The position of the first occurrence, or 0. */
+  public static Column instr(Column s, @Nullable Object search) {
+    return call("instr", s, search);
   }
 
-  /** One of the parts between delimiters, counting from 1. */
-  public static Column split_part(Column text, Object delimiter, Object part) {
-    return call("split_part", text, delimiter, part);
+  /** Whether it occurs. */
+  public static Column contains(Column s, @Nullable Object search) {
+    return call("contains", s, search);
   }
 
-  /** Where a part first occurs, counting from 1; or 0. */
-  public static Column instr(Column text, Object part) {
-    return call("instr", text, part);
+  /** Whether it starts so. */
+  public static Column startswith(Column s, @Nullable Object prefix) {
+    return call("startswith", s, prefix);
   }
 
-  /** Whether a text contains a part. */
-  public static Column contains(Column text, Object part) {
-    return text.contains(part);
+  /** Whether it ends so. */
+  public static Column endswith(Column s, @Nullable Object suffix) {
+    return call("endswith", s, suffix);
   }
 
-  /** Whether a text starts with a part. */
-  public static Column startswith(Column text, Object part) {
-    return text.startsWith(part);
+  /** Pads at the start, or cuts, to a length. */
+  public static Column lpad(Column s, @Nullable Object length) {
+    return call("lpad", s, length);
   }
 
-  /** Whether a text ends with a part. */
-  public static Column endswith(Column text, Object part) {
-    return text.endsWith(part);
+  /** SQL's {@code lpad(s, length[, padding])}. */
+  public static Column lpad(Column s, @Nullable Object length, @Nullable Object padding) {
+    return call("lpad", s, length, padding);
   }
 
-  /** Whether a text matches a pattern with {@code %} and {@code _}. */
-  public static Column like(Column text, Object pattern) {
-    return text.like(pattern);
+  /** Pads at the end, or cuts, to a length. */
+  public static Column rpad(Column s, @Nullable Object length) {
+    return call("rpad", s, length);
   }
 
-  /** As {@link #like}, in any letter case. */
-  public static Column ilike(Column text, Object pattern) {
-    return text.ilike(pattern);
+  /** SQL's {@code rpad(s, length[, padding])}. */
+  public static Column rpad(Column s, @Nullable Object length, @Nullable Object padding) {
+    return call("rpad", s, length, padding);
   }
 
-  /** Whether a regular expression is found in a text. */
-  public static Column rlike(Column text, Object pattern) {
-    return text.rlike(pattern);
+  /** {@code %} matches any text, and {@code _} one character. A backslash makes either plain. */
+  public static Column like(Column s, @Nullable Object pattern) {
+    return call("like", s, pattern);
   }
 
-  /** Text padded at its start, or cut, to a length. */
-  public static Column lpad(Column text, Object length, Object padding) {
-    return call("lpad", text, length, padding);
+  /** SQL's {@code s [not] like pattern [escape c]}. */
+  public static Column like(Column s, @Nullable Object pattern, @Nullable Object escape) {
+    return call("like", s, pattern, escape);
   }
 
-  /** Text padded at its end, or cut, to a length. */
-  public static Column rpad(Column text, Object length, Object padding) {
-    return call("rpad", text, length, padding);
+  /** SQL's {@code s [not] ilike pattern [escape c]}. */
+  public static Column ilike(Column s, @Nullable Object pattern) {
+    return call("ilike", s, pattern);
   }
 
-  /** A group of a regular expression's first match, or empty text. */
-  public static Column regexp_extract(Column text, Object pattern, Object group) {
-    return call("regexp_extract", text, pattern, group);
+  /** SQL's {@code s [not] ilike pattern [escape c]}. */
+  public static Column ilike(Column s, @Nullable Object pattern, @Nullable Object escape) {
+    return call("ilike", s, pattern, escape);
   }
 
-  /** Text with each match of a regular expression replaced. */
-  public static Column regexp_replace(Column text, Object pattern, Object replacement) {
-    return call("regexp_replace", text, pattern, replacement);
+  /** Whether it matches anywhere. */
+  public static Column rlike(Column s, @Nullable Object regex) {
+    return call("rlike", s, regex);
   }
 
-  /** The MD5 digest, in hexadecimal. */
-  public static Column md5(Column bytes) {
-    return call("md5", bytes);
+  /** The same as {@code rlike}. */
+  public static Column regexp(Column s, @Nullable Object regex) {
+    return call("regexp", s, regex);
   }
 
-  /** The SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal. */
-  public static Column sha2(Column bytes, Object bits) {
-    return call("sha2", bytes, bits);
+  /** The same as {@code rlike}. */
+  public static Column regexp_like(Column s, @Nullable Object regex) {
+    return call("regexp_like", s, regex);
   }
 
-  /** A number or bytes in hexadecimal. */
-  public static Column hex(Column value) {
-    return call("hex", value);
+  /** The parts between matches, at most {@code limit} if that is positive. */
+  public static Column split(Column s, @Nullable Object regex) {
+    return call("split", s, regex);
   }
 
-  /** Bytes in Base64. */
-  public static Column base64(Column bytes) {
-    return call("base64", bytes);
+  /** SQL's {@code split(s, regex[, limit])}. */
+  public static Column split(Column s, @Nullable Object regex, @Nullable Object limit) {
+    return call("split", s, regex, limit);
   }
 
-  /** The bytes that Base64 spells. */
-  public static Column unbase64(Column text) {
-    return call("unbase64", text);
+  /** The number of matches. */
+  public static Column regexp_count(Column s, @Nullable Object regex) {
+    return call("regexp_count", s, regex);
+  }
+
+  /** The position of the first match, or 0. As in Spark, the group has no effect. */
+  public static Column regexp_instr(Column s, @Nullable Object regex) {
+    return call("regexp_instr", s, regex);
+  }
+
+  /** SQL's {@code regexp_instr(s, regex[, group])}. */
+  public static Column regexp_instr(Column s, @Nullable Object regex, @Nullable Object group) {
+    return call("regexp_instr", s, regex, group);
+  }
+
+  /** The first match, or null. */
+  public static Column regexp_substr(Column s, @Nullable Object regex) {
+    return call("regexp_substr", s, regex);
+  }
+
+  /** A group of each match, by default group 1. */
+  public static Column regexp_extract_all(Column s, @Nullable Object regex) {
+    return call("regexp_extract_all", s, regex);
+  }
+
+  /** SQL's {@code regexp_extract_all(s, regex[, group])}. */
+  public static Column regexp_extract_all(
+      Column s, @Nullable Object regex, @Nullable Object group) {
+    return call("regexp_extract_all", s, regex, group);
+  }
+
+  /** A group of the first match, by default group 1; empty if there is none. */
+  public static Column regexp_extract(Column s, @Nullable Object regex) {
+    return call("regexp_extract", s, regex);
+  }
+
+  /** SQL's {@code regexp_extract(s, regex[, group])}. */
+  public static Column regexp_extract(Column s, @Nullable Object regex, @Nullable Object group) {
+    return call("regexp_extract", s, regex, group);
+  }
+
+  /** Replaces each match. {@code $1} stands for a group. */
+  public static Column regexp_replace(
+      Column s, @Nullable Object regex, @Nullable Object replacement) {
+    return call("regexp_replace", s, regex, replacement);
+  }
+
+  /** SQL's {@code regexp_replace(s, regex, replacement[, position])}. */
+  public static Column regexp_replace(
+      Column s, @Nullable Object regex, @Nullable Object replacement, @Nullable Object position) {
+    return call("regexp_replace", s, regex, replacement, position);
   }
 }

@@ -1,158 +1,210 @@
+// FunctionReferenceTest writes this file from the functions' definitions.
 package dev.segue.api;
 
 import static dev.segue.api.Column.call;
 
+import org.jspecify.annotations.Nullable;
+
 /** The part of {@link Functions} for dates and times, which are in UTC. */
-public abstract sealed class TimeFunctions extends AggregateFunctions permits TextFunctions {
+public abstract sealed class TimeFunctions extends CalendarFunctions permits BytesFunctions {
   TimeFunctions() {}
 
-  /** A value as a timestamp. */
-  public static Column to_timestamp(Column value) {
-    return call("to_timestamp", value);
+  /** Parses a timestamp, as a cast does or by a pattern. */
+  public static Column to_timestamp(Column s) {
+    return call("to_timestamp", s);
   }
 
-  /** Text as a timestamp, read with a pattern. */
-  public static Column to_timestamp(Column text, Object pattern) {
-    return call("to_timestamp", text, pattern);
+  /** SQL's {@code to_timestamp(s[, pattern])}. */
+  public static Column to_timestamp(Column s, @Nullable Object pattern) {
+    return call("to_timestamp", s, pattern);
   }
 
-  /** A value as a timestamp, or null. */
-  public static Column try_to_timestamp(Column value) {
-    return call("try_to_timestamp", value);
+  /** The same as {@code to_timestamp}. */
+  public static Column to_timestamp_ltz(Column s) {
+    return call("to_timestamp_ltz", s);
   }
 
-  /** Text as a timestamp, read with a pattern, or null. */
-  public static Column try_to_timestamp(Column text, Object pattern) {
-    return call("try_to_timestamp", text, pattern);
+  /** The same as {@code to_timestamp}. */
+  public static Column to_timestamp_ltz(Column s, @Nullable Object pattern) {
+    return call("to_timestamp_ltz", s, pattern);
   }
 
-  /** A value as a date. */
-  public static Column to_date(Column value) {
-    return call("to_date", value);
+  /** SQL's {@code try_to_timestamp(s[, pattern])}. */
+  public static Column try_to_timestamp(Column s) {
+    return call("try_to_timestamp", s);
   }
 
-  /** Text as a date, read with a pattern. */
-  public static Column to_date(Column text, Object pattern) {
-    return call("to_date", text, pattern);
+  /** SQL's {@code try_to_timestamp(s[, pattern])}. */
+  public static Column try_to_timestamp(Column s, @Nullable Object pattern) {
+    return call("try_to_timestamp", s, pattern);
   }
 
-  /** A time as text, written with a pattern. */
-  public static Column date_format(Column time, Object pattern) {
-    return call("date_format", time, pattern);
+  /** Parses a date, or takes a timestamp's. */
+  public static Column to_date(Column s) {
+    return call("to_date", s);
   }
 
-  /** A time cut down to a unit, such as {@code hour}. */
-  public static Column date_trunc(Object unit, Column time) {
-    return call("date_trunc", unit, time);
+  /** SQL's {@code to_date(s[, pattern])}. */
+  public static Column to_date(Column s, @Nullable Object pattern) {
+    return call("to_date", s, pattern);
+  }
+
+  /** Writes a time by a pattern. */
+  public static Column date_format(Column ts, @Nullable Object pattern) {
+    return call("date_format", ts, pattern);
+  }
+
+  /**
+   * The start of the {@code year}, {@code quarter}, {@code month}, {@code week} (Monday), {@code
+   * day}, {@code hour}, {@code minute}, {@code second} or {@code millisecond}; null for other
+   * units.
+   */
+  public static Column date_trunc(@Nullable Object unit, Column ts) {
+    return call("date_trunc", unit, ts);
   }
 
   /** The year. */
-  public static Column year(Column time) {
-    return call("year", time);
+  public static Column year(Column date) {
+    return call("year", date);
   }
 
   /** The month, from 1. */
-  public static Column month(Column time) {
-    return call("month", time);
+  public static Column month(Column date) {
+    return call("month", date);
   }
 
   /** The day of the month. */
-  public static Column day(Column time) {
-    return call("day", time);
+  public static Column day(Column date) {
+    return call("day", date);
   }
 
-  /** The same as {@link #day}. */
-  public static Column dayofmonth(Column time) {
-    return day(time);
+  /** The same as {@code day}. */
+  public static Column dayofmonth(Column date) {
+    return call("dayofmonth", date);
+  }
+
+  /** 1 for Sunday to 7 for Saturday. */
+  public static Column dayofweek(Column date) {
+    return call("dayofweek", date);
   }
 
   /** The hour. */
-  public static Column hour(Column time) {
-    return call("hour", time);
+  public static Column hour(Column ts) {
+    return call("hour", ts);
   }
 
   /** The minute. */
-  public static Column minute(Column time) {
-    return call("minute", time);
+  public static Column minute(Column ts) {
+    return call("minute", ts);
   }
 
-  /** The second. */
-  public static Column second(Column time) {
-    return call("second", time);
+  /** The whole second. */
+  public static Column second(Column ts) {
+    return call("second", ts);
   }
 
-  /** The day of the week, from 1 for Sunday. */
-  public static Column dayofweek(Column time) {
-    return call("dayofweek", time);
-  }
-
-  /** The date some days later. */
-  public static Column date_add(Column date, Object days) {
+  /** Some days later. With a unit first, it is {@code timestampadd}. */
+  public static Column date_add(Column date, @Nullable Object days) {
     return call("date_add", date, days);
   }
 
-  /** The date some days earlier. */
-  public static Column date_sub(Column date, Object days) {
+  /** The same as {@code date_add}. */
+  public static Column dateadd(Column date, @Nullable Object days) {
+    return call("dateadd", date, days);
+  }
+
+  /** Some days earlier. */
+  public static Column date_sub(Column date, @Nullable Object days) {
     return call("date_sub", date, days);
   }
 
-  /** The days from a start to an end. */
+  /** The days from {@code start} to {@code end}. With a unit first, it is {@code timestampdiff}. */
   public static Column datediff(Column end, Column start) {
     return call("datediff", end, start);
   }
 
-  /** The batch's time, in seconds since 1970. */
+  /** The same as {@code datediff}. */
+  public static Column date_diff(Column end, Column start) {
+    return call("date_diff", end, start);
+  }
+
+  /** Seconds since 1970. Text is parsed as {@code yyyy-MM-dd HH:mm:ss} by default. */
   public static Column unix_timestamp() {
-    return unix_timestamp(current_timestamp());
+    return call("unix_timestamp");
   }
 
-  /** A time in seconds since 1970. */
-  public static Column unix_timestamp(Column time) {
-    return call("unix_timestamp", time);
+  /** SQL's {@code unix_timestamp([ts[, pattern]])}. */
+  public static Column unix_timestamp(Column ts) {
+    return call("unix_timestamp", ts);
   }
 
-  /** Text, read with a pattern, in seconds since 1970. */
-  public static Column unix_timestamp(Column text, Object pattern) {
-    return call("unix_timestamp", text, pattern);
+  /** SQL's {@code unix_timestamp([ts[, pattern]])}. */
+  public static Column unix_timestamp(Column ts, @Nullable Object pattern) {
+    return call("unix_timestamp", ts, pattern);
   }
 
-  /** A time in milliseconds since 1970. */
-  public static Column unix_millis(Column time) {
-    return call("unix_millis", time);
+  /** The same as {@code unix_timestamp}. */
+  public static Column to_unix_timestamp() {
+    return call("to_unix_timestamp");
   }
 
-  /** A time in microseconds since 1970. */
-  public static Column unix_micros(Column time) {
-    return call("unix_micros", time);
+  /** The same as {@code unix_timestamp}. */
+  public static Column to_unix_timestamp(Column ts) {
+    return call("to_unix_timestamp", ts);
   }
 
-  /** Seconds since 1970 as a timestamp. */
-  public static Column timestamp_seconds(Column seconds) {
-    return call("timestamp_seconds", seconds);
+  /** The same as {@code unix_timestamp}. */
+  public static Column to_unix_timestamp(Column ts, @Nullable Object pattern) {
+    return call("to_unix_timestamp", ts, pattern);
   }
 
-  /** Milliseconds since 1970 as a timestamp. */
-  public static Column timestamp_millis(Column millis) {
-    return call("timestamp_millis", millis);
+  /** Whole seconds since 1970, rounded down. */
+  public static Column unix_seconds(Column ts) {
+    return call("unix_seconds", ts);
   }
 
-  /** Microseconds since 1970 as a timestamp. */
-  public static Column timestamp_micros(Column micros) {
-    return call("timestamp_micros", micros);
+  /** Milliseconds since 1970. */
+  public static Column unix_millis(Column ts) {
+    return call("unix_millis", ts);
   }
 
-  /** What a zone's clocks show at a time. */
-  public static Column from_utc_timestamp(Column time, Object zone) {
-    return call("from_utc_timestamp", time, zone);
+  /** Microseconds since 1970. */
+  public static Column unix_micros(Column ts) {
+    return call("unix_micros", ts);
   }
 
-  /** The time at which a zone's clocks show this. */
-  public static Column to_utc_timestamp(Column time, Object zone) {
-    return call("to_utc_timestamp", time, zone);
+  /** The time some seconds after 1970. */
+  public static Column timestamp_seconds(Column x) {
+    return call("timestamp_seconds", x);
   }
 
-  /** The batch's time, which is the same on replay. */
+  /** The time some milliseconds after 1970. */
+  public static Column timestamp_millis(Column n) {
+    return call("timestamp_millis", n);
+  }
+
+  /** The time some microseconds after 1970. */
+  public static Column timestamp_micros(Column n) {
+    return call("timestamp_micros", n);
+  }
+
+  /** What a zone's clocks show at that time. */
+  public static Column from_utc_timestamp(Column ts, @Nullable Object zone) {
+    return call("from_utc_timestamp", ts, zone);
+  }
+
+  /** The time at which a zone's clocks show that. */
+  public static Column to_utc_timestamp(Column ts, @Nullable Object zone) {
+    return call("to_utc_timestamp", ts, zone);
+  }
+
+  /** The batch's time, which is the same when the batch is replayed. */
   public static Column current_timestamp() {
     return call("current_timestamp");
+  }
+
+  /** The same as {@code current_timestamp}. */
+  public static Column now() {
+    return call("now");
   }
 }

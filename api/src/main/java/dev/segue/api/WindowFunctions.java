@@ -1,44 +1,70 @@
+// FunctionReferenceTest writes this file from the functions' definitions.
 package dev.segue.api;
 
 import static dev.segue.api.Column.call;
-import static dev.segue.api.Column.named;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * The part of {@link Functions} that stands before {@link Column#over}. Any aggregate may stand
- * there too.
- */
-public abstract sealed class WindowFunctions permits AggregateFunctions {
+/** The part of {@link Functions} for windows, and for what stands before {@link Column#over}. */
+public abstract sealed class WindowFunctions permits StatisticalFunctions {
   WindowFunctions() {}
 
-  /** The value in the row that many before this one, or null. */
-  public static Column lag(Column value, int offset) {
-    return call("lag", value, offset);
+  /** In a {@code groupBy}: tumbling or sliding windows. */
+  public static Column window(Column ts, String size) {
+    return call("window", ts, size);
   }
 
-  /** The value in the row that many before this one, or null. */
+  /** SQL's {@code window(ts, size[, slide[, offset]])}. */
+  public static Column window(Column ts, String size, String slide) {
+    return call("window", ts, size, slide);
+  }
+
+  /** SQL's {@code window(ts, size[, slide[, offset]])}. */
+  public static Column window(Column ts, String size, String slide, String offset) {
+    return call("window", ts, size, slide, offset);
+  }
+
+  /** SQL's {@code window(ts, size[, slide[, offset]])}. */
+  public static Column window(Column ts, Column size, Column... slideAndOffset) {
+    return call("window", Column.prepend(ts, Column.prepend(size, slideAndOffset)));
+  }
+
+  /** In a {@code groupBy}: runs of rows with no longer gap. */
+  public static Column session_window(Column ts, String gap) {
+    return call("session_window", ts, gap);
+  }
+
+  /** SQL's {@code session_window(ts, gap)}. */
+  public static Column session_window(Column ts, Column gap) {
+    return call("session_window", ts, gap);
+  }
+
+  /** {@code x} in the row that many before this one, 1 unless given. */
+  public static Column lag(Column x, int offset) {
+    return call("lag", x, offset);
+  }
+
+  /** SQL's {@code lag(x[, offset[, default]]) [ignore nulls]}. */
   public static Column lag(String column, int offset) {
-    return lag(named(column), offset);
+    return call("lag", Column.named(column), offset);
   }
 
-  /** The value in the row that many before this one, or a default if there is no such row. */
-  public static Column lag(Column value, int offset, @Nullable Object otherwise) {
-    return call("lag", value, offset, otherwise);
+  /** SQL's {@code lag(x[, offset[, default]]) [ignore nulls]}. */
+  public static Column lag(Column x, int offset, @Nullable Object otherwise) {
+    return call("lag", x, offset, otherwise);
   }
 
-  /** The value in the row that many before this one, or a default if there is no such row. */
+  /** SQL's {@code lag(x[, offset[, default]]) [ignore nulls]}. */
   public static Column lag(String column, int offset, @Nullable Object otherwise) {
-    return lag(named(column), offset, otherwise);
+    return call("lag", Column.named(column), offset, otherwise);
   }
 
-  /** As {@link #lag(Column, int, Object)}, perhaps counting only the values that are not null. */
-  public static Column lag(
-      Column value, int offset, @Nullable Object otherwise, boolean ignoreNulls) {
-    return call("lag", value, offset, otherwise, ignoreNulls);
+  /** SQL's {@code lag(x[, offset[, default]]) [ignore nulls]}. */
+  public static Column lag(Column x, int offset, @Nullable Object otherwise, boolean ignoreNulls) {
+    return call("lag", x, offset, otherwise, ignoreNulls);
   }
 
-  /** The row's place in its partition, from 1. */
+  /** The row's place, from 1. */
   public static Column row_number() {
     return call("row_number");
   }
@@ -48,28 +74,8 @@ public abstract sealed class WindowFunctions permits AggregateFunctions {
     return call("rank");
   }
 
-  /** As {@link #rank}, with no gaps after ties. */
+  /** As {@code rank}, with no gaps after ties. */
   public static Column dense_rank() {
     return call("dense_rank");
-  }
-
-  /** The value in the frame's first row. */
-  public static Column first_value(Column value) {
-    return call("first_value", value);
-  }
-
-  /** The value in the frame's first row, passing over nulls if a constant says so. */
-  public static Column first_value(Column value, Column ignoreNulls) {
-    return call("first_value", value, ignoreNulls);
-  }
-
-  /** The value in the frame's last row. */
-  public static Column last_value(Column value) {
-    return call("last_value", value);
-  }
-
-  /** The value in the frame's last row, passing over nulls if a constant says so. */
-  public static Column last_value(Column value, Column ignoreNulls) {
-    return call("last_value", value, ignoreNulls);
   }
 }

@@ -1,10 +1,15 @@
 package dev.segue.expressions;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.expressions.accumulator.AggregateFunction;
 import dev.segue.expressions.cast.Casts;
 import dev.segue.expressions.function.CallSite;
 import dev.segue.expressions.function.FunctionDefinition;
+import dev.segue.expressions.function.Generator;
 import dev.segue.expressions.function.nested.NestedAccessors;
 import dev.segue.expressions.kernel.Chain;
+import dev.segue.expressions.kernel.Closure;
 import dev.segue.expressions.kernel.Constant;
 import dev.segue.expressions.kernel.FailurePolicy;
 import dev.segue.expressions.kernel.InputColumn;
@@ -25,12 +30,16 @@ import dev.segue.spi.expression.Expression.Variable;
 import dev.segue.spi.expression.Operators;
 import dev.segue.spi.expression.Stars;
 import dev.segue.spi.expression.UserFunction;
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Vectors;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves an expression's names and types, and builds its kernels. */
@@ -40,6 +49,9 @@ final class Binder implements CallSite.Compiler {
   private final StructType input;
   private final Environment environment;
   private int nextFreeColumn;
+
+  /** The parameters of the lambdas around the expression being bound, in lower case. */
+  private Map<String, KernelNode> parameters = Map.of();
 
   Binder(StructType visible, StructType hidden, Environment environment) {
     this.visible = visible;
@@ -70,6 +82,12 @@ final class Binder implements CallSite.Compiler {
     } else if (expression instanceof ColumnReference column) {
       return column(column.name());
 
+    } else if (expression instanceof Expression.Parameter parameter) {
+      return requireNonNull(parameters.get(parameter.name().toLowerCase(Locale.ROOT)));
+    } else if (expression instanceof Expression.Lambda) {
+      throw new SegueException(
+          FailurePolicy.quote(expression)
+              + " is a lambda, which belongs in a function such as `transform` or `filter`");
     } else if (expression instanceof Call call) {
       List<String> chain = Operators.ofChain(call);
       return chain.isEmpty() ? call(call) : chain(call, chain);
@@ -99,7 +117,36 @@ final class Binder implements CallSite.Compiler {
         FailurePolicy.quote(expression)
             + (expression instanceof Star
                 ? " stands for several columns, so it belongs in a `select`, or among a function's arguments"
-                : " has a sort order, which belongs in an `orderBy`"));
+                : " has a sort order, which belongs in an `orderBy`, or in the `within group` of an aggregate that takes one"));
+  }
+
+  @Override
+  public Closure closure(Expression.Lambda lambda, List<DataType> types) {
+    Map<String, KernelNode> own = new HashMap<>();
+    int[] columns = new int[lambda.parameters().size()];
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = freeColumn();
+      if (own.put(
+              lambda.parameters().get(i).toLowerCase(Locale.ROOT),
+              new InputColumn(types.get(i), columns[i]))
+          != null) {
+        throw new SegueException(
+            "the parameters of " + FailurePolicy.quote(lambda) + " must differ");
+      }
+    }
+    Map<String, KernelNode> outer = parameters;
+    outer.forEach(own::putIfAbsent);
+    parameters = own;
+    try {
+      return new Closure(columns, bind(lambda.body()));
+    } finally {
+      parameters = outer;
+    }
+  }
+
+  /** The kernel of a generator's call, which gives each row's new rows as an array of structs. */
+  KernelNode generate(Call call, Generator generator) {
+    return generator.rows().apply(site(call));
   }
 
   /** The columns or fields that a star stands for. */
@@ -126,8 +173,8 @@ final class Binder implements CallSite.Compiler {
   }
 
   private KernelNode column(String name) {
-    if (input.find(name) < 0 && name.equalsIgnoreCase("current_timestamp")) {
-      return call(new Call("current_timestamp"));
+    if (input.find(name) < 0 && Volatility.namesClock(name)) {
+      return call(new Call(name.toLowerCase(Locale.ROOT)));
     }
     int index = input.indexOf(name);
     return new InputColumn(input.type(index), index);
@@ -169,22 +216,25 @@ final class Binder implements CallSite.Compiler {
   }
 
   private KernelNode call(Call written) {
-    Call call = Stars.expand(written, this::expand);
-    KernelNode[] arguments = new KernelNode[call.arguments().size()];
+    FunctionDefinition definition = resolve(written.name());
+    CallSite site = site(written);
+    if ((written.distinct() || written.filter() != null)
+        && !(definition instanceof AggregateFunction)) {
+      throw site.error(
+          "`distinct` and `filter` belong to aggregates, and `" + written.name() + "` is not one");
+    }
+    return definition.bind(site);
+  }
 
+  private CallSite site(Call written) {
+    Call call = Stars.expand(written, this::expand);
     FailurePolicy onFailure =
         new FailurePolicy(
             written,
             call.name().startsWith("try_")
                 ? FailurePolicy.Outcome.NULL
                 : FailurePolicy.Outcome.ERROR);
-    CallSite site = new CallSite(this, call, onFailure, arguments);
-    FunctionDefinition definition = resolve(call.name());
-    if ((call.distinct() || call.filter() != null) && !(definition instanceof AggregateFunction)) {
-      throw site.error(
-          "`distinct` and `filter` belong to aggregates, and `" + call.name() + "` is not one");
-    }
-    return definition.bind(site);
+    return new CallSite(this, call, onFailure, new KernelNode[call.arguments().size()]);
   }
 
   private FunctionDefinition resolve(String name) {
@@ -199,7 +249,11 @@ final class Binder implements CallSite.Compiler {
     }
     List<String> known = new ArrayList<>(FunctionCatalog.names());
     environment.functions().forEach(function -> known.add(function.name()));
-    throw Names.unknown("function", name, known);
+    throw new SegueException(
+        "there is no function `"
+            + name
+            + "`."
+            + Names.misspelt(name, known).map(near -> " Did you mean `" + near + "`?").orElse(""));
   }
 
   private KernelNode chain(Call call, List<String> operators) {

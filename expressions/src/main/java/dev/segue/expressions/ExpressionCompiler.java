@@ -2,6 +2,7 @@ package dev.segue.expressions;
 
 import dev.segue.expressions.cast.Casts;
 import dev.segue.expressions.function.ColumnNames;
+import dev.segue.expressions.function.Generator;
 import dev.segue.expressions.kernel.FailurePolicy;
 import dev.segue.expressions.kernel.KernelNode;
 import dev.segue.spi.error.SegueException;
@@ -43,6 +44,11 @@ public final class ExpressionCompiler {
     return binder.bind(expression);
   }
 
+  /** Compiles the call of a {@link Generator}, to an array with a struct for each new row. */
+  public Kernel compileGenerator(Expression.Call call) {
+    return binder.generate(call, FunctionCatalog.generatorOf(call).orElseThrow());
+  }
+
   /** Compiles an expression that must be a boolean. */
   public Kernel compileCondition(Expression expression) {
     if (expression instanceof Alias alias) {
@@ -66,16 +72,21 @@ public final class ExpressionCompiler {
 
   /**
    * Expands a selection's stars, and names each item as Spark would. An alias with one name is
-   * taken off its value; one with several stays on, for the step that runs {@code explode}.
+   * taken off its value; one with several stays on. A generator that has no alias gets one of its
+   * own names.
    */
   public List<NamedExpression> expand(List<Expression> selection) {
     List<NamedExpression> items = new ArrayList<>();
     for (Expression written : selection) {
       for (Expression item :
           written instanceof Star star ? binder.expand(star) : List.of(written)) {
+        Expression named =
+            item instanceof Expression.Call call && FunctionCatalog.generatorOf(call).isPresent()
+                ? new Alias(item, Generator.columnsOf(compileGenerator(call)).names())
+                : item;
         Expression value =
-            item instanceof Alias alias && alias.names().size() == 1 ? alias.value() : item;
-        items.add(new NamedExpression(ColumnNames.of(item), value));
+            named instanceof Alias alias && alias.names().size() == 1 ? alias.value() : named;
+        items.add(new NamedExpression(ColumnNames.of(named), value));
       }
     }
     return items;

@@ -1,63 +1,84 @@
 package dev.segue.expressions;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.expressions.accumulator.AggregateFunction;
 import dev.segue.expressions.function.FunctionDefinition;
-import dev.segue.expressions.function.json.JsonBuiltins;
-import dev.segue.expressions.function.nested.NestedBuiltins;
-import dev.segue.expressions.function.number.NumberBuiltins;
-import dev.segue.expressions.function.operator.ConditionalBuiltins;
-import dev.segue.expressions.function.operator.OperatorBuiltins;
-import dev.segue.expressions.function.text.BytesBuiltins;
-import dev.segue.expressions.function.text.PatternBuiltins;
-import dev.segue.expressions.function.text.TextBuiltins;
-import dev.segue.expressions.function.time.TimeBuiltins;
+import dev.segue.expressions.function.Generator;
+import dev.segue.spi.expression.Expression;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The built-in functions and operators. */
+/**
+ * The built-in functions and operators. An index of their names lets a job load only the families
+ * that it uses.
+ */
 public final class FunctionCatalog {
-  /** The families under their headings, in the reference's order. */
-  static final List<Map.Entry<String, List<FunctionDefinition>>> FAMILIES =
-      List.of(
-          family("Operators", OperatorBuiltins.ALL),
-          family("Nulls and conditions", ConditionalBuiltins.ALL),
-          family("Numbers", NumberBuiltins.ALL),
-          family("Text", TextBuiltins.ALL),
-          family("Patterns", PatternBuiltins.ALL),
-          family("Bytes", BytesBuiltins.ALL),
-          family("Time", TimeBuiltins.ALL),
-          family("Arrays, maps and structs", NestedBuiltins.ALL),
-          family("JSON", JsonBuiltins.ALL),
-          family("Generators and windows", StepBuiltins.ALL),
-          family("Aggregates", List.of(AggregateFunction.values())),
-          family("Before `over`", StepBuiltins.OVER));
+  /**
+   * A line for each family: its name, then its functions'. {@code FunctionReferenceTest} writes it.
+   */
+  static final String INDEX = "function-index.txt";
 
-  private static final Map<String, FunctionDefinition> BY_NAME = new HashMap<>();
-
-  static {
-    for (Map.Entry<String, List<FunctionDefinition>> family : FAMILIES) {
-      for (FunctionDefinition definition : family.getValue()) {
-        for (String name : definition.description().allNames()) {
-          BY_NAME.put(name, definition);
-        }
-      }
-    }
-  }
+  private static final Map<String, Family> FAMILIES = readIndex();
+  private static final Map<String, FunctionDefinition> LOADED = new ConcurrentHashMap<>();
 
   private FunctionCatalog() {}
 
+  /** The generator that an expression calls at its top, if it does. */
+  public static Optional<Generator> generatorOf(Expression expression) {
+    return calledBy(expression, Family.GENERATORS).map(Generator.class::cast);
+  }
+
+  /** The aggregate that an expression calls at its top, if it does. */
+  public static Optional<AggregateFunction> aggregateOf(Expression expression) {
+    return calledBy(expression, Family.AGGREGATES)
+        .or(() -> calledBy(expression, Family.STATISTICS))
+        .map(AggregateFunction.class::cast);
+  }
+
+  private static Optional<FunctionDefinition> calledBy(Expression expression, Family family) {
+    return expression instanceof Expression.Call call && FAMILIES.get(call.name()) == family
+        ? Optional.ofNullable(find(call.name()))
+        : Optional.empty();
+  }
+
   static @Nullable FunctionDefinition find(String name) {
-    return BY_NAME.get(name);
+    Family family = FAMILIES.get(name);
+    if (family != null && !LOADED.containsKey(name)) {
+      for (FunctionDefinition definition : family.members()) {
+        for (String each : definition.description().allNames()) {
+          LOADED.put(each, definition);
+        }
+      }
+    }
+    return LOADED.get(name);
   }
 
   /** The names that are written like a function's. */
   static List<String> names() {
-    return BY_NAME.keySet().stream().filter(name -> name.matches("\\w+")).sorted().toList();
+    return FAMILIES.keySet().stream().filter(name -> name.matches("\\w+")).sorted().toList();
   }
 
-  private static Map.Entry<String, List<FunctionDefinition>> family(
-      String heading, List<FunctionDefinition> members) {
-    return Map.entry(heading, members);
+  private static Map<String, Family> readIndex() {
+    Map<String, Family> families = new HashMap<>();
+    try (InputStream in = requireNonNull(FunctionCatalog.class.getResourceAsStream(INDEX))) {
+      for (String line : new String(in.readAllBytes(), UTF_8).split("\n")) {
+        String[] words = line.strip().split(" ");
+        for (int i = 1; i < words.length; i++) {
+          families.put(words[i], Family.valueOf(words[0]));
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return families;
   }
 }

@@ -10,46 +10,37 @@ import java.util.List;
 /** Functions that a step runs itself, since they do not give one value a row. */
 final class StepBuiltins {
 
-  static final List<FunctionDefinition> ALL =
+  static final List<FunctionDefinition> WINDOWS =
       List.of(
           define(
-              "explode",
-              "explode(array) [as name], explode(map) [as (key, value)]",
-              "In a `select`: one row for each element or entry.",
-              "explode(tags) as tag",
-              "",
-              call -> refuse(call, "a `select`")),
+                  "window",
+                  "window(ts, size[, slide[, offset]])",
+                  "In a `groupBy`: tumbling or sliding windows.",
+                  "window(ts, '10 minutes', '5 minutes')",
+                  "",
+                  call -> refuse(call, "an `aggregate` step's `groupBy`"))
+              .inJava(
+                  "Column ts, String size; Column ts, String size, String slide; Column ts, String size, String slide, String offset; Column ts, Column size, Column... slideAndOffset"),
           define(
-              "explode_outer",
-              "explode_outer(collection)",
-              "The same, with one row of nulls for a null or empty collection.",
-              "explode_outer(attributes) as (name, value)",
-              "",
-              call -> refuse(call, "a `select`")),
-          define(
-              "window",
-              "window(ts, size[, slide[, offset]])",
-              "In a `groupBy`: tumbling or sliding windows.",
-              "window(ts, '10 minutes', '5 minutes')",
-              "",
-              call -> refuse(call, "an `aggregate` step's `groupBy`")),
-          define(
-              "session_window",
-              "session_window(ts, gap)",
-              "In a `groupBy`: runs of rows with no longer gap.",
-              "session_window(ts, '30 minutes')",
-              "",
-              call -> refuse(call, "an `aggregate` step's `groupBy`")));
+                  "session_window",
+                  "session_window(ts, gap)",
+                  "In a `groupBy`: runs of rows with no longer gap.",
+                  "session_window(ts, '30 minutes')",
+                  "",
+                  call -> refuse(call, "an `aggregate` step's `groupBy`"))
+              .inJava("Column ts, String gap; Column ts, Column gap"));
 
   static final List<FunctionDefinition> OVER =
       List.of(
           define(
-              "lag",
-              "lag(x[, offset[, default]]) [ignore nulls]",
-              "`x` in the row that many before this one, 1 unless given.",
-              "lag(ts) over (partition by card order by ts)",
-              "",
-              StepBuiltins::needsOver),
+                  "lag",
+                  "lag(x[, offset[, default]]) [ignore nulls]",
+                  "`x` in the row that many before this one, 1 unless given.",
+                  "lag(ts) over (partition by card order by ts)",
+                  "",
+                  StepBuiltins::needsOver)
+              .inJava(
+                  "Column x, int offset; Name column, int offset; Column x, int offset, Object otherwise; Name column, int offset, Object otherwise; Column x, int offset, Object otherwise, boolean ignoreNulls"),
           define(
               "row_number",
               "row_number()",

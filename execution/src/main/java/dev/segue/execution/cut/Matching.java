@@ -7,6 +7,7 @@ import dev.segue.planner.graph.SourceTrace;
 import dev.segue.planner.graph.Substitution;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.step.Distribution;
 import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.RowEffect;
@@ -184,7 +185,7 @@ public record Matching(
   }
 
   private static boolean varies(Expression value) {
-    return SourceTrace.readsClock(value)
+    return Volatility.varies(value)
         || value.find(Expression.Variable.class).stream()
             .anyMatch(variable -> variable.name().equals(Variables.BATCH_ID));
   }

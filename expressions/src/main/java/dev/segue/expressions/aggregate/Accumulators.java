@@ -1,6 +1,8 @@
 package dev.segue.expressions.aggregate;
 
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.expressions.accumulator.Accumulator;
+import dev.segue.expressions.accumulator.Generation;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.SegueException;

@@ -1,9 +1,12 @@
 package dev.segue.expressions.aggregate;
 
-import dev.segue.expressions.AggregateFunction;
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.NamedExpression;
-import dev.segue.expressions.kernel.Comparators;
+import dev.segue.expressions.accumulator.Accumulator;
+import dev.segue.expressions.accumulator.AggregateFunction;
+import dev.segue.expressions.accumulator.AggregateSite;
+import dev.segue.expressions.accumulator.Distinct;
+import dev.segue.expressions.cast.Coercion;
 import dev.segue.expressions.kernel.Kernels;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -17,9 +20,7 @@ import dev.segue.spi.expression.Kernel;
 import dev.segue.spi.expression.Stars;
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
-import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.Field;
-import dev.segue.spi.type.IntervalType;
 import dev.segue.spi.type.MapType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
@@ -28,15 +29,11 @@ import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One call of an aggregate, with its arguments' types checked and its accumulator chosen. */
-final class AggregateCall {
-  private static final int SUM_EXTRA_DIGITS = 10;
-  private static final int MEAN_EXTRA_PLACES = 4;
+final class AggregateCall implements AggregateSite {
 
   /** The kernels that feed an accumulator. */
   record Inputs(List<Kernel> arguments, @Nullable Kernel filter) {
@@ -60,30 +57,20 @@ final class AggregateCall {
     }
   }
 
-  /** An accumulator's kind, and the type of its result. */
-  private record Choice(DataType type, Supplier<Accumulator> factory, String detail) {
-    Choice(DataType type, Supplier<Accumulator> factory) {
-      this(type, factory, "");
-    }
-  }
-
   private final AggregateFunction function;
   private final Call call;
   private final ExpressionCompiler compiler;
   private final List<Expression> arguments = new ArrayList<>();
   private final List<DataType> types = new ArrayList<>();
-  private final Choice choice;
+  private final List<Expression.Ordering> order = new ArrayList<>();
+  private final AggregateFunction.Choice choice;
 
   AggregateCall(
       AggregateFunction function, Call written, StructType input, ExpressionCompiler compiler) {
     this.function = function;
     this.compiler = compiler;
     Call named =
-        new Call(
-            function.name().toLowerCase(Locale.ROOT),
-            written.arguments(),
-            written.distinct(),
-            written.filter());
+        new Call(function.name(), written.arguments(), written.distinct(), written.filter());
     call =
         (Call)
             named.transform(
@@ -91,17 +78,22 @@ final class AggregateCall {
                     node instanceof ColumnReference column && input.find(column.name()) >= 0
                         ? new ColumnReference(input.name(input.find(column.name())))
                         : node);
-    boolean countsRows = Stars.countsRows(call);
-    if (!countsRows) {
-      for (NamedExpression argument : compiler.expand(call.arguments())) {
-        arguments.add(argument.value());
-        types.add(compiler.compile(argument.value()).type());
+    List<Expression> plain = new ArrayList<>();
+    for (Expression argument : countsRows() ? List.<Expression>of() : call.arguments()) {
+      if (argument instanceof Expression.Ordering key) {
+        order.add(key);
+      } else {
+        plain.add(argument);
       }
     }
+    replaceArguments(compiler.expand(plain).stream().map(NamedExpression::value).toList());
     if (call.filter() != null) {
       compiler.compileCondition(call.filter());
     }
-    choice = countsRows ? new Choice(Primitive.BIGINT, Count::ofValues) : choose();
+    choice = function.binding().apply(this);
+    if (!order.isEmpty()) {
+      throw error("`within group` has no place. Write " + function + ".");
+    }
   }
 
   /** The call in one spelling. */
@@ -118,7 +110,7 @@ final class AggregateCall {
    */
   String layout() {
     String text = ExpressionPrinter.print(call.transform(AggregateCall::canonical));
-    boolean storesValues = isDistinct() || function != AggregateFunction.COUNT;
+    boolean storesValues = isDistinct() || !function.name().equals("count");
     List<String> stored =
         storesValues
             ? types.stream().map(type -> widest(type).toString()).toList()
@@ -136,124 +128,39 @@ final class AggregateCall {
         call.filter() == null ? null : own.compileCondition(call.filter()));
   }
 
-  private boolean isDistinct() {
-    return call.distinct() || function == AggregateFunction.COLLECT_SET;
+  @Override
+  public int size() {
+    return arguments.size();
   }
 
-  private Choice choose() {
-    return switch (function) {
-      case COUNT -> {
-        takes(1, Integer.MAX_VALUE);
-        yield new Choice(Primitive.BIGINT, Count::ofValues);
-      }
-      case COUNT_IF -> {
-        takeOnly(Primitive.BOOLEAN);
-        yield new Choice(Primitive.BIGINT, Count::ofTruths);
-      }
-      case SUM -> total(Total.SUM);
-      case AVG -> total(Total.MEAN);
-      case MIN -> extreme(Direction.LEAST);
-      case MAX -> extreme(Direction.GREATEST);
-      case BOOL_AND, BOOL_OR -> {
-        takeOnly(Primitive.BOOLEAN);
-        yield extreme(
-            function == AggregateFunction.BOOL_AND ? Direction.LEAST : Direction.GREATEST);
-      }
-      case MIN_BY, MAX_BY -> {
-        takes(2, 2);
-        Comparators.of(types.get(1));
-        yield new Choice(
-            types.get(0),
-            () ->
-                new RankedValue(
-                    types.get(0),
-                    function == AggregateFunction.MIN_BY ? Direction.LEAST : Direction.GREATEST));
-      }
-      case FIRST, LAST -> edge();
-      case STDDEV, STDDEV_POP, VARIANCE, VAR_POP -> {
-        takeOnly(Primitive.DOUBLE);
-        yield new Choice(Primitive.DOUBLE, () -> new Moments(function));
-      }
-      case COLLECT_LIST, COLLECT_SET -> {
-        takes(1, 1);
-        yield new Choice(
-            new ArrayType(types.get(0)), () -> new ValueList(new ArrayType(types.get(0))));
-      }
-      case APPROX_COUNT_DISTINCT -> {
-        int bits =
-            option(Primitive.DOUBLE) instanceof Double error
-                ? DistinctSketch.indexBitsFor(error)
-                : DistinctSketch.DEFAULT_INDEX_BITS;
-        yield new Choice(
-            Primitive.BIGINT, () -> new DistinctSketch(bits), " in " + (1 << bits) + " registers");
-      }
-      case MIN_OF_MAX -> {
-        takes(2, 2);
-        Comparators.of(types.get(0));
-        yield new Choice(types.get(0), () -> PartitionMaxima.least(types.get(0)));
-      }
-      case NEXT_OFFSETS -> {
-        takeOnly(Primitive.STRING, Primitive.BIGINT, Primitive.BIGINT);
-        yield new Choice(Primitive.STRING, PartitionMaxima::nextOffsets);
-      }
-    };
+  @Override
+  public boolean countsRows() {
+    return Stars.countsRows(call);
   }
 
-  private Choice total(Total total) {
-    takes(1, 1);
-    DataType from = types.get(0);
-    if (from instanceof DecimalType decimal) {
-      int places = total == Total.SUM ? 0 : MEAN_EXTRA_PLACES;
-      int digits = decimal.precision() + (total == Total.SUM ? SUM_EXTRA_DIGITS : places);
-      DecimalType type =
-          new DecimalType(
-              Math.min(digits, DecimalType.MAX_PRECISION),
-              Math.min(decimal.scale() + places, DecimalType.MAX_PRECISION));
-      return new Choice(
-          type,
-          () ->
-              decimal.isCompact()
-                  ? new LongSum(total, decimal.scale(), type)
-                  : new DecimalSum(total, decimal.scale(), type));
-    } else if (from instanceof IntervalType interval) {
-      DataType type = total == Total.SUM ? interval : interval.withAllFields();
-      return new Choice(type, () -> new LongSum(total, 0, type));
-    } else if (from.isIntegral()) {
-      DataType type = total == Total.SUM ? Primitive.BIGINT : Primitive.DOUBLE;
-      return new Choice(type, () -> new LongSum(total, 0, type));
-    }
-    takeOnly(Primitive.DOUBLE);
-    return new Choice(Primitive.DOUBLE, () -> new DoubleSum(total));
+  @Override
+  public boolean isDistinct() {
+    return call.distinct();
   }
 
-  private Choice extreme(Direction direction) {
-    takes(1, 1);
-    Comparators.of(types.get(0));
-    return new Choice(types.get(0), () -> direction.accumulator(types.get(0)));
+  @Override
+  public DataType type(int index) {
+    return types.get(index);
   }
 
-  private Choice edge() {
-    EdgeValue.Nulls nulls =
-        Objects.equals(option(Primitive.BOOLEAN), true)
-            ? EdgeValue.Nulls.IGNORE
-            : EdgeValue.Nulls.KEEP;
-    Direction direction =
-        function == AggregateFunction.FIRST ? Direction.LEAST : Direction.GREATEST;
-    return new Choice(
-        types.get(0),
-        () -> new EdgeValue(types.get(0), direction, nulls),
-        nulls == EdgeValue.Nulls.IGNORE ? " without nulls" : "");
+  @Override
+  public Expression argument(int index) {
+    return arguments.get(index);
   }
 
-  /** Takes away the optional second argument, a constant, and gives its value. */
-  private @Nullable Object option(DataType type) {
-    takes(1, 2);
-    if (arguments.size() == 1) {
+  @Override
+  public @Nullable Object takeConstant(int index, DataType wanted) {
+    if (index >= size()) {
       return null;
     }
-    convert(1, type);
-    Expression option = arguments.remove(1);
-    types.remove(1);
+    convert(index, wanted);
+    Expression option = arguments.remove(index);
+    types.remove(index);
     for (Variable variable : option.find(Variable.class)) {
       if (variable.value() == null) {
         throw error(
@@ -265,34 +172,45 @@ final class AggregateCall {
     return compiler.evaluateConstant(option).value();
   }
 
-  private void takes(int least, int most) {
-    if (arguments.size() < least || arguments.size() > most) {
-      throw error(
-          "`"
-              + call.name()
-              + "` does not take "
-              + arguments.size()
-              + " arguments. Write "
-              + function.signature()
-              + ".");
-    }
+  @Override
+  public List<Expression.Ordering> takeOrder() {
+    List<Expression.Ordering> taken = List.copyOf(order);
+    order.clear();
+    return taken;
   }
 
-  private void takeOnly(DataType... wanted) {
+  @Override
+  public void replaceArguments(List<Expression> replacements) {
+    arguments.clear();
+    arguments.addAll(replacements);
+    types.clear();
+    arguments.forEach(argument -> types.add(compiler.compile(argument).type()));
+  }
+
+  @Override
+  public AggregateSite takes(int least, int most) {
+    if (size() < least || size() > most) {
+      throw error(
+          "`" + call.name() + "` does not take " + size() + " arguments. Write " + function + ".");
+    }
+    return this;
+  }
+
+  @Override
+  public void takeOnly(DataType... wanted) {
     takes(wanted.length, wanted.length);
     for (int i = 0; i < wanted.length; i++) {
       convert(i, wanted[i]);
     }
   }
 
-  private void convert(int index, DataType wanted) {
+  @Override
+  public void convert(int index, DataType wanted) {
     DataType found = types.get(index);
     if (found.equals(wanted)) {
       return;
     }
-    if (found != Primitive.VOID
-        && found != Primitive.STRING
-        && !(found.isNumeric() && wanted.isNumeric())) {
+    if (!Coercion.isImplicit(found, wanted)) {
       throw error(
           "argument "
               + (index + 1)
@@ -307,7 +225,8 @@ final class AggregateCall {
     types.set(index, wanted);
   }
 
-  private SegueException error(String problem) {
+  @Override
+  public SegueException error(String problem) {
     return new SegueException("in `" + text() + "`, " + problem);
   }
 

@@ -1,7 +1,9 @@
 package dev.segue.expressions.aggregate;
 
-import dev.segue.expressions.AggregateFunction;
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.expressions.FunctionCatalog;
+import dev.segue.expressions.accumulator.Accumulator;
+import dev.segue.expressions.accumulator.AggregateFunction;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.Expression;
@@ -9,6 +11,7 @@ import dev.segue.spi.expression.Expression.Call;
 import dev.segue.spi.expression.Expression.ColumnReference;
 import dev.segue.spi.expression.Expression.Star;
 import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
@@ -154,7 +157,7 @@ public final class Aggregation {
   /** Replaces each aggregate call with the column that will hold its result. */
   private Expression extractCalls(Expression expression, StructType keys) {
     StructType input = visible.plus(hidden.fields());
-    Optional<AggregateFunction> function = AggregateFunction.calledBy(expression);
+    Optional<AggregateFunction> function = FunctionCatalog.aggregateOf(expression);
     if (function.isPresent()) {
       AggregateCall call =
           new AggregateCall(function.get(), (Call) expression, input, inputCompiler());
@@ -165,7 +168,7 @@ public final class Aggregation {
     }
     if (expression instanceof ColumnReference column
         && keys.find(column.name()) < 0
-        && !column.name().equalsIgnoreCase("current_timestamp")) {
+        && !Volatility.namesClock(column.name())) {
       String name = input.name(input.plus(keys.fields()).indexOf(column.name()));
       throw new SegueException(
           "the column `"

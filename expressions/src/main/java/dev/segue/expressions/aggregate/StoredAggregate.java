@@ -1,15 +1,16 @@
 package dev.segue.expressions.aggregate;
 
-import dev.segue.expressions.AggregateFunction;
+import dev.segue.expressions.FunctionCatalog;
+import dev.segue.expressions.accumulator.Accumulator;
+import dev.segue.expressions.accumulator.AggregateFunction;
+import dev.segue.expressions.accumulator.Distinct;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.TypeParser;
-import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Primitive;
-import dev.segue.spi.vector.Values;
-import java.util.List;
-import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +24,7 @@ public final class StoredAggregate {
   private static final Pattern LAYOUT =
       Pattern.compile(
           "(?<call>(?<function>\\w+)\\((?<distinct>distinct )?(?:[^:'`]++|:(?! )|'(?:\\\\.|[^'\\\\])*+'|`[^`]*+`)*+)"
-              + ": (?<type>decimal\\([^)]*\\)|\\w+).*?(?: in (?<registers>\\d+) registers)?",
+              + ": (?<type>decimal\\([^)]*\\)|\\w+).*?(?<detail> in \\d+ registers)?",
           Pattern.DOTALL);
 
   private final String call;
@@ -40,12 +41,14 @@ public final class StoredAggregate {
       throw new IllegalArgumentException("not the layout of an aggregate: " + layout);
     }
     AggregateFunction function =
-        AggregateFunction.valueOf(parts.group("function").toUpperCase(Locale.ROOT));
+        FunctionCatalog.aggregateOf(new Expression.Call(parts.group("function"))).orElseThrow();
+    DataType type = storedAlike(parts.group("type"));
+    String detail = Objects.toString(parts.group("detail"), "");
     return new StoredAggregate(
         parts.group("call"),
         parts.group("distinct") == null
-            ? accumulatorsOf(function, parts)
-            : StoredAggregate::anySet);
+            ? () -> function.stored().alike(type, detail)
+            : Distinct::ofAnything);
   }
 
   /** The call, without the types that it stores. */
@@ -71,27 +74,6 @@ public final class StoredAggregate {
     return accumulator;
   }
 
-  /** Accumulators that store the same bytes as the call's. Their results mean nothing. */
-  private static Supplier<Accumulator> accumulatorsOf(AggregateFunction function, Matcher parts) {
-    DataType type = storedAlike(parts.group("type"));
-    return switch (function) {
-      case COUNT, COUNT_IF -> Count::ofValues;
-      case SUM, AVG -> () -> sumOf(type);
-      case MIN, MAX, BOOL_AND, BOOL_OR -> () -> Direction.LEAST.accumulator(type);
-      case MIN_BY, MAX_BY -> () -> new RankedValue(type, Direction.LEAST);
-      case FIRST, LAST -> () -> new EdgeValue(type, Direction.LEAST, EdgeValue.Nulls.KEEP);
-      case STDDEV, STDDEV_POP, VARIANCE, VAR_POP -> () -> new Moments(function);
-      case COLLECT_LIST -> () -> new ValueList(new ArrayType(type));
-      case COLLECT_SET -> StoredAggregate::anySet;
-      case APPROX_COUNT_DISTINCT -> {
-        int indexBits = Integer.numberOfTrailingZeros(Integer.parseInt(parts.group("registers")));
-        yield () -> new DistinctSketch(indexBits);
-      }
-      case MIN_OF_MAX -> () -> PartitionMaxima.least(type);
-      case NEXT_OFFSETS -> PartitionMaxima::nextOffsets;
-    };
-  }
-
   private static DataType storedAlike(String type) {
     return switch (type) {
       case "array", "map", "struct" -> Primitive.BINARY;
@@ -99,18 +81,5 @@ public final class StoredAggregate {
       case "void" -> Primitive.VOID;
       default -> TypeParser.parseSchema("value " + type).type(0);
     };
-  }
-
-  private static Accumulator sumOf(DataType type) {
-    if (type.isFloating()) {
-      return new DoubleSum(Total.SUM);
-    }
-    return Values.isLong(type)
-        ? new LongSum(Total.SUM, 0, type)
-        : new DecimalSum(Total.SUM, 0, type);
-  }
-
-  private static Accumulator anySet() {
-    return new Distinct(List.of(), Count::ofValues);
   }
 }

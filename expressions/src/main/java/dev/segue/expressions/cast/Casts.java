@@ -63,6 +63,12 @@ public final class Casts {
     return convert(vector, type, FailurePolicy.UNNAMED, FieldMatch.BY_POSITION);
   }
 
+  /** Converts values, with a null for each that does not fit. */
+  public static Vector tryCast(Vector vector, DataType type) {
+    return convert(
+        vector, type, new FailurePolicy(null, FailurePolicy.Outcome.NULL), FieldMatch.BY_POSITION);
+  }
+
   /** Like {@link #cast}, but structs' fields match by name, and a missing one is null. */
   public static Vector widen(Vector vector, DataType type) {
     return convert(vector, type, FailurePolicy.UNNAMED, FieldMatch.BY_NAME);
@@ -72,10 +78,15 @@ public final class Casts {
     DataType from = value.type();
     if (from.equals(type)) {
       return value;
-    } else if (from == Primitive.VOID) {
+    } else if (from == Primitive.VOID && value instanceof Constant) {
       return Constant.of(type, null);
     }
-    FunctionKernel.Body body = rows -> convert(rows, FieldMatch.BY_POSITION);
+    // A value of no type is always null, but it may fail, as `raise_error` does.
+    FunctionKernel.Body body =
+        rows ->
+            from == Primitive.VOID
+                ? Vectors.nulls(type, rows.size())
+                : convert(rows, FieldMatch.BY_POSITION);
     FunctionKernel.Risk risk =
         onFailure.outcome() == FailurePolicy.Outcome.NULL || alwaysFits(from, type)
             ? FunctionKernel.Risk.NONE

@@ -4,8 +4,14 @@ import dev.segue.expressions.kernel.KernelNode;
 import java.util.function.Function;
 
 /** What {@link FunctionDefinition#define} makes. */
-record BuiltinFunction(FunctionDescription description, Function<CallSite, KernelNode> binding)
+public record BuiltinFunction(
+    FunctionDescription description, Function<CallSite, KernelNode> binding)
     implements FunctionDefinition {
+  /** The same function with other {@link FunctionDescription#java} methods. */
+  public BuiltinFunction inJava(String methods) {
+    return new BuiltinFunction(description.inJava(methods), binding);
+  }
+
   @Override
   public KernelNode bind(CallSite call) {
     return binding.apply(call);

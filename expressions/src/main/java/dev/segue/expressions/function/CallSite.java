@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.expressions.cast.Casts;
 import dev.segue.expressions.cast.Coercion;
+import dev.segue.expressions.kernel.Closure;
 import dev.segue.expressions.kernel.Constant;
 import dev.segue.expressions.kernel.FailurePolicy;
 import dev.segue.expressions.kernel.FunctionKernel;
+import dev.segue.expressions.kernel.HigherOrderKernel;
+import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.expressions.kernel.KernelNode;
 import dev.segue.expressions.kernel.SharedValue;
 import dev.segue.spi.error.SegueException;
@@ -14,7 +17,9 @@ import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Expression.Call;
 import dev.segue.spi.expression.Expression.Variable;
+import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.MapType;
 import dev.segue.spi.type.Primitive;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,6 +39,21 @@ public final class CallSite {
     int freeColumn();
 
     @Nullable FunctionDefinition builtIn(String name);
+
+    /** Compiles a lambda whose parameters have some types. */
+    Closure closure(Expression.Lambda lambda, List<DataType> types);
+  }
+
+  /** Computes one row's result as an object. */
+  @FunctionalInterface
+  public interface BoxedBody {
+    @Nullable Object apply(KernelCall rows, int row);
+  }
+
+  /** Computes one row's result as it is stored. */
+  @FunctionalInterface
+  public interface ExactBody {
+    long apply(KernelCall rows, int row);
   }
 
   public static final int ANY_NUMBER = Integer.MAX_VALUE;
@@ -121,8 +141,13 @@ public final class CallSite {
 
   /** All arguments, which must be exactly one for each type. */
   public KernelNode[] arguments(DataType... wanted) {
-    takes(wanted.length);
-    KernelNode[] cast = new KernelNode[wanted.length];
+    return arguments(wanted.length, wanted);
+  }
+
+  /** All arguments, of which those after the required ones may be missing. */
+  public KernelNode[] arguments(int required, DataType... wanted) {
+    takes(required, wanted.length);
+    KernelNode[] cast = new KernelNode[size()];
     Arrays.setAll(cast, i -> argument(i, wanted[i]));
     return cast;
   }
@@ -137,6 +162,56 @@ public final class CallSite {
 
   public DataType type(int index) {
     return argument(index).type();
+  }
+
+  /** An argument that must be an array. */
+  public KernelNode array(int index) {
+    if (type(index) != Primitive.VOID && !(type(index) instanceof ArrayType)) {
+      throw misfit(index, "an array");
+    }
+    return type(index) == Primitive.VOID
+        ? Constant.of(new ArrayType(Primitive.VOID), null)
+        : argument(index);
+  }
+
+  /** The type of the elements of an argument that must be an array. */
+  public DataType elementType(int index) {
+    return ((ArrayType) array(index).type()).element();
+  }
+
+  /** The type of an argument that must be a map. */
+  public MapType mapType(int index) {
+    if (type(index) instanceof MapType map) {
+      return map;
+    }
+    throw misfit(index, "a map");
+  }
+
+  /** An argument that must be a lambda. It may leave out the parameters after the required ones. */
+  public Closure lambda(int index, int required, DataType... types) {
+    if (syntax(index) instanceof Expression.Lambda lambda
+        && lambda.parameters().size() >= required
+        && lambda.parameters().size() <= types.length) {
+      return compiler.closure(lambda, List.of(types));
+    }
+    throw error(
+        "argument "
+            + (index + 1)
+            + " of `"
+            + name()
+            + "` must be a lambda, such as `"
+            + (required == 1
+                ? "x"
+                : "(" + String.join(", ", List.of("x", "y", "z").subList(0, required)) + ")")
+            + " -> ...`");
+  }
+
+  /** The value of an argument that must be text, and a constant. */
+  public String constantText(int index, String wanted) {
+    if (constant(index, Primitive.STRING) instanceof String text) {
+      return text;
+    }
+    throw misfit(index, wanted);
   }
 
   /** The value of an argument on which the result's type depends. */
@@ -199,6 +274,29 @@ public final class CallSite {
     return operation(
             type, List.of(inputs), body, FunctionKernel.Nulls.PROPAGATE, FunctionKernel.Risk.NONE)
         .folded();
+  }
+
+  /** A {@link #partial} kernel by {@link KernelCall#eachValue}. */
+  public KernelNode boxed(DataType type, BoxedBody body, KernelNode... inputs) {
+    return partial(type, rows -> rows.eachValue(row -> body.apply(rows, row)), inputs);
+  }
+
+  /** A {@link #partial} kernel by {@link KernelCall#eachExact}. */
+  public KernelNode exact(DataType type, ExactBody body, KernelNode... inputs) {
+    return partial(type, rows -> rows.eachExact(row -> body.apply(rows, row)), inputs);
+  }
+
+  /** A kernel that deals with null inputs itself, and may fail. */
+  public KernelNode inspecting(DataType type, FunctionKernel.Body body, KernelNode... inputs) {
+    return operation(
+            type, List.of(inputs), body, FunctionKernel.Nulls.INSPECT, FunctionKernel.Risk.MAY_FAIL)
+        .folded();
+  }
+
+  /** A kernel whose body applies lambdas, and deals with null inputs itself. */
+  public KernelNode higherOrder(
+      DataType type, List<Closure> lambdas, FunctionKernel.Body body, KernelNode... inputs) {
+    return new HigherOrderKernel(type, List.of(inputs), lambdas, body, onFailure);
   }
 
   /** A kernel that deals with null inputs itself, and never fails. */

@@ -54,8 +54,6 @@ public final class ColumnNames {
       return alias.names().get(0);
     } else if (expression instanceof Member member) {
       return member.name();
-    } else if (expression instanceof Call call && call.name().startsWith("explode")) {
-      return "col";
     }
     Expression inner = expression;
     while (inner instanceof Cast cast) {
@@ -104,11 +102,29 @@ public final class ColumnNames {
     String first = parts.get(0);
     List<String> rest = parts.subList(1, parts.size());
     return switch (name) {
-      case "+", "-", "*", "/", "%", "div", "=", "<", "<=", ">", ">=", "<=>" ->
+      case "+",
+          "-",
+          "*",
+          "/",
+          "%",
+          "div",
+          "=",
+          "<",
+          "<=",
+          ">",
+          ">=",
+          "<=>",
+          "&",
+          "|",
+          "^",
+          "<<",
+          ">>",
+          ">>>" ->
           rest.isEmpty() ? "(" + name + " " + first + ")" : infix(parts, "(", " " + name + " ");
       case "and", "or" -> infix(parts, "(", " " + upper(name) + " ");
       case "||" -> infix(parts, "concat(", ", ");
       case "!=" -> "(NOT " + infix(parts, "(", " = ") + ")";
+      case "~" -> "~" + first;
       case "not" -> "(NOT " + first + ")";
       case "isnull" -> "(" + first + " IS NULL)";
       case "isnotnull" -> "(" + first + " IS NOT NULL)";

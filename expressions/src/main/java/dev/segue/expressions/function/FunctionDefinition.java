@@ -6,7 +6,7 @@ import java.util.function.Function;
 /**
  * A function that expressions may call. To add a built-in one, {@link #define} it in the list of
  * its subject, such as {@code NumberBuiltins.ALL}. Its example becomes a test and a row of the
- * reference.
+ * reference, and its signature becomes methods of the Java API.
  */
 public interface FunctionDefinition {
   FunctionDescription description();
@@ -21,7 +21,7 @@ public interface FunctionDefinition {
    * @param result the example's value, cast to a string
    * @param binding checks a call's arguments, and builds its kernel
    */
-  static FunctionDefinition define(
+  static BuiltinFunction define(
       String names,
       String signature,
       String summary,

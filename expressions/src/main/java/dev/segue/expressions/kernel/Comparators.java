@@ -53,6 +53,14 @@ public final class Comparators {
     return (a, i, b, j) -> 0;
   }
 
+  /** Whether a type has a map in it, and so has no order. */
+  public static boolean holdsMap(DataType type) {
+    return type instanceof MapType
+        || (type instanceof ArrayType array && holdsMap(array.element()))
+        || (type instanceof StructType struct
+            && struct.fields().stream().anyMatch(field -> holdsMap(field.type())));
+  }
+
   /** An order that also takes nulls. */
   public static ValueOrder nullsFirst(DataType type) {
     ValueOrder order = of(type);

@@ -1,8 +1,12 @@
 package dev.segue.expressions.kernel;
 
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.ArrayVector;
+import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.MapVector;
 import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
+import java.util.Arrays;
 
 /**
  * The elements of a vector's non-null arrays or maps, renumbered without gaps.
@@ -52,6 +56,57 @@ public record Elements(int[] offsets, int[] positions) {
               && sign * order.compare(elements, positions[right], elements, scratch[left]) < 0;
       positions[next] = takeRight ? positions[right++] : scratch[left++];
     }
+  }
+
+  /** For each element, the row that it belongs to. */
+  public int[] owners() {
+    int[] owners = new int[positions.length];
+    for (int row = 0; row + 1 < offsets.length; row++) {
+      Arrays.fill(owners, offsets[row], offsets[row + 1], row);
+    }
+    return owners;
+  }
+
+  /** For each element, its place in its row, from 0. */
+  public Vector indexes() {
+    long[] indexes = new long[positions.length];
+    for (int row = 0; row + 1 < offsets.length; row++) {
+      for (int i = offsets[row]; i < offsets[row + 1]; i++) {
+        indexes[i] = (long) i - offsets[row];
+      }
+    }
+    return new LongVector(Primitive.INT, indexes.length, indexes, null);
+  }
+
+  /** Those for which a condition, with a value for each, is true. */
+  public Elements where(Vector condition) {
+    int[] chosen = new int[positions.length];
+    int[] kept = new int[Kernels.selectTrue(condition, chosen)];
+    int[] starts = new int[offsets.length];
+    int next = 0;
+    for (int row = 1; row < offsets.length; row++) {
+      for (; next < kept.length && chosen[next] < offsets[row]; next++) {
+        kept[next] = positions[chosen[next]];
+      }
+      starts[row] = next;
+    }
+    return new Elements(starts, kept);
+  }
+
+  /** The values at some positions, and a null for each that is negative. */
+  public static Vector pick(Vector values, int[] positions, int count) {
+    if (Arrays.stream(positions, 0, count).allMatch(position -> position >= 0)) {
+      return values.select(positions, count);
+    }
+    VectorBuilder picked = VectorBuilder.of(values.type(), count);
+    for (int i = 0; i < count; i++) {
+      if (positions[i] < 0) {
+        picked.appendNull();
+      } else {
+        picked.appendFrom(values, positions[i]);
+      }
+    }
+    return picked.build();
   }
 
   public Vector select(Vector elements) {

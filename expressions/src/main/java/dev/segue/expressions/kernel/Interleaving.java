@@ -12,25 +12,25 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a vector together from pieces that each hold some of its rows. A later piece wins. */
-final class Interleaving {
+public final class Interleaving {
   private final DataType type;
   private final int size;
   private final List<Vector> pieces = new ArrayList<>();
   private final List<int[]> places = new ArrayList<>();
 
-  Interleaving(DataType type, int size) {
+  public Interleaving(DataType type, int size) {
     this.type = type;
     this.size = size;
   }
 
   /** Adds values, and the ascending rows where they belong. */
-  void put(Vector piece, int[] rows) {
+  public void put(Vector piece, int[] rows) {
     pieces.add(piece);
     places.add(rows);
   }
 
   /** The whole vector. A row that no piece holds has an arbitrary value. */
-  Vector build() {
+  public Vector build() {
     if (pieces.isEmpty()) {
       return Vectors.nulls(type, size);
     }

@@ -8,6 +8,7 @@ import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.ArrayBuilder;
+import dev.segue.spi.vector.ArrayVector;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.DoubleVector;
@@ -20,6 +21,7 @@ import dev.segue.spi.vector.Vectors;
 import dev.segue.spi.vector.WideDecimalVector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.DateTimeException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -41,12 +43,17 @@ public final class KernelCall {
     void write(int row, ByteWriter out);
   }
 
+  /** The most that the values which one call blows up may take together. */
+  private static final long MOST_BATCH_BYTES =
+      Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4);
+
   private final DataType type;
   private final List<Vector> arguments;
   private final Batch batch;
   private final FailurePolicy onFailure;
   private boolean @Nullable [] nulls;
   private boolean ownsNulls;
+  private long reserved;
 
   /** Starts with no null results. The batch gives only the number of rows and their origin. */
   public KernelCall(DataType type, List<Vector> arguments, Batch batch, FailurePolicy onFailure) {
@@ -97,6 +104,46 @@ public final class KernelCall {
     return (BytesVector) arguments.get(argument);
   }
 
+  public String string(int argument, int row) {
+    return bytes(argument).string(row);
+  }
+
+  /** One value of an {@code int} argument. */
+  public int integer(int argument, int row) {
+    return (int) longs(argument)[row];
+  }
+
+  /** The elements of all of an argument's arrays. */
+  public Vector elements(int argument) {
+    return ((ArrayVector) arguments.get(argument)).elements();
+  }
+
+  /** Where a row's elements or entries start. */
+  public int start(int argument, int row) {
+    return Elements.offsetsOf(arguments.get(argument))[row];
+  }
+
+  /** Where a row's elements or entries end. */
+  public int end(int argument, int row) {
+    return start(argument, row + 1);
+  }
+
+  Batch batch() {
+    return batch;
+  }
+
+  /** Makes the result null wherever one argument is. */
+  public KernelCall propagateNulls(int argument) {
+    nulls = Views.eitherNull(nulls, arguments.get(argument).nulls(), size());
+    ownsNulls = false;
+    return this;
+  }
+
+  /** Some values as the result, but for the rows that are null. */
+  public Vector masked(Vector values) {
+    return Views.masked(values, nulls);
+  }
+
   /** One value of a whole-number or decimal argument. */
   public BigDecimal decimal(int argument, int row) {
     return Decimals.at(arguments.get(argument), row);
@@ -143,6 +190,23 @@ public final class KernelCall {
     }
   }
 
+  /** Announces a value that may be far larger than the arguments, before it takes any memory. */
+  public void reserve(int row, long count, long bytesEach) {
+    long bytes = (long) ((double) Math.max(0, count) * bytesEach);
+    checkLength(row, bytes);
+    reserved += bytes;
+    if (reserved > MOST_BATCH_BYTES) {
+      throw onFailure.error(
+          arguments,
+          row,
+          "the results for "
+              + size()
+              + " rows pass the limit of "
+              + (MOST_BATCH_BYTES >> 20)
+              + " MiB. Lower the source's rate limit, or give Java more memory.");
+    }
+  }
+
   /** The sentences for a problem that a {@code try_} form gets past. */
   public static String advise(String problem, String lenientForm) {
     return problem + ". Use `" + lenientForm + "` to get null instead.";
@@ -165,6 +229,37 @@ public final class KernelCall {
       }
     }
     return result(values);
+  }
+
+  /** As {@link #eachLong}, where an overflow or a time that does not exist fails its row. */
+  public Vector eachExact(IntToLongFunction function) {
+    return eachLong(
+        row -> {
+          try {
+            return function.applyAsLong(row);
+          } catch (ArithmeticException e) {
+            return fail(row, "the result overflows " + type);
+          } catch (DateTimeException e) {
+            return fail(row, String.valueOf(e.getMessage()));
+          }
+        });
+  }
+
+  /**
+   * Computes objects, for functions whose speed matters little. An {@link IllegalArgumentException}
+   * fails its row.
+   */
+  public Vector eachValue(IntFunction<@Nullable Object> function) {
+    VectorBuilder values = VectorBuilder.of(type, size());
+    for (int row = 0; row < size(); row++) {
+      try {
+        values.appendValue(isNull(row) ? null : function.apply(row));
+      } catch (IllegalArgumentException e) {
+        fail(row, String.valueOf(e.getMessage()));
+        values.appendNull();
+      }
+    }
+    return values.build();
   }
 
   public Vector eachBoolean(IntPredicate test) {

@@ -57,6 +57,15 @@ public final class AvroSchemas {
     return new StructType(columns);
   }
 
+  /** Whether a schema is a record's, perhaps in a union with null. */
+  public static boolean isRecord(String schemaJson) {
+    return isRecord(branches(parse(schemaJson)));
+  }
+
+  private static boolean isRecord(List<Schema> branches) {
+    return branches.size() == 1 && branches.get(0).getType() == Schema.Type.RECORD;
+  }
+
   /** Parses leniently, since the names and defaults of a writer's schema do not affect its data. */
   static Schema parse(String schemaJson) {
     try {
@@ -79,7 +88,7 @@ public final class AvroSchemas {
   /** The top-level columns by name, in the order in which they are written. */
   static Map<String, Schema> members(Schema schema) {
     List<Schema> branches = branches(schema);
-    if (branches.size() != 1 || branches.get(0).getType() != Schema.Type.RECORD) {
+    if (!isRecord(branches)) {
       return Map.of(SOLE_COLUMN, schema);
     }
     Map<String, Schema> members = new LinkedHashMap<>();

@@ -21,10 +21,7 @@ import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
-/**
- * Writes values of one type as JSON. A struct's null fields are left out. Instances are safe for
- * use by several threads.
- */
+/** Writes values of one type as JSON. Instances are safe for use by several threads. */
 public final class JsonValueWriter {
   /** How timestamps are spelled. Both are ISO 8601 in UTC. */
   public enum TimestampStyle {
@@ -37,18 +34,25 @@ public final class JsonValueWriter {
   private static final byte[] NULL = "null".getBytes(UTF_8);
 
   private final TimestampStyle style;
+  private final boolean keepsNullFields;
   private final boolean quoted;
   private final JsonValueWriter[] children;
   private final byte[][] names;
 
+  /** A writer that leaves out the null fields of structs. */
   public JsonValueWriter(DataType type, TimestampStyle style) {
+    this(type, style, false);
+  }
+
+  public JsonValueWriter(DataType type, TimestampStyle style, boolean keepsNullFields) {
     this.style = style;
+    this.keepsNullFields = keepsNullFields;
     quoted = !type.isNumeric() && type != Primitive.BOOLEAN;
     List<DataType> parts = partsOf(type);
     children = new JsonValueWriter[parts.size()];
     names = new byte[type instanceof StructType ? parts.size() : 0][];
     for (int i = 0; i < children.length; i++) {
-      children[i] = new JsonValueWriter(parts.get(i), style);
+      children[i] = new JsonValueWriter(parts.get(i), style, keepsNullFields);
       if (type instanceof StructType struct) {
         names[i] = nameToken(struct.name(i));
       }
@@ -119,7 +123,7 @@ public final class JsonValueWriter {
     int empty = out.size();
     for (int i = 0; i < children.length; i++) {
       Vector field = fields.get(i);
-      if (!field.isNull(row)) {
+      if (keepsNullFields || !field.isNull(row)) {
         separate(empty, out);
         out.write(names[i]);
         children[i].write(field, row, out);

@@ -57,7 +57,7 @@ public final class AssignWindowsStep extends StepDefinition<AssignWindowsStep.Pr
             .build();
     StepPlan plan =
         StepPlan.of(columns, () -> new Assignment(input, type, windowing.newAssigner(compiler)));
-    return Grouping.isEventTime(call.arguments().get(0), context)
+    return context.input().isEventTime(call.arguments().get(0))
         ? plan.withEffect(
             new RowEffect.AddsWindow(
                 input.schema().size(),

@@ -4,16 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.NamedExpression;
+import dev.segue.expressions.kernel.Comparators;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.step.StepContext;
-import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
-import dev.segue.spi.type.MapType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
@@ -54,7 +53,7 @@ record Grouping(
         }
         windowing = Windowing.of(call, compiler);
         windowKey = keys.size();
-        closingKey = isEventTime(call.arguments().get(0), context) ? windowKey : closingKey;
+        closingKey = context.input().isEventTime(call.arguments().get(0)) ? windowKey : closingKey;
         keys.add(
             new Field(
                 item instanceof Expression.Alias alias ? alias.names().get(0) : call.name(),
@@ -65,7 +64,9 @@ record Grouping(
       requireNoWindow(value);
       for (NamedExpression key : compiler.expand(List.of(item))) {
         closingKey =
-            closingKey == NONE && isEventTime(key.value(), context) ? keys.size() : closingKey;
+            closingKey == NONE && context.input().isEventTime(key.value())
+                ? keys.size()
+                : closingKey;
         keys.add(new Field(key.name(), groupableType(key, compiler)));
         expressions.add(key.value());
       }
@@ -140,14 +141,9 @@ record Grouping(
     return (type == Primitive.FLOAT ? Primitive.DOUBLE : type).toString();
   }
 
-  static boolean isEventTime(Expression expression, StepContext context) {
-    return expression instanceof Expression.ColumnReference column
-        && context.input().eventTimes().contains(context.input().schema().find(column.name()));
-  }
-
   private static DataType groupableType(NamedExpression key, ExpressionCompiler compiler) {
     DataType type = compiler.compile(key.value()).type();
-    if (holdsMap(type)) {
+    if (Comparators.holdsMap(type)) {
       throw new SegueException(
           "cannot group by `"
               + key.name()
@@ -156,13 +152,6 @@ record Grouping(
               + ": equal maps may list their entries in any order. Group by some of its values.");
     }
     return type;
-  }
-
-  private static boolean holdsMap(DataType type) {
-    return type instanceof MapType
-        || (type instanceof ArrayType array && holdsMap(array.element()))
-        || (type instanceof StructType struct
-            && struct.fields().stream().anyMatch(field -> holdsMap(field.type())));
   }
 
   private static void requireNoWindow(Expression key) {

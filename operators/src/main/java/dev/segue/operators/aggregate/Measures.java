@@ -1,6 +1,7 @@
 package dev.segue.operators.aggregate;
 
-import dev.segue.expressions.AggregateFunction;
+import dev.segue.expressions.FunctionCatalog;
+import dev.segue.expressions.accumulator.AggregateFunction;
 import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.expressions.aggregate.Aggregation;
 import dev.segue.spi.expression.Expression;
@@ -86,7 +87,7 @@ final class Measures {
 
   /** The latest generation among an expression's aggregates. */
   private int generationOf(Expression expression, StepContext context) {
-    return AggregateFunction.calledBy(expression).isPresent()
+    return FunctionCatalog.aggregateOf(expression).isPresent()
         ? layout.generationOf(layoutOf(expression, context))
         : expression.children().stream()
             .mapToInt(child -> generationOf(child, context))
@@ -105,13 +106,13 @@ final class Measures {
 
   /** Replaces distinct counts and repeated key expressions with the columns that will hold them. */
   private Expression rewrite(Expression expression) {
-    Optional<AggregateFunction> function = AggregateFunction.calledBy(expression);
+    Optional<AggregateFunction> function = FunctionCatalog.aggregateOf(expression);
     if (function.isEmpty()) {
       return grouping.asKey(expression).orElseGet(() -> expression.mapChildren(this::rewrite));
     }
     Expression.Call call = (Expression.Call) expression;
     reads.add(call);
-    if (function.get() != AggregateFunction.COUNT || !call.distinct() || grouping.hasSessions()) {
+    if (!function.get().name().equals("count") || !call.distinct() || grouping.hasSessions()) {
       return call;
     }
     if (!distinctCounts.contains(call)) {

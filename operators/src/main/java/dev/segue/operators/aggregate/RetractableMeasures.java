@@ -1,11 +1,13 @@
 package dev.segue.operators.aggregate;
 
-import dev.segue.expressions.AggregateFunction;
+import dev.segue.expressions.FunctionCatalog;
+import dev.segue.expressions.accumulator.AggregateFunction;
 import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.expressions.aggregate.Aggregation;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.step.StepContext;
 import dev.segue.spi.type.DataType;
@@ -92,7 +94,7 @@ final class RetractableMeasures {
   }
 
   private Expression rewrite(Expression expression) {
-    Optional<AggregateFunction> function = AggregateFunction.calledBy(expression);
+    Optional<AggregateFunction> function = FunctionCatalog.aggregateOf(expression);
     if (function.isEmpty()) {
       return grouping.asKey(expression).orElseGet(() -> expression.mapChildren(this::rewrite));
     }
@@ -117,11 +119,11 @@ final class RetractableMeasures {
 
   /** Null for a call that subtracts. */
   private static @Nullable Result resultOf(AggregateFunction function, Expression.Call call) {
-    return switch (function) {
-      case MIN, BOOL_AND -> Result.LEAST;
-      case MAX, BOOL_OR -> Result.GREATEST;
-      case COUNT -> call.distinct() ? Result.COUNT : null;
-      case COUNT_IF, SUM, AVG -> {
+    return switch (function.name()) {
+      case "min", "bool_and" -> Result.LEAST;
+      case "max", "bool_or" -> Result.GREATEST;
+      case "count" -> call.distinct() ? Result.COUNT : null;
+      case "count_if", "sum", "avg", "try_sum", "try_avg" -> {
         if (call.distinct()) {
           throw cannotTakeBack(call);
         }
@@ -143,17 +145,14 @@ final class RetractableMeasures {
     boolean varies =
         value.find(Expression.Variable.class).stream()
                 .anyMatch(variable -> variable.value() == null)
-            || value.find(Expression.Call.class).stream()
-                .anyMatch(
-                    call ->
-                        Set.of("current_timestamp", "now", "current_date").contains(call.name()))
+            || Volatility.varies(value)
             || value.find(Expression.ColumnReference.class).stream()
-                .anyMatch(column -> column.name().equalsIgnoreCase("current_timestamp"));
+                .anyMatch(column -> Volatility.namesClock(column.name()));
     if (varies) {
       throw new SegueException(
           "`"
               + ExpressionPrinter.print(value)
-              + "` depends on the clock or a variable, so an old row could not be taken back. Compute that part in a step before this one.");
+              + "` depends on the clock, chance or a variable, so an old row could not be taken back. Compute that part in a step before this one.");
     }
   }
 }

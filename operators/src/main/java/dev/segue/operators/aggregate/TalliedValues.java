@@ -1,7 +1,7 @@
 package dev.segue.operators.aggregate;
 
 import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.expressions.aggregate.SortKey;
+import dev.segue.expressions.kernel.SortKey;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;

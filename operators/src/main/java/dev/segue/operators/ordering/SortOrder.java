@@ -1,8 +1,8 @@
 package dev.segue.operators.ordering;
 
 import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.expressions.aggregate.SortKey;
 import dev.segue.expressions.kernel.Comparators;
+import dev.segue.expressions.kernel.SortKey;
 import dev.segue.expressions.kernel.ValueOrder;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.expression.Expression;

@@ -1,7 +1,8 @@
 package dev.segue.operators.over;
 
-import dev.segue.expressions.AggregateFunction;
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.expressions.FunctionCatalog;
+import dev.segue.expressions.accumulator.AggregateFunction;
 import dev.segue.expressions.aggregate.Aggregation;
 import dev.segue.operators.ordering.SortOrder;
 import dev.segue.spi.bytes.ByteWriter;
@@ -44,7 +45,7 @@ final class WindowEvaluator {
     Map<TrailingFrame, List<Integer>> byFrame = new LinkedHashMap<>();
     for (int number = 0; number < calls.size(); number++) {
       Expression.Over over = calls.get(number);
-      Optional<AggregateFunction> aggregate = AggregateFunction.calledBy(over.function());
+      Optional<AggregateFunction> aggregate = FunctionCatalog.aggregateOf(over.function());
       WindowFunction own;
       if (aggregate.isEmpty()) {
         own = frameless(over.function(), compiler);
@@ -150,12 +151,12 @@ final class WindowEvaluator {
    */
   private @Nullable WindowFunction overValues(
       AggregateFunction function, boolean distinct, TrailingFrame frame, Aggregation aggregation) {
-    if ((function == AggregateFunction.COUNT && distinct)
-        || (function == AggregateFunction.APPROX_COUNT_DISTINCT && frame.isBounded())) {
+    if ((function.name().equals("count") && distinct)
+        || (function.name().equals("approx_count_distinct") && frame.isBounded())) {
       return new DistinctCount(frame, aggregation, state);
     }
-    boolean isSet = distinct || function == AggregateFunction.COLLECT_SET;
-    return frame.isBounded() && (isSet || function == AggregateFunction.COLLECT_LIST)
+    boolean isSet = distinct || function.name().equals("collect_set");
+    return frame.isBounded() && (isSet || function.keepsValues())
         ? new Collecting(frame, aggregation, isSet, state)
         : null;
   }

@@ -1,6 +1,6 @@
 package dev.segue.operators.rank;
 
-import dev.segue.expressions.aggregate.SortKey;
+import dev.segue.expressions.kernel.SortKey;
 import dev.segue.operators.ordering.SortOrder;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;

@@ -1,132 +1,139 @@
 package dev.segue.operators.row;
 
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.NamedExpression;
+import dev.segue.expressions.function.Generator;
+import dev.segue.expressions.kernel.Elements;
+import dev.segue.expressions.kernel.RowSizes;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
 import dev.segue.spi.expression.Kernel;
-import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.Field;
-import dev.segue.spi.type.MapType;
+import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.ArrayVector;
 import dev.segue.spi.vector.Batch;
-import dev.segue.spi.vector.BatchConsumer;
-import dev.segue.spi.vector.MapVector;
+import dev.segue.spi.vector.StructVector;
 import dev.segue.spi.vector.Vector;
-import dev.segue.spi.vector.VectorBuilder;
+import dev.segue.spi.vector.Vectors;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
- * {@code explode} and {@code explode_outer}: a row for each element of an array, or each entry of a
- * map.
+ * A generator, such as {@code explode}: it repeats a row for each of the structs that the generator
+ * gives for it.
  */
 final class Explosion {
-  private static final String INNER = "explode";
-  private static final String OUTER = "explode_outer";
+  /**
+   * How many rows the generator takes at first. What it makes of them may be far larger than they
+   * are.
+   */
+  private static final int FIRST_SLICE = 16;
 
-  private final Expression argument;
-  private final Kernel collection;
+  private final Expression.Call call;
+  private final Kernel generator;
   private final boolean keepsEmpty;
-  private final int position;
   private final List<Field> fields = new ArrayList<>();
 
-  /** The position is that of its first column in the step's output. */
-  Explosion(NamedExpression item, int position, ExpressionCompiler compiler) {
-    Expression.Call call = (Expression.Call) withoutAlias(item.value());
-    if (call.arguments().size() != 1) {
-      throw new SegueException("`" + call.name() + "` takes one array or map");
-    }
-    this.argument = call.arguments().get(0);
-    this.collection = compiler.compile(argument);
-    this.keepsEmpty = call.name().equals(OUTER);
-    this.position = position;
+  /** Takes a slice's rows that give any, and then each batch of their repeats. */
+  interface Consumer {
+    /** The columns to repeat. */
+    Batch prepare(Batch rows);
+
+    void accept(Batch repeated, List<Vector> generated) throws IOException;
+  }
+
+  private int sliceRows = FIRST_SLICE;
+
+  Explosion(NamedExpression item, ExpressionCompiler compiler) {
+    call = (Expression.Call) withoutAlias(item.value());
+    generator = compiler.compileGenerator(call);
+    keepsEmpty = FunctionCatalog.generatorOf(call).orElseThrow().keepsEmpty();
+    StructType columns = Generator.columnsOf(generator);
     List<String> names =
         item.value() instanceof Expression.Alias alias ? alias.names() : List.of(item.name());
-    if (collection.type() instanceof ArrayType array && names.size() == 1) {
-      fields.add(new Field(names.get(0), array.element()));
-    } else if (collection.type() instanceof MapType map
-        && (names.size() == 2 || names.equals(List.of("col")))) {
-      fields.add(new Field(names.size() == 2 ? names.get(0) : "key", map.key()));
-      fields.add(new Field(names.size() == 2 ? names.get(1) : "value", map.value()));
-    } else {
+    if (names.size() != columns.size()) {
       throw new SegueException(
           "`"
-              + call.name()
-              + "` takes an array and gives one column, or takes a map and gives two, named `as (k, v)`. But `"
-              + ExpressionPrinter.print(argument)
-              + "` is "
-              + collection.type()
-              + ", named "
+              + ExpressionPrinter.print(call)
+              + "` gives the columns "
+              + columns.names()
+              + ", but is named "
               + names
-              + ".");
+              + ". In a `select`, give each a name, as in `as ("
+              + String.join(", ", columns.names())
+              + ")`.");
     }
+    names.forEach(name -> fields.add(new Field(name, columns.type(fields.size()))));
   }
 
   static boolean isCalledBy(Expression item) {
-    return withoutAlias(item) instanceof Expression.Call call
-        && (call.name().equals(INNER) || call.name().equals(OUTER));
+    return FunctionCatalog.generatorOf(withoutAlias(item)).isPresent();
   }
 
   private static Expression withoutAlias(Expression item) {
     return item instanceof Expression.Alias alias ? alias.value() : item;
   }
 
-  Expression argument() {
-    return argument;
+  Expression call() {
+    return call;
   }
 
   List<Field> fields() {
     return fields;
   }
 
-  /**
-   * Gives the repeated rows' other columns, with the elements among them, in batches of the usual
-   * size.
-   */
-  void explode(Batch rows, UnaryOperator<Batch> others, BatchConsumer out) throws IOException {
-    Vector values = collection.evaluate(rows);
-    int[] offsets =
-        values instanceof ArrayVector array ? array.offsets() : ((MapVector) values).offsets();
-    List<Vector> parts =
-        values instanceof MapVector map
-            ? List.of(map.keys(), map.values())
-            : List.of(((ArrayVector) values).elements());
-    int[] sources = new int[Batch.ROWS];
-    int[] elements = new int[Batch.ROWS];
-    int count = 0;
-    for (int row = 0; row < rows.size(); row++) {
-      int length = values.isNull(row) ? 0 : offsets[row + 1] - offsets[row];
-      for (int i = 0; i < Math.max(length, keepsEmpty ? 1 : 0); i++) {
-        sources[count] = row;
-        elements[count++] = length == 0 ? -1 : offsets[row] + i;
-        if (count == Batch.ROWS) {
-          out.accept(insert(others.apply(rows.select(sources.clone(), count)), parts, elements));
-          count = 0;
-        }
-      }
-    }
-    if (count > 0) {
-      out.accept(insert(others.apply(rows.select(sources, count)), parts, elements));
+  /** Gives batches that are bounded both in rows and in bytes. */
+  void explode(Batch rows, Consumer out) throws IOException {
+    for (int start = 0; start < rows.size(); ) {
+      int count = Math.min(sliceRows, rows.size() - start);
+      Batch slice =
+          count == rows.size() ? rows : rows.select(Vectors.range(start, start + count), count);
+      ArrayVector generated = (ArrayVector) generator.evaluate(slice);
+      long fitting = RowSizes.BATCH_BYTES * count / (1 + Vectors.estimateBytes(generated));
+      sliceRows = (int) Math.max(1, Math.min(fitting, Math.min(4L * sliceRows, Batch.ROWS)));
+      repeat(slice, generated, out);
+      start += count;
     }
   }
 
-  private Batch insert(Batch rows, List<Vector> parts, int[] elements) {
-    List<Vector> columns = new ArrayList<>(rows.columns());
-    for (int part = 0; part < parts.size(); part++) {
-      VectorBuilder column = VectorBuilder.of(fields.get(part).type(), rows.size());
-      for (int row = 0; row < rows.size(); row++) {
-        if (elements[row] < 0) {
-          column.appendNull();
-        } else {
-          column.appendFrom(parts.get(part), elements[row]);
+  private void repeat(Batch rows, ArrayVector generated, Consumer out) throws IOException {
+    int[] offsets = generated.offsets();
+    // The other columns are not computed for a row that gives none.
+    int[] givers =
+        IntStream.range(0, rows.size())
+            .filter(
+                row -> keepsEmpty || (!generated.isNull(row) && offsets[row + 1] > offsets[row]))
+            .toArray();
+    Batch prepared =
+        out.prepare(givers.length == rows.size() ? rows : rows.select(givers, givers.length));
+    int[] sources = new int[Batch.ROWS];
+    int[] elements = new int[Batch.ROWS];
+    int count = 0;
+    long bytes = 0;
+    for (int giver = 0; giver < givers.length; giver++) {
+      int row = givers[giver];
+      int length = generated.isNull(row) ? 0 : offsets[row + 1] - offsets[row];
+      long bytesEach = RowSizes.of(prepared.columns(), giver);
+      for (int i = 0; i < Math.max(length, 1); i++) {
+        sources[count] = giver;
+        elements[count++] = length == 0 ? -1 : offsets[row] + i;
+        bytes += bytesEach;
+        boolean isLast = giver == givers.length - 1 && i >= length - 1;
+        if (isLast || count == Batch.ROWS || bytes >= RowSizes.BATCH_BYTES) {
+          out.accept(
+              prepared.select(Arrays.copyOf(sources, count), count),
+              ((StructVector)
+                      Elements.pick(generated.elements(), Arrays.copyOf(elements, count), count))
+                  .fields());
+          count = 0;
+          bytes = 0;
         }
       }
-      columns.add(position + part, column.build());
     }
-    return rows.withColumns(columns);
   }
 }

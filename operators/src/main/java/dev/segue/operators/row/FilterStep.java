@@ -5,6 +5,7 @@ import dev.segue.expressions.kernel.Kernels;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Kernel;
 import dev.segue.spi.expression.Stars;
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.RowEffect;
@@ -26,8 +27,11 @@ public final class FilterStep extends StepDefinition<FilterStep.Properties> {
   @Override
   public StepPlan plan(Properties properties, StepContext context) {
     Kernel condition = ExpressionCompiler.over(context).compileCondition(properties.condition());
+    // A random condition must run once, where it is written.
     RowEffect effect =
-        new RowEffect.Filters(Stars.expand(properties.condition(), context.input().schema()));
+        Volatility.isRandom(properties.condition())
+            ? new RowEffect.Any()
+            : new RowEffect.Filters(Stars.expand(properties.condition(), context.input().schema()));
     return StepPlan.of(
             Lineage.unchanged(context.input().schema(), List.of(properties.condition())),
             () ->

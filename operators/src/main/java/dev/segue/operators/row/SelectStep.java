@@ -19,7 +19,7 @@ public final class SelectStep extends StepDefinition<SelectStep.Properties> {
   public record Properties(
       @Property(
               value =
-                  "The columns: expressions with optional names, `*`, `struct.*`, and at most one `explode`.",
+                  "The columns: expressions with optional names, `*`, `struct.*`, and at most one generator, such as `explode`.",
               shape = Property.Shape.WHOLE)
           List<Expression> columns) {}
 

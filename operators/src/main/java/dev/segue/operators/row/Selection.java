@@ -5,6 +5,8 @@ import dev.segue.expressions.NamedExpression;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Kernel;
+import dev.segue.spi.expression.Stars;
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
@@ -19,15 +21,14 @@ import dev.segue.spi.vector.NullVector;
 import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Collects output columns that each follow from the same input row, with at most one {@code
- * explode}.
- */
+/** Collects output columns that each follow from the same input row, with at most one generator. */
 final class Selection {
   private final StepContext context;
   private final StreamType input;
@@ -37,7 +38,16 @@ final class Selection {
   /** What gives each column, but for those of the explosion. */
   private final List<Function<Batch, Vector>> columns = new ArrayList<>();
 
+  /**
+   * Those of them that draw random values, by position. Each of an explosion's rows draws its own.
+   */
+  private final Map<Integer, Kernel> draws = new HashMap<>();
+
+  /** The input's columns that the draws read. */
+  private final BitSet drawnFrom = new BitSet();
+
   private @Nullable Explosion explosion;
+  private int explosionPosition;
 
   Selection(StepContext context) {
     this.context = context;
@@ -75,7 +85,8 @@ final class Selection {
     }
     if (item.value() instanceof Expression.Alias alias) {
       throw new SegueException(
-          "only `explode` of a map takes several names, but found " + alias.names());
+          "only a generator, such as `explode` of a map, takes several names, but found "
+              + alias.names());
     }
     if (item.value() instanceof Expression.ColumnReference column
         && inputColumns.find(column.name()) >= 0) {
@@ -83,8 +94,14 @@ final class Selection {
       return;
     }
     Kernel kernel = context.compile(item.value(), input);
-    columns.add(
-        context.isUsed(lineage.size()) ? kernel::evaluate : rows -> new NullVector(rows.size()));
+    if (context.isUsed(lineage.size()) && Volatility.isRandom(item.value())) {
+      draws.put(columns.size(), kernel);
+      Stars.expand(item.value(), input.schema()).find(Expression.ColumnReference.class).stream()
+          .mapToInt(column -> inputColumns.find(column.name()))
+          .filter(index -> index >= 0)
+          .forEach(drawnFrom::set);
+    }
+    addIfUsed(kernel::evaluate);
     lineage.add(new Field(item.name(), kernel.type()), new Lineage.Computed(item.value()));
   }
 
@@ -98,17 +115,22 @@ final class Selection {
 
   /** A column is passed on untouched, since it may be the stand-in for one that nothing reads. */
   private void add(Field field, int source) {
-    columns.add(rows -> rows.column(source));
+    addIfUsed(rows -> rows.column(source));
     lineage.add(field, new Lineage.Copy(0, source));
+  }
+
+  private void addIfUsed(Function<Batch, Vector> column) {
+    columns.add(context.isUsed(lineage.size()) ? column : rows -> new NullVector(rows.size()));
   }
 
   private void explode(NamedExpression item) {
     if (explosion != null) {
       throw new SegueException(
-          "one step can hold only one `explode`. Put the other in a step of its own.");
+          "one step can hold only one `explode` or other generator. Put the other in a step of its own.");
     }
-    explosion = new Explosion(item, lineage.size(), ExpressionCompiler.over(context));
-    lineage.generated(explosion.fields()).reads(0, List.of(explosion.argument()));
+    explosion = new Explosion(item, ExpressionCompiler.over(context));
+    explosionPosition = lineage.size();
+    lineage.generated(explosion.fields()).reads(0, List.of(explosion.call()));
   }
 
   private final class Projector extends Operator {
@@ -117,7 +139,7 @@ final class Selection {
       if (explosion == null) {
         out.emit(project(rows));
       } else {
-        explosion.explode(rows, this::project, out::emit);
+        explosion.explode(rows, new Repeats(out));
       }
     }
 
@@ -128,6 +150,43 @@ final class Selection {
       }
       values.addAll(input.hiddenOf(rows));
       return rows.withColumns(values);
+    }
+  }
+
+  /**
+   * Computes a row's other columns once, before it is repeated. For the draws, the input's columns
+   * go along after them.
+   */
+  private final class Repeats implements Explosion.Consumer {
+    private final OperatorContext out;
+
+    Repeats(OperatorContext out) {
+      this.out = out;
+    }
+
+    @Override
+    public Batch prepare(Batch rows) {
+      Vector unused = new NullVector(rows.size());
+      List<Vector> values = new ArrayList<>();
+      for (int i = 0; i < columns.size(); i++) {
+        values.add(draws.containsKey(i) ? unused : columns.get(i).apply(rows));
+      }
+      values.addAll(input.hiddenOf(rows));
+      for (int i = 0; i < drawnFrom.length(); i++) {
+        values.add(drawnFrom.get(i) ? rows.column(i) : unused);
+      }
+      return rows.withColumns(values);
+    }
+
+    @Override
+    public void accept(Batch repeated, List<Vector> generated) throws IOException {
+      int width = columns.size() + input.hidden().size();
+      List<Vector> values = new ArrayList<>(repeated.columns().subList(0, width));
+      Batch inputs =
+          repeated.withColumns(repeated.columns().subList(width, repeated.columns().size()));
+      draws.forEach((position, kernel) -> values.set(position, kernel.evaluate(inputs)));
+      values.addAll(explosionPosition, generated);
+      out.emit(repeated.withColumns(values));
     }
   }
 }

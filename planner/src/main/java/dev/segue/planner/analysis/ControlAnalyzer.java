@@ -17,6 +17,7 @@ import dev.segue.spi.error.Location;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.step.Component;
@@ -193,7 +194,7 @@ final class ControlAnalyzer {
   private Expression condition(String key, Expression written, Scope scope, Node.Entries keys) {
     try {
       for (Expression.ColumnReference column : written.find(Expression.ColumnReference.class)) {
-        if (!column.name().equalsIgnoreCase("current_timestamp")) {
+        if (!Volatility.namesClock(column.name())) {
           throw new SegueException(
               "the condition is on variables alone, but `"
                   + column.name()

@@ -194,6 +194,9 @@ public final class StepPlanner {
       if (lineage.derivations().get(column) instanceof Lineage.Copy copy
           && inputs.get(copy.input()).eventTimes().contains(copy.column())) {
         eventTimes.add(column);
+      } else if (lineage.derivations().get(column) instanceof Lineage.Computed computed
+          && inputs.get(0).isEventTime(computed.value())) {
+        eventTimes.add(column);
       }
     }
     // A window's time is its end.

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.RowEffect;
 import dev.segue.spi.step.StreamType;
@@ -46,12 +47,6 @@ public record SourceTrace(Operation.Scan scan, @Nullable Expression expression) 
     return follow(PlanGraph.below(node), value, earlier).getOrDefault(earlier, Optional.empty());
   }
 
-  /** Whether a value depends on when it is computed. */
-  public static boolean readsClock(Expression value) {
-    return value.find(Expression.Call.class).stream()
-        .anyMatch(call -> Set.of("current_timestamp", "now", "current_date").contains(call.name()));
-  }
-
   /** The same for one of a node's columns. */
   public static List<SourceTrace> of(PlanNode node, int column) {
     return of(node, new Expression.ColumnReference(node.output().all().name(column)));
@@ -64,7 +59,7 @@ public record SourceTrace(Operation.Scan scan, @Nullable Expression expression) 
             value ->
                 value.find(Expression.Variable.class).stream()
                         .allMatch(variable -> variables.contains(variable.name()))
-                    && !readsClock(value)
+                    && !Volatility.varies(value)
                     && value.find(Expression.ColumnReference.class).stream()
                         .allMatch(column -> scan.all().find(column.name()) >= 0));
   }

@@ -19,7 +19,8 @@ public final class Substitution {
     return Stars.expand(value, visible)
         .transform(
             node ->
-                node instanceof Expression.Call call && call.name().equals("struct")
+                node instanceof Expression.Call call
+                        && (call.name().equals("struct") || call.name().equals("arrays_zip"))
                     ? call.mapChildren(Substitution::keepingName)
                     : node);
   }

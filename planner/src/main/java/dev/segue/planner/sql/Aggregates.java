@@ -2,7 +2,7 @@ package dev.segue.planner.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.expressions.AggregateFunction;
+import dev.segue.expressions.FunctionCatalog;
 import dev.segue.planner.graph.PlanNode;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
@@ -55,7 +55,7 @@ final class Aggregates {
       return Stream.concat(over.function().children().stream(), over.children().stream().skip(1))
           .anyMatch(Aggregates::occurIn);
     }
-    return AggregateFunction.calledBy(value).isPresent()
+    return FunctionCatalog.aggregateOf(value).isPresent()
         || value.children().stream().anyMatch(Aggregates::occurIn);
   }
 
@@ -92,7 +92,7 @@ final class Aggregates {
                     new Expression.Over(new Expression.Star(null), over.window())
                         .mapChildren(part -> overGroups(part, at));
             return new Expression.Over(function, window.window());
-          } else if (AggregateFunction.calledBy(node).isPresent()) {
+          } else if (FunctionCatalog.aggregateOf(node).isPresent()) {
             String name = columnFor(node, spell(node));
             calls.put(name, new Located(node, at));
             return new Expression.ColumnReference(name);

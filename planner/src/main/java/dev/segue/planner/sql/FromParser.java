@@ -1,5 +1,6 @@
 package dev.segue.planner.sql;
 
+import dev.segue.expressions.FunctionCatalog;
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Token;
@@ -31,10 +32,11 @@ record FromParser(Tokens tokens, QueryParser queries) {
         throw tokens.error(
             generator.at(), "`lateral view` takes a generator, such as `explode(tags)`");
       }
-      if (outer && !call.name().endsWith("_outer")) {
-        generator =
-            generator.with(
-                new Expression.Call(call.name() + "_outer", call.arguments(), false, null));
+      Expression keepingEmpty =
+          new Expression.Call(call.name() + "_outer", call.arguments(), false, null);
+      // A generator that always gives a row has no outer form.
+      if (outer && FunctionCatalog.generatorOf(keepingEmpty).isPresent()) {
+        generator = generator.with(keepingEmpty);
       }
       String alias = Keywords.isAlias(tokens, 0) ? tokens.next().text() : "";
       boolean hasNames = tokens.accept("as") || Keywords.isAlias(tokens, 0);

@@ -2,7 +2,7 @@ package dev.segue.planner.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.expressions.AggregateFunction;
+import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.function.ColumnNames;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.expression.Expression;
@@ -121,7 +121,7 @@ record Resolver(Statement statement, Namespace scope, Map<String, WindowDefiniti
   /** An aggregate's own arguments see a column before an alias of the same name. */
   private Expression call(Expression.Call written, Aliases aliases, int at) {
     Aliases inner =
-        AggregateFunction.calledBy(written).isPresent()
+        FunctionCatalog.aggregateOf(written).isPresent()
             ? (name, isColumn) -> isColumn ? null : aliases.find(name, false)
             : aliases;
     boolean keepsNames = written.name().equals("struct");

@@ -1,5 +1,6 @@
 package dev.segue.planner.sql;
 
+import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.function.ColumnNames;
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.expression.Expression;
@@ -8,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 final class SelectList {
-  private static final Pattern GENERATOR =
-      Pattern.compile("((pos)?explode|inline)(_outer)?|stack|json_tuple");
 
   private final Statement statement;
   private final List<Output> outputs = new ArrayList<>();
@@ -107,8 +105,7 @@ final class SelectList {
             (name, isColumn) -> isColumn ? null : alias(name));
     boolean namesItself =
         item.value() instanceof Expression.Star
-            || (item.value() instanceof Expression.Call call
-                && GENERATOR.matcher(call.name()).matches());
+            || FunctionCatalog.generatorOf(item.value()).isPresent();
     outputs.add(
         new Output(
             value,

@@ -1,6 +1,7 @@
 package dev.segue.spi.error;
 
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -48,6 +49,22 @@ public final class Names {
       }
     }
     return Optional.ofNullable(best);
+  }
+
+  /**
+   * The known name that is a slip or two away. Among hundreds, {@link #nearest} finds one for most
+   * words.
+   */
+  public static Optional<String> misspelt(String name, Collection<String> known) {
+    int slips = name.length() > 5 ? 2 : 1;
+    return known.stream()
+        .filter(
+            candidate ->
+                Math.abs(candidate.length() - name.length()) <= slips
+                    && distance(name, candidate.toLowerCase(Locale.ROOT)) <= slips)
+        .min(
+            Comparator.comparingInt(
+                candidate -> distance(name, candidate.toLowerCase(Locale.ROOT))));
   }
 
   /** Edit distance, in which swapping two neighbours is one edit. */

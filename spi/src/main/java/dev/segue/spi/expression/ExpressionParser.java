@@ -427,7 +427,10 @@ public final class ExpressionParser {
     Set<String> separators = SEPARATORS.getOrDefault(function, Set.of());
     do {
       Expression argument = startsLambda() ? lambda() : inner();
-      arguments.add(function.equals("struct") && tokens.accept("as") ? alias(argument) : argument);
+      arguments.add(
+          (function.equals("struct") || function.equals("arrays_zip")) && tokens.accept("as")
+              ? alias(argument)
+              : argument);
     } while (tokens.accept(",")
         || (separators.contains(operator(0)) && tokens.accept(operator(0))));
     if (startsWithWord && arguments.size() == 3 && TAKE_UNITS.contains(function)) {

@@ -1,6 +1,7 @@
 package dev.segue.spi.step;
 
 import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Volatility;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -41,7 +42,11 @@ public sealed interface Distribution {
    *
    * @param local runs over each task's share first, to leave fewer rows with the same columns
    */
-  record ByKey(List<Expression> keys, @Nullable Supplier<Operator> local) implements Distribution {}
+  record ByKey(List<Expression> keys, @Nullable Supplier<Operator> local) implements Distribution {
+    public ByKey {
+      keys.forEach(Volatility::requireSteadyKey);
+    }
+  }
 
   /** What a combiner makes of the rows, as {@link Messages} to key groups. */
   record Combined(Function<Outbox, Combiner> combiner) implements Distribution {}

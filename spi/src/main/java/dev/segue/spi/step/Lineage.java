@@ -1,6 +1,7 @@
 package dev.segue.spi.step;
 
 import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
@@ -56,7 +57,14 @@ public record Lineage(
 
     private Builder() {}
 
+    /**
+     * Adds a column. A random one counts as {@link Generated}, since computing it again would give
+     * other values.
+     */
     public Builder add(Field field, Derivation derivation) {
+      if (derivation instanceof Computed computed && Volatility.isRandom(computed.value())) {
+        return add(field, new Generated()).reads(0, List.of(computed.value()));
+      }
       fields.add(field);
       derivations.add(derivation);
       return this;

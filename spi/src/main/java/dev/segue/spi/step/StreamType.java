@@ -2,6 +2,7 @@ package dev.segue.spi.step;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.segue.spi.expression.Expression;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.Vector;
@@ -57,6 +58,21 @@ public record StreamType(
         changes,
         windowLength,
         aliases.retaining(visible));
+  }
+
+  /**
+   * Whether a watermark covers a value: one of the {@link #eventTimes}, or the {@code window_time}
+   * of one.
+   */
+  public boolean isEventTime(Expression value) {
+    Expression time =
+        value instanceof Expression.Call call
+                && call.name().equals("window_time")
+                && call.arguments().size() == 1
+            ? call.arguments().get(0)
+            : value;
+    return time instanceof Expression.ColumnReference column
+        && eventTimes.contains(schema.find(column.name()));
   }
 
   public StreamType withHidden(StructType columns) {

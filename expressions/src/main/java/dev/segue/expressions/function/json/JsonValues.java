@@ -47,7 +47,7 @@ import org.jspecify.annotations.Nullable;
  * keeps the others.
  */
 final class JsonValues {
-  private static final JsonFactory JSON =
+  static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .disable(JsonFactory.Feature.CHARSET_DETECTION)
@@ -285,7 +285,7 @@ final class JsonValues {
   }
 
   /** The current value as compact JSON, with its fractions as doubles print. */
-  private static String respell(JsonParser in) throws IOException {
+  static String respell(JsonParser in) throws IOException {
     StringWriter text = new StringWriter();
     try (JsonGenerator out = JSON.createGenerator(text)) {
       out.copyCurrentStructure(in);

@@ -20,6 +20,8 @@ import dev.segue.spi.vector.StructVector;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.Vectors;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.IntUnaryOperator;
 
 /** Takes a field, an element or a value out of something nested. */
 public final class NestedAccessors {
@@ -92,18 +94,29 @@ public final class NestedAccessors {
   }
 
   static KernelNode mapValue(CallSite call) {
-    MapType map = (MapType) call.type(0);
+    return lookUp(
+        call,
+        call.mapType(0).value(),
+        (rows, entry) -> rows.eachPosition(((MapVector) rows.argument(0)).values(), entry));
+  }
+
+  /**
+   * Looks a key up in a map. The result follows from each row's entry, which is -1 if it has none.
+   */
+  static KernelNode lookUp(
+      CallSite call, DataType type, BiFunction<KernelCall, IntUnaryOperator, Vector> result) {
+    MapType map = call.mapType(0);
     DataType key =
         map.key().isNumeric() && call.type(1).isNumeric()
             ? call.common(map.key(), call.type(1))
             : map.key() == Primitive.VOID ? call.type(1) : map.key();
     ValueOrder order = Comparators.of(key);
     return call.total(
-        map.value(),
+        type,
         rows -> {
           MapVector maps = (MapVector) rows.argument(0);
-          return rows.eachPosition(
-              maps.values(),
+          return result.apply(
+              rows,
               row -> {
                 for (int i = maps.offsets()[row]; i < maps.offsets()[row + 1]; i++) {
                   if (order.compare(maps.keys(), i, rows.argument(1), row) == 0) {

@@ -1,6 +1,7 @@
 package dev.segue.expressions.function.nested;
 
 import static dev.segue.expressions.function.FunctionDefinition.define;
+import static dev.segue.expressions.function.FunctionDescription.NONE;
 
 import dev.segue.expressions.function.CallSite;
 import dev.segue.expressions.function.FunctionDefinition;
@@ -34,12 +35,13 @@ public final class NestedBuiltins {
               "b",
               NestedAccessors::subscript),
           define(
-              "struct",
-              "struct(a [as name], ...)",
-              "A struct whose fields are named after their columns or aliases.",
-              "struct(1 as n, 'a').n",
-              "1",
-              NestedConstructors::struct),
+                  "struct",
+                  "struct(a [as name], ...)",
+                  "A struct whose fields are named after their columns or aliases.",
+                  "struct(1 as n, 'a').n",
+                  "1",
+                  NestedConstructors::struct)
+              .inJava(NONE),
           define(
               "named_struct",
               "named_struct(name, value, ...)",
@@ -48,12 +50,13 @@ public final class NestedBuiltins {
               "{1, a}",
               NestedConstructors::namedStruct),
           define(
-              "array",
-              "array(a, ...)",
-              "An array of the values' common type.",
-              "array(1, 2.5)",
-              "[1.0, 2.5]",
-              NestedConstructors::array),
+                  "array",
+                  "array(a, ...)",
+                  "An array of the values' common type.",
+                  "array(1, 2.5)",
+                  "[1.0, 2.5]",
+                  NestedConstructors::array)
+              .inJava("Column... values; Names"),
           define(
               "map",
               "map(key, value, ...)",
@@ -67,7 +70,7 @@ public final class NestedBuiltins {
               "The number of elements or entries.",
               "size(array(1, null))",
               "2",
-              call -> size(call.takes(1))),
+              call -> size(call, call.takes(1).argument(0))),
           define(
               "element_at",
               "element_at(collection, i)",
@@ -110,12 +113,13 @@ public final class NestedBuiltins {
               "a-?",
               Concatenation::arrayJoin),
           define(
-              "sort_array",
-              "sort_array(array[, ascending])",
-              "Sorts, with null as the least value.",
-              "sort_array(array(2, null, 3), false)",
-              "[3, 2, null]",
-              call -> sort(call.takes(1, 2))),
+                  "sort_array",
+                  "sort_array(array[, ascending])",
+                  "Sorts, with null as the least value.",
+                  "sort_array(array(2, null, 3), false)",
+                  "[3, 2, null]",
+                  call -> sort(call.takes(1, 2)))
+              .inJava("Column array; Column array, boolean ascending"),
           define(
               "map_keys",
               "map_keys(map)",
@@ -133,14 +137,7 @@ public final class NestedBuiltins {
 
   private NestedBuiltins() {}
 
-  private static ArrayType arrayType(CallSite call) {
-    if (call.type(0) instanceof ArrayType array) {
-      return array;
-    }
-    throw call.misfit(0, "an array");
-  }
-
-  private static KernelNode size(CallSite call) {
+  static KernelNode size(CallSite call, KernelNode collection) {
     if (call.type(0) == Primitive.VOID) {
       return Constant.of(Primitive.INT, null);
     } else if (!(call.type(0) instanceof ArrayType) && !(call.type(0) instanceof MapType)) {
@@ -152,11 +149,11 @@ public final class NestedBuiltins {
           int[] offsets = Elements.offsetsOf(rows.argument(0));
           return rows.eachLong(row -> offsets[row + 1] - offsets[row]);
         },
-        call.argument(0));
+        collection);
   }
 
   private static KernelNode contains(CallSite call) {
-    DataType type = call.common(arrayType(call).element(), call.type(1));
+    DataType type = call.common(call.elementType(0), call.type(1));
     ValueOrder order = Comparators.of(type);
     return call.total(
         Primitive.BOOLEAN,
@@ -179,9 +176,9 @@ public final class NestedBuiltins {
   }
 
   private static KernelNode sort(CallSite call) {
-    ValueOrder order = Comparators.nullsFirst(arrayType(call).element());
+    ValueOrder order = Comparators.nullsFirst(call.elementType(0));
     return call.total(
-        call.type(0),
+        call.array(0).type(),
         rows -> {
           ArrayVector array = (ArrayVector) rows.argument(0);
           Elements sorted = Elements.of(array);
@@ -202,15 +199,13 @@ public final class NestedBuiltins {
               sorted.select(array.elements()),
               rows.nulls());
         },
-        call.argument(0),
+        call.array(0),
         call.argumentOr(1, Primitive.BOOLEAN, true));
   }
 
   private static KernelNode entries(
       CallSite call, Function<MapType, DataType> partType, Function<MapVector, Vector> part) {
-    if (!(call.type(0) instanceof MapType type)) {
-      throw call.misfit(0, "a map");
-    }
+    MapType type = call.mapType(0);
     return call.total(
         new ArrayType(partType.apply(type)),
         rows -> {

@@ -36,12 +36,19 @@ final class NestedConstructors {
   static KernelNode struct(CallSite call) {
     List<Field> fields = new ArrayList<>();
     for (int i = 0; i < call.size(); i++) {
-      Expression item = call.syntax(i);
-      boolean named =
-          item instanceof Alias || item instanceof ColumnReference || item instanceof Member;
-      fields.add(new Field(named ? ColumnNames.of(item) : "col" + (i + 1), call.type(i)));
+      fields.add(new Field(fieldName(call.syntax(i), "col" + (i + 1)), call.type(i)));
     }
     return struct(call, fields, call.arguments());
+  }
+
+  /** The name that an argument gives its field. */
+  static String fieldName(Expression item, String otherwise) {
+    if (item instanceof Expression.Parameter parameter) {
+      return parameter.name();
+    }
+    return item instanceof Alias || item instanceof ColumnReference || item instanceof Member
+        ? ColumnNames.of(item)
+        : otherwise;
   }
 
   static KernelNode namedStruct(CallSite call) {
@@ -58,7 +65,11 @@ final class NestedConstructors {
   }
 
   static KernelNode array(CallSite call) {
-    List<KernelNode> elements = call.unify(call.arguments());
+    return arrayOf(call, call.arguments());
+  }
+
+  static KernelNode arrayOf(CallSite call, List<KernelNode> values) {
+    List<KernelNode> elements = call.unify(values);
     DataType type = typeOf(elements);
     return call.nullAware(
         new ArrayType(type),
@@ -102,7 +113,7 @@ final class NestedConstructors {
         .folded();
   }
 
-  private static KernelNode struct(CallSite call, List<Field> fields, List<KernelNode> values) {
+  static KernelNode struct(CallSite call, List<Field> fields, List<KernelNode> values) {
     return call.nullAware(
         new StructType(fields),
         rows -> new StructVector(rows.type(), rows.size(), rows.arguments(), null),

@@ -1,6 +1,7 @@
 package dev.segue.expressions.function.number;
 
 import static dev.segue.expressions.function.FunctionDefinition.define;
+import static dev.segue.expressions.function.FunctionDescription.OR_BY_NAME;
 
 import dev.segue.expressions.function.CallSite;
 import dev.segue.expressions.function.FunctionDefinition;
@@ -23,6 +24,8 @@ public final class NumberBuiltins {
   public static final List<FunctionDefinition> ALL =
       List.of(
           define("abs", "abs(x)", "The absolute value.", "abs(-2.5)", "2.5", Signs::absolute),
+          define("negative negate", "negative(x)", "`-x`.", "negative(2)", "-2", Signs::negate),
+          define("positive", "positive(x)", "`+x`.", "positive(2)", "2", Signs::operand),
           define(
               "round",
               "round(x[, places])",
@@ -38,46 +41,53 @@ public final class NumberBuiltins {
               "2",
               call -> Rounding.toNearest(call, RoundingMode.HALF_EVEN)),
           define(
-              "floor",
-              "floor(x[, places])",
-              "Rounds down, to a bigint or a decimal.",
-              "floor(-0.5)",
-              "-1",
-              call -> Rounding.directed(call, RoundingMode.FLOOR)),
+                  "floor",
+                  "floor(x[, places])",
+                  "Rounds down, to a bigint or a decimal.",
+                  "floor(-0.5)",
+                  "-1",
+                  call -> Rounding.directed(call, RoundingMode.FLOOR))
+              .inJava(OR_BY_NAME),
           define(
-              "ceil ceiling",
-              "ceil(x[, places])",
-              "Rounds up, to a bigint or a decimal.",
-              "ceil(3.1411, 3)",
-              "3.142",
-              call -> Rounding.directed(call, RoundingMode.CEILING)),
+                  "ceil ceiling",
+                  "ceil(x[, places])",
+                  "Rounds up, to a bigint or a decimal.",
+                  "ceil(3.1411, 3)",
+                  "3.142",
+                  call -> Rounding.directed(call, RoundingMode.CEILING))
+              .inJava(OR_BY_NAME),
           define(
-              "sqrt",
-              "sqrt(x)",
-              "The square root; NaN below zero.",
-              "sqrt(9)",
-              "3.0",
-              call -> ofDouble(call, (rows, x) -> row -> Math.sqrt(x[row]))),
+                  "sqrt",
+                  "sqrt(x)",
+                  "The square root; NaN below zero.",
+                  "sqrt(9)",
+                  "3.0",
+                  call -> ofDouble(call, (rows, x) -> row -> Math.sqrt(x[row])))
+              .inJava(OR_BY_NAME),
           define(
-              "pow power",
-              "pow(x, y)",
-              "`x` to the power `y`.",
-              "pow(2, 10)",
-              "1024.0",
-              call ->
-                  call.total(
-                      Primitive.DOUBLE,
-                      rows ->
-                          rows.eachDouble(
-                              row -> StrictMath.pow(rows.doubles(0)[row], rows.doubles(1)[row])),
-                      call.arguments(Primitive.DOUBLE, Primitive.DOUBLE))),
+                  "pow power",
+                  "pow(x, y)",
+                  "`x` to the power `y`.",
+                  "pow(2, 10)",
+                  "1024.0",
+                  call ->
+                      call.total(
+                          Primitive.DOUBLE,
+                          rows ->
+                              rows.eachDouble(
+                                  row ->
+                                      StrictMath.pow(rows.doubles(0)[row], rows.doubles(1)[row])),
+                          call.arguments(Primitive.DOUBLE, Primitive.DOUBLE)))
+              .inJava(
+                  "Column x, Column y; Column x, double y; double x, Column y; Name x, double y; Name x, Name y"),
           define(
-              "exp",
-              "exp(x)",
-              "e to the power `x`.",
-              "exp(0)",
-              "1.0",
-              call -> ofDouble(call, (rows, x) -> row -> StrictMath.exp(x[row]))),
+                  "exp",
+                  "exp(x)",
+                  "e to the power `x`.",
+                  "exp(0)",
+                  "1.0",
+                  call -> ofDouble(call, (rows, x) -> row -> StrictMath.exp(x[row])))
+              .inJava(OR_BY_NAME),
           define(
               "ln",
               "ln(x)",
@@ -91,24 +101,28 @@ public final class NumberBuiltins {
                           row ->
                               x[row] <= 0 ? (double) rows.setNull(row) : StrictMath.log(x[row]))),
           define(
-              "log10",
-              "log10(x)",
-              "The logarithm to base 10; null unless `x` is positive.",
-              "log10(1000)",
-              "3.0",
-              call ->
-                  ofDouble(
-                      call,
-                      (rows, x) ->
-                          row ->
-                              x[row] <= 0 ? (double) rows.setNull(row) : StrictMath.log10(x[row]))),
+                  "log10",
+                  "log10(x)",
+                  "The logarithm to base 10; null unless `x` is positive.",
+                  "log10(1000)",
+                  "3.0",
+                  call ->
+                      ofDouble(
+                          call,
+                          (rows, x) ->
+                              row ->
+                                  x[row] <= 0
+                                      ? (double) rows.setNull(row)
+                                      : StrictMath.log10(x[row])))
+              .inJava(OR_BY_NAME),
           define(
-              "sign signum",
-              "sign(x)",
-              "-1.0, 0.0 or 1.0.",
-              "sign(-7)",
-              "-1.0",
-              call -> ofDouble(call, (rows, x) -> row -> Math.signum(x[row]))),
+                  "sign signum",
+                  "sign(x)",
+                  "-1.0, 0.0 or 1.0.",
+                  "sign(-7)",
+                  "-1.0",
+                  call -> ofDouble(call, (rows, x) -> row -> Math.signum(x[row])))
+              .inJava(OR_BY_NAME),
           define(
               "pmod",
               "pmod(a, b)",

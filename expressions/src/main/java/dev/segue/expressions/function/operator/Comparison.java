@@ -38,7 +38,11 @@ enum Comparison {
 
   /** {@code <=>}, for which a null equals a null. */
   static KernelNode nullSafeEqual(CallSite call) {
-    KernelNode[] sides = unify(call, call.takes(2).argument(0), call.argument(1));
+    return nullSafeEqual(call, call.takes(2).argument(0), call.argument(1));
+  }
+
+  static KernelNode nullSafeEqual(CallSite call, KernelNode left, KernelNode right) {
+    KernelNode[] sides = unify(call, left, right);
     ValueOrder order = Comparators.nullsFirst(sides[0].type());
     return call.nullAware(
         Primitive.BOOLEAN,

@@ -1,6 +1,7 @@
 package dev.segue.expressions.function.operator;
 
 import static dev.segue.expressions.function.FunctionDefinition.define;
+import static dev.segue.expressions.function.FunctionDescription.NONE;
 
 import dev.segue.expressions.function.CallSite;
 import dev.segue.expressions.function.FunctionDefinition;
@@ -11,8 +12,11 @@ import dev.segue.expressions.kernel.Constant;
 import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.expressions.kernel.KernelNode;
 import dev.segue.expressions.kernel.ValueOrder;
+import dev.segue.expressions.kernel.ValueText;
 import dev.segue.spi.expression.Operators;
+import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.NullVector;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
 import java.util.ArrayList;
@@ -47,12 +51,14 @@ public final class ConditionalBuiltins {
                               index ->
                                   Comparison.EQUAL.bind(call, subject, call.argument(index))))),
           define(
-              "if",
-              "if(condition, a, b)",
-              "`a` if the condition is true, else `b`.",
-              "if(true, 1, 1 / 0)",
-              "1.0",
-              call -> choose(call.takes(3), 0, index -> call.argument(index, Primitive.BOOLEAN))),
+                  "if",
+                  "if(condition, a, b)",
+                  "`a` if the condition is true, else `b`.",
+                  "if(true, 1, 1 / 0)",
+                  "1.0",
+                  call ->
+                      choose(call.takes(3), 0, index -> call.argument(index, Primitive.BOOLEAN)))
+              .inJava(NONE),
           define(
               "coalesce",
               "coalesce(a, ...)",
@@ -73,46 +79,93 @@ public final class ConditionalBuiltins {
               "Null if they are equal, else `a`.",
               "nullif(0, 0)",
               "null",
+              call -> nullIf(call, call.takes(2).argument(1))),
+          define(
+              "nvl2",
+              "nvl2(a, b, c)",
+              "`b` if `a` has a value, else `c`.",
+              "nvl2(null, 1, 2)",
+              "2",
               call ->
-                  call.sharing(
-                      call.takes(2).argument(0),
-                      value ->
-                          new CaseWhen(
-                                  value.type(),
-                                  List.of(
-                                      Comparison.EQUAL.bind(call, value, call.argument(1)),
-                                      Constant.of(value.type(), null),
-                                      value))
-                              .folded())),
+                  choose(
+                      call.takes(3),
+                      0,
+                      index -> OperatorBuiltins.isNotNull(call, call.argument(index)))),
           define(
-              "greatest",
-              "greatest(a, b, ...)",
-              "The greatest value that is not null.",
-              "greatest(1, null, 3)",
-              "3",
-              call -> extreme(call, 1)),
+              "nullifzero",
+              "nullifzero(x)",
+              "Null if it is 0, else `x`.",
+              "nullifzero(0.0)",
+              "null",
+              call -> nullIf(call.takes(1), Constant.of(Primitive.INT, 0))),
           define(
-              "least",
-              "least(a, b, ...)",
-              "The least value that is not null.",
-              "least('b', 'a')",
-              "a",
-              call -> extreme(call, -1)),
+              "zeroifnull",
+              "zeroifnull(x)",
+              "0 if it is null, else `x`.",
+              "zeroifnull(null)",
+              "0",
+              call ->
+                  coalesce(
+                      call, List.of(call.takes(1).argument(0), Constant.of(Primitive.INT, 0)))),
+          define(
+              "nanvl",
+              "nanvl(a, b)",
+              "`b` if `a` is NaN, else `a`.",
+              "nanvl(sqrt(-1), 0)",
+              "0.0",
+              ConditionalBuiltins::replaceNaN),
+          define(
+              "equal_null",
+              "equal_null(a, b)",
+              "`a <=> b`.",
+              "equal_null(null, null)",
+              "true",
+              Comparison::nullSafeEqual),
+          define(
+              "raise_error",
+              "raise_error(message)",
+              "Fails its row.",
+              "if(true, 1, raise_error('never'))",
+              "1",
+              call ->
+                  check(
+                      call,
+                      Constant.of(Primitive.BOOLEAN, false),
+                      call.takes(1).argument(0, Primitive.STRING))),
+          define(
+              "assert_true",
+              "assert_true(condition[, message])",
+              "Null if it is true, and else fails its row.",
+              "assert_true(1 < 2)",
+              "null",
+              call ->
+                  check(
+                      call,
+                      call.takes(1, 2).argument(0, Primitive.BOOLEAN),
+                      call.argumentOr(1, Primitive.STRING, "it is not true"))),
+          define(
+                  "greatest",
+                  "greatest(a, b, ...)",
+                  "The greatest value that is not null.",
+                  "greatest(1, null, 3)",
+                  "3",
+                  call -> extreme(call, 1))
+              .inJava("Column... values; Names"),
+          define(
+                  "least",
+                  "least(a, b, ...)",
+                  "The least value that is not null.",
+                  "least('b', 'a')",
+                  "a",
+                  call -> extreme(call, -1))
+              .inJava("Column... values; Names"),
           define(
               "isnan",
               "isnan(x)",
               "Whether it is NaN. False for null.",
               "isnan(cast('NaN' as double))",
               "true",
-              call ->
-                  call.nullAware(
-                      Primitive.BOOLEAN,
-                      rows ->
-                          rows.eachBoolean(
-                              row ->
-                                  !rows.argument(0).isNull(row)
-                                      && Double.isNaN(rows.doubles(0)[row])),
-                      List.of(call.arguments(Primitive.DOUBLE)))));
+              call -> isNaN(call, call.takes(1).argument(0, Primitive.DOUBLE))));
 
   private ConditionalBuiltins() {}
 
@@ -137,8 +190,70 @@ public final class ConditionalBuiltins {
     return new CaseWhen(values.get(0).type(), parts).folded();
   }
 
+  /** {@code decode(x, y, a, ...)}. */
+  public static KernelNode decode(CallSite call) {
+    return call.sharing(
+        call.argument(0),
+        subject ->
+            choose(
+                call, 1, index -> Comparison.nullSafeEqual(call, subject, call.argument(index))));
+  }
+
+  private static KernelNode nullIf(CallSite call, KernelNode other) {
+    return call.sharing(
+        call.argument(0),
+        value ->
+            new CaseWhen(
+                    value.type(),
+                    List.of(
+                        Comparison.EQUAL.bind(call, value, other),
+                        Constant.of(value.type(), null),
+                        value))
+                .folded());
+  }
+
+  private static KernelNode isNaN(CallSite call, KernelNode value) {
+    return call.nullAware(
+        Primitive.BOOLEAN,
+        rows ->
+            rows.eachBoolean(
+                row -> !rows.argument(0).isNull(row) && Double.isNaN(rows.doubles(0)[row])),
+        List.of(value));
+  }
+
+  private static KernelNode replaceNaN(CallSite call) {
+    DataType type =
+        call.takes(2).type(0) == Primitive.FLOAT && call.type(1) == Primitive.FLOAT
+            ? Primitive.FLOAT
+            : Primitive.DOUBLE;
+    return call.sharing(
+        call.argument(0, type),
+        value ->
+            new CaseWhen(type, List.of(isNaN(call, value), call.argument(1, type), value))
+                .folded());
+  }
+
+  private static KernelNode check(CallSite call, KernelNode condition, KernelNode message) {
+    return call.inspecting(
+        Primitive.VOID,
+        rows -> {
+          for (int row = 0; row < rows.size(); row++) {
+            if (rows.argument(0).isNull(row) || rows.longs(0)[row] == 0) {
+              rows.fail(row, ValueText.of(rows.argument(1), row));
+            }
+          }
+          return new NullVector(rows.size());
+        },
+        condition,
+        message);
+  }
+
   private static KernelNode coalesce(CallSite call) {
-    List<KernelNode> values = call.unify(call.arguments());
+    return coalesce(call, call.arguments());
+  }
+
+  private static KernelNode coalesce(CallSite call, List<KernelNode> written) {
+    List<KernelNode> values = call.unify(written);
     return new Coalesce(values.get(0).type(), values).folded();
   }
 

@@ -118,32 +118,35 @@ public final class OperatorBuiltins {
               "true",
               call -> Junction.or(conditions(call))),
           define(
-              "not",
-              "not a",
-              "The opposite.",
-              "not 1 > 2",
-              "true",
-              call ->
-                  call.total(
-                      Primitive.BOOLEAN, OperatorBuiltins::not, call.arguments(Primitive.BOOLEAN))),
+                  "not",
+                  "not a",
+                  "The opposite.",
+                  "not 1 > 2",
+                  "true",
+                  call ->
+                      call.total(
+                          Primitive.BOOLEAN,
+                          OperatorBuiltins::not,
+                          call.arguments(Primitive.BOOLEAN)))
+              .inJava("Column a"),
           define(
-              "isnull",
-              "a is null",
-              "Whether it is null.",
-              "null is null",
-              "true",
-              call ->
-                  call.nullAware(
-                      Primitive.BOOLEAN, rows -> testNull(rows, 0), call.takes(1).arguments())),
+                  "isnull",
+                  "a is null",
+                  "Whether it is null.",
+                  "null is null",
+                  "true",
+                  call ->
+                      call.nullAware(
+                          Primitive.BOOLEAN, rows -> testNull(rows, 0), call.takes(1).arguments()))
+              .inJava("Column a"),
           define(
-              "isnotnull",
-              "a is not null",
-              "Whether it has a value.",
-              "0 is not null",
-              "true",
-              call ->
-                  call.nullAware(
-                      Primitive.BOOLEAN, rows -> testNull(rows, 1), call.takes(1).arguments())),
+                  "isnotnull",
+                  "a is not null",
+                  "Whether it has a value.",
+                  "0 is not null",
+                  "true",
+                  call -> isNotNull(call, call.takes(1).argument(0)))
+              .inJava("Column a"),
           define(
               "in",
               "a [not] in (b, ...)",
@@ -176,6 +179,10 @@ public final class OperatorBuiltins {
                       Primitive.STRING, call.takes(1).type(0).toString().replace("`", ""))));
 
   private OperatorBuiltins() {}
+
+  static KernelNode isNotNull(CallSite call, KernelNode value) {
+    return call.nullAware(Primitive.BOOLEAN, rows -> testNull(rows, 1), List.of(value));
+  }
 
   private static List<KernelNode> conditions(CallSite call) {
     List<KernelNode> conditions = new ArrayList<>();

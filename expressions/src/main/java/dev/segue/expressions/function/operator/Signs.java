@@ -20,14 +20,14 @@ public final class Signs {
   private Signs() {}
 
   /** A call's only argument, as a number or an interval. */
-  static KernelNode operand(CallSite call) {
+  public static KernelNode operand(CallSite call) {
     DataType type = call.takes(1).type(0);
     return type.isNumeric() || type instanceof IntervalType
         ? call.argument(0)
         : call.argument(0, Primitive.DOUBLE);
   }
 
-  static KernelNode negate(CallSite call) {
+  public static KernelNode negate(CallSite call) {
     return bind(call, Change.NEGATE);
   }
 

@@ -7,6 +7,7 @@ import dev.segue.expressions.function.CompiledArgument;
 import dev.segue.expressions.function.FunctionDefinition;
 import dev.segue.expressions.kernel.Constant;
 import dev.segue.expressions.kernel.FunctionKernel;
+import dev.segue.expressions.kernel.Junction;
 import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.expressions.kernel.KernelNode;
 import dev.segue.spi.type.ArrayType;
@@ -17,7 +18,9 @@ import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Matching by {@code like} patterns and by Java's regular expressions. */
 public final class PatternBuiltins {
@@ -27,31 +30,49 @@ public final class PatternBuiltins {
   public static final List<FunctionDefinition> ALL =
       List.of(
           define(
-              "like",
-              "s [not] like pattern [escape c]",
-              "`%` matches any text, and `_` one character. A backslash makes either plain.",
-              "'stream' like 's_r%'",
-              "true",
-              call -> like(call.takes(2, 3), UnaryOperator.identity())),
+                  "like",
+                  "s [not] like pattern [escape c]",
+                  "`%` matches any text, and `_` one character. A backslash makes either plain.",
+                  "'stream' like 's_r%'",
+                  "true",
+                  call -> like(call.takes(2, 3), UnaryOperator.identity()))
+              .inJava("Column s, Object pattern; Column s, Object pattern, Object escape"),
           define(
-              "ilike",
-              "s [not] ilike pattern [escape c]",
-              "The same, in any letter case.",
-              "'Stream' ilike '%EAM'",
-              "true",
-              call -> like(call.takes(2, 3), text -> TextBuiltins.lowerCase(call, text))),
+                  "ilike",
+                  "s [not] ilike pattern [escape c]",
+                  "The same, in any letter case.",
+                  "'Stream' ilike '%EAM'",
+                  "true",
+                  call -> like(call.takes(2, 3), text -> TextBuiltins.lowerCase(call, text)))
+              .inJava("Column s, Object pattern; Column s, Object pattern, Object escape"),
           define(
-              "rlike regexp regexp_like",
-              "s [not] rlike regex",
-              "Whether it matches anywhere.",
-              "'a12' rlike '\\\\d+'",
+              "like_any ilike_any",
+              "s [not] like any (pattern, ...)",
+              "Whether it is like any of them.",
+              "'stream' like any ('x%', '%m')",
               "true",
-              call ->
-                  withRegex(
-                      call.takes(2),
-                      Primitive.BOOLEAN,
-                      (rows, regex) ->
-                          rows.eachBoolean(row -> regex.at(rows.bytes(1), row).find(rows, row)))),
+              call -> likeEach(call, Junction::or)),
+          define(
+              "like_all ilike_all",
+              "s [not] like all (pattern, ...)",
+              "Whether it is like all of them.",
+              "'stream' ilike all ('S%', '%m')",
+              "true",
+              call -> likeEach(call, Junction::and)),
+          define(
+                  "rlike regexp regexp_like",
+                  "s [not] rlike regex",
+                  "Whether it matches anywhere.",
+                  "'a12' rlike '\\\\d+'",
+                  "true",
+                  call ->
+                      withRegex(
+                          call.takes(2),
+                          Primitive.BOOLEAN,
+                          (rows, regex) ->
+                              rows.eachBoolean(
+                                  row -> regex.at(rows.bytes(1), row).find(rows, row))))
+              .inJava("Column s, Object regex"),
           define(
               "split",
               "split(s, regex[, limit])",
@@ -59,16 +80,67 @@ public final class PatternBuiltins {
               "split('a,b,,c', ',')",
               "[a, b, , c]",
               call ->
+                  split(
+                      call,
+                      call.takes(2, 3).argument(0, STRING),
+                      call.argument(1, STRING),
+                      call.argumentOr(2, Primitive.INT, -1))),
+          define(
+              "regexp_count",
+              "regexp_count(s, regex)",
+              "The number of matches.",
+              "regexp_count('a1b22', '[0-9]+')",
+              "2",
+              call ->
+                  withRegex(
+                      call.takes(2),
+                      Primitive.INT,
+                      (rows, regex) ->
+                          rows.eachLong(row -> regex.at(rows.bytes(1), row).count(rows, row)))),
+          define(
+              "regexp_instr",
+              "regexp_instr(s, regex[, group])",
+              "The position of the first match, or 0. As in Spark, the group has no effect.",
+              "regexp_instr('a1b22', '[0-9]{2}')",
+              "4",
+              call ->
+                  withRegex(
+                      call.takes(2, 3),
+                      Primitive.INT,
+                      (rows, regex) ->
+                          rows.eachLong(row -> regex.at(rows.bytes(1), row).position(rows, row)),
+                      call.argumentOr(2, Primitive.INT, 0))),
+          define(
+              "regexp_substr",
+              "regexp_substr(s, regex)",
+              "The first match, or null.",
+              "regexp_substr('a1b22', '[0-9]{2}')",
+              "22",
+              call ->
+                  withRegex(
+                      call.takes(2),
+                      STRING,
+                      (rows, regex) ->
+                          rows.eachText(
+                              (row, out) ->
+                                  regex.at(rows.bytes(1), row).firstMatch(rows, row, out)))),
+          define(
+              "regexp_extract_all",
+              "regexp_extract_all(s, regex[, group])",
+              "A group of each match, by default group 1.",
+              "regexp_extract_all('a1b22', '([0-9]+)')",
+              "[1, 22]",
+              call ->
                   withRegex(
                       call.takes(2, 3),
                       new ArrayType(STRING),
                       (rows, regex) ->
                           rows.eachArray(
-                              (parts, row) ->
+                              (groups, row) ->
                                   regex
                                       .at(rows.bytes(1), row)
-                                      .split(rows, row, (BytesBuilder) parts)),
-                      call.argumentOr(2, Primitive.INT, -1))),
+                                      .extractAll(rows, row, (BytesBuilder) groups)),
+                      call.argumentOr(2, Primitive.INT, 1))),
           define(
               "regexp_extract",
               "regexp_extract(s, regex[, group])",
@@ -101,15 +173,62 @@ public final class PatternBuiltins {
 
   private PatternBuiltins() {}
 
+  /** Splits text into all of its parts. */
+  public static KernelNode split(CallSite call, KernelNode text, KernelNode pattern) {
+    return split(call, text, pattern, Constant.of(Primitive.INT, -1));
+  }
+
+  private static KernelNode split(
+      CallSite call, KernelNode text, KernelNode pattern, KernelNode limit) {
+    CompiledArgument<Regex> regex = new CompiledArgument<>(call, pattern, Regex::new);
+    return call.partial(
+        new ArrayType(STRING),
+        rows ->
+            rows.eachArray(
+                (parts, row) ->
+                    regex
+                        .at(rows.bytes(1), row)
+                        .split(
+                            rows,
+                            row,
+                            rows.bytes(0),
+                            row,
+                            rows.longs(2)[row],
+                            (BytesBuilder) parts)),
+        text,
+        pattern,
+        limit);
+  }
+
+  private static KernelNode likeEach(
+      CallSite call, Function<List<KernelNode>, KernelNode> junction) {
+    UnaryOperator<KernelNode> normalize =
+        text -> call.name().startsWith("ilike") ? TextBuiltins.lowerCase(call, text) : text;
+    return call.sharing(
+        normalize.apply(call.takes(2, CallSite.ANY_NUMBER).argument(0, STRING)),
+        text ->
+            junction.apply(
+                IntStream.range(1, call.size())
+                    .mapToObj(
+                        i -> like(call, text, normalize.apply(call.argument(i, STRING)), '\\'))
+                    .toList()));
+  }
+
   private static KernelNode like(CallSite call, UnaryOperator<KernelNode> normalize) {
     String escape = call.size() == 3 ? String.valueOf(call.constant(2, STRING)) : "\\";
     if (escape.length() != 1) {
       throw call.error("the escape must be one character");
     }
-    KernelNode text = normalize.apply(call.argument(0, STRING));
-    KernelNode pattern = normalize.apply(call.argument(1, STRING));
+    return like(
+        call,
+        normalize.apply(call.argument(0, STRING)),
+        normalize.apply(call.argument(1, STRING)),
+        escape.charAt(0));
+  }
+
+  private static KernelNode like(CallSite call, KernelNode text, KernelNode pattern, char escape) {
     CompiledArgument<LikePattern> compiled =
-        new CompiledArgument<>(call, pattern, source -> new LikePattern(source, escape.charAt(0)));
+        new CompiledArgument<>(call, pattern, source -> new LikePattern(source, escape));
     FunctionKernel.Body body =
         rows ->
             rows.eachBoolean(row -> compiled.at(rows.bytes(1), row).matches(rows.bytes(0), row));

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A user's regular expression, applied to the first argument. One that runs away on a value fails
  * rather than hangs.
  */
-final class Regex {
+public final class Regex {
   private static final long MOST_STEPS = 50_000_000;
   private static final long MORE_STEPS_PER_CHARACTER = 100;
   private static final String SPECIAL_CHARACTERS = "\\.[]{}()*+?^$|";
@@ -30,7 +30,7 @@ final class Regex {
   /** What the expression matches, if that is only one text. */
   private final byte @Nullable [] plain;
 
-  Regex(String source) {
+  public Regex(String source) {
     try {
       matcher = Pattern.compile(source).matcher("");
     } catch (PatternSyntaxException e) {
@@ -50,9 +50,44 @@ final class Regex {
 
   /** The third argument is the group. */
   void extract(KernelCall rows, int row, ByteWriter out) {
-    if (!find(rows, row)) {
-      return;
+    if (find(rows, row)) {
+      writeGroup(rows, row, out);
     }
+  }
+
+  /** The third argument is the group. */
+  void extractAll(KernelCall rows, int row, BytesBuilder groups) {
+    ByteWriter group = new ByteWriter(16);
+    for (boolean found = find(rows, row); found; found = next(rows, row)) {
+      group.resize(0);
+      writeGroup(rows, row, group);
+      groups.append(group.array(), 0, group.size());
+    }
+  }
+
+  long count(KernelCall rows, int row) {
+    long count = 0;
+    for (boolean found = find(rows, row); found; found = next(rows, row)) {
+      count++;
+    }
+    return count;
+  }
+
+  /** Where the first match starts, from 1; or 0. */
+  long position(KernelCall rows, int row) {
+    return find(rows, row) ? matcher.start() + 1L : 0;
+  }
+
+  /** Writes the first match. The result is null if there is none, or it is empty. */
+  void firstMatch(KernelCall rows, int row, ByteWriter out) {
+    if (find(rows, row) && matcher.end() > matcher.start()) {
+      subject.write(matcher.start(), matcher.end(), out);
+    } else {
+      rows.setNull(row);
+    }
+  }
+
+  private void writeGroup(KernelCall rows, int row, ByteWriter out) {
     long group = rows.longs(2)[row];
     if (group < 0 || group > matcher.groupCount()) {
       rows.fail(
@@ -95,14 +130,16 @@ final class Regex {
     ValueText.write(matcher.appendTail(result).toString(), out);
   }
 
-  /** The third argument is the limit. */
-  void split(KernelCall rows, int row, BytesBuilder parts) {
-    long cuts = rows.longs(2)[row] > 0 ? rows.longs(2)[row] - 1 : Long.MAX_VALUE;
+  /** Splits one value on behalf of a row, into at most {@code limit} parts if that is positive. */
+  public void split(
+      KernelCall rows, int row, BytesVector text, int position, long limit, BytesBuilder parts) {
+    long cuts = limit > 0 ? limit - 1 : Long.MAX_VALUE;
     if (plain != null) {
-      splitPlain(rows.bytes(0), row, plain, cuts, parts);
+      splitPlain(text, position, plain, cuts, parts);
       return;
     }
-    reset(rows, row);
+    subject.reset(text, position);
+    matcher.reset(subject);
     int start = 0;
     while (cuts > 0 && next(rows, row)) {
       if (matcher.end() > 0) {

@@ -48,6 +48,47 @@ final class Substrings {
                 Utf8Ranges.end(text, row)));
   }
 
+  static Vector upToDelimiter(KernelCall rows) {
+    BytesVector text = rows.bytes(0);
+    BytesVector delimiter = rows.bytes(1);
+    return rows.eachSlice(
+        text,
+        row -> {
+          int start = text.start(row);
+          int end = Utf8Ranges.end(text, row);
+          int last = end - delimiter.length(row);
+          int count = rows.integer(2, row);
+          if (count == 0 || last == end) {
+            return KernelCall.slice(start, start);
+          }
+          int step = Integer.signum(count);
+          for (int i = count > 0 ? start : last; i >= start && i <= last; i += step) {
+            count -= Utf8Ranges.matchesAt(text.data(), i, delimiter, row) ? step : 0;
+            if (count == 0) {
+              return step > 0
+                  ? KernelCall.slice(start, i)
+                  : KernelCall.slice(i + delimiter.length(row), end);
+            }
+          }
+          return KernelCall.slice(start, end);
+        });
+  }
+
+  static Vector overlay(KernelCall rows) {
+    BytesVector text = rows.bytes(0);
+    return rows.eachText(
+        (row, out) -> {
+          long position = rows.longs(2)[row];
+          long rest =
+              position + (rows.longs(3)[row] < 0 ? length(rows.bytes(1), row) : rows.longs(3)[row]);
+          int start =
+              skip(text, row, text.start(row), rest < 0 ? length(text, row) + rest : rest - 1);
+          writeFirst(text, row, position - 1, out);
+          Utf8Ranges.write(rows.bytes(1), row, out);
+          out.write(text.data(), start, Utf8Ranges.end(text, row) - start);
+        });
+  }
+
   static Vector splitPart(KernelCall rows) {
     BytesVector text = rows.bytes(0);
     BytesVector delimiter = rows.bytes(1);

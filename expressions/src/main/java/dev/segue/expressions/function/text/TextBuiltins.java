@@ -55,26 +55,29 @@ public final class TextBuiltins {
                   call.total(
                       STRING, rows -> changeCase(rows, LetterCase.UPPER), call.arguments(STRING))),
           define(
-              "trim",
-              "trim([characters from] s)",
-              "Without spaces, or the given characters, at either end.",
-              "trim('x' from 'xxaxx')",
-              "a",
-              call -> trim(call.takes(1, 2), Side.BOTH)),
+                  "trim",
+                  "trim([characters from] s)",
+                  "Without spaces, or the given characters, at either end.",
+                  "trim('x' from 'xxaxx')",
+                  "a",
+                  call -> trim(call.takes(1, 2), Side.BOTH))
+              .inJava("Column s"),
           define(
-              "ltrim",
-              "ltrim([characters,] s)",
-              "The same, at the start.",
-              "ltrim('0', '0070')",
-              "70",
-              call -> trim(call.takes(1, 2), Side.START)),
+                  "ltrim",
+                  "ltrim([characters,] s)",
+                  "The same, at the start.",
+                  "ltrim('0', '0070')",
+                  "70",
+                  call -> trim(call.takes(1, 2), Side.START))
+              .inJava("Column s"),
           define(
-              "rtrim",
-              "rtrim([characters,] s)",
-              "The same, at the end.",
-              "rtrim('a  ')",
-              "a",
-              call -> trim(call.takes(1, 2), Side.END)),
+                  "rtrim",
+                  "rtrim([characters,] s)",
+                  "The same, at the end.",
+                  "rtrim('a  ')",
+                  "a",
+                  call -> trim(call.takes(1, 2), Side.END))
+              .inJava("Column s"),
           define(
               "substring substr",
               "substring(s, position[, length])",
@@ -114,12 +117,13 @@ public final class TextBuiltins {
               "id-7",
               Concatenation::concat),
           define(
-              "concat_ws",
-              "concat_ws(separator, a, ...)",
-              "Joins strings and arrays of strings, passing over nulls.",
-              "concat_ws('-', 'a', null, array('b', 'c'))",
-              "a-b-c",
-              Concatenation::withSeparator),
+                  "concat_ws",
+                  "concat_ws(separator, a, ...)",
+                  "Joins strings and arrays of strings, passing over nulls.",
+                  "concat_ws('-', 'a', null, array('b', 'c'))",
+                  "a-b-c",
+                  Concatenation::withSeparator)
+              .inJava("Object separator, Column... values"),
           define(
               "replace",
               "replace(s, search[, replacement])",
@@ -262,11 +266,19 @@ public final class TextBuiltins {
 
   private static KernelNode trim(CallSite call, Side side) {
     KernelNode characters = call.size() == 2 ? call.argument(0, STRING) : Constant.of(STRING, " ");
+    return trim(call, side, call.argument(call.size() - 1, STRING), characters);
+  }
+
+  static KernelNode trimBoth(CallSite call, KernelNode text, KernelNode characters) {
+    return trim(call, Side.BOTH, text, characters);
+  }
+
+  private static KernelNode trim(CallSite call, Side side, KernelNode text, KernelNode characters) {
     return call.total(
         STRING,
         rows ->
             rows.eachSlice(rows.bytes(0), row -> trimmed(rows.bytes(0), rows.bytes(1), row, side)),
-        call.argument(call.size() - 1, STRING),
+        text,
         characters);
   }
 
@@ -371,7 +383,7 @@ public final class TextBuiltins {
       Substrings.writeFirst(text, row, length, out);
     }
     long missing = unit == 0 ? 0 : length - Substrings.length(text, row);
-    rows.checkLength(row, missing);
+    rows.reserve(row, missing, 1);
     for (; missing > 0; missing -= unit) {
       Substrings.writeFirst(padding, row, missing, out);
     }

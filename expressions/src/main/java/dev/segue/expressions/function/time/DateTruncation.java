@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** {@code date_trunc}. */
+/** {@code date_trunc} and {@code trunc}. */
 final class DateTruncation {
   private static final long FIRST_MONDAY = 4 * Micros.PER_DAY;
 
@@ -40,6 +40,22 @@ final class DateTruncation {
         inputs);
   }
 
+  static KernelNode bindDate(CallSite call) {
+    KernelNode[] inputs = call.arguments(Primitive.DATE, Primitive.STRING);
+    CompiledArgument<Optional<LongUnaryOperator>> unit =
+        new CompiledArgument<>(call, inputs[1], name -> Optional.ofNullable(ofDates(name)));
+    return call.exact(
+        Primitive.DATE,
+        (rows, row) -> {
+          Optional<LongUnaryOperator> truncate = unit.at(rows.bytes(1), row);
+          return truncate.isEmpty()
+              ? rows.setNull(row)
+              : truncate.get().applyAsLong(Math.multiplyExact(rows.longs(0)[row], Micros.PER_DAY))
+                  / Micros.PER_DAY;
+        },
+        inputs);
+  }
+
   private static @Nullable LongUnaryOperator named(String unit) {
     return switch (unit.toLowerCase(Locale.ROOT)) {
       case "microsecond" -> fixed(1, 0);
@@ -48,6 +64,12 @@ final class DateTruncation {
       case "minute" -> fixed(Micros.PER_MINUTE, 0);
       case "hour" -> fixed(Micros.PER_HOUR, 0);
       case "day", "dd" -> fixed(Micros.PER_DAY, 0);
+      default -> ofDates(unit);
+    };
+  }
+
+  private static @Nullable LongUnaryOperator ofDates(String unit) {
+    return switch (unit.toLowerCase(Locale.ROOT)) {
       case "week" -> fixed(7 * Micros.PER_DAY, FIRST_MONDAY);
       case "month", "mon", "mm" -> months(1);
       case "quarter" -> months(3);

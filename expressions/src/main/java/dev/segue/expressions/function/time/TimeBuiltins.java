@@ -39,7 +39,7 @@ public final class TimeBuiltins {
   public static final List<FunctionDefinition> ALL =
       List.of(
           define(
-              "to_timestamp",
+              "to_timestamp to_timestamp_ltz",
               "to_timestamp(s[, pattern])",
               "Parses a timestamp, as a cast does or by a pattern.",
               "to_timestamp('31.01.2025 08:05', 'dd.MM.yyyy HH:mm')",
@@ -67,12 +67,13 @@ public final class TimeBuiltins {
               "Fri 31 Jan",
               TimeText::format),
           define(
-              "date_trunc",
-              "date_trunc(unit, ts)",
-              "The start of the `year`, `quarter`, `month`, `week` (Monday), `day`, `hour`, `minute`, `second` or `millisecond`; null for other units.",
-              "date_trunc('week', '2025-01-31')",
-              "2025-01-27 00:00:00",
-              DateTruncation::bind),
+                  "date_trunc",
+                  "date_trunc(unit, ts)",
+                  "The start of the `year`, `quarter`, `month`, `week` (Monday), `day`, `hour`, `minute`, `second` or `millisecond`; null for other units.",
+                  "date_trunc('week', '2025-01-31')",
+                  "2025-01-27 00:00:00",
+                  DateTruncation::bind)
+              .inJava("Object unit, Column ts"),
           define(
               "year",
               "year(date)",
@@ -128,12 +129,12 @@ public final class TimeBuiltins {
               "9",
               call -> partOfDay(call, Micros.PER_SECOND, 60)),
           define(
-              "date_add",
+              "date_add dateadd",
               "date_add(date, days)",
-              "Some days later.",
+              "Some days later. With a unit first, it is `timestampadd`.",
               "date_add('2025-01-31', 1)",
               "2025-02-01",
-              call -> shiftDays(call, Arithmetic.ADD)),
+              call -> call.size() == 3 ? TimeUnits.add(call) : shiftDays(call, Arithmetic.ADD)),
           define(
               "date_sub",
               "date_sub(date, days)",
@@ -142,24 +143,34 @@ public final class TimeBuiltins {
               "2024-12-31",
               call -> shiftDays(call, Arithmetic.SUBTRACT)),
           define(
-              "datediff date_diff",
-              "datediff(end, start)",
-              "The days from `start` to `end`.",
-              "datediff('2025-03-01', '2025-02-01')",
-              "28",
-              call ->
-                  Arithmetic.SUBTRACT.onLongs(
-                      call,
-                      Primitive.INT,
-                      call.takes(2).argument(0, Primitive.DATE),
-                      call.argument(1, Primitive.DATE))),
+                  "datediff date_diff",
+                  "datediff(end, start)",
+                  "The days from `start` to `end`. With a unit first, it is `timestampdiff`.",
+                  "datediff('2025-03-01', '2025-02-01')",
+                  "28",
+                  call ->
+                      call.size() == 3
+                          ? TimeUnits.between(call)
+                          : Arithmetic.SUBTRACT.onLongs(
+                              call,
+                              Primitive.INT,
+                              call.takes(2).argument(0, Primitive.DATE),
+                              call.argument(1, Primitive.DATE)))
+              .inJava("Column end, Column start"),
           define(
-              "unix_timestamp",
+              "unix_timestamp to_unix_timestamp",
               "unix_timestamp([ts[, pattern]])",
               "Seconds since 1970. Text is parsed as `yyyy-MM-dd HH:mm:ss` by default.",
               "unix_timestamp('1970-01-01 00:01:00')",
               "60",
               call -> unixSeconds(call.takes(0, 2))),
+          define(
+              "unix_seconds",
+              "unix_seconds(ts)",
+              "Whole seconds since 1970, rounded down.",
+              "unix_seconds(timestamp '1969-12-31 23:59:59.5')",
+              "-1",
+              call -> sinceEpoch(call, Micros.PER_SECOND)),
           define(
               "unix_millis",
               "unix_millis(ts)",
@@ -224,7 +235,7 @@ public final class TimeBuiltins {
 
   private TimeBuiltins() {}
 
-  private static KernelNode now(CallSite call) {
+  static KernelNode now(CallSite call) {
     LongSupplier batchTime = call.environment().batchTimeMicros();
     return call.operation(
         TIMESTAMP,
@@ -335,7 +346,7 @@ public final class TimeBuiltins {
         inputs);
   }
 
-  private static ZoneId zone(String name) {
+  static ZoneId zone(String name) {
     ZoneId zone = Timestamps.zoneNamed(name);
     if (zone == null) {
       throw new SegueException(

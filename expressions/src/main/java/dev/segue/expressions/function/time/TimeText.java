@@ -11,12 +11,15 @@ import dev.segue.expressions.kernel.Micros;
 import dev.segue.spi.text.DatePatterns;
 import dev.segue.spi.text.Timestamps;
 import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes times by patterns. */
-final class TimeText {
+public final class TimeText {
   private static final String DEFAULT_PATTERN = "yyyy-MM-dd HH:mm:ss";
 
   private TimeText() {}
@@ -66,8 +69,59 @@ final class TimeText {
         pattern);
   }
 
-  static KernelNode format(CallSite call) {
-    KernelNode[] inputs = call.arguments(Primitive.TIMESTAMP, Primitive.STRING);
+  static KernelNode toLocal(CallSite call) {
+    if (call.takes(1, 2).size() == 1 || Coercion.isTime(call.type(0))) {
+      return call.argument(0, Primitive.TIMESTAMP_NTZ);
+    }
+    KernelNode[] inputs = call.arguments(Primitive.STRING, Primitive.STRING);
+    CompiledArgument<DatePatterns> parser =
+        new CompiledArgument<>(call, inputs[1], text -> DatePatterns.of(text, ZoneOffset.UTC));
+    return call.exact(
+        Primitive.TIMESTAMP_NTZ,
+        (rows, row) -> {
+          long micros = parser.at(rows.bytes(1), row).parseLocal(rows.string(0, row));
+          return micros == Timestamps.INVALID
+              ? rows.fail(row, "the text does not fit the pattern")
+              : micros;
+        },
+        inputs);
+  }
+
+  /** Timestamps or dates as text, if there is a pattern for them. Other values stay as they are. */
+  public static Vector byPatterns(
+      Vector values, @Nullable DatePatterns timestamps, @Nullable DatePatterns dates) {
+    DatePatterns pattern =
+        values.type() == Primitive.DATE
+            ? dates
+            : values.type() == Primitive.TIMESTAMP ? timestamps : null;
+    if (pattern == null) {
+      return values;
+    }
+    long[] stored = ((LongVector) values).values();
+    VectorBuilder text = VectorBuilder.of(Primitive.STRING, values.size());
+    for (int row = 0; row < values.size(); row++) {
+      text.appendValue(
+          values.isNull(row)
+              ? null
+              : values.type() == Primitive.DATE
+                  ? pattern.formatDate(stored[row])
+                  : pattern.format(stored[row]));
+    }
+    return text.build();
+  }
+
+  static KernelNode formatSeconds(CallSite call) {
+    return format(
+        call,
+        call.cast(call.takes(1, 2).argument(0, Primitive.BIGINT), Primitive.TIMESTAMP),
+        call.argumentOr(1, Primitive.STRING, DEFAULT_PATTERN));
+  }
+
+  public static KernelNode format(CallSite call) {
+    return format(call, call.arguments(Primitive.TIMESTAMP, Primitive.STRING));
+  }
+
+  private static KernelNode format(CallSite call, KernelNode... inputs) {
     CompiledArgument<Printer> printer = new CompiledArgument<>(call, inputs[1], Printer::new);
     return call.partial(
         Primitive.STRING,

@@ -1,0 +1,31 @@
+package dev.segue.expressions.accumulator;
+
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vector;
+
+/** One aggregate call's state, for every group. */
+public interface Accumulator {
+  /** Makes room for more groups, which start empty. */
+  void grow(int capacity);
+
+  /** Adds the arguments' rows, each to its group. */
+  void add(Batch arguments, int[] groups);
+
+  /** Writes a group's state. The bytes are part of the checkpoint format. */
+  void write(int group, ByteWriter out);
+
+  /** Adds written state, as rows that came later. */
+  void merge(int group, ByteReader in);
+
+  Vector finish(int[] groups, int count);
+
+  /**
+   * A new accumulator of the same aggregate that subtracts the rows which are deletes. Only counts
+   * and sums have one.
+   */
+  default Accumulator signed() {
+    throw new UnsupportedOperationException("this aggregate cannot take rows back");
+  }
+}
