@@ -27,6 +27,7 @@ import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.StructType;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -35,6 +36,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the nodes of one plan. For a step, it asks the definition and works out the output's type.
@@ -60,7 +62,9 @@ public final class StepPlanner {
             step.properties(),
             definition.propertiesType(),
             definition.restType(withParams, context.classLoader()),
-            scope);
+            scope,
+            // A step with two inputs resolves its names against both.
+            inputs.size() == 1 ? inputs.get(0).output() : StreamType.of(StructType.EMPTY));
     StepRequest request =
         new StepRequest(step.name(), inputs.stream().map(PlanNode::output).toList(), mode);
     StepPlan plan;
@@ -78,7 +82,10 @@ public final class StepPlanner {
     }
     NodeId id = ids.next();
     StreamType output =
-        outputOf(plan, request.inputs()).withChanges(ChangeTypes.ofStep(plan, request.inputs()));
+        outputOf(plan, request.inputs())
+            .withAliases(AliasTracker.after(plan, request.inputs()))
+            .withWindowLength(windowLengthOf(plan, request.inputs()))
+            .withChanges(ChangeTypes.ofStep(plan, request.inputs()));
     List<Class<? extends Distribution>> distributions =
         plan.distributions().stream()
             .<Class<? extends Distribution>>map(Distribution::getClass)
@@ -185,6 +192,20 @@ public final class StepPlanner {
             || inputs.stream().anyMatch(StreamType::aggregated)
         ? output.asAggregated()
         : output;
+  }
+
+  private static @Nullable Duration windowLengthOf(StepPlan plan, List<StreamType> inputs) {
+    if (plan.rows() instanceof RowEffect.AddsWindow window) {
+      StreamType windows =
+          inputs
+              .get(0)
+              .withColumns(plan.lineage().output(), StructType.EMPTY, Set.of(window.column()))
+              .withWindowLength(window.length());
+      return StreamType.longestWindow(List.of(inputs.get(0), windows));
+    }
+    return plan.rows() instanceof RowEffect.Aggregates && plan.state() != null
+        ? plan.state().windowLength()
+        : StreamType.longestWindow(inputs);
   }
 
   /** A user's code is trusted to keep a column whose name and type it keeps. */
