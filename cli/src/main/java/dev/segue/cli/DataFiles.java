@@ -1,5 +1,6 @@
 package dev.segue.cli;
 
+import dev.segue.sources.file.TableLogs;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -37,7 +38,7 @@ import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file, folder or glob that the user named, and the format of what it holds.
+ * A file, folder, glob or table that the user named, and the format of what it holds.
  *
  * @param format the name of the source that reads it
  */
@@ -61,7 +62,9 @@ record DataFiles(String path, String format) {
         }
         found = storage.stat(full.replaceFirst("/[^/]*[*?\\[{].*", "/"));
       }
-      List<FileInfo> files = new ArrayList<>();
+      Optional<String> table = found.isPresent() ? tableFormatOf(storage, found.get()) : Optional.empty();
+if (table.isPresent()) { return new DataFiles(full, table.get()); }
+List<FileInfo> files = new ArrayList<>();
       collect(
           storage,
           found.orElseThrow(() -> new SegueException("there is no file or folder `" + path + "`.")),
@@ -108,7 +111,11 @@ record DataFiles(String path, String format) {
     return summary.output();
   }
 
-  private static void collect(Storage storage, FileInfo entry, List<FileInfo> files)
+  private static Optional<String> tableFormatOf(Storage storage, FileInfo entry) throws IOException {
+if (entry.isFolder()) { return TableLogs.sourceOf(storage, entry.path()); }
+return entry.name().matches(".*\\.metadata\\.json(\\.gz)?") ? Optional.of("iceberg") : Optional.empty(); }
+
+private static void collect(Storage storage, FileInfo entry, List<FileInfo> files)
       throws IOException {
     if (entry.isFolder()) {
       List<FileInfo> children = new ArrayList<>(storage.list(entry.path()));

@@ -1,5 +1,8 @@
 package dev.segue.cli;
 
+import java.util.stream.Collectors;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import dev.segue.cli.terminal.Style;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.option.Node;
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * only likely, the steps that need them are comments.
  */
 record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
+  private static final String COORDINATE = "kafka_";
+
   String text() {
     return "# The files' columns:\n"
         + columnList()
@@ -53,7 +58,7 @@ record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
   }
 
   private String sequence(String name) {
-
+    Optional<KafkaCoordinates> kept = KafkaCoordinates.in(columns);
     return """
         params:
           kafka: localhost:9092  # or: segue run --param kafka=HOST:PORT
@@ -70,12 +75,36 @@ record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
                 # Each partition starts at the first record that the files lack.
                 startingOffsets: afterHistory
         """
-        .formatted(source(), option(name));
+        .formatted(source() + kept.map(StarterJob::historySteps).orElse(""), option(name))
+        + kept.map(this::matching).orElse("");
+  }
+
+  private static String historySteps(KafkaCoordinates kept) {
+    String steps = """
+        steps:
+          # %s kept each record's place in the topic.
+          - withColumn: {%s}
+          - drop: [%s]
+        """.formatted(kept.writer(), assignments(kept, part -> option(kept.expressionOf(part))), kept.columns().stream().map(StarterJob::option).collect(Collectors.joining(", ")));
+    return "\n" + steps.indent(6).stripTrailing();
+  }
+
+  private String matching(KafkaCoordinates kept) {
+    return """
+          matchBy: [%s]
+          schema: %s
+        steps:
+          - withColumn: {%s}
+        """.formatted(kept.parts().stream().map(part -> COORDINATE + part).collect(Collectors.joining(", ")), option(ownColumns().toDdl()), assignments(kept, part -> "_" + part)).indent(6);
+  }
+
+  private static String assignments(KafkaCoordinates kept, UnaryOperator<String> value) {
+    return kept.parts().stream().map(part -> COORDINATE + part + ": " + value.apply(part)).collect(Collectors.joining(", "));
   }
 
   private String steps() {
     String key =
-        columns.names().stream()
+        ownColumns().names().stream()
             .filter(name -> name.matches("(?i)(.*[_ ])?(id|uuid|key)"))
             .findFirst()
             .orElse("KEY_COLUMN");
@@ -89,9 +118,16 @@ record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
           # - dropDuplicatesWithinWatermark: {keys: [%s]}
         """
         .formatted(
-            quoted(Field.quote(columns.name(0)) + " is not null"),
+            quoted(Field.quote(ownColumns().name(0)) + " is not null"),
             quoted(timeColumn().orElse("TIME_COLUMN")),
             quoted(key));
+  }
+
+  /** The columns that the topic has too, if there are any. */
+  private StructType ownColumns() {
+    List<String> added = KafkaCoordinates.in(columns).map(KafkaCoordinates::columns).orElse(List.of());
+    List<Field> own = columns.fields().stream().filter(column -> !added.contains(column.name())).toList();
+    return own.isEmpty() ? columns : new StructType(own);
   }
 
   private String source() {
@@ -99,7 +135,7 @@ record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
   }
 
   private Optional<String> timeColumn() {
-    return columns.fields().stream()
+    return ownColumns().fields().stream()
         .filter(column -> column.type().isTimestamp())
         .map(Field::name)
         .findFirst();

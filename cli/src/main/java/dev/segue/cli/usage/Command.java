@@ -19,8 +19,8 @@ public enum Command {
       "Validate a job and print its plan. Writes nothing.",
       EnumSet.of(Flag.PARAM, Flag.CHECKPOINT, Flag.TRIGGER, Flag.JARS)),
   STATUS("CHECKPOINT", "Show where a query stands, running or not.", EnumSet.of(Flag.JSON)),
-  SCHEMA("PATH", "Print the schema of a file or folder as DDL.", Set.of()),
-  INIT("PATH", "Write a commented job for those files.", EnumSet.of(Flag.TOPIC, Flag.OUTPUT)),
+  SCHEMA("PATH", "Print the schema of a file, folder or table as DDL.", Set.of()),
+  INIT("PATH", "Write a commented job for those files or that table.", EnumSet.of(Flag.TOPIC, Flag.OUTPUT)),
   DEMO("", "Run the main job end to end, on a broker of its own.", Set.of()),
   BROKER(
       "",

@@ -1,5 +1,6 @@
 package dev.segue.sources.file;
 
+import dev.segue.storage.StoragePaths;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
 import java.io.IOException;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Recognises the folders of table formats, which also hold files that are no longer part of the
  * table.
  */
-final class TableLogs {
+public final class TableLogs {
   private static final String DELTA = "_delta_log";
   private static final String HUDI = ".hoodie";
   private static final String ICEBERG = "metadata";
@@ -29,7 +30,15 @@ final class TableLogs {
    */
   record Kind(String name, @Nullable String source) {}
 
-  /** The kind of table that a folder is the log of. */
+  /** The source that reads a folder, if that is a table which Segue can read. */
+public static Optional<String> sourceOf(Storage storage, String folder) throws IOException {
+for (String name : FOLDERS) {
+Optional<FileInfo> log = storage.stat(StoragePaths.child(folder, name)).filter(FileInfo::isFolder);
+Optional<String> source = log.isPresent() ? kindOf(storage, log.get()).map(Kind::source) : Optional.empty();
+if (source.isPresent()) { return source; } }
+return Optional.empty(); }
+
+/** The kind of table that a folder is the log of. */
   static Optional<Kind> kindOf(Storage storage, FileInfo folder) throws IOException {
     return switch (folder.name()) {
       case DELTA -> Optional.of(new Kind("a Delta", "delta"));
