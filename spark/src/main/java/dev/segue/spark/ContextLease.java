@@ -25,6 +25,7 @@ final class ContextLease implements AutoCloseable {
           "fastcsv-",
           "jspecify-",
           "dec-",
+          "iceberg-",
           "kafka-clients-",
           "postgresql-",
           "parquet-format-structures-");

@@ -72,7 +72,7 @@ record CatalogConnection(
     SessionCatalog.SessionContext session = SessionCatalog.SessionContext.createEmpty();
     return new CatalogConnection(
         catalog.asCatalog(session),
-        namespace -> catalog.createNamespace(session, namespace, Map.of()),
+        namespace -> catalog.createNamespace(session, namespace, new HashMap<>()),
         catalog);
   }
 

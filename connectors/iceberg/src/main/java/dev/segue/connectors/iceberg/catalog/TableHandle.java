@@ -197,8 +197,9 @@ public final class TableHandle implements Closeable {
     CatalogConnection open = requireNonNull(catalog);
     try {
       open.tables().createTable(identifier(), schema, spec, properties);
-    } catch (NoSuchNamespaceException e) {
-      try {
+    } catch (NoSuchNamespaceException | NoSuchTableException e) {
+// A REST catalog may give either for a missing namespace.
+try {
         open.namespaceMaker().accept(identifier().namespace());
       } catch (AlreadyExistsException byAnother) {
         // That serves as well.
