@@ -511,6 +511,13 @@
         <module>integration-tests/cluster</module>
       </modules>
     </profile>
+    <!-- mvn verify -Plake also tests Iceberg tables against Spark and pyiceberg. It needs python3 with pyiceberg, or -Dpython=PATH. -->
+    <profile>
+      <id>lake</id>
+      <modules>
+        <module>integration-tests/lake</module>
+      </modules>
+    </profile>
     <!-- On unless -Dquick is given. -->
     <profile>
       <id>checks</id>

@@ -27,7 +27,7 @@ class ManualTest {
         "extending",
         "keyed-state",
         "ordered",
-        "backfill",
+        "backfill", "lakehouse",
         "../README"
       })
   void everyBlockOfCodeIsPartOfAnExample(String page) throws IOException {

@@ -61,7 +61,18 @@ abstract class RemoteStoreContract extends StorageContract {
     }
   }
 
-  private Session session() {
+  @Test void anIcebergTableTakesChangesAcrossRunsAndIsReadBack() throws Exception {
+try (Session session = session()) {
+for (int run = 0; run < 2; run++) {
+for (int batch = 0; batch < 3; batch++) { add("in/k=" + run + "/" + batch + ".json", 0, 3 * run + batch + 1); }
+files(session, "in").latest(Latest.by("id")).writeStream().format("iceberg").partitionBy("bucket(2, id)").option("checkpointLocation", path("checkpoint")).trigger(Trigger.availableNow()).start(path("table")).awaitTermination();
+}
+session.readStream().format("iceberg").load(path("table")).writeStream().format("memory").queryName("written").trigger(Trigger.availableNow()).start().awaitTermination();
+
+assertThat(session.table("written")).map(row -> row.get("id") + ":" + row.get("k")).containsExactlyInAnyOrder("0:1", "1:0", "2:0", "3:0", "4:1", "5:1", "6:1");
+} }
+
+private Session session() {
     Session.Builder builder = Session.builder();
     properties().forEach(builder::hadoop);
     return builder.build();
