@@ -1,7 +1,9 @@
 package dev.segue.benchmarks;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The workloads that deduplicate files of events to Parquet. */
@@ -34,6 +36,20 @@ final class Backfill {
         Trial.segue("`hold: false`", historyThenLive("--param", "hold=false")),
         Trial.of(BenchmarkEngine.FLINK, plain),
         Trial.of(BenchmarkEngine.SPARK, plain));
+  }
+
+  List<Trial> fromTables() throws IOException, InterruptedException {
+    List<Trial> trials = new ArrayList<>(List.of(Trial.segue("files", historyThenLive())));
+    for (String format : List.of("iceberg", "delta")) {
+      Trial.Body body = historyThenLive(table(format));
+      trials.add(
+          Trial.segue(
+              format,
+              run ->
+                  body.perform(
+                      run.replacing("  parquet: {path: \"", "  " + format + ": {path: \""))));
+    }
+    return trials;
   }
 
   List<Trial> onSpark() throws IOException, InterruptedException {
@@ -101,7 +117,11 @@ final class Backfill {
   }
 
   private Trial.Body historyThenLive(String... flags) throws IOException, InterruptedException {
-    Path history = history(1);
+    return historyThenLive(history(1), flags);
+  }
+
+  private Trial.Body historyThenLive(Path history, String... flags)
+      throws IOException, InterruptedException {
     String live = liveTopic();
     String empty = bench.topics().scratch();
     return run -> {
@@ -120,6 +140,23 @@ final class Backfill {
       run.recordPeakKeys();
     }
     database.requireDistinctRows(EventSql.COLUMNS, run.output(), input);
+  }
+
+  /** The history as Segue writes it to a table, made at first use. */
+  private Path table(String format) throws IOException, InterruptedException {
+    Path history = history(1);
+    Path kept = history.resolveSibling("history-" + format);
+    if (Files.notExists(kept)) {
+      Path partial = Folders.fresh(kept.resolveSibling(kept.getFileName() + ".partial"));
+      try (Run run = new Run(bench, BenchmarkEngine.SEGUE, format + " table")) {
+        run.withFiles(history)
+            .with("TABLE", partial)
+            .replacing("to: {parquet", "to: {" + format)
+            .time("table");
+      }
+      Files.move(partial, kept);
+    }
+    return kept;
   }
 
   private Path history(int times) throws IOException {

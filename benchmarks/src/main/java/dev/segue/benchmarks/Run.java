@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.stream.DoubleStream;
 
 /**
@@ -47,7 +48,7 @@ final class Run implements AutoCloseable {
   private final Map<String, Double> figures = new LinkedHashMap<>();
   private final List<Process> processes = new ArrayList<>();
   private String heap = "4g";
-  private String jobEnding = "";
+  private UnaryOperator<String> jobEdit = text -> text;
   private int threads = 2;
 
   Run(Bench bench, BenchmarkEngine engine, String name) throws IOException {
@@ -157,7 +158,13 @@ final class Run implements AutoCloseable {
 
   /** Has the job's file end with some more lines. */
   Run endingWith(String lines) {
-    jobEnding = lines;
+    jobEdit = text -> text + lines;
+    return this;
+  }
+
+  /** Has the job's file say one thing in place of another. */
+  Run replacing(String written, String replacement) {
+    jobEdit = text -> text.replace(written, replacement);
     return this;
   }
 
@@ -227,7 +234,7 @@ final class Run implements AutoCloseable {
     bench.buildOnce(launcher, "--version");
     Files.writeString(
         folder.resolve("job.yaml"),
-        Files.readString(Bench.ROOT.resolve("benchmarks/jobs/" + job + ".yaml")) + jobEnding);
+        jobEdit.apply(Files.readString(Bench.ROOT.resolve("benchmarks/jobs/" + job + ".yaml"))));
     List<String> command =
         new ArrayList<>(
             List.of(

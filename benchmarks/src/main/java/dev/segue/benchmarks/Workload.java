@@ -13,6 +13,7 @@ enum Workload {
   THREADS("W1's history on two threads and on one"),
   GROWTH("W1's history and ten times as much, in a 1 GB heap"),
   CLUSTER("W1 with its tasks on Spark"),
+  TABLES("W1 with its history in files, in an Iceberg table and in a Delta table"),
   WIDE("wide zstd rows, deduplicated by two columns"),
   GROUPS("JSON with keys in varying order, into millions of groups"),
   SNAPSHOT("a PostgreSQL table to a file"),
@@ -55,6 +56,7 @@ enum Workload {
       case THREADS -> new Backfill(bench).threads();
       case GROWTH -> new Backfill(bench).growth();
       case CLUSTER -> new Backfill(bench).onSpark();
+      case TABLES -> new Backfill(bench).fromTables();
       case WIDE -> new SecondShape(bench).wide();
       case GROUPS -> new SecondShape(bench).groups();
       case SNAPSHOT -> new PostgresCopy(bench).snapshot();

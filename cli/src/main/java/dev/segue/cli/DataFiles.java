@@ -1,6 +1,5 @@
 package dev.segue.cli;
 
-import dev.segue.sources.file.TableLogs;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,6 +11,7 @@ import dev.segue.job.StreamPlan;
 import dev.segue.job.Trigger;
 import dev.segue.job.run.PlanSummary;
 import dev.segue.job.run.RunOptions;
+import dev.segue.sources.file.TableLogs;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
@@ -62,9 +62,12 @@ record DataFiles(String path, String format) {
         }
         found = storage.stat(full.replaceFirst("/[^/]*[*?\\[{].*", "/"));
       }
-      Optional<String> table = found.isPresent() ? tableFormatOf(storage, found.get()) : Optional.empty();
-if (table.isPresent()) { return new DataFiles(full, table.get()); }
-List<FileInfo> files = new ArrayList<>();
+      Optional<String> table =
+          found.isPresent() ? tableFormatOf(storage, found.get()) : Optional.empty();
+      if (table.isPresent()) {
+        return new DataFiles(full, table.get());
+      }
+      List<FileInfo> files = new ArrayList<>();
       collect(
           storage,
           found.orElseThrow(() -> new SegueException("there is no file or folder `" + path + "`.")),
@@ -111,11 +114,17 @@ List<FileInfo> files = new ArrayList<>();
     return summary.output();
   }
 
-  private static Optional<String> tableFormatOf(Storage storage, FileInfo entry) throws IOException {
-if (entry.isFolder()) { return TableLogs.sourceOf(storage, entry.path()); }
-return entry.name().matches(".*\\.metadata\\.json(\\.gz)?") ? Optional.of("iceberg") : Optional.empty(); }
+  private static Optional<String> tableFormatOf(Storage storage, FileInfo entry)
+      throws IOException {
+    if (entry.isFolder()) {
+      return TableLogs.sourceOf(storage, entry.path());
+    }
+    return entry.name().matches(".*\\.metadata\\.json(\\.gz)?")
+        ? Optional.of("iceberg")
+        : Optional.empty();
+  }
 
-private static void collect(Storage storage, FileInfo entry, List<FileInfo> files)
+  private static void collect(Storage storage, FileInfo entry, List<FileInfo> files)
       throws IOException {
     if (entry.isFolder()) {
       List<FileInfo> children = new ArrayList<>(storage.list(entry.path()));

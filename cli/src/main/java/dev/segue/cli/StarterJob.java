@@ -1,8 +1,5 @@
 package dev.segue.cli;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.function.UnaryOperator;
 import dev.segue.cli.terminal.Style;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.option.Node;
@@ -10,7 +7,10 @@ import dev.segue.spi.option.NodeJson;
 import dev.segue.spi.option.PlainScalars;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.StructType;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,17 +75,22 @@ record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
                 # Each partition starts at the first record that the files lack.
                 startingOffsets: afterHistory
         """
-        .formatted(source() + kept.map(StarterJob::historySteps).orElse(""), option(name))
+            .formatted(source() + kept.map(StarterJob::historySteps).orElse(""), option(name))
         + kept.map(this::matching).orElse("");
   }
 
   private static String historySteps(KafkaCoordinates kept) {
-    String steps = """
+    String steps =
+        """
         steps:
           # %s kept each record's place in the topic.
           - withColumn: {%s}
           - drop: [%s]
-        """.formatted(kept.writer(), assignments(kept, part -> option(kept.expressionOf(part))), kept.columns().stream().map(StarterJob::option).collect(Collectors.joining(", ")));
+        """
+            .formatted(
+                kept.writer(),
+                assignments(kept, part -> option(kept.expressionOf(part))),
+                kept.columns().stream().map(StarterJob::option).collect(Collectors.joining(", ")));
     return "\n" + steps.indent(6).stripTrailing();
   }
 
@@ -95,11 +100,18 @@ record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
           schema: %s
         steps:
           - withColumn: {%s}
-        """.formatted(kept.parts().stream().map(part -> COORDINATE + part).collect(Collectors.joining(", ")), option(ownColumns().toDdl()), assignments(kept, part -> "_" + part)).indent(6);
+        """
+        .formatted(
+            kept.parts().stream().map(part -> COORDINATE + part).collect(Collectors.joining(", ")),
+            option(ownColumns().toDdl()),
+            assignments(kept, part -> "_" + part))
+        .indent(6);
   }
 
   private static String assignments(KafkaCoordinates kept, UnaryOperator<String> value) {
-    return kept.parts().stream().map(part -> COORDINATE + part + ": " + value.apply(part)).collect(Collectors.joining(", "));
+    return kept.parts().stream()
+        .map(part -> COORDINATE + part + ": " + value.apply(part))
+        .collect(Collectors.joining(", "));
   }
 
   private String steps() {
@@ -125,8 +137,10 @@ record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
 
   /** The columns that the topic has too, if there are any. */
   private StructType ownColumns() {
-    List<String> added = KafkaCoordinates.in(columns).map(KafkaCoordinates::columns).orElse(List.of());
-    List<Field> own = columns.fields().stream().filter(column -> !added.contains(column.name())).toList();
+    List<String> added =
+        KafkaCoordinates.in(columns).map(KafkaCoordinates::columns).orElse(List.of());
+    List<Field> own =
+        columns.fields().stream().filter(column -> !added.contains(column.name())).toList();
     return own.isEmpty() ? columns : new StructType(own);
   }
 

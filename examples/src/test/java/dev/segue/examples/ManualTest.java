@@ -27,7 +27,8 @@ class ManualTest {
         "extending",
         "keyed-state",
         "ordered",
-        "backfill", "lakehouse",
+        "backfill",
+        "lakehouse",
         "../README"
       })
   void everyBlockOfCodeIsPartOfAnExample(String page) throws IOException {

@@ -20,7 +20,10 @@ public enum Command {
       EnumSet.of(Flag.PARAM, Flag.CHECKPOINT, Flag.TRIGGER, Flag.JARS)),
   STATUS("CHECKPOINT", "Show where a query stands, running or not.", EnumSet.of(Flag.JSON)),
   SCHEMA("PATH", "Print the schema of a file, folder or table as DDL.", Set.of()),
-  INIT("PATH", "Write a commented job for those files or that table.", EnumSet.of(Flag.TOPIC, Flag.OUTPUT)),
+  INIT(
+      "PATH",
+      "Write a commented job for those files or that table.",
+      EnumSet.of(Flag.TOPIC, Flag.OUTPUT)),
   DEMO("", "Run the main job end to end, on a broker of its own.", Set.of()),
   BROKER(
       "",

@@ -119,6 +119,17 @@ class ClusterTest {
   }
 
   @Test
+  void executorsWriteAndReadAnIcebergTable() throws IOException {
+    writeJob(
+        backfill() + "to: {iceberg: {path: table, partitionBy: [day(ts), 'bucket(2, id)']}}\n");
+    onCluster().expect(0);
+    writeJob("from: {iceberg: {path: table}}\nsteps: [{select: [id]}]\nto: {json: {path: out}}\n");
+    onCluster("--checkpoint", "reading").expect(0);
+
+    assertThat(lines("out")).hasSize(ALL_ROWS).doesNotHaveDuplicates();
+  }
+
+  @Test
   void sparkSubmitRunsALoopIntoKafka() throws IOException {
     String topic = KAFKA.createTopic("out", 1);
     writeJob(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Latest;
 import dev.segue.api.Session;
 import dev.segue.api.Trigger;
 import dev.segue.job.run.RunningQuery;
@@ -61,18 +62,41 @@ abstract class RemoteStoreContract extends StorageContract {
     }
   }
 
-  @Test void anIcebergTableTakesChangesAcrossRunsAndIsReadBack() throws Exception {
-try (Session session = session()) {
-for (int run = 0; run < 2; run++) {
-for (int batch = 0; batch < 3; batch++) { add("in/k=" + run + "/" + batch + ".json", 0, 3 * run + batch + 1); }
-files(session, "in").latest(Latest.by("id")).writeStream().format("iceberg").partitionBy("bucket(2, id)").option("checkpointLocation", path("checkpoint")).trigger(Trigger.availableNow()).start(path("table")).awaitTermination();
-}
-session.readStream().format("iceberg").load(path("table")).writeStream().format("memory").queryName("written").trigger(Trigger.availableNow()).start().awaitTermination();
+  @Test
+  void anIcebergTableTakesChangesAcrossRunsAndIsReadBack() throws Exception {
+    try (Session session = session()) {
+      for (int run = 0; run < 2; run++) {
+        for (int batch = 0; batch < 3; batch++) {
+          add("in/k=" + run + "/" + batch + ".json", 0, 3 * run + batch + 1);
+        }
+        files(session, "in")
+            .latest(Latest.by("id"))
+            .writeStream()
+            .format("iceberg")
+            .partitionBy("bucket(2, id)")
+            .option("checkpointLocation", path("checkpoint"))
+            .trigger(Trigger.availableNow())
+            .start(path("table"))
+            .awaitTermination();
+      }
+      session
+          .readStream()
+          .format("iceberg")
+          .load(path("table"))
+          .writeStream()
+          .format("memory")
+          .queryName("written")
+          .trigger(Trigger.availableNow())
+          .start()
+          .awaitTermination();
 
-assertThat(session.table("written")).map(row -> row.get("id") + ":" + row.get("k")).containsExactlyInAnyOrder("0:1", "1:0", "2:0", "3:0", "4:1", "5:1", "6:1");
-} }
+      assertThat(session.table("written"))
+          .map(row -> row.get("id") + ":" + row.get("k"))
+          .containsExactlyInAnyOrder("0:1", "1:0", "2:0", "3:0", "4:1", "5:1", "6:1");
+    }
+  }
 
-private Session session() {
+  private Session session() {
     Session.Builder builder = Session.builder();
     properties().forEach(builder::hadoop);
     return builder.build();

@@ -1,8 +1,8 @@
 package dev.segue.sources.file;
 
-import dev.segue.storage.StoragePaths;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
+import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -31,14 +31,20 @@ public final class TableLogs {
   record Kind(String name, @Nullable String source) {}
 
   /** The source that reads a folder, if that is a table which Segue can read. */
-public static Optional<String> sourceOf(Storage storage, String folder) throws IOException {
-for (String name : FOLDERS) {
-Optional<FileInfo> log = storage.stat(StoragePaths.child(folder, name)).filter(FileInfo::isFolder);
-Optional<String> source = log.isPresent() ? kindOf(storage, log.get()).map(Kind::source) : Optional.empty();
-if (source.isPresent()) { return source; } }
-return Optional.empty(); }
+  public static Optional<String> sourceOf(Storage storage, String folder) throws IOException {
+    for (String name : FOLDERS) {
+      Optional<FileInfo> log =
+          storage.stat(StoragePaths.child(folder, name)).filter(FileInfo::isFolder);
+      Optional<String> source =
+          log.isPresent() ? kindOf(storage, log.get()).map(Kind::source) : Optional.empty();
+      if (source.isPresent()) {
+        return source;
+      }
+    }
+    return Optional.empty();
+  }
 
-/** The kind of table that a folder is the log of. */
+  /** The kind of table that a folder is the log of. */
   static Optional<Kind> kindOf(Storage storage, FileInfo folder) throws IOException {
     return switch (folder.name()) {
       case DELTA -> Optional.of(new Kind("a Delta", "delta"));

@@ -68,7 +68,8 @@ final class LibraryFailures {
         redact(
             describe(failure)
                 + (describe(failure).contains(describe(root)) ? "" : ": " + describe(root)));
-    Throwable cause = new IllegalStateException(root.getClass().getName() + ": " + account); cause.setStackTrace(root.getStackTrace());
+    Throwable cause = new IllegalStateException(root.getClass().getName() + ": " + account);
+    cause.setStackTrace(root.getStackTrace());
     if (chain.stream().anyMatch(link -> isOutage(link, isCatalogs))) {
       return new UnavailableException(
           "the catalog of the table `" + table + "` does not answer: " + account, cause);

@@ -198,8 +198,8 @@ public final class TableHandle implements Closeable {
     try {
       open.tables().createTable(identifier(), schema, spec, properties);
     } catch (NoSuchNamespaceException | NoSuchTableException e) {
-// A REST catalog may give either for a missing namespace.
-try {
+      // A REST catalog may give either for a missing namespace.
+      try {
         open.namespaceMaker().accept(identifier().namespace());
       } catch (AlreadyExistsException byAnother) {
         // That serves as well.
