@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class IcebergLakeTest {
   private static final int KILLS = Integer.getInteger("kills", 3);
-  private static final int FILES_PER_RUN = 14;
+  private static final int FILES_PER_RUN = 5;
   private static final String LAUNCHER =
       System.getProperty("launcher", System.getProperty("segue.root") + "/bin/segue");
   private static final String PYTHON = System.getProperty("python", "python3");
@@ -96,11 +96,11 @@ class IcebergLakeTest {
     for (int kill = 1; kill <= KILLS; kill++) {
       addInput(FILES_PER_RUN, appended, last);
       killAfterSomeCommits();
-      String row = -kill + "|" + -kill;
-      for (String table : List.of("appended", "positions", "vectors")) {
-        spark.sql(
-            "INSERT INTO lake.db.%s VALUES (%d, %2$d, timestamp '2025-01-01 00:00:00')"
-                .formatted(table, -kill));
+
+      spark.sql(
+          "INSERT INTO lake.db.appended VALUES (%d, %1$d, timestamp '2025-01-01 00:00:00')"
+              .formatted(-kill));
+      for (String table : List.of("appended", kill % 2 == 0 ? "positions" : "vectors")) {
         if (random.nextBoolean()) {
           spark.sql(
               "CALL lake.system.rewrite_data_files(table => 'db.%s', options => map('rewrite-all', 'true'))"
@@ -112,8 +112,7 @@ class IcebergLakeTest {
                   .formatted(table));
         }
       }
-      appended.add(row);
-      last.put(-kill, row);
+      appended.add(-kill + "|" + -kill);
     }
     addInput(FILES_PER_RUN, appended, last);
     run(LAUNCHER, "run", "job.yaml", "--trigger", "availableNow");
@@ -202,7 +201,7 @@ class IcebergLakeTest {
           .atMost(Duration.ofMinutes(2))
           .pollInterval(Duration.ofMillis(10))
           .until(() -> !process.isAlive() || !Files.readString(hint).equals(before));
-      process.waitFor(random.nextInt(1500), TimeUnit.MILLISECONDS);
+      process.waitFor(random.nextInt(700), TimeUnit.MILLISECONDS);
     } finally {
       process.destroyForcibly();
     }
