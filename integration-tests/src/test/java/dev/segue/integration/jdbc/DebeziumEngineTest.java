@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ class DebeziumEngineTest extends DatabaseTestBase {
   private final String topic = KAFKA.createTopic("changes", 1);
 
   private volatile String lastEvent = "";
+  private volatile Throwable failure;
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
@@ -45,15 +47,11 @@ class DebeziumEngineTest extends DatabaseTestBase {
     try (DebeziumEngine<ChangeEvent<String, String>> engine =
         DebeziumEngine.create(Json.class)
             .using(settings(withSchemas))
+            .using((success, message, error) -> failure = error)
             .notifying(this::send)
             .build()) {
       new Thread(engine).start();
-      await()
-          .atMost(Duration.ofMinutes(1))
-          .until(
-              () ->
-                  db.count("pg_replication_slots WHERE active AND confirmed_flush_lsn IS NOT NULL")
-                      == 1);
+      awaitDebezium(() -> db.count("pg_stat_replication WHERE state = 'streaming'") == 1);
       run(job, 1);
       db.execute(
           "UPDATE t SET price = -price, seen = seen + interval '1.5 seconds'; DELETE FROM t WHERE id IN (1, 5)");
@@ -62,11 +60,18 @@ class DebeziumEngineTest extends DatabaseTestBase {
       db.execute(
           "UPDATE t SET born = '1969-07-20' WHERE id > 2; UPDATE t SET id = 9, body = 'moved' WHERE id = 3");
       db.execute("INSERT INTO t (id, body) VALUES (0, 'the end')");
-      await().atMost(Duration.ofMinutes(1)).until(() -> lastEvent.contains("the end"));
+      awaitDebezium(() -> lastEvent.contains("the end"));
     }
     run(job);
     String rows = "SELECT id, price, born, seen, paid, ok, uid::text, data, tags, md5(body) FROM ";
     assertThat(db.differences(rows + "t", rows + "mirror")).isEmpty();
+  }
+
+  private void awaitDebezium(BooleanSupplier condition) {
+    await().atMost(Duration.ofMinutes(2)).until(() -> failure != null || condition.getAsBoolean());
+    if (failure != null) {
+      throw new AssertionError("Debezium failed", failure);
+    }
   }
 
   private void insert(int first, int last) {
@@ -89,7 +94,7 @@ class DebeziumEngineTest extends DatabaseTestBase {
         Map.of(
             "name", db.name(),
             "connector.class", "io.debezium.connector.postgresql.PostgresConnector",
-            "offset.storage", "org.apache.kafka.connect.storage.MemoryOffsetBackingStore",
+            "offset.storage", DebeziumOffsets.NAME,
             "converter.schemas.enable", String.valueOf(withSchemas),
             "plugin.name", "pgoutput",
             "snapshot.mode", "no_data",
