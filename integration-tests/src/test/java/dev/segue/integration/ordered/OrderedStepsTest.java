@@ -191,6 +191,24 @@ class OrderedStepsTest {
   }
 
   @Test
+  void aliasesSetTheSidesApart() {
+    Dataset versions =
+        rates
+            .withWatermark("since", "0 seconds")
+            .selectExpr("k", "since as ts", "rate as v")
+            .alias("r");
+    harness(
+            timed
+                .alias("o")
+                .asOfJoin(versions, "k")
+                .selectExpr("r.ts", "sum(o.v * r.v) over (partition by o.k order by o.ts)"))
+        .add(rates, row("a", at(1), 2), row("a", at(3), 3), row("b", at(9), 0))
+        .add(events, row("a", at(2), 10), row("a", at(4), 100))
+        .runAll()
+        .expect(row(at(1), 20), row(at(3), 320));
+  }
+
+  @Test
   void aChangeStreamIsJoinedByItsKey() {
     Dataset versions =
         rates.withWatermark("since", "0 seconds").step("latest", Map.of("keys", List.of("rate")));

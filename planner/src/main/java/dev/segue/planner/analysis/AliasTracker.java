@@ -30,7 +30,11 @@ final class AliasTracker {
       String name = output.name(column);
       StreamType input = inputs.get(0);
       String source = name;
-      if (plan.lineage().derivations().get(column) instanceof Lineage.Copy copy) {
+      Lineage.Derivation derivation = plan.lineage().derivations().get(column);
+      if (derivation instanceof Lineage.Delayed delayed) {
+        derivation = delayed.source();
+      }
+      if (derivation instanceof Lineage.Copy copy) {
         input = inputs.get(copy.input());
         source = input.aliases().byColumn().isEmpty() ? name : input.all().name(copy.column());
       }

@@ -28,6 +28,11 @@ public record Lineage(
   /** It is an expression over the same row of the first input, evaluated only if it is used. */
   public record Computed(Expression value) implements Derivation {}
 
+  /**
+   * It is an input's event time, which the watermark may have passed. The step {@link #reads} it.
+   */
+  public record Delayed(Copy source) implements Derivation {}
+
   /** It comes from what the step {@link #reads}. */
   public record Generated() implements Derivation {}
 
@@ -88,7 +93,7 @@ public record Lineage(
       Field field = new Field(name, type.schema().type(column));
       return inTime || !type.eventTimes().contains(column)
           ? add(field, new Copy(input, column))
-          : add(field, new Generated())
+          : add(field, new Delayed(new Copy(input, column)))
               .reads(input, List.of(new Expression.ColumnReference(type.schema().name(column))));
     }
 

@@ -41,10 +41,12 @@ record AsOfJoin(Edge rows, Edge versions, boolean isLeft) implements Step {
 
   @Override
   public Dataset apply(Datasets datasets) {
+    // A malformed record is noticed only if its id is read, whatever later steps use.
+    Dataset read = datasets.of(versions).filter("id is not null");
     return datasets
         .of(rows)
         .asOfJoin(
-            datasets.of(versions).selectExpr("key", "ts as since", "id as version"),
+            read.selectExpr("key", "ts as since", "id as version"),
             "key",
             isLeft ? "left" : "inner")
         .selectExpr(
