@@ -29,6 +29,8 @@
     <module>connectors/delta</module>
     <module>connectors/iceberg</module>
     <module>build/bundle</module>
+    <module>build/hadoop</module>
+    <module>build/rocksdb</module>
     <module>spark</module>
     <module>connectors/kafka-broker</module>
     <module>testkit</module>
@@ -146,6 +148,16 @@
       <dependency>
         <groupId>dev.segue</groupId>
         <artifactId>segue</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.segue</groupId>
+        <artifactId>segue-hadoop</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.segue</groupId>
+        <artifactId>segue-rocksdb</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -437,6 +449,19 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- A merged jar keeps one file of each name, so Catalog also reads these copies. -->
+      <resource>
+        <directory>src/main/resources</directory>
+        <includes>
+          <include>META-INF/services/dev.segue.spi.*</include>
+        </includes>
+        <targetPath>META-INF/segue/${project.artifactId}</targetPath>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -516,6 +541,14 @@
       <id>lake</id>
       <modules>
         <module>integration-tests/lake</module>
+      </modules>
+    </profile>
+    <!-- mvn verify -Papplications also packages and runs the README's example as users' builds do. -->
+    <profile>
+      <id>applications</id>
+      <modules>
+        <module>integration-tests/applications/spring-boot</module>
+        <module>integration-tests/applications/plain</module>
       </modules>
     </profile>
     <!-- On unless -Dquick is given. -->

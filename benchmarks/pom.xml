@@ -31,6 +31,11 @@
       <artifactId>segue-broker</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.segue</groupId>
+      <artifactId>segue-rocksdb</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>

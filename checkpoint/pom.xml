@@ -20,6 +20,7 @@
     <dependency>
       <groupId>org.rocksdb</groupId>
       <artifactId>rocksdbjni</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 </project>

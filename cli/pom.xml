@@ -19,6 +19,26 @@
     </dependency>
     <dependency>
       <groupId>dev.segue</groupId>
+      <artifactId>segue-delta</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.segue</groupId>
+      <artifactId>segue-iceberg</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.segue</groupId>
+      <artifactId>segue-hadoop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.segue</groupId>
+      <artifactId>segue-rocksdb</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.segue</groupId>
       <artifactId>segue-spark</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -25,9 +25,11 @@
       <groupId>dev.segue</groupId>
       <artifactId>segue-broker</artifactId>
     </dependency>
+    <!-- The project's own, 5 or 6. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>segue</artifactId>
-  <description>The one artifact that applications depend on.</description>
+  <description>The artifact that applications depend on.</description>
 
   <properties>
     <maven.javadoc.skip>false</maven.javadoc.skip>
@@ -40,19 +40,36 @@
     </dependency>
     <dependency>
       <groupId>dev.segue</groupId>
-      <artifactId>segue-delta</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.segue</groupId>
-      <artifactId>segue-iceberg</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.segue</groupId>
       <artifactId>segue-kafka</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.segue</groupId>
       <artifactId>segue-jdbc</artifactId>
+    </dependency>
+    <!-- Maven takes the nearest version, so naming these gives applications the tested ones. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
     </dependency>
   </dependencies>
 
@@ -83,10 +100,12 @@
                 <configuration>
                   <rules>
                     <bannedDependencies>
-                      <message>The library brings no broker, Spark, AWS client or log binding.</message>
+                      <message>The library brings no broker, Spark, Hadoop, RocksDB, AWS client or log binding.</message>
                       <excludes>
                         <exclude>org.apache.kafka</exclude>
                         <exclude>org.apache.spark</exclude>
+                        <exclude>org.apache.hadoop</exclude>
+                        <exclude>org.rocksdb</exclude>
                         <exclude>software.amazon.*</exclude>
                         <exclude>com.amazonaws</exclude>
                         <exclude>org.slf4j</exclude>

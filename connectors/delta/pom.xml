@@ -38,12 +38,22 @@
           <groupId>org.apache.parquet</groupId>
           <artifactId>parquet-hadoop</artifactId>
         </exclusion>
+        <!-- Files are reached through Segue's storage, which needs Hadoop only for remote paths. -->
+        <exclusion>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <!-- Kernel's, named so that applications get the version that matches Segue's jackson-core. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jdk8</artifactId>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>

@@ -94,10 +94,20 @@ public final class Stores implements Storage {
   private synchronized Storage remote(String root) throws IOException {
     Storage store = remoteByRoot.get(root);
     if (store == null) {
+      requireHadoop(root);
       store = HadoopStores.connect(root, hadoopProperties);
       remoteByRoot.put(root, store);
     }
     return store;
+  }
+
+  private static void requireHadoop(String root) throws IOException {
+    if (Stores.class.getResource("/org/apache/hadoop/fs/FileSystem.class") == null) {
+      throw new IOException(
+          "`"
+              + root.substring(0, root.indexOf(':'))
+              + "://` needs Hadoop's client. Add the dependency `dev.segue:segue-hadoop`.");
+    }
   }
 
   /** The scheme and the authority, with a slash after them. */

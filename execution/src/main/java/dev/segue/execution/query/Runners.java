@@ -20,10 +20,15 @@ import java.util.ServiceLoader;
 final class Runners {
   private Runners() {}
 
-  /** Refuses a run that asks for a cluster which nothing on the class path can reach. */
+  /** Refuses a run that asks for a cluster or a state store which the class path lacks. */
   static void refuseIfUnavailable(RunOptions options) {
     if (options.master() != null) {
       provider(options);
+    }
+    if (options.state() == RunOptions.StateBackend.ROCKSDB
+        && Runners.class.getResource("/org/rocksdb/RocksDB.class") == null) {
+      throw new SegueException(
+          "the state store `rocksdb` needs its library. Add the dependency `dev.segue:segue-rocksdb`.");
     }
   }
 

@@ -2,6 +2,7 @@ package dev.segue.planner.context;
 
 import dev.segue.spi.connector.ConnectorDefinition;
 import dev.segue.spi.error.Names;
+import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.Slot;
 import dev.segue.spi.sink.SinkDefinition;
@@ -12,6 +13,7 @@ import dev.segue.spi.step.StepDefinition;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -24,12 +26,13 @@ public record Catalog(
     List<SinkDefinition<?>> sinks) {
   /** The definitions that a class loader offers. */
   public static Catalog load(ClassLoader loader) {
+    ClassLoader services = new BuiltInServices(loader);
     List<StepDefinition<?>> steps = new ArrayList<>();
-    ServiceLoader.load(StepDefinition.class, loader).forEach(steps::add);
+    ServiceLoader.load(StepDefinition.class, services).forEach(steps::add);
     List<SourceDefinition<?>> sources = new ArrayList<>();
-    ServiceLoader.load(SourceDefinition.class, loader).forEach(sources::add);
+    ServiceLoader.load(SourceDefinition.class, services).forEach(sources::add);
     List<SinkDefinition<?>> sinks = new ArrayList<>();
-    ServiceLoader.load(SinkDefinition.class, loader).forEach(sinks::add);
+    ServiceLoader.load(SinkDefinition.class, services).forEach(sinks::add);
     return new Catalog(steps, sources, sinks);
   }
 
@@ -109,6 +112,17 @@ public record Catalog(
         return definition;
       }
       known.add(definition.name());
+    }
+    String artifact = BuiltInServices.ARTIFACTS_BY_CONNECTOR.get(name.toLowerCase(Locale.ROOT));
+    if (artifact != null) {
+      throw new SegueException(
+          "the "
+              + kind
+              + " `"
+              + name
+              + "` is not on the class path. Add the dependency `dev.segue:"
+              + artifact
+              + "`.");
     }
     throw Names.unknown(kind, name, known);
   }

@@ -20,6 +20,9 @@ public final class HadoopStores {
   /** The engine retries visibly, for {@code retryFor}, so the clients give up soon. */
   private static final Map<String, String> DEFAULTS =
       Map.of(
+          // A merged jar may have lost the service file that names this class.
+          "fs.hdfs.impl",
+          DistributedFileSystem.class.getName(),
           "ipc.client.connect.timeout",
           "5000",
           "ipc.client.connect.max.retries",

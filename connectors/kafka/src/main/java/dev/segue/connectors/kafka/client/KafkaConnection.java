@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -167,5 +168,11 @@ public record KafkaConnection(String servers, Map<String, String> properties)
   private static Throwable rootOf(Throwable failure) {
     Throwable cause = failure.getCause();
     return cause == null ? failure : rootOf(cause);
+  }
+
+  /** Closes a consumer without waiting for the brokers. */
+  @SuppressWarnings("deprecation") // Its successor is missing from the 3.9 client.
+  public static void closeAtOnce(KafkaConsumer<?, ?> consumer) {
+    close(() -> consumer.close(Duration.ZERO));
   }
 }

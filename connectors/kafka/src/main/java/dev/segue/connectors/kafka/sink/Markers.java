@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -102,6 +101,6 @@ final class Markers {
   }
 
   private static void close(KafkaConsumer<byte[], byte[]> consumer) {
-    KafkaConnection.close(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
+    KafkaConnection.closeAtOnce(consumer);
   }
 }

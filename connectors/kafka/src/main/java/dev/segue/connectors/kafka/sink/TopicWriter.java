@@ -20,10 +20,12 @@ import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.ApplicationRecoverableException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidPidMappingException;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.OutOfOrderSequenceException;
+import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.apache.kafka.common.header.Header;
@@ -147,7 +149,9 @@ final class TopicWriter implements AutoCloseable {
           .withNote(
               "Raise `max.request.size` in `properties` and the topic's `max.message.bytes`, or filter such rows out.");
     }
-    if (KafkaConnection.causeOf(failure, ApplicationRecoverableException.class) != null
+    if (KafkaConnection.causeOf(failure, ProducerFencedException.class) != null
+        || KafkaConnection.causeOf(failure, InvalidProducerEpochException.class) != null
+        || KafkaConnection.causeOf(failure, InvalidPidMappingException.class) != null
         || KafkaConnection.causeOf(failure, InvalidTxnStateException.class) != null
         || KafkaConnection.causeOf(failure, TransactionAbortableException.class) != null
         || KafkaConnection.causeOf(failure, OutOfOrderSequenceException.class) != null) {

@@ -54,7 +54,7 @@ final class ArrivalWatcher implements AutoCloseable {
   @Override
   public void close() {
     if (consumer != null) {
-      Consumers.close(consumer);
+      KafkaConnection.closeAtOnce(consumer);
       consumer = null;
     }
   }

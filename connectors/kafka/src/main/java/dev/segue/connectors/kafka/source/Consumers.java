@@ -2,10 +2,8 @@ package dev.segue.connectors.kafka.source;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 
@@ -32,9 +30,5 @@ final class Consumers {
         settings,
         all ->
             new KafkaConsumer<>(all, new ByteBufferDeserializer(), new ByteBufferDeserializer()));
-  }
-
-  static void close(KafkaConsumer<ByteBuffer, ByteBuffer> consumer) {
-    KafkaConnection.close(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
   }
 }

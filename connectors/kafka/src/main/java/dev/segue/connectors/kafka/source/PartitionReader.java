@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,11 @@ final class PartitionReader implements AutoCloseable {
    * as passed.
    */
   private static final Duration POLL = Duration.ofMillis(5);
+
+  /** Clients before 4.0 do not tell a transaction marker's epoch, which then stays unknown. */
+  private static final boolean REPORTS_MARKERS =
+      Arrays.stream(ConsumerRecords.class.getMethods())
+          .anyMatch(method -> method.getName().equals("nextOffsets"));
 
   /**
    * The topics that a source has. A reader serves one layout, so that it never mixes a topic with a
@@ -198,7 +204,7 @@ final class PartitionReader implements AutoCloseable {
 
   @Override
   public void close() {
-    Consumers.close(consumer);
+    KafkaConnection.closeAtOnce(consumer);
   }
 
   /** The least offset that a record not yet taken can have. */
@@ -229,12 +235,14 @@ final class PartitionReader implements AutoCloseable {
     for (TopicPartition partition : polled.partitions()) {
       requireNonNull(fetched.get(partition)).append(polled.records(partition));
     }
-    polled
-        .nextOffsets()
-        .forEach(
-            (partition, next) -> {
-              Fetched waiting = requireNonNull(fetched.get(partition));
-              waiting.lastEpoch = next.leaderEpoch().orElse(waiting.lastEpoch);
-            });
+    if (REPORTS_MARKERS) {
+      polled
+          .nextOffsets()
+          .forEach(
+              (partition, next) -> {
+                Fetched waiting = requireNonNull(fetched.get(partition));
+                waiting.lastEpoch = next.leaderEpoch().orElse(waiting.lastEpoch);
+              });
+    }
   }
 }

@@ -64,7 +64,7 @@ record SearchSplit(
     } catch (KafkaException e) {
       throw connection.explain("read " + Partition.lane(partition), e);
     } finally {
-      Consumers.close(consumer);
+      KafkaConnection.closeAtOnce(consumer);
     }
     return NodeWriter.write(malformed.offsets);
   }

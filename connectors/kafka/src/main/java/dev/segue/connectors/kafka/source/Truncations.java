@@ -48,7 +48,7 @@ final class Truncations {
     } catch (KafkaException e) {
       throw connection.explain("compare leader epochs", e);
     } finally {
-      Consumers.close(consumer);
+      KafkaConnection.closeAtOnce(consumer);
     }
   }
 
