@@ -199,6 +199,11 @@ public final class Column {
     return new Column(new Expression.Cast(value(), parseType(type), false));
   }
 
+  /** As {@link #cast(String)}, with a type from {@link DataTypes}. */
+  public Column cast(dev.segue.api.DataType type) {
+    return cast(type.simpleString());
+  }
+
   /** It as another type, or null if it does not fit. */
   public Column try_cast(String type) {
     return new Column(new Expression.Cast(value(), parseType(type), true));

@@ -15,6 +15,7 @@ public final class DataStreamReader {
   private final boolean isTable;
   private final Map<String, Node> options = new LinkedHashMap<>();
   private String format = "parquet";
+  private boolean hasSparkSchema;
 
   DataStreamReader(Session session, boolean isTable) {
     this.session = session;
@@ -23,7 +24,7 @@ public final class DataStreamReader {
 
   /**
    * The kind of source: {@code parquet} (the default), {@code json}, {@code csv}, {@code avro},
-   * {@code kafka}, {@code rate} or a user's.
+   * {@code text}, {@code kafka}, {@code rate} or a user's.
    */
   public DataStreamReader format(String name) {
     format = name;
@@ -36,7 +37,7 @@ public final class DataStreamReader {
    * ${env:NAME}</code> insert text.
    */
   public DataStreamReader option(String key, Object value) {
-    options.put(key, PropertyTrees.option(value));
+    PropertyTrees.putOption(options, key, value);
     return this;
   }
 
@@ -51,8 +52,12 @@ public final class DataStreamReader {
     return option("schema", ddl);
   }
 
-  /** The columns to read. */
+  /**
+   * The columns to read. With a {@link StructType}, as in Spark, CSV has no header unless {@code
+   * header} says so.
+   */
   public DataStreamReader schema(Schema schema) {
+    hasSparkSchema = schema instanceof StructType;
     return schema(schema.toDDL());
   }
 
@@ -62,35 +67,49 @@ public final class DataStreamReader {
   }
 
   /** The stream. Nothing is read yet. */
-  public Dataset load() {
-    return new Dataset(
-        session,
-        StreamPlan.of(new StreamPlan.Read(new Component(format, PropertyTrees.entries(options)))),
-        isTable);
+  public Dataset<Row> load() {
+    Node.Entries given = PropertyTrees.entries(new LinkedHashMap<>(options));
+    if (hasSparkSchema
+        && format.equalsIgnoreCase("csv")
+        && options.keySet().stream().noneMatch("header"::equalsIgnoreCase)) {
+      given = given.with("header", Node.scalar(false));
+    }
+    return Dataset.of(
+        session, StreamPlan.of(new StreamPlan.Read(new Component(format, given))), isTable);
   }
 
   /** The stream of a file, folder or glob. */
-  public Dataset load(String path) {
+  public Dataset<Row> load(String path) {
     return option("path", path).load();
   }
 
   /** The stream of some Parquet files. */
-  public Dataset parquet(String path) {
+  public Dataset<Row> parquet(String path) {
     return format("parquet").load(path);
   }
 
   /** The stream of some JSON files. */
-  public Dataset json(String path) {
+  public Dataset<Row> json(String path) {
     return format("json").load(path);
   }
 
   /** The stream of some CSV files. */
-  public Dataset csv(String path) {
+  public Dataset<Row> csv(String path) {
     return format("csv").load(path);
   }
 
   /** The stream of some Avro files. */
-  public Dataset avro(String path) {
+  public Dataset<Row> avro(String path) {
     return format("avro").load(path);
+  }
+
+  /** The lines of some text files, in the column {@code value}. */
+  public Dataset<Row> text(String path) {
+    return format("text").load(path);
+  }
+
+  /** The lines of some text files. */
+  public Dataset<String> textFile(String path) {
+    return text(path).select("value").as(Encoders.STRING());
   }
 }

@@ -1,8 +1,11 @@
 package dev.segue.api;
 
 import dev.segue.api.internal.BatchReceiver;
+import dev.segue.api.internal.Encoding;
+import dev.segue.job.Job;
 import dev.segue.job.Output;
 import dev.segue.job.StreamPlan;
+import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.TestHooks;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
@@ -13,30 +16,37 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Describes a sink, and starts the query. */
-public final class DataStreamWriter {
+/**
+ * Describes a sink, and starts the query.
+ *
+ * @param <T> what the rows are seen as
+ */
+@SuppressWarnings("overloads") // For rows, a lambda becomes the more specific ForeachBatchFunction.
+public final class DataStreamWriter<T> {
   private static final String MEMORY = "memory";
   private static final String FOREACH_BATCH = "foreachBatch";
   private static final String RECEIVER = "receiver";
 
   private final Session session;
   private final StreamPlan plan;
+  private final Encoding<T> encoding;
   private final Map<String, Node> options = new LinkedHashMap<>();
   private String format = "parquet";
   private @Nullable ForeachBatchFunction function;
   private TestHooks hooks = TestHooks.NONE;
 
-  DataStreamWriter(Session session, StreamPlan plan) {
+  DataStreamWriter(Session session, StreamPlan plan, Encoding<T> encoding) {
+    this.encoding = encoding;
     this.session = session;
     this.plan = plan;
   }
 
   /**
-   * The kind of sink: {@code parquet} (the default), {@code json}, {@code csv}, {@code kafka},
-   * {@code console}, a user's, or {@code memory}, whose rows {@link Session#table} gives under the
-   * query's name.
+   * The kind of sink: {@code parquet} (the default), {@code json}, {@code csv}, {@code text},
+   * {@code kafka}, {@code console}, a user's, or {@code memory}, whose rows {@link Session#table}
+   * gives under the query's name.
    */
-  public DataStreamWriter format(String name) {
+  public DataStreamWriter<T> format(String name) {
     format = name;
     return this;
   }
@@ -46,23 +56,23 @@ public final class DataStreamWriter {
    * {@code checkpointLocation}, {@code rejects}, {@code retryFor}, {@code trigger} or {@code
    * outputMode}, each of which may be a param.
    */
-  public DataStreamWriter option(String key, Object value) {
+  public DataStreamWriter<T> option(String key, Object value) {
     if (value instanceof TestHooks given) {
       hooks = given;
     } else {
-      options.put(QueryOptions.spell(key), PropertyTrees.option(value));
+      PropertyTrees.putOption(options, QueryOptions.spell(key), value);
     }
     return this;
   }
 
   /** Sets several options. */
-  public DataStreamWriter options(Map<String, ?> values) {
+  public DataStreamWriter<T> options(Map<String, ?> values) {
     values.forEach(this::option);
     return this;
   }
 
   /** Writes files into one {@code key=value} folder for each value of some columns. */
-  public DataStreamWriter partitionBy(String... columns) {
+  public DataStreamWriter<T> partitionBy(String... columns) {
     return option("partitionBy", columns);
   }
 
@@ -70,17 +80,17 @@ public final class DataStreamWriter {
    * The name in progress and metrics; by default the session's. Active queries cannot share a name
    * that was given.
    */
-  public DataStreamWriter queryName(String name) {
+  public DataStreamWriter<T> queryName(String name) {
     return option("queryName", name);
   }
 
   /** Which rows of an aggregate each batch writes; by default {@code APPEND}. */
-  public DataStreamWriter outputMode(OutputMode outputMode) {
+  public DataStreamWriter<T> outputMode(OutputMode outputMode) {
     return option("outputMode", outputMode);
   }
 
   /** As {@link #outputMode(OutputMode)}: {@code append}, {@code update} or {@code complete}. */
-  public DataStreamWriter outputMode(String outputMode) {
+  public DataStreamWriter<T> outputMode(String outputMode) {
     return outputMode(
         AnalysisException.translating(
             () -> NodeReader.read(Node.scalar(outputMode), OutputMode.class)));
@@ -89,14 +99,24 @@ public final class DataStreamWriter {
   /**
    * When batches run. By default they run as data arrives, or every ten seconds for a file sink.
    */
-  public DataStreamWriter trigger(Trigger when) {
+  public DataStreamWriter<T> trigger(Trigger when) {
     return option("trigger", when.toString());
   }
 
   /** Hands each batch's rows to a function. */
-  public DataStreamWriter foreachBatch(ForeachBatchFunction receiver) {
+  public DataStreamWriter<T> foreachBatch(ForeachBatchFunction receiver) {
     function = receiver;
     return format(FOREACH_BATCH);
+  }
+
+  /** Hands each batch to a function, as a dataset. */
+  public DataStreamWriter<T> foreachBatch(VoidFunction2<Dataset<T>, Long> receiver) {
+    return foreachBatch((Rows rows, long batchId) -> receiver.call(rows.as(encoding), batchId));
+  }
+
+  /** Hands each row to a writer, on the query's thread. */
+  public DataStreamWriter<T> foreach(ForeachWriter<T> writer) {
+    return foreachBatch((Rows rows, long batchId) -> writer.write(batchId, rows.values(encoding)));
   }
 
   /** Starts the query, writing to a folder. */
@@ -121,9 +141,15 @@ public final class DataStreamWriter {
 
   /** Starts some outputs as one query. */
   StreamingQuery launch(List<Output> outputs, QueryOptions query) {
+    Job job = session.job(outputs, query, session.checkpointOf(query));
+    RunOptions run = session.runOptions();
     return session
         .streams()
-        .start(session.job(outputs, query), query.queryName() != null, session.runOptions(), hooks);
+        .start(
+            job,
+            query.queryName() != null,
+            query.finishes() ? run.toBuilder().finish(true).build() : run,
+            hooks);
   }
 
   QueryOptions queryOptions() {
@@ -157,7 +183,7 @@ public final class DataStreamWriter {
     }
     BatchReceiver receiver =
         (batchId, schema, batches) -> {
-          Rows rows = new Rows(schema, batches);
+          Rows rows = new Rows(session, schema, batches);
           try {
             given.call(rows, batchId);
           } finally {

@@ -9,7 +9,7 @@ import java.time.LocalDateTime;
 import java.time.Period;
 import java.util.List;
 
-/** The encoders of keys, state and results, under Spark's names. */
+/** The encoders of datasets, keys and state, under Spark's names. */
 public final class Encoders {
   private Encoders() {}
 

@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * Makes {@link Column}s, under the names of Spark's {@code functions}: {@code import static
  * dev.segue.api.Functions.*}. Where a method takes an Object, it takes a Column or a constant.
  */
-public final class Functions extends ConditionalFunctions {
-  private Functions() {}
+public non-sealed class Functions extends ConditionalFunctions {
+  /** For {@code dev.segue.api.sql.functions}. */
+  protected Functions() {}
 
   /**
    * A column by name. Dots lead into structs, backticks quote a name that has one, and {@code *} is

@@ -4,6 +4,7 @@ import dev.segue.spi.option.Node;
 import dev.segue.spi.step.OtherInput;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * The methods of a {@link Dataset} that join it with another stream, or with a static table from
@@ -15,43 +16,33 @@ import java.util.Locale;
 public abstract class JoinOperations extends RowOperations {
   JoinOperations() {}
 
-  /** Names the stream, so that a join and later steps can write a column as {@code name.column}. */
-  public final Dataset alias(String name) {
-    return then("alias", PropertyTrees.text(name));
-  }
-
-  /** The same as {@link #alias}. */
-  public final Dataset as(String name) {
-    return alias(name);
-  }
-
   /** An inner join on a column that both sides have. */
-  public final Dataset join(Dataset other, String key) {
+  public final Dataset<Row> join(Dataset<?> other, String key) {
     return join(other, key, "inner");
   }
 
   /** An inner join on columns that both sides have. */
-  public final Dataset join(Dataset other, String[] keys) {
+  public final Dataset<Row> join(Dataset<?> other, String[] keys) {
     return join(other, keys, "inner");
   }
 
   /** An inner join of the pairs that meet a condition. */
-  public final Dataset join(Dataset other, Column condition) {
+  public final Dataset<Row> join(Dataset<?> other, Column condition) {
     return join(other, condition, "inner");
   }
 
   /** A join on a column that both sides have. */
-  public final Dataset join(Dataset other, String key, String how) {
+  public final Dataset<Row> join(Dataset<?> other, String key, String how) {
     return join(other, List.of(key), how);
   }
 
   /** A join on columns that both sides have. */
-  public final Dataset join(Dataset other, String[] keys, String how) {
+  public final Dataset<Row> join(Dataset<?> other, String[] keys, String how) {
     return join(other, List.of(keys), how);
   }
 
   /** A join on columns that both sides have. They come out once, first. */
-  public final Dataset join(Dataset other, List<String> keys, String how) {
+  public final Dataset<Row> join(Dataset<?> other, List<String> keys, String how) {
     return then("join", properties(other, keys, how));
   }
 
@@ -59,12 +50,13 @@ public abstract class JoinOperations extends RowOperations {
    * A join of the pairs that meet a condition. Its equalities work as keys, and its comparisons of
    * event times bound the state.
    */
-  public final Dataset join(Dataset other, Column condition, String how) {
+  public final Dataset<Row> join(Dataset<?> other, Column condition, String how) {
     return join(other, List.of(), condition, how);
   }
 
   /** A join on columns that both sides have, of the pairs that also meet a condition. */
-  public final Dataset join(Dataset other, List<String> keys, Column condition, String how) {
+  public final Dataset<Row> join(
+      Dataset<?> other, List<String> keys, Column condition, String how) {
     return then(
         "join",
         properties(other, keys, how).with("condition", PropertyTrees.expression(condition)));
@@ -74,13 +66,14 @@ public abstract class JoinOperations extends RowOperations {
    * A join with a table that is read again after a while, such as {@code 1 hour}. Either text may
    * be a reference, {@code $name}.
    */
-  public final Dataset join(Dataset table, List<String> keys, String how, String refreshEvery) {
+  public final Dataset<Row> join(
+      Dataset<?> table, List<String> keys, String how, String refreshEvery) {
     return then(
         "join",
         properties(table, keys, how).with("refreshEvery", PropertyTrees.option(refreshEvery)));
   }
 
-  private static Node.Entries properties(Dataset other, List<String> keys, String how) {
+  private static Node.Entries properties(Dataset<?> other, List<String> keys, String how) {
     String kind =
         switch (how.toLowerCase(Locale.ROOT).replace("_", "")) {
           case "leftouter" -> "left";
@@ -93,5 +86,23 @@ public abstract class JoinOperations extends RowOperations {
     return PropertyTrees.entry(OtherInput.KEY, other.asOtherInput())
         .with("keys", PropertyTrees.texts(keys))
         .with("how", PropertyTrees.option(kind));
+  }
+
+  /**
+   * Gives each row the other stream's latest row with its key, at or before its own event time. A
+   * row with none is dropped.
+   */
+  public final Dataset<Row> asOfJoin(Dataset<?> versions, String key) {
+    return asOfJoin(versions, key, "inner");
+  }
+
+  /** An {@code inner} or {@code left} {@link #asOfJoin(Dataset, String)}. */
+  public final Dataset<Row> asOfJoin(Dataset<?> versions, String key, String how) {
+    return asOfJoin(versions, List.of(key), how);
+  }
+
+  /** An {@code inner} or {@code left} {@link #asOfJoin(Dataset, String)}. */
+  public final Dataset<Row> asOfJoin(Dataset<?> versions, List<String> keys, String how) {
+    return toDF().step("asOfJoin", versions, Map.of("keys", keys, "how", how));
   }
 }

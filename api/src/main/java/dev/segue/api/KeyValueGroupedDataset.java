@@ -7,12 +7,12 @@ import org.jspecify.annotations.Nullable;
 /** A stream whose rows each have a key, waiting for a processor. */
 public final class KeyValueGroupedDataset<K, V> {
   /** The rows, with their keys in a last column. */
-  private final Dataset rows;
+  private final Dataset<Row> rows;
 
   private final Encoding<K> keys;
   private final Encoding<V> values;
 
-  KeyValueGroupedDataset(Dataset rows, Encoding<K> keys, Encoding<V> values) {
+  KeyValueGroupedDataset(Dataset<Row> rows, Encoding<K> keys, Encoding<V> values) {
     this.rows = rows;
     this.keys = keys;
     this.values = values;
@@ -22,7 +22,7 @@ public final class KeyValueGroupedDataset<K, V> {
    * Runs a processor with state and timers for each key. The output mode is passed to its {@code
    * init}.
    */
-  public <U> TypedDataset<U> transformWithState(
+  public <U> Dataset<U> transformWithState(
       StatefulProcessor<K, V, U> processor,
       TimeMode timeMode,
       OutputMode outputMode,
@@ -31,7 +31,7 @@ public final class KeyValueGroupedDataset<K, V> {
   }
 
   /** Runs a processor in event time, and makes one of its columns the event time of later steps. */
-  public <U> TypedDataset<U> transformWithState(
+  public <U> Dataset<U> transformWithState(
       StatefulProcessor<K, V, U> processor,
       String eventTimeColumnName,
       OutputMode outputMode,
@@ -40,7 +40,7 @@ public final class KeyValueGroupedDataset<K, V> {
         processor, TimeMode.EVENT_TIME, eventTimeColumnName, outputMode, Encoding.of(encoder));
   }
 
-  private <U> TypedDataset<U> transform(
+  private <U> Dataset<U> transform(
       StatefulProcessor<K, V, U> processor,
       TimeMode timeMode,
       @Nullable String eventTime,
@@ -48,10 +48,9 @@ public final class KeyValueGroupedDataset<K, V> {
       Encoding<U> results) {
     Transformation<K, V, U> transformation =
         new Transformation<>(processor, timeMode, outputMode, keys, values, results, eventTime);
-    return new TypedDataset<>(
-        rows.then(
+    return rows.then(
             Transformation.STEP,
-            PropertyTrees.entry("processor", PropertyTrees.attached(transformation))),
-        results);
+            PropertyTrees.entry("processor", PropertyTrees.attached(transformation)))
+        .seenAs(results);
   }
 }

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Loop {
-  private final UnaryOperator<Dataset> body;
+  private final UnaryOperator<Dataset<Row>> body;
   private final Node.Entries properties;
 
-  private Loop(UnaryOperator<Dataset> body, Node.Entries properties) {
+  private Loop(UnaryOperator<Dataset<Row>> body, Node.Entries properties) {
     this.body = body;
     this.properties = properties;
   }
@@ -27,7 +27,7 @@ public final class Loop {
    * A loop whose body is the steps that a function adds, which keep nothing between batches. The
    * function is called once.
    */
-  public static Loop over(UnaryOperator<Dataset> body) {
+  public static Loop over(UnaryOperator<Dataset<Row>> body) {
     return new Loop(body, Node.Entries.EMPTY);
   }
 
@@ -100,7 +100,7 @@ public final class Loop {
     return with("maxIterations", PropertyTrees.data(most));
   }
 
-  Node properties(Dataset input) {
+  Node properties(Dataset<Row> input) {
     return properties.with("body", input.stepsOf(body));
   }
 

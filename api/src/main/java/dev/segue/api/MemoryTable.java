@@ -17,8 +17,8 @@ final class MemoryTable {
   private String queryId = "";
   private long lastBatchId = -1;
 
-  synchronized Rows rows() {
-    return new Rows(schema, List.copyOf(batches));
+  synchronized Rows rows(Session session) {
+    return new Rows(session, schema, List.copyOf(batches));
   }
 
   BatchReceiver receiver() {

@@ -2,6 +2,7 @@ package dev.segue.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.segue.api.internal.Encoding;
 import dev.segue.job.Output;
 import dev.segue.job.StreamPlan;
 import dev.segue.spi.error.SegueException;
@@ -23,11 +24,13 @@ import java.util.Map;
  * }</pre>
  */
 public final class MultiOutputWriter {
-  private final Map<String, DataStreamWriter> writers = new LinkedHashMap<>();
-  private final DataStreamWriter query;
+  private final Map<String, DataStreamWriter<?>> writers = new LinkedHashMap<>();
+  private final DataStreamWriter<?> query;
 
   MultiOutputWriter(Session session) {
-    query = new DataStreamWriter(session, StreamPlan.of(new StreamPlan.Union(List.of(), false)));
+    query =
+        new DataStreamWriter<>(
+            session, StreamPlan.of(new StreamPlan.Union(List.of(), false)), Encoding.ROWS);
   }
 
   /**
@@ -36,7 +39,7 @@ public final class MultiOutputWriter {
    * @param name its identity in the checkpoint. A {@code memory} sink's table has this name, unless
    *     the writer has a {@code queryName}
    */
-  public MultiOutputWriter output(String name, DataStreamWriter writer) {
+  public MultiOutputWriter output(String name, DataStreamWriter<?> writer) {
     if (name.isBlank() || name.startsWith("#")) {
       throw new AnalysisException(
           "`"

@@ -86,6 +86,12 @@ final class PropertyTrees {
     return tree(value, Node::scalar);
   }
 
+  /** Sets an option, in place of any whose key differs only in letter case. */
+  static void putOption(Map<String, Node> options, String key, Object value) {
+    options.keySet().removeIf(key::equalsIgnoreCase);
+    options.put(key, option(value));
+  }
+
   static Node.Entries entries(Map<String, Node> entries) {
     return new Node.Entries(entries, Location.NOWHERE);
   }

@@ -25,12 +25,14 @@ record QueryOptions(
   private static final List<String> KEYS =
       List.of("queryName", "checkpointLocation", "rejects", "retryFor", "trigger", "outputMode");
 
+  static final String FINISH = "finish";
+
   static final QueryOptions NONE =
       new QueryOptions(null, null, null, null, null, null, Node.Entries.EMPTY);
 
   /** An option's key, in its usual spelling if it is one of the query's. */
   static String spell(String key) {
-    return key.equals("checkpoint")
+    return key.equalsIgnoreCase("checkpoint")
         ? "checkpointLocation"
         : KEYS.stream().filter(key::equalsIgnoreCase).findFirst().orElse(key);
   }
@@ -62,12 +64,19 @@ record QueryOptions(
     return checkpointLocation != null || rejects != null || retryFor != null || trigger != null;
   }
 
+  boolean finishes() {
+    return FINISH.equals(trigger);
+  }
+
   OutputMode mode() {
     return requireNonNullElse(outputMode, OutputMode.APPEND);
   }
 
   /** The trigger, or else the launcher's. */
   dev.segue.job.Trigger pace(dev.segue.job.@Nullable Trigger otherwise) {
+    if (finishes()) {
+      return new dev.segue.job.Trigger.AvailableNow();
+    }
     try {
       return trigger == null
           ? requireNonNullElse(otherwise, new dev.segue.job.Trigger.Automatic())

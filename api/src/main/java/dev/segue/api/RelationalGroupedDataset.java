@@ -12,58 +12,58 @@ import java.util.stream.Stream;
  * named as Spark names it, such as {@code sum(amount)}.
  */
 public final class RelationalGroupedDataset {
-  private final Dataset rows;
+  private final Dataset<Row> rows;
   private final Column[] keys;
 
-  RelationalGroupedDataset(Dataset rows, Column[] keys) {
+  RelationalGroupedDataset(Dataset<Row> rows, Column[] keys) {
     this.rows = rows;
     this.keys = keys;
   }
 
   /** The keys, followed by some aggregates. */
-  public Dataset agg(Column aggregate, Column... more) {
+  public Dataset<Row> agg(Column aggregate, Column... more) {
     return compute(Stream.concat(Stream.of(aggregate), Stream.of(more)));
   }
 
   /** The keys, followed by an aggregate function, by name, of each column. */
-  public Dataset agg(Map<String, String> functionsByColumn) {
+  public Dataset<Row> agg(Map<String, String> functionsByColumn) {
     return compute(
         PropertyTrees.inOrder(functionsByColumn)
             .map(entry -> Functions.call_function(entry.getValue(), Column.named(entry.getKey()))));
   }
 
   /** The number of rows, as {@code count}. */
-  public Dataset count() {
+  public Dataset<Row> count() {
     return agg(Functions.count("*").as("count"));
   }
 
   /** The sum of each of some columns. */
-  public Dataset sum(String column, String... more) {
+  public Dataset<Row> sum(String column, String... more) {
     return compute(Stream.of(Column.named(column, more)).map(Functions::sum));
   }
 
   /** The mean of each of some columns. */
-  public Dataset avg(String column, String... more) {
+  public Dataset<Row> avg(String column, String... more) {
     return compute(Stream.of(Column.named(column, more)).map(Functions::avg));
   }
 
   /** The same as {@link #avg}. */
-  public Dataset mean(String column, String... more) {
+  public Dataset<Row> mean(String column, String... more) {
     return avg(column, more);
   }
 
   /** The least value of each of some columns. */
-  public Dataset min(String column, String... more) {
+  public Dataset<Row> min(String column, String... more) {
     return compute(Stream.of(Column.named(column, more)).map(Functions::min));
   }
 
   /** The greatest value of each of some columns. */
-  public Dataset max(String column, String... more) {
+  public Dataset<Row> max(String column, String... more) {
     return compute(Stream.of(Column.named(column, more)).map(Functions::max));
   }
 
   /** Runs a keyed operator that needs no properties. */
-  public Dataset operator(Class<? extends KeyedOperator<?>> operator) {
+  public Dataset<Row> operator(Class<? extends KeyedOperator<?>> operator) {
     return operator(operator, Map.of());
   }
 
@@ -71,7 +71,8 @@ public final class RelationalGroupedDataset {
    * Runs a keyed operator. Its properties are a job file's, and may include {@code order} and
    * {@code expireAfter}.
    */
-  public Dataset operator(Class<? extends KeyedOperator<?>> operator, Map<String, ?> properties) {
+  public Dataset<Row> operator(
+      Class<? extends KeyedOperator<?>> operator, Map<String, ?> properties) {
     return rows.operator(operator, withKeys(properties));
   }
 
@@ -79,7 +80,7 @@ public final class RelationalGroupedDataset {
    * Runs a keyed class of a Python file. Its properties are a job file's, and may include {@code
    * schema}, {@code order} and {@code expireAfter}.
    */
-  public Dataset python(String file, String className, Map<String, ?> properties) {
+  public Dataset<Row> python(String file, String className, Map<String, ?> properties) {
     return rows.python(file, className, withKeys(properties));
   }
 
@@ -89,7 +90,7 @@ public final class RelationalGroupedDataset {
     return all;
   }
 
-  private Dataset compute(Stream<Column> aggregates) {
+  private Dataset<Row> compute(Stream<Column> aggregates) {
     Map<String, Node> computed = new LinkedHashMap<>();
     aggregates.forEach(
         aggregate -> {

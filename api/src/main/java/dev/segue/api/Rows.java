@@ -1,6 +1,9 @@
 package dev.segue.api;
 
+import dev.segue.api.internal.Encoding;
 import dev.segue.api.internal.RowReader;
+import dev.segue.api.internal.TextTable;
+import dev.segue.spi.error.SegueException;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import java.util.ArrayList;
@@ -17,32 +20,43 @@ import java.util.stream.StreamSupport;
  * read more than once. A batch's rows can be read only until the function that got them returns.
  * After that they, and their iterators and streams, throw {@link IllegalStateException}. A {@link
  * Row}, and the lists of {@link #collectAsList} and {@link #as}, may be kept.
+ *
+ * <p>They have a {@link Dataset}'s methods, so they can be shown, transformed and written. {@link
+ * #toDF} gives the dataset.
  */
-public final class Rows implements Iterable<Row> {
+public final class Rows extends BatchOperations<Row> implements Iterable<Row> {
+  private final Session session;
   private final StructType type;
   private final Iterable<Batch> batches;
+  private final boolean areDeletes;
   private volatile boolean isReleased;
 
   private interface Reader<T> {
     T read(Batch batch, int row);
   }
 
-  Rows(StructType type, Iterable<Batch> batches) {
+  Rows(Session session, StructType type, Iterable<Batch> batches) {
+    this(session, type, batches, false);
+  }
+
+  private Rows(Session session, StructType type, Iterable<Batch> batches, boolean areDeletes) {
+    this.areDeletes = areDeletes;
+    this.session = session;
     this.type = type;
     this.batches = batches;
   }
 
-  /** The rows' columns. */
+  @Override
+  public Session session() {
+    return session;
+  }
+
+  @Override
   public Schema schema() {
     return new Schema(type);
   }
 
-  /** The columns' names. */
-  public String[] columns() {
-    return schema().fieldNames();
-  }
-
-  /** The number of rows. */
+  @Override
   public long count() {
     requireHeld();
     long count = 0;
@@ -53,7 +67,7 @@ public final class Rows implements Iterable<Row> {
     return count;
   }
 
-  /** Whether there are no rows. */
+  @Override
   public boolean isEmpty() {
     return !iterator().hasNext();
   }
@@ -63,7 +77,7 @@ public final class Rows implements Iterable<Row> {
     return StreamSupport.stream(spliterator(), false);
   }
 
-  /** All the rows, in memory. */
+  @Override
   public List<Row> collectAsList() {
     return stream().toList();
   }
@@ -104,7 +118,55 @@ public final class Rows implements Iterable<Row> {
           IntStream.range(0, batch.size()).filter(row -> batch.isDelete(row) == deletes).toArray();
       chosen.add(batch.select(rows, rows.length));
     }
-    return new Rows(type, chosen);
+    return new Rows(session, type, chosen, deletes);
+  }
+
+  @Override
+  Dataset<Row> self() {
+    return Dataset.of(session, BatchQueries.planOf(type, () -> plainBatches().iterator()), false);
+  }
+
+  @Override
+  Rows compute() {
+    return this;
+  }
+
+  /** The rows as an encoder's values. Only a {@link Row} can be a delete. */
+  <T> Iterator<T> values(Encoding<T> encoding) {
+    if (encoding.javaClass() == Row.class) {
+      return stream().map(encoding.javaClass()::cast).iterator();
+    }
+    Reader<T> reader = AnalysisException.translating(() -> RowReader.of(type, encoding))::read;
+    return new Rows(session, type, AnalysisException.translating(this::plainBatches)).read(reader);
+  }
+
+  /** The first rows as a table, in which a delete is marked. */
+  String format(int most, int widestCell) {
+    requireHeld();
+    boolean hasDeletes = !deletes().isEmpty();
+    TextTable table = new TextTable(type, hasDeletes, widestCell);
+    long count = 0;
+    for (Batch batch : batches) {
+      for (int row = 0; row < batch.size() && count + row < most; row++) {
+        table.add(batch, row);
+      }
+      count += batch.size();
+    }
+    return table + (count > most ? "the first " + most + " of " + count + " rows\n" : "");
+  }
+
+  /** Steps and files would take a delete for a row, so it is refused unless it was asked for. */
+  private List<Batch> plainBatches() {
+    requireHeld();
+    List<Batch> plain = new ArrayList<>();
+    for (Batch batch : batches) {
+      if (!areDeletes && IntStream.range(0, batch.size()).anyMatch(batch::isDelete)) {
+        throw new SegueException(
+            "these rows are changes, and some are deletes. Take `puts()` or `deletes()` first.");
+      }
+      plain.add(new Batch(batch.columns().subList(0, type.size()), batch.size()));
+    }
+    return plain;
   }
 
   /** Ends the time in which they can be read. */

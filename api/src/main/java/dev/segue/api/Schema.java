@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Named, typed columns in order. Types are spelled as in Spark's DDL, and names match in any letter
  * case.
  */
-public final class Schema implements Serializable {
+public sealed class Schema implements Serializable permits dev.segue.api.StructType {
   private final StructType type;
 
   Schema(StructType type) {
@@ -83,12 +83,12 @@ public final class Schema implements Serializable {
   }
 
   @Override
-  public boolean equals(@Nullable Object other) {
+  public final boolean equals(@Nullable Object other) {
     return other instanceof Schema schema && type.equals(schema.type);
   }
 
   @Override
-  public int hashCode() {
+  public final int hashCode() {
     return type.hashCode();
   }
 

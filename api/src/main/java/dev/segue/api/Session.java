@@ -42,6 +42,7 @@ public final class Session implements AutoCloseable {
   private final Params params;
   private final Map<String, String> hadoop;
   private final Engine engine;
+  private final RuntimeConfig conf;
   private final StreamingQueryManager queries;
   private final UDFRegistration functions = new UDFRegistration();
   private final Map<String, MemoryTable> tables = new ConcurrentHashMap<>();
@@ -50,6 +51,7 @@ public final class Session implements AutoCloseable {
 
   private Session(Builder builder) {
     appName = builder.appName;
+    conf = builder.conf.copy();
     defaults = builder.defaults;
     options = builder.options.clusterProperties(Map.copyOf(builder.cluster)).build();
     params = builder.resolveParams();
@@ -99,19 +101,36 @@ public final class Session implements AutoCloseable {
     return queries;
   }
 
+  /** Its properties under Spark SQL's names. */
+  public RuntimeConfig conf() {
+    return conf;
+  }
+
+  /** What Spark programs call first. */
+  public SparkContext sparkContext() {
+    return new SparkContext(appName);
+  }
+
   /** Its own scalar functions. */
   public UDFRegistration udf() {
     return functions;
   }
 
-  /** A query in Spark's dialect, with {@code followed by}, over the views that are defined now. */
-  public Dataset sql(String query) {
+  /**
+   * A query in Spark's dialect, with {@code followed by}, over the views and memory tables as they
+   * are now.
+   */
+  public Dataset<Row> sql(String query) {
     // A view that the text does not mention only lends its name to a hint, so its options cannot
     // fail the query.
     Map<String, Node> mentioned = new TreeMap<>(views);
+    tables.forEach(
+        (name, table) ->
+            mentioned.putIfAbsent(
+                name.toLowerCase(Locale.ROOT), table.rows(this).toDF().asOtherInput()));
     String text = query.toLowerCase(Locale.ROOT);
     mentioned.replaceAll((name, view) -> text.contains(name) ? view : Node.Entries.EMPTY);
-    return new Dataset(
+    return Dataset.of(
         this, StreamPlan.of(new StreamPlan.Sql(query, Location.NOWHERE, mentioned)), false);
   }
 
@@ -121,7 +140,7 @@ public final class Session implements AutoCloseable {
     if (table == null) {
       throw new AnalysisException(Names.unknown("table", queryName, tables.keySet()).getMessage());
     }
-    return table.rows();
+    return table.rows(this);
   }
 
   /** The same as {@link #close}. */
@@ -136,7 +155,7 @@ public final class Session implements AutoCloseable {
   }
 
   /** The job of some outputs, in which a stream that they have in common is read once. */
-  Job job(List<Output> outputs, QueryOptions query) {
+  Job job(List<Output> outputs, QueryOptions query, @Nullable String checkpoint) {
     SharedStreams shared = new SharedStreams(outputs);
     Interpolation interpolation = interpolation();
     Map<String, StreamPlan> streams = new LinkedHashMap<>();
@@ -156,7 +175,7 @@ public final class Session implements AutoCloseable {
                         output.to(),
                         output.mode()))
             .toList(),
-        query.checkpointLocation() == null ? defaults.checkpoint() : query.checkpointLocation(),
+        checkpoint,
         query.pace(defaults.trigger()),
         query.rejects(),
         requireNonNullElse(query.retryFor(), Job.DEFAULT_RETRY_FOR),
@@ -165,6 +184,19 @@ public final class Session implements AutoCloseable {
 
   void defineView(String name, Node rows) {
     views.put(name.toLowerCase(Locale.ROOT), rows);
+  }
+
+  @Nullable String checkpointOf(QueryOptions query) {
+    if (query.checkpointLocation() != null) {
+      return query.checkpointLocation();
+    }
+    return defaults.checkpoint() != null
+        ? defaults.checkpoint()
+        : conf.checkpointOf(query.queryName());
+  }
+
+  Engine engine() {
+    return engine;
   }
 
   Params params() {
@@ -176,7 +208,10 @@ public final class Session implements AutoCloseable {
   }
 
   RunOptions runOptions() {
-    return options.toBuilder().functions(functions.all()).build();
+    return options.toBuilder()
+        .state(conf.stateStore().orElse(options.state()))
+        .functions(functions.all())
+        .build();
   }
 
   MemoryTable memoryTable(String queryName) {
@@ -194,7 +229,8 @@ public final class Session implements AutoCloseable {
                             plan,
                             new Component("console", Node.Entries.EMPTY),
                             dev.segue.spi.sink.OutputMode.APPEND)),
-                    QueryOptions.NONE),
+                    QueryOptions.NONE,
+                    defaults.checkpoint()),
                 runOptions()));
   }
 
@@ -210,6 +246,7 @@ public final class Session implements AutoCloseable {
     private final Map<String, String> hadoop = new LinkedHashMap<>();
     private final Map<String, Node> params = new LinkedHashMap<>();
     private final Set<String> needingCluster = new LinkedHashSet<>();
+    private final RuntimeConfig conf = new RuntimeConfig();
     private String appName = "segue";
 
     private Builder() {}
@@ -258,16 +295,16 @@ public final class Session implements AutoCloseable {
 
     /**
      * A property under Spark's name. {@code spark.master}, {@code spark.app.name} and {@code
-     * spark.hadoop.*} set {@link #master}, {@link #appName} and {@link #hadoop}. The rest are the
-     * cluster's, so {@link #build} refuses them if there is none. Spark SQL never runs, so its
-     * properties are refused unless they ask for UTC or ANSI mode.
+     * spark.hadoop.*} set {@link #master}, {@link #appName} and {@link #hadoop}. {@code
+     * spark.sql.*} go to {@link Session#conf}. The rest are the cluster's. With no cluster, those
+     * that only tune Spark are ignored, and {@link #build} refuses the others.
      */
     public Builder config(String key, Object value) {
       String text = value.toString();
       if (key.equals("spark.master")) {
         return master(text);
       } else if (key.startsWith("spark.sql.")) {
-        SparkSqlProperties.requireHarmless(key, text);
+        conf.set(key, text);
         return this;
       }
       cluster.put(key, text);
@@ -276,7 +313,9 @@ public final class Session implements AutoCloseable {
       } else if (key.startsWith(HADOOP_PREFIX)) {
         return hadoop(key.substring(HADOOP_PREFIX.length()), text);
       }
-      needingCluster.add(key);
+      if (!SparkProperties.isTuning(key)) {
+        needingCluster.add(key);
+      }
       return this;
     }
 

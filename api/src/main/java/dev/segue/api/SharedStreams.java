@@ -151,13 +151,13 @@ final class SharedStreams {
     return count;
   }
 
-  private static Optional<StreamPlan> otherStream(Component step) {
+  static Optional<StreamPlan> otherStream(Component step) {
     return step.properties() instanceof Node.Entries properties
         ? streamIn(properties.get(OtherInput.KEY))
         : Optional.empty();
   }
 
-  private static Optional<StreamPlan> streamIn(@Nullable Node input) {
+  static Optional<StreamPlan> streamIn(@Nullable Node input) {
     return input instanceof Node.Attached attached && attached.value() instanceof StreamPlan other
         ? Optional.of(other)
         : Optional.empty();

@@ -10,15 +10,23 @@ import java.util.concurrent.TimeUnit;
  * When batches run. Children before the final one are drained back to back, whatever the trigger.
  */
 public final class Trigger {
-  private final dev.segue.job.Trigger trigger;
+  private final String text;
 
-  private Trigger(dev.segue.job.Trigger trigger) {
-    this.trigger = trigger;
+  private Trigger(String text) {
+    this.text = text;
   }
 
   /** Works through what is there at the start, and then stops. */
   public static Trigger availableNow() {
-    return new Trigger(new dev.segue.job.Trigger.AvailableNow());
+    return new Trigger("availableNow");
+  }
+
+  /**
+   * As {@link #availableNow}, and then closes every window and marks the checkpoint finished, so
+   * that no later run adds to it.
+   */
+  public static Trigger finish() {
+    return new Trigger(QueryOptions.FINISH);
   }
 
   /** Leaves at least this long between the starts of two batches. */
@@ -26,7 +34,7 @@ public final class Trigger {
     if (interval.isNegative()) {
       throw new AnalysisException("trigger: the interval must not be negative, but is " + interval);
     }
-    return new Trigger(new dev.segue.job.Trigger.Every(interval));
+    return new Trigger(Durations.format(interval));
   }
 
   /** As {@link #processingTime(Duration)}, such as {@code 10 seconds}. */
@@ -51,6 +59,11 @@ public final class Trigger {
     return availableNow();
   }
 
+  /** Spark's older name for {@link #availableNow}. It may take several batches. */
+  public static Trigger Once() {
+    return availableNow();
+  }
+
   /** Spark's spelling of {@link #processingTime(String)}. */
   public static Trigger ProcessingTime(String interval) {
     return processingTime(interval);
@@ -66,11 +79,9 @@ public final class Trigger {
     return processingTime(interval, unit);
   }
 
-  /** The trigger as a job file spells it. */
+  /** The trigger as the writer's option {@code trigger} spells it. */
   @Override
   public String toString() {
-    return trigger instanceof dev.segue.job.Trigger.Every every
-        ? Durations.format(every.interval())
-        : "availableNow";
+    return text;
   }
 }

@@ -1,5 +1,7 @@
 package dev.segue.api;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.api.internal.Encoding;
 import dev.segue.api.internal.RowFunction;
 import dev.segue.spi.type.Field;
@@ -11,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  * the like refuses null.
  */
 public final class TypedDataset<T> {
-  private final Dataset rows;
+  private final Dataset<Row> rows;
   private final Encoding<T> type;
 
-  TypedDataset(Dataset rows, Encoding<T> type) {
+  TypedDataset(Dataset<Row> rows, Encoding<T> type) {
     this.rows = rows;
     this.type = type;
   }
@@ -40,7 +42,7 @@ public final class TypedDataset<T> {
   }
 
   /** One row for each record, with columns given in DDL. */
-  public Dataset map(MapFunction<T, Row> function, String schema) {
+  public Dataset<Row> map(MapFunction<T, Row> function, String schema) {
     return mapping(function, Schema.fromDDL(schema));
   }
 
@@ -51,7 +53,7 @@ public final class TypedDataset<T> {
   }
 
   /** Any number of rows for each record, with columns given in DDL. */
-  public Dataset flatMap(FlatMapFunction<T, Row> function, String schema) {
+  public Dataset<Row> flatMap(FlatMapFunction<T, Row> function, String schema) {
     return flattening(function, Schema.fromDDL(schema));
   }
 
@@ -70,22 +72,41 @@ public final class TypedDataset<T> {
   }
 
   /** The stream as rows, for all other steps. */
-  public Dataset toDF() {
+  public Dataset<Row> toDF() {
     return rows;
   }
 
   /** Starts to say where its rows go. */
-  public DataStreamWriter writeStream() {
+  public DataStreamWriter<Row> writeStream() {
     return rows.writeStream();
   }
 
-  private Dataset mapping(MapFunction<T, ?> function, Schema output) {
+  <U> Dataset<U> map(MapFunction<T, U> function, Encoding<U> results) {
+    return mapping(
+            value -> requireNonNull(results.asRow(function.call(value)), "it returned null"),
+            results.schema())
+        .seenAs(results);
+  }
+
+  <U> Dataset<U> flatMap(FlatMapFunction<T, U> function, Encoding<U> results) {
+    Class<T> input = type.javaClass();
+    return then(
+            RowFunction.FLAT_MAP,
+            results.columns(),
+            (row, out) ->
+                function
+                    .call(input.cast(row))
+                    .forEachRemaining(value -> out.accept(results.asRow(value))))
+        .seenAs(results);
+  }
+
+  private Dataset<Row> mapping(MapFunction<T, ?> function, Schema output) {
     Class<T> input = type.javaClass();
     return then(
         RowFunction.MAP, output.type(), (row, out) -> out.accept(function.call(input.cast(row))));
   }
 
-  private Dataset flattening(FlatMapFunction<T, ?> function, Schema output) {
+  private Dataset<Row> flattening(FlatMapFunction<T, ?> function, Schema output) {
     Class<T> input = type.javaClass();
     return then(
         RowFunction.FLAT_MAP,
@@ -93,7 +114,7 @@ public final class TypedDataset<T> {
         (row, out) -> function.call(input.cast(row)).forEachRemaining(out));
   }
 
-  private Dataset then(String step, @Nullable StructType output, RowFunction.Body body) {
+  private Dataset<Row> then(String step, @Nullable StructType output, RowFunction.Body body) {
     return rows.then(step, PropertyTrees.attached(new RowFunction(type, output, body)));
   }
 }

@@ -71,6 +71,23 @@ public final class UDFRegistration {
         values -> function.call((A) values.get(0), (B) values.get(1), (C) values.get(2)));
   }
 
+  /** As {@link #register(String, UDF1, String, String...)}, with a type from {@link DataTypes}. */
+  public <A, R> void register(String name, UDF1<A, R> function, dev.segue.api.DataType returnType) {
+    register(name, function, returnType.simpleString());
+  }
+
+  /** As {@link #register(String, UDF2, String, String...)}, with a type from {@link DataTypes}. */
+  public <A, B, R> void register(
+      String name, UDF2<A, B, R> function, dev.segue.api.DataType returnType) {
+    register(name, function, returnType.simpleString());
+  }
+
+  /** As {@link #register(String, UDF3, String, String...)}, with a type from {@link DataTypes}. */
+  public <A, B, C, R> void register(
+      String name, UDF3<A, B, C, R> function, dev.segue.api.DataType returnType) {
+    register(name, function, returnType.simpleString());
+  }
+
   List<UserFunction> all() {
     return List.copyOf(functions.values());
   }

@@ -5,6 +5,7 @@ import static dev.segue.api.Functions.variable;
 import dev.segue.api.Column;
 import dev.segue.api.Dataset;
 import dev.segue.api.Loop;
+import dev.segue.api.Row;
 import dev.segue.api.Session;
 import dev.segue.api.Trigger;
 
@@ -31,7 +32,7 @@ public final class Alerts {
     }
   }
 
-  static Dataset alerts(Dataset readings) {
+  static Dataset<Row> alerts(Dataset<Row> readings) {
     Column threshold = variable("usual").multiply(variable("factor"));
     Loop adapting =
         Loop.over(rows -> rows.withColumn("threshold", threshold))

@@ -14,6 +14,7 @@ import static dev.segue.api.Functions.variable;
 import dev.segue.api.Column;
 import dev.segue.api.Dataset;
 import dev.segue.api.Loop;
+import dev.segue.api.Row;
 import dev.segue.api.Session;
 import dev.segue.api.Trigger;
 
@@ -35,7 +36,7 @@ public final class KMeans {
     }
   }
 
-  static Dataset cluster(Dataset points) {
+  static Dataset<Row> cluster(Dataset<Row> points) {
     Column cost = sum(least("toA", "toB"));
     Loop untilSettled =
         Loop.over(KMeans::assign)
@@ -58,7 +59,7 @@ public final class KMeans {
         .select(col("x"), col("y"), iff(col("inA"), "a", "b").as("cluster"));
   }
 
-  private static Dataset assign(Dataset points) {
+  private static Dataset<Row> assign(Dataset<Row> points) {
     return points
         .withColumn("toA", expr("pow(x - $ax, 2) + pow(y - $ay, 2)"))
         .withColumn("toB", expr("pow(x - $bx, 2) + pow(y - $by, 2)"))

@@ -5,6 +5,7 @@ import static dev.segue.api.Functions.lag;
 import static dev.segue.api.Functions.sum;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import dev.segue.api.Window;
 import dev.segue.api.WindowSpec;
 import java.time.Duration;
@@ -14,7 +15,7 @@ public final class Spending {
   private Spending() {}
 
   /** Takes payments with the columns {@code card}, {@code ts} and {@code amount}. */
-  public static Dataset alerts(Dataset payments, int limit) {
+  public static Dataset<Row> alerts(Dataset<Row> payments, int limit) {
     WindowSpec byCard = Window.partitionBy("card").orderBy("ts");
     WindowSpec lastHour = byCard.rangeBetween(Duration.ofHours(-1), Duration.ZERO);
     return payments

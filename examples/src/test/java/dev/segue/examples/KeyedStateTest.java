@@ -13,7 +13,6 @@ import dev.segue.api.StatefulProcessor;
 import dev.segue.api.TTLConfig;
 import dev.segue.api.TimeMode;
 import dev.segue.api.TimerValues;
-import dev.segue.api.TypedDataset;
 import dev.segue.api.ValueState;
 import dev.segue.examples.extending.Silence;
 import dev.segue.testkit.MemoryStream;
@@ -82,7 +81,7 @@ class KeyedStateTest {
   @Test
   void aProcessorKeepsATotal() {
     MemoryStream payments = MemoryStream.create(segue, "card string, amount long");
-    TypedDataset<Long> totals =
+    Dataset<Long> totals =
         payments
             .groupByKey(row -> row.getString("card"), Encoders.STRING())
             .transformWithState(new Total(), TimeMode.None(), OutputMode.Update(), Encoders.LONG());

@@ -49,19 +49,19 @@ public final class Harness implements AutoCloseable {
   private final ScratchFolder folder = new ScratchFolder();
   private final Map<String, Object> options = new LinkedHashMap<>();
   private final CollectedRows output = new CollectedRows();
-  private Dataset stream;
+  private Dataset<?> stream;
   private OutputMode mode = OutputMode.APPEND;
   private @Nullable SteppedRun run;
   private @Nullable StreamingQuery query;
   private @Nullable StreamingQueryProgress progress;
 
-  private Harness(Dataset stream) {
+  private Harness(Dataset<?> stream) {
     this.stream = stream;
     options.put("checkpointLocation", folder.path().resolve("checkpoint"));
   }
 
   /** A harness for a stream. */
-  public static Harness harness(Dataset stream) {
+  public static Harness harness(Dataset<?> stream) {
     return new Harness(stream);
   }
 
@@ -212,7 +212,7 @@ public final class Harness implements AutoCloseable {
   }
 
   /** As {@link #restart()}, with a changed stream. */
-  public Harness restart(Dataset changed) {
+  public Harness restart(Dataset<?> changed) {
     return step(
         "restart with another stream",
         () -> {
@@ -239,6 +239,7 @@ public final class Harness implements AutoCloseable {
       OutputMode runMode = mode;
       query =
           stream
+              .toDF()
               .writeStream()
               .options(options)
               .option(TestHooks.OPTION, run)

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * non-final child of a sequence, it ends at the rows that it has when it becomes active. It is safe
  * for several threads.
  */
-public final class MemoryStream extends Dataset {
+public final class MemoryStream extends Dataset<Row> {
   private final MemoryRows rows;
 
   private MemoryStream(Session session, MemoryRows rows) {

@@ -2,7 +2,6 @@ package dev.segue.api.internal;
 
 import dev.segue.api.Encoder;
 import dev.segue.api.Row;
-import dev.segue.api.Schema;
 import dev.segue.api.Tuple2;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
@@ -60,7 +59,7 @@ public record Encoding<T>(Class<T> javaClass, DataType type, List<Encoding<?>> p
   }
 
   @Override
-  public Schema schema() {
-    return Schema.fromDDL(columns().toDdl());
+  public dev.segue.api.StructType schema() {
+    return dev.segue.api.StructType.fromDDL(columns().toDdl());
   }
 }

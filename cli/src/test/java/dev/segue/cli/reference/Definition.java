@@ -39,7 +39,8 @@ record Definition(String name, String meaning, Class<?> properties) {
 
   private static List<Definition> connectors(List<? extends ConnectorDefinition<?>> connectors) {
     return connectors.stream()
-        .filter(connector -> !Set.of("memory", "foreachBatch").contains(connector.name()))
+        .filter(
+            connector -> !Set.of("memory", "foreachBatch", "batchRows").contains(connector.name()))
         .map(connector -> new Definition(connector.name(), "", connector.optionsType()))
         .toList();
   }

@@ -19,6 +19,7 @@ import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanGraph;
 import dev.segue.planner.graph.PlanNode;
+import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -236,7 +237,7 @@ final class SinkSetup {
       SinkDefinition<O> definition, Node written, SinkContext context, List<String> folderList) {
     Rewritten rewritten =
         ReferenceRewriter.rewrite(
-            definition.respell(written),
+            OptionKeys.respell(definition, written),
             definition.optionsType(),
             Optional.empty(),
             Scope.of(job.params()));

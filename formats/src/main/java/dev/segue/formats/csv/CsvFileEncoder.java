@@ -11,12 +11,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 
 /**
- * Writes CSV files with a header, commas and line feeds. Null is an empty field, and empty text a
- * quoted one.
+ * Writes CSV files with commas and line feeds. Null is an empty field, and empty text a quoted one.
  *
  * @param escapeFormulas whether text that a spreadsheet would run gets a leading apostrophe
  */
-public record CsvFileEncoder(Compression compression, boolean escapeFormulas)
+public record CsvFileEncoder(Compression compression, boolean escapeFormulas, boolean header)
     implements FileEncoder {
 
   /** Throws for a compression that text files do not have. */
@@ -45,6 +44,6 @@ public record CsvFileEncoder(Compression compression, boolean escapeFormulas)
 
   @Override
   public BatchWriter open(OutputStream out, StructType schema) throws IOException {
-    return new CsvWriter(out, compression, schema, escapeFormulas);
+    return new CsvWriter(out, compression, schema, escapeFormulas, header);
   }
 }

@@ -25,12 +25,17 @@ final class CsvWriter implements BatchWriter {
   private final TextWriter file;
   private long escapedValues;
 
-  CsvWriter(OutputStream out, Compression compression, StructType schema, boolean escapeFormulas)
+  CsvWriter(
+      OutputStream out,
+      Compression compression,
+      StructType schema,
+      boolean escapeFormulas,
+      boolean hasHeader)
       throws IOException {
     this.escapeFormulas = escapeFormulas;
     rowOfNulls = rowOfNulls(schema);
     ByteWriter header = new ByteWriter(256);
-    for (int i = 0; i < schema.size(); i++) {
+    for (int i = 0; hasHeader && i < schema.size(); i++) {
       byte[] name = schema.name(i).getBytes(UTF_8);
       writeText(name, 0, name.length, header);
       header.writeByte(i + 1 < schema.size() ? ',' : '\n');

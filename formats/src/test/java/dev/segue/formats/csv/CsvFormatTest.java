@@ -211,7 +211,7 @@ class CsvFormatTest {
   void readsBackWhatItWrites() throws IOException {
     Batch batch = new RandomInput(7).batch(CsvFuzzer.SCHEMA, 5000);
     byte[] written =
-        Outcome.write(new CsvFileEncoder(Compression.NONE, false), CsvFuzzer.SCHEMA, batch);
+        Outcome.write(new CsvFileEncoder(Compression.NONE, false, true), CsvFuzzer.SCHEMA, batch);
     Outcome outcome = Outcome.read(FORMAT, CsvFuzzer.SCHEMA, written);
     assertThat(outcome.problems).isEmpty();
     for (int row = 0; row < batch.size(); row++) {
@@ -225,7 +225,7 @@ class CsvFormatTest {
     StructType schema = TypeParser.parseSchema("`=a` string, n int");
     byte[] written =
         Outcome.write(
-            new CsvFileEncoder(Compression.NONE, true),
+            new CsvFileEncoder(Compression.NONE, true, true),
             schema,
             Batch.of(schema, List.of(List.of("=1+1", -1), List.of("@a,\"b\"", 2))));
     assertThat(new String(written, UTF_8)).isEqualTo("'=a,n\n'=1+1,-1\n\"'@a,\"\"b\"\"\",2\n");
@@ -242,7 +242,8 @@ class CsvFormatTest {
       rows.add(List.of(text.toString(), row));
     }
     byte[] written =
-        Outcome.write(new CsvFileEncoder(Compression.NONE, true), schema, Batch.of(schema, rows));
+        Outcome.write(
+            new CsvFileEncoder(Compression.NONE, true, true), schema, Batch.of(schema, rows));
     CsvFormat undoing = format(new CsvDialect(true, null, null, null, null, null, true));
     assertThat(Outcome.read(undoing, schema, written).values).isEqualTo(rows);
   }
@@ -251,7 +252,7 @@ class CsvFormatTest {
   void refusesToWriteNestedColumns() {
     assertThatThrownBy(
             () ->
-                new CsvFileEncoder(Compression.NONE, true)
+                new CsvFileEncoder(Compression.NONE, true, true)
                     .check(TypeParser.parseSchema("tags array<int>")))
         .hasMessageContainingAll("`tags`", "`to_json`");
   }
@@ -263,7 +264,7 @@ class CsvFormatTest {
       CsvFuzzer.fuzzerTestOneInput(
           random.damage(
               Outcome.write(
-                  new CsvFileEncoder(Compression.NONE, false),
+                  new CsvFileEncoder(Compression.NONE, false, true),
                   CsvFuzzer.SCHEMA,
                   random.batch(CsvFuzzer.SCHEMA, i % 4))));
     }

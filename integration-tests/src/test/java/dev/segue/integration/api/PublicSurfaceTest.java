@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 
 /** What is kept compatible must not lean on what is not. */
 class PublicSurfaceTest {
-  private static final Set<String> PUBLIC = Set.of("dev.segue.api", "dev.segue.testkit");
+  private static final Set<String> PUBLIC =
+      Set.of("dev.segue.api", "dev.segue.api.sql", "dev.segue.testkit");
   private static final List<JavaClass> CLASSES =
       new ClassFileImporter()
               .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -37,10 +38,11 @@ class PublicSurfaceTest {
 
   /** The compatibility check and the Javadoc leave out only these. */
   @Test
-  void theOnlySubpackagesAreInternal() {
+  void theOnlyOtherPackagesAreInternal() {
     assertThat(CLASSES.stream().map(JavaClass::getPackageName).distinct())
         .containsExactlyInAnyOrder(
             "dev.segue.api",
+            "dev.segue.api.sql",
             "dev.segue.api.internal",
             "dev.segue.testkit",
             "dev.segue.testkit.internal");

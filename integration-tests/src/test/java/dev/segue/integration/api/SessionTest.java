@@ -37,11 +37,15 @@ class SessionTest extends SessionTestBase {
 
   @Test
   void aPropertyThatNothingWouldReadIsRefused() {
-    Session.Builder builder = Session.builder().config("spark.executor.memory", "8g");
+    Session.Builder builder =
+        Session.builder()
+            .config("spark.executor.memory", "8g")
+            .config("spark.cassandra.output.ttl", 60);
 
     assertThatThrownBy(builder.master("local[2]")::build)
         .isInstanceOf(AnalysisException.class)
-        .hasMessageContainingAll("`spark.executor.memory`", "`master`");
+        .hasMessageContainingAll("`spark.cassandra.output.ttl`", "`master`")
+        .hasMessageNotContaining("memory");
     builder.master("local-cluster[1,1,1024]").build().close();
     assertThatThrownBy(() -> builder.config("spark.sql.session.timeZone", "Europe/Berlin"))
         .isInstanceOf(AnalysisException.class)

@@ -218,7 +218,7 @@ class ConnectorContractsTest {
     FileEncoder encoder =
         switch (format) {
           case "json" -> new JsonFileEncoder(Compression.NONE);
-          case "csv" -> new CsvFileEncoder(Compression.NONE, false);
+          case "csv" -> new CsvFileEncoder(Compression.NONE, false, true);
           default -> new ParquetFileEncoder(Compression.NONE);
         };
     try (BatchWriter file = encoder.open(out, schema)) {

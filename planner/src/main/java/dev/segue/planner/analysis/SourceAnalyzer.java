@@ -13,6 +13,7 @@ import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.graph.Reshape;
 import dev.segue.planner.graph.SourceTrace;
 import dev.segue.planner.graph.Summarise;
+import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.NodeJson;
@@ -70,7 +71,7 @@ final class SourceAnalyzer {
       SourceDefinition<?> definition = context.catalog().source(written.name());
       Rewritten options =
           ReferenceRewriter.rewrite(
-              definition.respell(written.properties()),
+              OptionKeys.respell(definition, written.properties()),
               definition.optionsType(),
               Optional.empty(),
               scope);

@@ -10,6 +10,7 @@ import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.graph.Reshape;
+import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
@@ -107,7 +108,10 @@ final class TableAnalyzer {
     SourceDefinition<?> definition = context.catalog().source(kind);
     Rewritten options =
         ReferenceRewriter.rewrite(
-            definition.respell(written), definition.optionsType(), Optional.empty(), params);
+            OptionKeys.respell(definition, written),
+            definition.optionsType(),
+            Optional.empty(),
+            params);
     ConfiguredSource<?> source = ConfiguredSource.of(definition, options.properties());
     if (!source.hasSnapshot(context)) {
       throw source.hasNoEnd();

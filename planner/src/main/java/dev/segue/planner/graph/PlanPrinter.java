@@ -3,6 +3,7 @@ package dev.segue.planner.graph;
 import dev.segue.planner.binding.Rewritten;
 import dev.segue.planner.context.Catalog;
 import dev.segue.planner.context.Secrets;
+import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
 import dev.segue.spi.option.Node;
@@ -157,7 +158,8 @@ public final class PlanPrinter {
               + " "
               + flow(
                   Secrets.mask(
-                      sink.respell(write.output().to().properties()), sink.optionsType())));
+                      OptionKeys.respell(sink, write.output().to().properties()),
+                      sink.optionsType())));
     }
   }
 

@@ -1,17 +1,15 @@
 package dev.segue.sinks.console;
 
+import dev.segue.api.internal.TextTable;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.sink.Sink;
-import dev.segue.spi.type.Field;
-import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import java.io.PrintStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Prints the first rows of each batch that has any. After a crash a batch may be printed again. */
-record ConsoleSink(StructType schema, boolean showsKinds, int mostRows, PrintStream out)
+record ConsoleSink(
+    StructType schema, boolean showsKinds, int mostRows, int widestCell, PrintStream out)
     implements Sink {
   @Override
   public String description() {
@@ -30,19 +28,11 @@ record ConsoleSink(StructType schema, boolean showsKinds, int mostRows, PrintStr
 
   @Override
   public void commit(Commit commit) {
-    Table table =
-        new Table(
-            showsKinds
-                ? StructType.of(new Field("", Primitive.STRING)).plus(schema.fields())
-                : schema);
+    TextTable table = new TextTable(schema, showsKinds, widestCell);
     long count = 0;
     for (Batch batch : commit.rows()) {
       for (int row = 0; row < batch.size() && count + row < mostRows; row++) {
-        List<@Nullable Object> cells = batch.row(row);
-        if (showsKinds) {
-          cells.add(0, batch.isDelete(row) ? "delete" : "put");
-        }
-        table.add(cells);
+        table.add(batch, row);
       }
       count += batch.size();
     }

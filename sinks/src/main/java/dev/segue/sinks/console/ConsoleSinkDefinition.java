@@ -1,5 +1,7 @@
 package dev.segue.sinks.console;
 
+import dev.segue.api.internal.TextTable;
+import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.Property;
@@ -12,7 +14,9 @@ import dev.segue.spi.sink.SinkDefinition;
 public final class ConsoleSinkDefinition implements SinkDefinition<ConsoleSinkDefinition.Options> {
   /** Its options. */
   public record Options(
-      @Property(value = "How many rows of each batch are shown.", orElse = "20") int rows) {
+      @Property(value = "How many rows of each batch are shown.", orElse = "20") int rows,
+      @Property(value = "Whether a value is cut after 100 characters.", orElse = "true")
+          boolean truncate) {
     public Options {
       if (rows < 0) {
         throw new SegueException("`rows` cannot be negative, but is " + rows);
@@ -32,17 +36,19 @@ public final class ConsoleSinkDefinition implements SinkDefinition<ConsoleSinkDe
 
   @Override
   public Node respell(Node options) {
-    if (options instanceof Node.Entries entries && entries.get("rows") == null) {
-      Node rows = entries.get("numRows");
-      return rows == null ? options : entries.without("numRows").with("rows", rows);
-    }
-    return options;
+    return options instanceof Node.Entries entries
+        ? OptionKeys.rename(entries, "numRows", "rows")
+        : options;
   }
 
   @Override
   public Sink create(Options options, SinkContext context) {
     return new ConsoleSink(
-        context.schema(), context.changeKey().isPresent(), options.rows(), System.out);
+        context.schema(),
+        context.changeKey().isPresent(),
+        options.rows(),
+        options.truncate() ? TextTable.WIDEST_CELL : Integer.MAX_VALUE,
+        System.out);
   }
 
   @Override

@@ -18,7 +18,9 @@ public final class CsvSinkDefinition implements SinkDefinition<CsvSinkDefinition
       @Property(
               value = "Whether text that a spreadsheet would run gets a leading `'`.",
               orElse = "true")
-          boolean escapeFormulas) {}
+          boolean escapeFormulas,
+      @Property(value = "Whether each file starts with the columns' names.", orElse = "true")
+          boolean header) {}
 
   @Override
   public String name() {
@@ -38,7 +40,8 @@ public final class CsvSinkDefinition implements SinkDefinition<CsvSinkDefinition
   @Override
   public Sink create(Options options, SinkContext context) {
     FileEncoder encoder =
-        new CsvFileEncoder(options.files().textCompression(), options.escapeFormulas());
+        new CsvFileEncoder(
+            options.files().textCompression(), options.escapeFormulas(), options.header());
     return new FileSink(name(), options.files(), encoder, context);
   }
 }

@@ -20,7 +20,7 @@ class ConsoleSinkTest {
 
   private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
   private final ConsoleSink sink =
-      new ConsoleSink(SCHEMA, false, 2, new PrintStream(printed, false, UTF_8));
+      new ConsoleSink(SCHEMA, false, 2, 100, new PrintStream(printed, false, UTF_8));
 
   @Test
   void printsTheFirstRowsWithControlCharactersEscaped() {

@@ -1,16 +1,19 @@
 package dev.segue.sources.file;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.segue.formats.csv.CsvDialect;
 import dev.segue.formats.csv.CsvFormat;
+import dev.segue.spi.connector.OptionKeys;
+import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.option.Property;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code csv} source. */
 public final class CsvSourceDefinition extends FileSourceDefinition<CsvSourceDefinition.Options> {
+  private static final String INFER_SCHEMA = "inferSchema";
+
   /** Its options. */
   public record Options(
       @Property(value = "Which files to read.", shape = Property.Shape.INLINE) FileOptions files,
@@ -48,14 +51,19 @@ public final class CsvSourceDefinition extends FileSourceDefinition<CsvSourceDef
 
   @Override
   public Node respell(Node options) {
-    for (String sparks : List.of("sep", "delimiter")) {
-      if (options instanceof Node.Entries entries
-          && entries.get("separator") == null
-          && entries.get(sparks) != null) {
-        return entries.without(sparks).with("separator", requireNonNull(entries.get(sparks)));
-      }
+    if (!(options instanceof Node.Entries given)) {
+      return options;
     }
-    return options;
+    Node.Entries own =
+        OptionKeys.rename(OptionKeys.rename(given, "sep", "separator"), "delimiter", "separator");
+    own = OptionKeys.rename(own, INFER_SCHEMA, INFER_SCHEMA);
+    Node infers = own.get(INFER_SCHEMA);
+    if (infers != null && own.get("schema") == null && !NodeReader.read(infers, Boolean.class)) {
+      throw new SegueException(
+              "`inferSchema: false` needs a `schema`, such as `id string, amount string`.")
+          .at(infers.location());
+    }
+    return own.without(INFER_SCHEMA);
   }
 
   @Override

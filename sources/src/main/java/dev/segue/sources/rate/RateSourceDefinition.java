@@ -1,6 +1,7 @@
 package dev.segue.sources.rate;
 
 import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.Property;
@@ -34,6 +35,14 @@ public final class RateSourceDefinition implements SourceDefinition<RateSourceDe
   @Override
   public Class<Options> optionsType() {
     return Options.class;
+  }
+
+  /** Spark's {@code numPartitions} changes no row. */
+  @Override
+  public Node respell(Node options) {
+    return options instanceof Node.Entries given
+        ? OptionKeys.rename(given, "numPartitions", "numPartitions").without("numPartitions")
+        : options;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.segue.connectors.jdbc.sink;
 
+import dev.segue.spi.connector.OptionKeys;
+import dev.segue.spi.option.Node;
 import dev.segue.spi.sink.ChangeSupport;
 import dev.segue.spi.sink.Sink;
 import dev.segue.spi.sink.SinkContext;
@@ -15,6 +17,14 @@ public final class JdbcSinkDefinition implements SinkDefinition<JdbcSinkOptions>
   @Override
   public Class<JdbcSinkOptions> optionsType() {
     return JdbcSinkOptions.class;
+  }
+
+  /** The URL finds the driver, so Spark's {@code driver} is not needed. */
+  @Override
+  public Node respell(Node options) {
+    return options instanceof Node.Entries given
+        ? OptionKeys.rename(given, "dbtable", "table").without("driver")
+        : options;
   }
 
   @Override

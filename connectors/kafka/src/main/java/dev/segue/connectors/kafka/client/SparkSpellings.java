@@ -2,7 +2,7 @@ package dev.segue.connectors.kafka.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.segue.spi.error.SegueException;
+import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.option.Node;
 import java.util.Map;
 
@@ -17,7 +17,7 @@ public final class SparkSpellings {
    * kafka.*} into {@code properties}.
    */
   public static Node.Entries connection(Node.Entries options) {
-    Node.Entries result = rename(options, "kafka.bootstrap.servers", "bootstrapServers");
+    Node.Entries result = OptionKeys.rename(options, "kafka.bootstrap.servers", "bootstrapServers");
     for (Map.Entry<String, Node> option : result.entries().entrySet()) {
       String key = option.getKey();
       Node given =
@@ -34,24 +34,5 @@ public final class SparkSpellings {
       }
     }
     return result;
-  }
-
-  /** Gives an option its own name. As in Spark, letter case does not matter. */
-  public static Node.Entries rename(Node.Entries options, String sparkName, String ownName) {
-    for (Map.Entry<String, Node> option : options.entries().entrySet()) {
-      if (option.getKey().equalsIgnoreCase(sparkName) && !option.getKey().equals(ownName)) {
-        if (options.get(ownName) != null) {
-          throw new SegueException(
-                  "`"
-                      + option.getKey()
-                      + "` is another name for `"
-                      + ownName
-                      + "`. Give only one of them.")
-              .at(option.getValue().location());
-        }
-        return options.without(option.getKey()).with(ownName, option.getValue());
-      }
-    }
-    return options;
   }
 }

@@ -1,6 +1,7 @@
 package dev.segue.connectors.kafka.sink;
 
 import dev.segue.connectors.kafka.client.SparkSpellings;
+import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.sink.ChangeSupport;
@@ -26,7 +27,7 @@ public final class KafkaSinkDefinition implements SinkDefinition<KafkaSinkOption
     if (!(options instanceof Node.Entries given)) {
       return options;
     }
-    Node.Entries own = SparkSpellings.connection(SparkSpellings.rename(given, "topic", "topic"));
+    Node.Entries own = SparkSpellings.connection(OptionKeys.rename(given, "topic", "topic"));
     boolean spelledAsInSpark =
         given.get("bootstrapServers") == null && own.get("bootstrapServers") != null;
     return spelledAsInSpark && own.get("format") == null

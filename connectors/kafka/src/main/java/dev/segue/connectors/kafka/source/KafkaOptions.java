@@ -20,11 +20,18 @@ public record KafkaOptions(
     @Property("The topic to read, or a list of them.") @Nullable List<String> topic,
     @Property("A regular expression for the whole names of the topics to read.")
         @Nullable String topicPattern,
+    @Property("The partitions to read, by topic, such as `{orders: [0, 1]}`.")
+        @Nullable Map<String, List<Integer>> assign,
     @Property(
             value =
                 "`json`, `avro`, `raw` for Spark's columns, or `debezium` for a table's change events, which are Avro if there is a schema for that.",
             orElse = "json")
         Format format,
+    @Property(
+            value = "Whether `format: raw` has the column `headers`.",
+            orElse = "false",
+            fixed = true)
+        boolean includeHeaders,
     @Property(value = "The table's key, for `format: debezium`.", orElse = "[]", fixed = true)
         List<ColumnName> keys,
     @Property("The columns to read. A later child inherits them; Avro has its own.")
@@ -93,7 +100,14 @@ public record KafkaOptions(
   public KafkaOptions {
     refuseIf(topic != null && topicPattern != null, "give `topic` or `topicPattern`, not both.");
     refuseIf(
-        topicPattern == null && (topic == null || topic.isEmpty()),
+        assign != null && (topic != null || topicPattern != null),
+        "`assign` names its topics, so leave out `topic` and `topicPattern`.");
+    refuseIf(
+        assign != null && (assign.isEmpty() || assign.containsValue(List.of())),
+        "`assign` needs at least one partition for each topic, such as `{orders: [0, 1]}`.");
+    refuseIf(includeHeaders && format != Format.RAW, "`includeHeaders` needs `format: raw`.");
+    refuseIf(
+        assign == null && topicPattern == null && (topic == null || topic.isEmpty()),
         "`topic` or `topicPattern` is required.");
     refuseIf(
         startingOffsets != null && startingTimestamp != null,
@@ -136,6 +150,9 @@ public record KafkaOptions(
 
   @Override
   public String toString() {
+    if (assign != null) {
+      return "kafka[" + assign + "]";
+    }
     return "kafka[" + (topic == null ? topicPattern : String.join(", ", topic)) + "]";
   }
 

@@ -20,7 +20,7 @@ record KafkaPosition(
     boolean started,
     Map<String, Topic> topics) {
   /**
-   * One topic. The lists have an entry for each partition.
+   * One topic. The lists have an entry for each partition that is read.
    *
    * @param id changes when the topic is deleted and made again
    * @param next the first offset not yet read

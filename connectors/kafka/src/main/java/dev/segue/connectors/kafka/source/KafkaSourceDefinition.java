@@ -20,6 +20,7 @@ import dev.segue.spi.source.SourceDefinition;
 import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** The {@code kafka} source. */
 public final class KafkaSourceDefinition implements SourceDefinition<KafkaOptions> {
   private static final Set<String> CONNECTION = Set.of("bootstrapServers", "properties");
-  private static final Set<String> TOPICS = Set.of("topic", "topicPattern");
+  private static final Set<String> TOPICS = Set.of("topic", "topicPattern", "assign");
   private static final Set<String> START = Set.of("startingOffsets", "startingTimestamp");
 
   /** The options that a search does without. */
@@ -70,7 +71,9 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
     }
     return SourceColumns.of(
         switch (options.format()) {
-          case RAW -> RecordColumn.schemaOf(RecordColumn.RAW, "");
+          case RAW ->
+              RecordColumn.schemaOf(
+                  options.includeHeaders() ? List.of(RecordColumn.values()) : RecordColumn.RAW, "");
           case AVRO -> AvroValues.of(options, context).columns(options, AvroSchemas::toStruct);
           case DEBEZIUM ->
               options.hasAvroSchema()

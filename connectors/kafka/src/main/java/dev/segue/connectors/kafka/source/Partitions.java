@@ -64,7 +64,7 @@ final class Partitions {
               for (int index = 0; index < topic.next().size(); index++) {
                 Partition partition =
                     new Partition(
-                        new TopicPartition(name, index), topic.id(), topic.next().get(index));
+                        subscription.partitionAt(name, index), topic.id(), topic.next().get(index));
                 if (topic.end() != null && endKind == SourceContext.End.FIXED) {
                   partition.end = topic.end().get(index);
                   closed = true;
@@ -240,7 +240,7 @@ final class Partitions {
     found.forEach(
         (name, topic) -> {
           for (int index = 0; index < topic.partitions().size(); index++) {
-            TopicPartition id = new TopicPartition(name, index);
+            TopicPartition id = subscription.partitionAt(name, index);
             Partition known = kept.get(id);
             if (known != null) {
               ordered.add(known);

@@ -2,14 +2,19 @@ package dev.segue.connectors.kafka.source;
 
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Scalars;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.BytesBuilder;
 import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.StructValue;
 import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
 import dev.segue.spi.vector.Vectors;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -22,17 +27,22 @@ enum RecordColumn {
   PARTITION(Primitive.INT),
   OFFSET(Primitive.BIGINT),
   TIMESTAMP(Primitive.TIMESTAMP),
-  TIMESTAMP_TYPE(Primitive.INT);
+  TIMESTAMP_TYPE(Primitive.INT),
+  HEADERS(
+      new ArrayType(
+          StructType.of(new Field("key", Primitive.STRING), new Field("value", Primitive.BINARY))));
 
   /** The columns of {@code format: raw}, which are Spark's. */
-  static final List<RecordColumn> RAW = List.of(values());
+  static final List<RecordColumn> RAW =
+      List.of(KEY, VALUE, TOPIC, PARTITION, OFFSET, TIMESTAMP, TIMESTAMP_TYPE);
 
   /** The columns that steps may read beyond the schema. */
   static final List<RecordColumn> METADATA = List.of(TOPIC, PARTITION, OFFSET, TIMESTAMP, KEY);
 
-  private final Primitive type;
+  @SuppressWarnings("ImmutableEnumChecker") // Types are immutable.
+  private final DataType type;
 
-  RecordColumn(Primitive type) {
+  RecordColumn(DataType type) {
     this.type = type;
   }
 
@@ -46,7 +56,7 @@ enum RecordColumn {
   /** The column of a name, with or without the underscore of metadata. */
   static RecordColumn named(String name) {
     String bare = name.startsWith("_") ? name.substring(1) : name;
-    return RAW.stream()
+    return Arrays.stream(values())
         .filter(column -> Scalars.spell(column).equals(bare))
         .findFirst()
         .orElseThrow(
@@ -63,6 +73,7 @@ enum RecordColumn {
       case TOPIC -> Vectors.constant(type, partition.topic(), records.size());
       case PARTITION -> Vectors.constant(type, partition.partition(), records.size());
       case KEY, VALUE -> bytes(records);
+      case HEADERS -> headers(records);
       case OFFSET, TIMESTAMP, TIMESTAMP_TYPE ->
           new LongVector(type, records.size(), numbers(records), null);
     };
@@ -78,6 +89,20 @@ enum RecordColumn {
               : this == TIMESTAMP ? record.timestamp() * 1000 : record.timestampType().id;
     }
     return numbers;
+  }
+
+  /** As in Spark, a record with no headers has null. */
+  private Vector headers(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {
+    StructType entry = (StructType) ((ArrayType) type).element();
+    VectorBuilder column = VectorBuilder.of(type, records.size());
+    for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
+      List<StructValue> headers =
+          Arrays.stream(record.headers().toArray())
+              .map(header -> new StructValue(entry, Arrays.asList(header.key(), header.value())))
+              .toList();
+      column.appendValue(headers.isEmpty() ? null : headers);
+    }
+    return column.build();
   }
 
   private Vector bytes(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {

@@ -3,8 +3,10 @@ package dev.segue.connectors.kafka.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.connectors.kafka.client.SparkSpellings;
+import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeJson;
 import dev.segue.spi.option.NodeReader;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,9 +21,9 @@ final class SparkOptions {
 
   static Node.Entries respell(Node.Entries given) {
     Node.Entries options =
-        SparkSpellings.connection(SparkSpellings.rename(given, "kafka.group.id", "groupId"));
+        SparkSpellings.connection(OptionKeys.rename(given, "kafka.group.id", "groupId"));
     for (String shared : List.of("startingOffsets", "startingTimestamp", "maxOffsetsPerTrigger")) {
-      options = SparkSpellings.rename(options, shared, shared);
+      options = OptionKeys.rename(options, shared, shared);
     }
     if (options.get("startingTimestamp") instanceof Node.Scalar time
         && EPOCH_MILLIS.matcher(time.text()).matches()) {
@@ -31,16 +33,17 @@ final class SparkOptions {
               text(Instant.ofEpochMilli(Long.parseLong(time.text())).toString(), time));
     }
     options = failOnDataLoss(options);
+    if (options.get("assign") instanceof Node.Scalar json && json.text().strip().startsWith("{")) {
+      return withSparkDefaults(options.with("assign", assignment(json)));
+    }
     Node.Entries subscribed =
-        SparkSpellings.rename(
-            SparkSpellings.rename(options, "subscribe", "topic"),
-            "subscribePattern",
-            "topicPattern");
+        OptionKeys.rename(
+            OptionKeys.rename(options, "subscribe", "topic"), "subscribePattern", "topicPattern");
     return subscribed.equals(options) ? options : withSparkDefaults(subscribed);
   }
 
   private static Node.Entries failOnDataLoss(Node.Entries given) {
-    Node.Entries options = SparkSpellings.rename(given, "failOnDataLoss", "onGap");
+    Node.Entries options = OptionKeys.rename(given, "failOnDataLoss", "onGap");
     if (options.equals(given)) {
       return given;
     }
@@ -69,6 +72,14 @@ final class SparkOptions {
       options = options.with("startingOffsets", text("latest", given));
     }
     return options;
+  }
+
+  private static Node assignment(Node.Scalar json) {
+    try {
+      return NodeJson.parse(json.text());
+    } catch (SegueException e) {
+      throw e.within("assign").at(json.location());
+    }
   }
 
   private static Node text(String value, Node place) {

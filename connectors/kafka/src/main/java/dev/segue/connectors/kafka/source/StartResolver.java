@@ -116,7 +116,7 @@ final class StartResolver {
           List<Long> next = new ArrayList<>();
           List<LeaderEpoch> epochs = new ArrayList<>();
           for (int index = 0; index < topic.partitions().size(); index++) {
-            TopicPartition partition = new TopicPartition(name, index);
+            TopicPartition partition = subscription.partitionAt(name, index);
             long offset = requireNonNull(offsets.get(partition));
             next.add(offset);
             epochs.add(

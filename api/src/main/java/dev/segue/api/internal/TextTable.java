@@ -1,7 +1,10 @@
-package dev.segue.sinks.console;
+package dev.segue.api.internal;
 
 import dev.segue.spi.text.Timestamps;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.StructValue;
 import dev.segue.spi.vector.Values;
 import java.math.BigDecimal;
@@ -17,8 +20,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Rows laid out in columns, with numbers to the right. No value can steer the terminal. */
-final class Table {
-  private static final int WIDEST_CELL = 100;
+public final class TextTable {
+  /** The width at which a cell is cut by default. */
+  public static final int WIDEST_CELL = 100;
+
   private static final Set<Character.UnicodeScript> WIDE_SCRIPTS =
       Set.of(
           Character.UnicodeScript.HAN,
@@ -29,14 +34,30 @@ final class Table {
   private final StructType schema;
   private final List<List<String>> lines = new ArrayList<>();
   private final int[] widths;
+  private final int widestCell;
+  private final boolean showsKinds;
 
-  Table(StructType schema) {
-    this.schema = schema;
+  /** With {@code showsKinds}, a first column says whether each row is a put or a delete. */
+  public TextTable(StructType columns, boolean showsKinds, int widestCell) {
+    this.showsKinds = showsKinds;
+    this.widestCell = widestCell;
+    schema =
+        showsKinds
+            ? StructType.of(new Field("", Primitive.STRING)).plus(columns.fields())
+            : columns;
     widths = new int[schema.size()];
     add(schema.names());
   }
 
-  void add(List<? extends @Nullable Object> values) {
+  public void add(Batch batch, int row) {
+    List<@Nullable Object> cells = batch.row(row);
+    if (showsKinds) {
+      cells.add(0, batch.isDelete(row) ? "delete" : "put");
+    }
+    add(cells);
+  }
+
+  private void add(List<? extends @Nullable Object> values) {
     List<String> cells = new ArrayList<>();
     for (int column = 0; column < widths.length; column++) {
       cells.add(cellOf(textOf(values.get(column))));
@@ -93,13 +114,15 @@ final class Table {
   }
 
   private static String joined(Collection<?> items, String opening, String closing) {
-    return items.stream().map(Table::textOf).collect(Collectors.joining(", ", opening, closing));
+    return items.stream()
+        .map(TextTable::textOf)
+        .collect(Collectors.joining(", ", opening, closing));
   }
 
-  private static String cellOf(String text) {
+  private String cellOf(String text) {
     StringBuilder cell = new StringBuilder();
     for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
-      if (cell.length() >= WIDEST_CELL) {
+      if (cell.length() >= widestCell) {
         return cell + "...";
       }
       cell.append(visible(text.codePointAt(at)));
@@ -124,7 +147,7 @@ final class Table {
 
   /** How many of a terminal's cells some text takes. */
   private static int widthOf(String text) {
-    return text.codePoints().map(Table::widthOf).sum();
+    return text.codePoints().map(TextTable::widthOf).sum();
   }
 
   private static int widthOf(int character) {

@@ -1,0 +1,133 @@
+package dev.segue.api;
+
+import dev.segue.job.Output;
+import dev.segue.job.StreamPlan;
+import dev.segue.job.run.QueryObserver;
+import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.RunningQuery;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.sink.OutputMode;
+import dev.segue.spi.step.Component;
+import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Computes what a program makes of a batch's rows, as a query of its own that reads them all in one
+ * batch.
+ */
+final class BatchQueries {
+  private static final String SOURCE = "batchRows";
+  private static final QueryOptions ONCE =
+      new QueryOptions(null, null, null, null, "availableNow", null, Node.Entries.EMPTY);
+
+  private BatchQueries() {}
+
+  static StreamPlan planOf(StructType columns, Iterable<Batch> rows) {
+    return StreamPlan.of(
+        new StreamPlan.Read(
+            new Component(
+                SOURCE,
+                PropertyTrees.entry("schema", PropertyTrees.text(columns.toDdl()))
+                    .with("rows", PropertyTrees.attached(rows)))));
+  }
+
+  /** Whether it reads nothing but batches' rows and the static tables that they are joined with. */
+  static boolean isBatch(StreamPlan plan) {
+    if (!plan.steps().stream()
+        .allMatch(
+            step -> SharedStreams.otherStream(step).map(BatchQueries::isBatch).orElse(true))) {
+      return false;
+    }
+    if (plan.input() instanceof StreamPlan.Union union) {
+      return union.members().stream().allMatch(BatchQueries::isBatch);
+    }
+    if (plan.input() instanceof StreamPlan.Sql sql) {
+      List<StreamPlan> streams =
+          sql.views().entrySet().stream()
+              .filter(view -> mentions(sql.text(), view.getKey()))
+              .flatMap(view -> SharedStreams.streamIn(view.getValue()).stream())
+              .toList();
+      return !streams.isEmpty() && streams.stream().allMatch(BatchQueries::isBatch);
+    }
+    return plan.input() instanceof StreamPlan.Read read && read.source().name().equals(SOURCE);
+  }
+
+  static Rows collect(Session session, StreamPlan plan) {
+    if (!isBatch(plan)) {
+      throw new AnalysisException(
+          "only a batch's rows can be shown, counted, collected or written at once. Use `writeStream()`, with `foreachBatch` or the `memory` format.");
+    }
+    MemoryTable result = new MemoryTable();
+    Component sink =
+        new Component(
+            "memory", PropertyTrees.entry("receiver", PropertyTrees.attached(result.receiver())));
+    // In its only batch, update mode gives each group of an aggregate once.
+    run(session, new Output("", plan, sink, OutputMode.UPDATE), null);
+    return result.rows(session);
+  }
+
+  /** Sinks need a checkpoint, which here lasts as long as the write. */
+  static void write(Session session, Output output) {
+    try {
+      Path checkpoint = Files.createTempDirectory("segue-write-");
+      try {
+        run(session, output, checkpoint.toString());
+      } finally {
+        delete(checkpoint);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void run(Session session, Output output, @Nullable String checkpoint) {
+    // The rows are in this process, and the limits of the query around them are not theirs.
+    RunOptions options =
+        session.runOptions().toBuilder()
+            .master(null)
+            .state(RunOptions.StateBackend.MEMORY)
+            .maxBatches(Long.MAX_VALUE)
+            .finish(false)
+            .build();
+    RunningQuery query =
+        AnalysisException.translating(
+            () ->
+                session
+                    .engine()
+                    .start(
+                        session.job(List.of(output), ONCE, checkpoint),
+                        options,
+                        new QueryObserver() {}));
+    try {
+      query.awaitEnd(Duration.ofNanos(Long.MAX_VALUE));
+    } catch (InterruptedException e) {
+      query.requestStop();
+      throw StreamingQueryException.interrupted(e);
+    }
+    if (query.failure().isPresent()) {
+      throw new StreamingQueryException(query.failure().get());
+    }
+  }
+
+  private static boolean mentions(String sql, String name) {
+    return Pattern.compile("(?iu)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)").matcher(sql).find();
+  }
+
+  private static void delete(Path folder) throws IOException {
+    try (Stream<Path> paths = Files.walk(folder)) {
+      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
+    }
+  }
+}

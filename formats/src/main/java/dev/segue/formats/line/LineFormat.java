@@ -1,0 +1,39 @@
+package dev.segue.formats.line;
+
+import dev.segue.formats.Cursor;
+import dev.segue.formats.RecordFormat;
+import dev.segue.formats.RecordReader;
+import dev.segue.formats.text.TextInput;
+import dev.segue.formats.text.TextReader;
+import dev.segue.spi.source.Projection;
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import dev.segue.storage.InputFile;
+import dev.segue.storage.Storage;
+import java.io.IOException;
+import java.util.List;
+
+/** Text files whose lines, empty ones too, are the rows of one string column. */
+public record LineFormat() implements RecordFormat {
+  public static final StructType COLUMNS = StructType.of(new Field("value", Primitive.STRING));
+
+  @Override
+  public StructType schemaOf(Storage storage, List<String> paths) {
+    return COLUMNS;
+  }
+
+  @Override
+  public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
+      throws IOException {
+    TextInput input = TextInput.open(file, name, null);
+    try {
+      input.resume(from);
+      Lines lines = new Lines(input, from.records() > 0, projection.schema());
+      return new TextReader(input, name, lines, lines, projection);
+    } catch (IOException | RuntimeException e) {
+      input.close();
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Plain text, with one row for each line. */
+@NullMarked
+package dev.segue.formats.line;
+
+import org.jspecify.annotations.NullMarked;

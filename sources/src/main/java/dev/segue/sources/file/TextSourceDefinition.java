@@ -1,0 +1,59 @@
+package dev.segue.sources.file;
+
+import dev.segue.formats.line.LineFormat;
+import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Property;
+import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.type.StructType;
+import java.io.IOException;
+import java.util.List;
+
+/** The {@code text} source. */
+public final class TextSourceDefinition extends FileSourceDefinition<TextSourceDefinition.Options> {
+  /** Its options. */
+  public record Options(
+      @Property(value = "Which files to read.", shape = Property.Shape.INLINE) FileOptions files) {}
+
+  @Override
+  public String name() {
+    return "text";
+  }
+
+  @Override
+  public Class<Options> optionsType() {
+    return Options.class;
+  }
+
+  @Override
+  FileOptions filesOf(Options options) {
+    return options.files();
+  }
+
+  @Override
+  SplitPlanner plannerOf(Options options) {
+    return new RecordSplitPlanner(new LineFormat(), List.of(name()));
+  }
+
+  @Override
+  SchemaOrigin undeclaredOrigin() {
+    return SchemaOrigin.DATA;
+  }
+
+  /** Only folders can add to its one column, so it need not wait for a file. */
+  @Override
+  public SourceColumns columns(Options options, ConnectorContext context) throws IOException {
+    StructType declared = options.files().schema();
+    if (declared == null) {
+      return FolderColumns.addTo(
+          SourceColumns.of(LineFormat.COLUMNS),
+          new Lister(options.files(), context).listExisting());
+    }
+    if (declared.size() == 0 || declared.type(0) != Primitive.STRING) {
+      throw new SegueException(
+          "the first column of `schema` takes each line, so it must be a string, as in `value string`.");
+    }
+    return SourceColumns.of(declared);
+  }
+}
