@@ -536,7 +536,7 @@
         <module>integration-tests/cluster</module>
       </modules>
     </profile>
-    <!-- mvn verify -Plake also tests Iceberg tables against Spark and pyiceberg. It needs python3 with pyiceberg, or -Dpython=PATH. -->
+    <!-- mvn verify -Plake also tests tables against Spark, pyiceberg and deltalake. CONTRIBUTING.md says what it needs. -->
     <profile>
       <id>lake</id>
       <modules>

@@ -11,11 +11,11 @@
   </parent>
 
   <artifactId>segue-lake-tests</artifactId>
-  <description>Iceberg tables that the launcher shares with Spark and pyiceberg.</description>
+  <description>Tables that the launcher shares with Spark, pyiceberg and deltalake.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <!-- Iceberg's runtime is built for one minor version of Spark. -->
+    <!-- Iceberg's runtime and Delta are each built for one minor version of Spark. -->
     <lake.spark.version>4.1.4</lake.spark.version>
   </properties>
 
@@ -42,6 +42,12 @@
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
       <version>${iceberg.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-spark_4.1_2.13</artifactId>
+      <version>${delta.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

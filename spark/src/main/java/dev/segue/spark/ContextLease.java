@@ -25,6 +25,7 @@ final class ContextLease implements AutoCloseable {
           "fastcsv-",
           "jspecify-",
           "dec-",
+          "delta-kernel-",
           "iceberg-",
           "kafka-clients-",
           "postgresql-",

@@ -23,6 +23,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whole queries whose tasks run in other processes. */
 class ClusterTest {
@@ -118,12 +120,19 @@ class ClusterTest {
     assertThat(lines("out")).hasSizeGreaterThan(FILES * 1000).isEqualTo(lines("unbroken"));
   }
 
-  @Test
-  void executorsWriteAndReadAnIcebergTable() throws IOException {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {"iceberg | day(ts), 'bucket(2, id)'", "delta | \"\""})
+  void executorsWriteAndReadATable(String format, String partitionBy) throws IOException {
     writeJob(
-        backfill() + "to: {iceberg: {path: table, partitionBy: [day(ts), 'bucket(2, id)']}}\n");
+        backfill() + "to: {%s: {path: table, partitionBy: [%s]}}\n".formatted(format, partitionBy));
     onCluster().expect(0);
-    writeJob("from: {iceberg: {path: table}}\nsteps: [{select: [id]}]\nto: {json: {path: out}}\n");
+    writeJob(
+        "from: {"
+            + format
+            + ": {path: table}}\nsteps: [{select: [id]}]\nto: {json: {path: out}}\n");
     onCluster("--checkpoint", "reading").expect(0);
 
     assertThat(lines("out")).hasSize(ALL_ROWS).doesNotHaveDuplicates();

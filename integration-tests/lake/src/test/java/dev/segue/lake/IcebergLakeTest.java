@@ -1,73 +1,17 @@
 package dev.segue.lake;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.TimeUnit;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/**
- * Spark and pyiceberg read what Segue wrote, and Segue what Spark wrote. {@code -Dkills} sets how
- * often a run is killed.
- */
-class IcebergLakeTest {
-  private static final int KILLS = Integer.getInteger("kills", 3);
-  private static final int FILES_PER_RUN = 5;
-  private static final String LAUNCHER =
-      System.getProperty("launcher", System.getProperty("segue.root") + "/bin/segue");
-  private static final String PYTHON = System.getProperty("python", "python3");
-  private static final int KILLED = 137;
-
-  @TempDir private static Path warehouse;
-  private static SparkSession spark;
-
-  private final Random random = new Random(17);
-  @TempDir private Path folder;
-  private int files;
-
-  @BeforeAll
-  static void startSpark() {
-    spark =
-        SparkSession.builder()
-            .master("local[1]")
-            .config("spark.ui.enabled", false)
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.driver.bindAddress", "127.0.0.1")
-            .config("spark.log.level", "ERROR")
-            .config("spark.sql.session.timeZone", "UTC")
-            .config("spark.sql.shuffle.partitions", 1)
-            .config("spark.sql.warehouse.dir", warehouse + "/spark")
-            .config(
-                "spark.sql.extensions",
-                "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
-            .config("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
-            .config("spark.sql.catalog.lake.type", "hadoop")
-            .config("spark.sql.catalog.lake.warehouse", warehouse.toString())
-            .config("spark.sql.catalog.lake.cache-enabled", false)
-            .getOrCreate();
-  }
-
-  @AfterAll
-  static void stopSpark() {
-    spark.stop();
-  }
-
+/** Spark and pyiceberg read what Segue wrote, and Segue what Spark wrote. */
+class IcebergLakeTest extends LakeTestBase {
   /**
    * One query appends every input row to one table, and keeps each key's last one in two others.
    */
@@ -95,7 +39,8 @@ class IcebergLakeTest {
 
     for (int kill = 1; kill <= KILLS; kill++) {
       addInput(FILES_PER_RUN, appended, last);
-      killAfterSomeCommits();
+      killAfterSomeCommits(
+          () -> Files.readString(warehouse.resolve("db/appended/metadata/version-hint.text")));
 
       spark.sql(
           "INSERT INTO lake.db.appended VALUES (%d, %1$d, timestamp '2025-01-01 00:00:00')"
@@ -171,84 +116,13 @@ class IcebergLakeTest {
     assertThat(rows(lineage)).containsAll(before);
   }
 
-  private void addInput(int count, List<String> appended, Map<Integer, String> last)
-      throws IOException {
-    for (int file = 0; file < count; file++) {
-      List<String> lines = new ArrayList<>();
-      for (int line = 0; line < 20; line++) {
-        long id = 20L * files + line;
-        int key = random.nextInt(300);
-        lines.add(
-            "{\"id\": %d, \"k\": %d, \"ts\": \"%s\"}"
-                .formatted(id, key, Instant.EPOCH.plusSeconds(60 * id)));
-        appended.add(id + "|" + key);
-        last.compute(key, (same, old) -> id % 5 == 0 ? null : id + "|" + key);
-      }
-      Files.write(Files.createDirectories(folder.resolve("in")).resolve(files++ + ".json"), lines);
-    }
-  }
-
-  /**
-   * The run has no end, so the kill always finds it, and it has input left for a while after its
-   * first commit.
-   */
-  private void killAfterSomeCommits() throws Exception {
-    Path hint = warehouse.resolve("db/appended/metadata/version-hint.text");
-    String before = Files.readString(hint);
-    Process process = start(LAUNCHER, "run", "job.yaml");
-    try {
-      await()
-          .atMost(Duration.ofMinutes(2))
-          .pollInterval(Duration.ofMillis(10))
-          .until(() -> !process.isAlive() || !Files.readString(hint).equals(before));
-      process.waitFor(random.nextInt(700), TimeUnit.MILLISECONDS);
-    } finally {
-      process.destroyForcibly();
-    }
-    assertThat(process.waitFor()).as(Files.readString(folder.resolve("err"))).isEqualTo(KILLED);
-  }
-
   private void assertAllRead(String table, Collection<String> expected) throws Exception {
-    List<String> sorted = expected.stream().sorted().toList();
-    assertThat(rows("SELECT id, k FROM lake.db." + table).stream().sorted())
-        .as("Spark, " + table)
-        .containsExactlyElementsOf(sorted);
-    assertThat(pyiceberg(table, "id,k").stream().sorted())
-        .as("pyiceberg, " + table)
-        .containsExactlyElementsOf(sorted);
-
-    Files.writeString(
-        folder.resolve("read.yaml"),
-        "from: {iceberg: {path: '%s/db/%s'}}\nto: {json: {path: %2$s}}\ncheckpoint: %2$s-read\n"
-            .formatted(warehouse, table));
-    run(LAUNCHER, "run", "read.yaml", "--trigger", "availableNow");
-    assertThat(rows("SELECT id, k FROM json.`" + folder.resolve(table) + "`").stream().sorted())
-        .as("Segue, " + table)
-        .containsExactlyElementsOf(sorted);
-  }
-
-  private static List<String> rows(String query) {
-    return spark.sql(query).collectAsList().stream().map((Row row) -> row.mkString("|")).toList();
+    assertSameRows("Spark, " + table, rows("SELECT id, k FROM lake.db." + table), expected);
+    assertSameRows("pyiceberg, " + table, pyiceberg(table, "id,k"), expected);
+    assertSegueReads("iceberg", table, expected);
   }
 
   private List<String> pyiceberg(String table, String columns) throws Exception {
-    return run(
-        PYTHON,
-        Path.of(getClass().getResource("/read.py").toURI()).toString(),
-        warehouse + "/db/" + table,
-        columns);
-  }
-
-  private List<String> run(String... command) throws Exception {
-    assertThat(start(command).waitFor()).as(Files.readString(folder.resolve("err"))).isZero();
-    return Files.readAllLines(folder.resolve("out"));
-  }
-
-  private Process start(String... command) throws IOException {
-    return new ProcessBuilder(command)
-        .directory(folder.toFile())
-        .redirectOutput(folder.resolve("out").toFile())
-        .redirectError(folder.resolve("err").toFile())
-        .start();
+    return readWith(PYTHON, "read_iceberg.py", table, columns);
   }
 }

@@ -1,7 +1,5 @@
 package dev.segue.integration.delta;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import static dev.segue.integration.delta.HandWrittenTable.PROTOCOL;
 import static dev.segue.integration.delta.HandWrittenTable.add;
 import static dev.segue.integration.delta.HandWrittenTable.field;
@@ -17,11 +15,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.segue.api.DataStreamReader;
 import dev.segue.api.Row;
-import dev.segue.integration.kafka.JavaProcess;
-import java.util.UUID;
 import dev.segue.api.StreamingQuery;
 import dev.segue.api.Trigger;
 import dev.segue.connectors.delta.source.DeltaSourceDefinition;
+import dev.segue.integration.kafka.JavaProcess;
 import dev.segue.testkit.SourceContract;
 import io.delta.kernel.internal.deletionvectors.Base85Codec;
 import java.io.IOException;
@@ -33,7 +30,10 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -310,24 +310,39 @@ class DeltaSourceTest extends DeltaTestBase {
     assertThatThrownBy(this::snapshot).hasMessageContainingAll("the log of the table", "JSON");
   }
 
-  @Test void planningAHundredThousandFilesFitsHalfAGigabyte() throws Exception {
-List<String> names = IntStream.range(0, 9).mapToObj(number -> "c" + number).toList();
-String others = names.stream().map(name -> ", '" + name + "': 1").collect(Collectors.joining());
-String later = add("NAME", "{'numRecords': 1000000, 'minValues': %1$s, 'maxValues': %1$s}".formatted("{'ts': '2025-06-01T00:00:00.000Z'" + others + "}"), APPEND);
-table.create("id bigint, ts timestamp, " + String.join(" bigint, ", names) + " bigint")
- .commit(IntStream.range(1, 100_000).mapToObj(file -> later.replace("NAME", new UUID(0, file) + ".parquet")).toArray(String[]::new))
- .commit(timed("earliest", 1, NOON));
-Files.writeString(folder.resolve("job.yaml"), """
+  @Test
+  void planningAHundredThousandFilesFitsHalfAGigabyte() throws Exception {
+    List<String> names = IntStream.range(0, 9).mapToObj(number -> "c" + number).toList();
+    String others = names.stream().map(name -> ", '" + name + "': 1").collect(Collectors.joining());
+    String later =
+        add(
+            "NAME",
+            "{'numRecords': 1000000, 'minValues': %1$s, 'maxValues': %1$s}"
+                .formatted("{'ts': '2025-06-01T00:00:00.000Z'" + others + "}"),
+            APPEND);
+    table
+        .create("id bigint, ts timestamp, " + String.join(" bigint, ", names) + " bigint")
+        .commit(
+            IntStream.range(1, 100_000)
+                .mapToObj(file -> later.replace("NAME", new UUID(0, file) + ".parquet"))
+                .toArray(String[]::new))
+        .commit(timed("earliest", 1, NOON));
+    Files.writeString(
+        folder.resolve("job.yaml"),
+        """
     from: {delta: {path: '%s', maxFilesPerTrigger: 1}}
     steps: [{watermark: {column: ts, delay: 1 second}}]
     to: {json: {path: out}}
     checkpoint: checkpoint
-    """.formatted(table.root()));
+    """
+            .formatted(table.root()));
 
-try (JavaProcess run = JavaProcess.segue(folder, "run", "job.yaml", "--max-batches", "1")) { assertThat(run.expect(0)).contains("1 row read"); }
-}
+    try (JavaProcess run = JavaProcess.segue(folder, "run", "job.yaml", "--max-batches", "1")) {
+      assertThat(run.expect(0)).contains("1 row read");
+    }
+  }
 
-private DataStreamReader readerOfNewTable() throws IOException {
+  private DataStreamReader readerOfNewTable() throws IOException {
     table.create("id bigint");
     return reader();
   }

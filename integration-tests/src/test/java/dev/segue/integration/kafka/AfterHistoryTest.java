@@ -1,6 +1,5 @@
 package dev.segue.integration.kafka;
 
-import dev.segue.api.DataStreamWriter;
 import static dev.segue.api.Functions.expr;
 import static dev.segue.integration.kafka.Events.at;
 import static dev.segue.integration.kafka.Events.json;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.segue.api.DataStreamReader;
+import dev.segue.api.DataStreamWriter;
 import dev.segue.api.Dataset;
 import dev.segue.api.SeamReport;
 import dev.segue.api.StreamingQuery;
@@ -60,23 +60,37 @@ class AfterHistoryTest {
     assertThat(seam.overlap()).isZero();
   }
 
-  @Test void aDeltaTableIsAHistoryUpToTheVersionOfTheFirstStart() throws IOException {
-String table = folder.resolve("table").toString();
-DataStreamWriter archiver = unevenArchive().writeStream().format("delta").option("path", table).option("checkpointLocation", folder.resolve("archived"));
-queries.run(archiver);
-Dataset stream = queries.session.readStream().format("delta").option("maxRowsPerTrigger", 1000).load(table).followedBy(afterHistory().load());
+  @Test
+  void aDeltaTableIsAHistoryUpToTheVersionOfTheFirstStart() throws IOException {
+    String table = folder.resolve("table").toString();
+    DataStreamWriter archiver =
+        unevenArchive()
+            .writeStream()
+            .format("delta")
+            .option("path", table)
+            .option("checkpointLocation", folder.resolve("archived"));
+    queries.run(archiver);
+    Dataset stream =
+        queries
+            .session
+            .readStream()
+            .format("delta")
+            .option("maxRowsPerTrigger", 1000)
+            .load(table)
+            .followedBy(afterHistory().load());
 
-SeamReport seam = seamOf(queries.run(stream));
-Files.writeString(folder.resolve("history/b.json"), json(ORDERS - 1, 4L * (ORDERS - 1)) + "\n");
-queries.run(archiver);
-queries.run(stream);
+    SeamReport seam = seamOf(queries.run(stream));
+    Files.writeString(folder.resolve("history/b.json"), json(ORDERS - 1, 4L * (ORDERS - 1)) + "\n");
+    queries.run(archiver);
+    queries.run(stream);
 
-assertThat(sortedIds()).isEqualTo(range(0, ORDERS));
-assertThat(offsets(seam)).containsExactly(1001L, 700L, 963L);
-assertThat(seam.verified()).contains(true);
-}
+    assertThat(sortedIds()).isEqualTo(range(0, ORDERS));
+    assertThat(offsets(seam)).containsExactly(1001L, 700L, 963L);
+    assertThat(seam.verified()).contains(true);
+  }
 
-@Test void aCutByTheGreatestTimeGoesBackForTheSlowerPartition() throws IOException {
+  @Test
+  void aCutByTheGreatestTimeGoesBackForTheSlowerPartition() throws IOException {
     Dataset history = unevenArchive().export("cut", "max(ts) - interval 10 minutes");
 
     SeamReport seam = seamOf(queries.run(deduplicated(history.followedBy(fromCut()))));

@@ -2,10 +2,12 @@ package dev.segue.stores;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.segue.api.Dataset;
 import dev.segue.api.Latest;
 import dev.segue.api.Session;
+import dev.segue.api.StreamingQuery;
 import dev.segue.api.Trigger;
 import dev.segue.job.run.RunningQuery;
 import dev.segue.job.run.TestHooks;
@@ -14,6 +16,8 @@ import dev.segue.storage.StorageContract;
 import dev.segue.storage.Stores;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -93,6 +97,62 @@ abstract class RemoteStoreContract extends StorageContract {
       assertThat(session.table("written"))
           .map(row -> row.get("id") + ":" + row.get("k"))
           .containsExactlyInAnyOrder("0:1", "1:0", "2:0", "3:0", "4:1", "5:1", "6:1");
+    }
+  }
+
+  @Test
+  void twoQueriesAppendToADeltaTableAtOnceAndAThirdFollowsIt() throws Exception {
+    try (Session session = session()) {
+      List<StreamingQuery> writers = new ArrayList<>();
+      for (int query = 0; query < 2; query++) {
+        for (int batch = 0; batch < 6; batch++) {
+          add("in-" + query + "/k=a b/" + batch + ".json", 6 * query + batch);
+        }
+      }
+      for (int query = 0; query < 2; query++) {
+        writers.add(
+            files(session, "in-" + query)
+                .writeStream()
+                .format("delta")
+                .partitionBy("k")
+                .option("checkpointLocation", path("checkpoint-" + query))
+                .trigger(Trigger.availableNow())
+                .start(path("table")));
+      }
+      session
+          .readStream()
+          .format("delta")
+          .load(path("table"))
+          .writeStream()
+          .format("memory")
+          .queryName("followed")
+          .start();
+      writers.forEach(StreamingQuery::awaitTermination);
+      session
+          .readStream()
+          .format("delta")
+          .load(path("table"))
+          .writeStream()
+          .format("memory")
+          .queryName("whole")
+          .trigger(Trigger.availableNow())
+          .start()
+          .awaitTermination();
+
+      List<String> expected = IntStream.range(0, 12).mapToObj(id -> id + "a b").toList();
+      for (String reader : List.of("whole", "followed")) {
+        await()
+            .atMost(Duration.ofMinutes(1))
+            .untilAsserted(
+                () ->
+                    assertThat(session.table(reader))
+                        .map(row -> row.get("id") + "" + row.get("k"))
+                        .containsExactlyInAnyOrderElementsOf(expected));
+      }
+      try (Storage store = Stores.open(properties())) {
+        assertThat(store.list(path("table/_delta_log")))
+            .anyMatch(file -> file.name().endsWith(".checkpoint.parquet"));
+      }
     }
   }
 
