@@ -249,7 +249,7 @@ public abstract sealed class NumberFunctions extends MathFunctions permits Colle
     return call("shiftrightunsigned", a, n);
   }
 
-  /** The number of bits that are set. */
+  /** The number of bits that are set in it as a bigint. */
   public static Column bit_count(Column a) {
     return call("bit_count", a);
   }

@@ -119,9 +119,22 @@ public abstract sealed class TextFunctions extends EditingFunctions permits Math
     return call("split_part", s, delimiter, n);
   }
 
-  /** The position of the first occurrence, or 0. */
+  /**
+   * The position of the first or nth occurrence, or 0. A negative start searches back from the end.
+   */
   public static Column instr(Column s, @Nullable Object search) {
     return call("instr", s, search);
+  }
+
+  /** SQL's {@code instr(s, search[, start[, n]])}. */
+  public static Column instr(Column s, @Nullable Object search, @Nullable Object start) {
+    return call("instr", s, search, start);
+  }
+
+  /** SQL's {@code instr(s, search[, start[, n]])}. */
+  public static Column instr(
+      Column s, @Nullable Object search, @Nullable Object start, @Nullable Object n) {
+    return call("instr", s, search, start, n);
   }
 
   /** Whether it occurs. */

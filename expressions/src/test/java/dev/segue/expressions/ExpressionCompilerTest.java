@@ -26,9 +26,11 @@ import dev.segue.spi.vector.Vectors;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExpressionCompilerTest {
   private static final Table SAMPLE = Table.sample();
@@ -46,6 +48,20 @@ class ExpressionCompilerTest {
       cast(n as int); for `6.25`: it is not a valid int. Use `try_cast`
       nums[0]; the index is outside the array. Use `get`
       lpad(s, i, 'x'); the limit of 64 MiB
+      repeat(s, i); the limit of 64 MiB
+      space(i); the limit of 64 MiB
+      randstr(abs(i)); the limit of 64 MiB
+      sequence(0, l); the limit of 64 MiB
+      sequence(-9223372036854775808, 9223372036854775807); the limit of 64 MiB
+      array_repeat(tags, i); the limit of 64 MiB
+      array_insert(nums, nullif(i, 0), 1); the limit of 64 MiB
+      format_string('%02000000000d', i); the limit of 64 MiB
+      format_number(d, i); the limit of 64 MiB
+      levenshtein(space(40000), space(40000)); the product of their lengths passes the limit
+      transform(nums, 1); argument 2 of `transform` must be a lambda, such as `x -> ...`
+      abs(x -> x); is a lambda, which belongs in
+      aggregate(nums, 0, (a, x) -> a + l); the start is int, but the lambda gives bigint
+      aggregate(nums, 0, (a, A) -> 1); must differ
       tagz; there is no column `tagz`. Did you mean `tags`?
       who.aeg; there is no field `aeg`. Did you mean `age`?
       uper(s); there is no function `uper`. Did you mean `upper`?
@@ -66,6 +82,34 @@ class ExpressionCompilerTest {
     assertThatThrownBy(() -> SAMPLE.evaluate(expression))
         .isInstanceOf(SegueException.class)
         .hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"foo", "user", "to_xml", "make_time", "xpath_int", "hll_union"})
+  void anUnknownFunctionThatIsNearNoneGetsNoHint(String name) {
+    assertThatThrownBy(() -> SAMPLE.compile(name + "(nums, x -> x)"))
+        .hasMessage("there is no function `" + name + "`.");
+  }
+
+  @Test
+  void randomValuesDifferByRowAndByCallButAreNotDrawnTwice() {
+    assertThat(SAMPLE.evaluate("uuid()")).doesNotHaveDuplicates();
+    assertThat(SAMPLE.evaluate("array(rand(1))")).doesNotHaveDuplicates();
+    assertThat(SAMPLE.evaluate("size(array_distinct(transform(sequence(1, 9), x -> uuid())))"))
+        .containsOnly("9");
+    assertThat(SAMPLE.evaluate("exists(sequence(1, 500), x -> rand() between 0.6 and 0.4)"))
+        .containsOnly("false");
+  }
+
+  @Test
+  void aLambdaThatUsesALargeArrayRunsInParts() {
+    Table table =
+        Table.of(
+            "a array<int>",
+            "{\"a\": " + IntStream.range(0, 2000).boxed().toList() + "}",
+            "{\"a\": [5, 6]}");
+    assertThat(table.evaluate("transform(a, (x, i) -> a[size(a) - 1 - i]) = reverse(a)"))
+        .containsExactly("true", "true");
   }
 
   @Test

@@ -15,10 +15,14 @@ import java.util.stream.Collectors;
 public final class SchemaText {
   private SchemaText() {}
 
-  /** An inferred type as Spark spells it. Where nothing was known, it is text. */
+  /**
+   * An inferred type as Spark spells it. Where nothing was known, it is text, and a field that is
+   * an empty struct is left out.
+   */
   public static String of(DataType type) {
     if (type instanceof StructType struct) {
       return struct.fields().stream()
+          .filter(field -> !field.type().equals(StructType.EMPTY))
           .map(field -> Field.quote(field.name()) + ": " + of(field.type()))
           .collect(Collectors.joining(", ", "STRUCT<", ">"));
     } else if (type instanceof ArrayType array) {

@@ -10,6 +10,7 @@ import dev.segue.spi.expression.ExpressionParser;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.ArrayVector;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
@@ -51,7 +52,22 @@ class AggregationTest {
     "approx_count_distinct(s)",
     "min_of_max(ts, b)",
     "next_offsets(n, y, i)",
-    "max(i) filter (where b)"
+    "max(i) filter (where b)",
+    "try_sum(l)",
+    "bit_and(y)",
+    "bit_xor(l)",
+    "listagg(s, '-')",
+    "listagg(n) within group (order by y desc)",
+    "round(skewness(y), 6)",
+    "round(kurtosis(y), 6)",
+    "round(covar_samp(y, who.age), 6)",
+    "round(regr_intercept(y, who.age), 6)",
+    "round(regr_syy(y, who.age), 6)",
+    "regr_avgx(y, who.age)",
+    "percentile(d, array(0.1, 0.5))",
+    "mode(s)",
+    "approx_percentile(w / 10, 0.5)",
+    "approx_percentile(l, array(0, 0.4, 1))"
   };
 
   @Test
@@ -76,6 +92,54 @@ class AggregationTest {
           .containsExactlyElementsOf(
               whole.finish(all, all.length, keys).stream().map(Table::text).toList());
     }
+  }
+
+  @Test
+  void aLayoutIsEnoughToPassOverItsBytes() {
+    for (String call : EVERY_KIND) {
+      Aggregation aggregation = SAMPLE.aggregation(call);
+      Accumulators accumulators = aggregation.newAccumulators();
+      accumulators.add(SAMPLE.rows(), new int[5], 1);
+      ByteWriter out = new ByteWriter(0);
+      accumulators.write(0, out);
+      ByteReader in = new ByteReader(out.toByteArray());
+      StoredAggregate.of(aggregation.layout()).skip(in);
+      assertThat(in.hasMore()).as(call).isFalse();
+    }
+  }
+
+  @Test
+  void approximatePercentilesStayCloseAndSmallThroughManyMerges() {
+    int parts = 500;
+    int size = 1000;
+    Aggregation aggregation =
+        Table.of("x bigint").aggregation("approx_percentile(x, array(0, 0.01, 0.5, 0.99, 1), 200)");
+    Accumulators merged = aggregation.newAccumulators();
+    for (int part = 0; part < parts; part++) {
+      // A step that shares no factor with the count visits each value once.
+      long[] values =
+          LongStream.range(part * size, (part + 1L) * size)
+              .map(i -> i * 7919 % (parts * size))
+              .toArray();
+      Accumulators partial = aggregation.newAccumulators();
+      partial.add(
+          new Batch(List.of(new LongVector(Primitive.BIGINT, size, values, null)), size),
+          new int[size],
+          1);
+      move(partial, merged, 0);
+    }
+    long[] found =
+        ((LongVector) ((ArrayVector) merged.finish(new int[1], 1, ONE_KEY).get(0)).elements())
+            .values();
+    long error = parts * size / 200;
+    assertThat(found[0]).isZero();
+    assertThat(found[1]).isBetween(5000 - error, 5000 + error);
+    assertThat(found[2]).isBetween(250_000 - error, 250_000 + error);
+    assertThat(found[3]).isBetween(495_000 - error, 495_000 + error);
+    assertThat(found[4]).isEqualTo(499_999);
+    ByteWriter state = new ByteWriter(0);
+    merged.write(0, state);
+    assertThat(state.size()).isLessThan(4000);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.segue.api.Column;
 import dev.segue.api.Functions;
 import dev.segue.api.Schema;
+import dev.segue.api.TernaryOperator;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionParser;
 import java.lang.reflect.Method;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -28,7 +31,21 @@ class FunctionsTest {
   void everyFunctionOfTheCatalogHasAMethod() throws ReflectiveOperationException {
     Method find = catalogMethod("find", String.class);
     Set<Object> covered = new HashSet<>();
-    for (String operator : List.of("if", "in", "between", "and", "or", "div", "%", "case")) {
+    for (String operator :
+        List.of(
+            "if",
+            "in",
+            "between",
+            "and",
+            "or",
+            "div",
+            "%",
+            "case",
+            "int",
+            "like_any",
+            "like_all",
+            "percentile_cont",
+            "percentile_disc")) {
       covered.add(find.invoke(null, operator));
     }
     for (Method method : METHODS) {
@@ -37,6 +54,16 @@ class FunctionsTest {
     for (String name : catalog()) {
       assertThat(find.invoke(null, name)).as(name).isIn(covered);
     }
+  }
+
+  @Test
+  void aLambdasParametersHideNeitherColumnsNorOuterParameters() {
+    assertThat(
+            Functions.transform(
+                col("a"),
+                x -> Functions.filter(col("b"), (y, i) -> y.plus(i).gt(x.plus(col("X_1"))))))
+        .isEqualTo(
+            Functions.expr("transform(a, x_4 -> filter(b, (x_2, x_3) -> x_2 + x_3 > x_4 + X_1))"));
   }
 
   @Test
@@ -66,19 +93,19 @@ class FunctionsTest {
 
   private static Object example(Class<?> type) {
     Map<Class<?>, Object> examples =
-        Map.of(
-            String.class,
-            "a",
-            String[].class,
-            new String[] {"a"},
-            Column[].class,
-            new Column[] {col("a")},
-            boolean.class,
-            true,
-            double.class,
-            1.0,
-            Schema.class,
-            Schema.fromDDL("a int"));
+        Map.ofEntries(
+            Map.entry(String.class, "a"),
+            Map.entry(String[].class, new String[] {"a"}),
+            Map.entry(Column[].class, new Column[] {col("a")}),
+            Map.entry(boolean.class, true),
+            Map.entry(int.class, 1),
+            Map.entry(long.class, 1L),
+            Map.entry(double.class, 1.0),
+            Map.entry(Map.class, Map.of("a", "b")),
+            Map.entry(UnaryOperator.class, UnaryOperator.identity()),
+            Map.entry(BinaryOperator.class, (BinaryOperator<Column>) Column::minus),
+            Map.entry(TernaryOperator.class, (TernaryOperator<Column>) Column::between),
+            Map.entry(Schema.class, Schema.fromDDL("a int")));
     return examples.getOrDefault(type, col("a"));
   }
 

@@ -16,19 +16,19 @@ import dev.segue.expressions.kernel.ValueText;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.text.DatePatterns;
-import dev.segue.spi.text.Numbers;
 import dev.segue.spi.text.Timestamps;
 import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.BytesBuilder;
 import dev.segue.spi.vector.BytesVector;
-import dev.segue.spi.vector.LongBuilder;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.StructVector;
 import dev.segue.spi.vector.Values;
 import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.VectorBuilder;
 import dev.segue.spi.vector.Vectors;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -127,38 +127,33 @@ public final class CsvBuiltins {
     return columns.stream().map(column -> (BytesVector) column.build()).toList();
   }
 
-  /** Spark reads a whole number or a boolean more strictly here than in a cast. */
   private static Vector convert(BytesVector text, DataType type, @Nullable DatePatterns pattern) {
-    if (pattern == null && !type.isIntegral() && type != Primitive.BOOLEAN) {
-      return Casts.tryCast(text, type);
-    }
-    LongBuilder values = new LongBuilder(type, text.size());
+    VectorBuilder values = VectorBuilder.of(pattern == null ? Primitive.STRING : type, text.size());
     for (int row = 0; row < text.size(); row++) {
-      long value = text.isNull(row) ? Numbers.INVALID : stored(text.string(row), type, pattern);
-      if (value == Numbers.INVALID
-          && (text.isNull(row)
-              || type != Primitive.BIGINT
-              || !Numbers.isLong(text.data(), text.start(row), text.length(row)))) {
-        values.appendNull();
-      } else {
-        values.append(value);
-      }
+      String field = text.isNull(row) ? null : text.string(row);
+      values.appendValue(
+          field == null
+              ? null
+              : pattern != null ? time(field, type, pattern) : castable(field, type));
     }
-    return values.build();
+    return Casts.tryCast(values.build(), type);
   }
 
-  private static long stored(String text, DataType type, @Nullable DatePatterns pattern) {
-    if (pattern != null) {
-      return type == Primitive.DATE
-          ? pattern.parseDate(text)
-          : type == Primitive.TIMESTAMP ? pattern.parse(text) : pattern.parseLocal(text);
-    } else if (type == Primitive.BOOLEAN) {
-      return text.equalsIgnoreCase("true")
-          ? 1
-          : text.equalsIgnoreCase("false") ? 0 : Numbers.INVALID;
-    }
-    long value = Numbers.parseLong(text);
-    return Values.fits(type, value) ? value : Numbers.INVALID;
+  private static @Nullable Object time(String field, DataType type, DatePatterns pattern) {
+    long stored =
+        type == Primitive.DATE
+            ? pattern.parseDate(field)
+            : type == Primitive.TIMESTAMP ? pattern.parse(field) : pattern.parseLocal(field);
+    return stored == Timestamps.INVALID ? null : Values.box(type, stored);
+  }
+
+  /** Spark reads exact numbers and booleans more strictly here than in a cast. */
+  private static @Nullable String castable(String field, DataType type) {
+    boolean fits =
+        type == Primitive.BOOLEAN
+            ? field.equalsIgnoreCase("true") || field.equalsIgnoreCase("false")
+            : !type.isNumeric() || type.isFloating() || field.equals(field.trim());
+    return !fits ? null : type instanceof DecimalType ? field.replace(",", "") : field;
   }
 
   private static KernelNode write(CallSite call) {

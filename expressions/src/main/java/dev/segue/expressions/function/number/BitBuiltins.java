@@ -62,7 +62,7 @@ public final class BitBuiltins {
           define(
               "bit_count",
               "bit_count(a)",
-              "The number of bits that are set.",
+              "The number of bits that are set in it as a bigint.",
               "bit_count(7)",
               "3",
               BitBuiltins::count),
@@ -132,11 +132,9 @@ public final class BitBuiltins {
   private static KernelNode count(CallSite call) {
     KernelNode value =
         call.takes(1).type(0) == Primitive.BOOLEAN ? call.argument(0) : whole(call, 0);
-    int spare = Long.SIZE - width(value.type());
+
     return call.total(
-        Primitive.INT,
-        rows -> rows.eachLong(row -> Long.bitCount(rows.longs(0)[row] << spare)),
-        value);
+        Primitive.INT, rows -> rows.eachLong(row -> Long.bitCount(rows.longs(0)[row])), value);
   }
 
   private static KernelNode get(CallSite call) {

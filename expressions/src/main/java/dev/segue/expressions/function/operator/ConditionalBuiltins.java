@@ -223,7 +223,8 @@ public final class ConditionalBuiltins {
 
   private static KernelNode replaceNaN(CallSite call) {
     DataType type =
-        call.takes(2).type(0) == Primitive.FLOAT && call.type(1) == Primitive.FLOAT
+        call.takes(2).type(0) == Primitive.FLOAT
+                && (call.type(1) == Primitive.FLOAT || call.type(1) == Primitive.VOID)
             ? Primitive.FLOAT
             : Primitive.DOUBLE;
     return call.sharing(

@@ -75,7 +75,7 @@ public final class Regex {
 
   /** Where the first match starts, from 1; or 0. */
   long position(KernelCall rows, int row) {
-    return find(rows, row) ? matcher.start() + 1L : 0;
+    return find(rows, row) ? subject.subSequence(0, matcher.start()).codePoints().count() + 1 : 0;
   }
 
   /** Writes the first match. The result is null if there is none, or it is empty. */

@@ -93,7 +93,7 @@ public final class SpellingBuiltins {
               call ->
                   call.boxed(
                       Primitive.DOUBLE,
-                      (rows, row) -> similarity(characters(rows, 0, row), characters(rows, 1, row)),
+                      SpellingBuiltins::similarity,
                       call.arguments(STRING, STRING))),
           define(
               "soundex",
@@ -177,19 +177,17 @@ public final class SpellingBuiltins {
         });
   }
 
-  /**
-   * One of two strings that are to be compared, which takes time by the product of their lengths.
-   */
-  private static int[] characters(KernelCall rows, int argument, int row) {
+  /** Comparing two strings takes time by the product of their lengths. */
+  private static void checkSteps(KernelCall rows, int row) {
     if ((long) rows.bytes(0).length(row) * rows.bytes(1).length(row) > MOST_STEPS) {
       rows.fail(row, "the product of their lengths passes the limit of " + MOST_STEPS);
     }
-    return rows.string(argument, row).codePoints().toArray();
   }
 
   private static long edits(KernelCall rows, int row) {
-    int[] a = characters(rows, 0, row);
-    int[] b = characters(rows, 1, row);
+    checkSteps(rows, row);
+    int[] a = rows.string(0, row).codePoints().toArray();
+    int[] b = rows.string(1, row).codePoints().toArray();
     int[] costs = Vectors.range(0, b.length + 1);
     for (int character : a) {
       int diagonal = costs[0]++;
@@ -203,7 +201,11 @@ public final class SpellingBuiltins {
     return costs[b.length] > rows.integer(2, row) ? -1 : costs[b.length];
   }
 
-  private static double similarity(int[] a, int[] b) {
+  /** As in Spark, it compares the units of UTF-16, and a shared prefix always counts. */
+  private static double similarity(KernelCall rows, int row) {
+    checkSteps(rows, row);
+    int[] a = rows.string(0, row).chars().toArray();
+    int[] b = rows.string(1, row).chars().toArray();
     if (Arrays.equals(a, b)) {
       return 1;
     }
@@ -227,7 +229,7 @@ public final class SpellingBuiltins {
     long swaps = IntStream.range(0, count).filter(i -> matched[i] != b[places[i]]).count();
     double matches = count;
     double jaro = (matches / a.length + matches / b.length + (matches - swaps / 2.0) / matches) / 3;
-    return jaro < 0.7 ? jaro : jaro + Math.min(4, Arrays.mismatch(a, b)) * 0.1 * (1 - jaro);
+    return jaro + Math.min(4, Arrays.mismatch(a, b)) * 0.1 * (1 - jaro);
   }
 
   private static String soundex(String name) {

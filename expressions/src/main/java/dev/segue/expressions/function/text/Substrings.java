@@ -74,6 +74,31 @@ final class Substrings {
         });
   }
 
+  /** {@code instr}, with a start and the number of the occurrence. */
+  static long occurrence(KernelCall rows, int row) {
+    BytesVector text = rows.bytes(0);
+    BytesVector search = rows.bytes(1);
+    int start = rows.integer(2, row);
+    int left = rows.integer(3, row);
+    long first = start > 0 ? start - 1L : (long) length(text, row) + start;
+    if (left < 1) {
+      return rows.fail(row, "the occurrence must be 1 or more");
+    }
+    if (start == 0 || search.length(row) == 0) {
+      return start == 0 ? 0 : 1;
+    }
+    int last = Utf8Ranges.end(text, row) - search.length(row);
+    int from = first < 0 ? -1 : skip(text, row, text.start(row), first);
+    for (int i = start > 0 ? from : Math.min(from, last);
+        i >= text.start(row) && i <= last;
+        i += Integer.signum(start)) {
+      if (Utf8Ranges.matchesAt(text.data(), i, search, row) && --left == 0) {
+        return 1L + Utf8Ranges.countCodePoints(text.data(), text.start(row), i);
+      }
+    }
+    return 0;
+  }
+
   static Vector overlay(KernelCall rows) {
     BytesVector text = rows.bytes(0);
     return rows.eachText(

@@ -150,13 +150,21 @@ public final class TextBuiltins {
                       call.arguments(STRING, STRING, Primitive.INT))),
           define(
               "instr",
-              "instr(s, search)",
-              "The position of the first occurrence, or 0.",
+              "instr(s, search[, start[, n]])",
+              "The position of the first or nth occurrence, or 0. A negative start searches back from the end.",
               "instr('stream', 'ea')",
               "4",
               call ->
-                  call.total(
-                      Primitive.INT, TextBuiltins::position, call.arguments(STRING, STRING))),
+                  call.takes(2, 4).size() == 2
+                      ? call.total(
+                          Primitive.INT, TextBuiltins::position, call.arguments(STRING, STRING))
+                      : call.exact(
+                          Primitive.INT,
+                          Substrings::occurrence,
+                          call.argument(0, STRING),
+                          call.argument(1, STRING),
+                          call.argument(2, Primitive.INT),
+                          call.argumentOr(3, Primitive.INT, 1))),
           define(
               "contains",
               "contains(s, search)",
