@@ -1,4 +1,4 @@
-from: {parquet: {path: "${env:BENCHMARK_FILES}"}}
-to: {parquet: {path: "${env:BENCHMARK_TABLE}"}}
+from: {jdbc: {url: "${env:BENCHMARK_URL}", table: events}}
+to: {parquet: {path: out}}
 checkpoint: checkpoint
 trigger: availableNow

@@ -48,8 +48,14 @@ final class PostgresCopy {
               measure(run, "\\copy events TO " + Database.quote(file) + " CSV");
               requireAllRows("read_csv(" + Database.quote(file) + ", header = false)", "column0");
             }),
-        Trial.of(
-            BenchmarkEngine.SEGUE,
+        Trial.segue(
+            "jdbc",
+            run -> {
+              measure(run, "table");
+              requireAllRows(run.output(), "id");
+            }),
+        Trial.segue(
+            "postgres and changelog",
             run -> {
               measure(run, "snapshot");
               query("SELECT pg_drop_replication_slot('benchmark')");

@@ -61,6 +61,19 @@ class JdbcSourceTest extends DatabaseTestBase {
   }
 
   @Test
+  void aColumnThatChangesItsTypeBetweenTwoBatchesIsNotMisread() {
+    db.execute(
+        """
+    CREATE TABLE t (id int PRIMARY KEY, v int); INSERT INTO t VALUES (1, 1), (2, 2);
+    CREATE TABLE copy (id int, v int);
+    CREATE FUNCTION widen() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN ALTER TABLE t ALTER v TYPE bigint; RETURN NULL; END';
+    CREATE TRIGGER widen AFTER INSERT ON copy EXECUTE FUNCTION widen()""");
+    assertThatThrownBy(() -> run("from: {jdbc: {DB, table: t, maxRowsPerTrigger: 1}}" + TO_COPY))
+        .hasMessageContainingAll("`v` of public.t", "changed its type");
+    assertThat(db.rows("TABLE copy")).containsExactly("1|1");
+  }
+
+  @Test
   void noRowOfAHistoryIsLate() throws Exception {
     db.execute(
         "CREATE TABLE t (id int PRIMARY KEY, ts timestamptz); INSERT INTO t SELECT i, '2025-01-01Z'::timestamptz - i * interval '1 day' FROM generate_series(1, 20) i");

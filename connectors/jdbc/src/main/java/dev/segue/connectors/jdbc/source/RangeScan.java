@@ -160,6 +160,7 @@ public final class RangeScan {
   /** Moves past the planned splits. */
   public void advance(List<Node> results) {
     connection.rollback();
+    relation.requireUnchanged(connection);
     long rows = 0;
     long bytes = 0;
     for (Node result : results) {

@@ -90,6 +90,16 @@ public record Relation(
     return new TableReader(database, label(), from, table != null, read, projection, snapshot);
   }
 
+  /** Throws if a column is no longer of its type, since its bytes would then have been misread. */
+  void requireUnchanged(SqlConnection connection) {
+    List<SqlColumn> now = SqlColumn.describe(connection, from);
+    for (SqlColumn column : columns) {
+      if (!now.contains(column)) {
+        throw changed(label(), column.name(), "has been dropped, or has changed its type");
+      }
+    }
+  }
+
   /** The error for a column that is no longer what the query has read. */
   public static SegueException changed(String table, String column, String how) {
     return new SegueException("the column `" + column + "` of " + table + " " + how + ".")
