@@ -69,8 +69,9 @@ class KeyedStateTest {
         .runAll()
         .expect(silent);
 
-    Dataset pings = segue.readStream().schema("device string, ts timestamp").csv(folder + "/pings");
-    Dataset alerts =
+    Dataset<Row> pings =
+        segue.readStream().schema("device string, ts timestamp").csv(folder + "/pings");
+    Dataset<Row> alerts =
         pings
             .withWatermark("ts", "1 minute")
             .groupBy("device")

@@ -33,7 +33,7 @@ class LookingBackTest {
     Row alert = row("a", "2025-01-01T09:50:00Z", 200, 1100, "2025-01-01T09:20:00Z");
     finish("spending", "card string, ts timestamp, amount int, spent bigint, previous timestamp")
         .expect(alert);
-    Dataset payments =
+    Dataset<Row> payments =
         segue
             .readStream()
             .schema("card string, ts timestamp, amount int")

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.segue.api.Dataset;
 import dev.segue.api.Loop;
 import dev.segue.api.OutputMode;
+import dev.segue.api.Row;
 import dev.segue.api.Session;
 import dev.segue.api.StreamingQuery;
 import dev.segue.api.Trigger;
@@ -81,7 +82,7 @@ class ManualSamplesTest {
   void readsATopic() {
     String topic = KAFKA.createTopic("clicks", 1);
     KAFKA.send(topic, 0, "{\"page\": \"home\"}");
-    Dataset clicks =
+    Dataset<Row> clicks =
         segue
             .readStream()
             .format("kafka")
@@ -96,7 +97,7 @@ class ManualSamplesTest {
   @Test
   void columns() {
     segue.udf().register("withTax", (Double net) -> net * 1.2, "double");
-    Dataset totals =
+    Dataset<Row> totals =
         orders
             .filter(col("amount").gt(variable("least")))
             .withColumn("gross", expr("withTax(amount)"))
@@ -127,14 +128,14 @@ class ManualSamplesTest {
             .var("i", 0)
             .update("i", "$i + 1")
             .repeatWhile("$i < 3");
-    Dataset rounds = orders.loop(sweep);
+    Dataset<Row> rounds = orders.loop(sweep);
     harness(rounds.select("id", "round")).runAll().expect(row(1, 0), row(1, 1));
   }
 
   @Test
   void operators() {
-    Dataset doubled = orders.operator(Scale.class, new Scale.Properties(2));
-    Dataset bound = orders.operator(Scale.class, Map.of("factor", variable("batchId")));
+    Dataset<Row> doubled = orders.operator(Scale.class, new Scale.Properties(2));
+    Dataset<Row> bound = orders.operator(Scale.class, Map.of("factor", variable("batchId")));
     harness(doubled.select("amount")).runAll().expect(row(60), row(-10));
     harness(bound.filter("id = 1").select("amount")).runAll().expect(row(0));
   }

@@ -52,13 +52,13 @@ class UnansweredTest {
   @Test
   void bothInputsNeedAWatermark() {
     try (Session segue = Session.builder().build()) {
-      Dataset orders = MemoryStream.create(segue, COLUMNS).withWatermark("ts", "1 hour");
+      Dataset<Row> orders = MemoryStream.create(segue, COLUMNS).withWatermark("ts", "1 hour");
       harness(unpaid(orders, MemoryStream.create(segue, COLUMNS)))
           .expectFailure("unanswered", "`watermark`");
     }
   }
 
-  private static Dataset unpaid(Dataset orders, Dataset payments) {
+  private static Dataset<Row> unpaid(Dataset<Row> orders, Dataset<Row> payments) {
     return orders.step("unanswered", payments, Map.of("key", "id", "within", "10 minutes"));
   }
 

@@ -114,7 +114,7 @@ class ChangesTest extends SessionTestBase {
   @Test
   void aJoinWithTwoMatchesForAKeyStopsTheQuery() {
     MemoryStream rows = stream("id int, v int");
-    Dataset table =
+    Dataset<Row> table =
         segue.read().json(write("table/a.json", "{\"v\": 1, \"x\": 1}", "{\"v\": 1, \"x\": 2}"));
     harness(rows.latest(BY_ID).join(table, "v"))
         .add(rows, row(7, 1))
@@ -151,10 +151,10 @@ class ChangesTest extends SessionTestBase {
 
   @Test
   void whatCannotTakeChangesNamesTheWayOut() {
-    Dataset changes = stream("id int, v int, ts timestamp").latest(BY_ID);
-    Dataset plain = stream("id int, v int, ts timestamp");
+    Dataset<Row> changes = stream("id int, v int, ts timestamp").latest(BY_ID);
+    Dataset<Row> plain = stream("id int, v int, ts timestamp");
 
-    for (Dataset refused :
+    for (Dataset<Row> refused :
         List.of(
             changes.dropDuplicates("id"),
             changes.top(1, "v"),

@@ -52,7 +52,7 @@ class ColumnPruningTest extends SessionTestBase {
   @Test
   void aStarLeavesOutTheHiddenColumns() {
     write("in/a.json", "{\"id\": 1, \"k\": \"a\"}", "{\"id\": 2, \"k\": \"a\"}");
-    Dataset files = segue.readStream().schema("id int, k string").json(path("in"));
+    Dataset<Row> files = segue.readStream().schema("id int, k string").json(path("in"));
     assertThat(collect(files.filter("_file is not null").selectExpr("concat_ws('-', *)")))
         .containsExactly(row("1-a"), row("2-a"));
     harness(files.agg(expr("count(distinct *)"), expr("to_json(max(struct(*)))")))
@@ -63,14 +63,14 @@ class ColumnPruningTest extends SessionTestBase {
 
   @Test
   void anExportReadsWhatItsStarStandsFor() {
-    Dataset history =
+    Dataset<Row> history =
         stream("a int, b int").addData(row(1, 2)).export("last", "to_json(max(struct(*)))");
-    Dataset live = stream("a int, b int").addData(row(3, 4));
+    Dataset<Row> live = stream("a int, b int").addData(row(3, 4));
     assertThat(collect(history.followedBy(live.filter("$last = '{\"a\":1,\"b\":2}'")).select("a")))
         .containsExactly(row(1), row(3));
   }
 
-  private List<Row> run(int seed, UnaryOperator<Dataset> first) {
+  private List<Row> run(int seed, UnaryOperator<Dataset<Row>> first) {
     Random random = new Random(seed);
     MemoryStream source = stream("a int, b int, c string, s struct<x: int, y: string>");
     for (int i = 0; i < 20; i++) {
@@ -81,7 +81,7 @@ class ColumnPruningTest extends SessionTestBase {
               "c" + random.nextInt(3),
               row(random.nextInt(9), "y" + random.nextInt(3))));
     }
-    Dataset plan = first.apply(source);
+    Dataset<Row> plan = first.apply(source);
     for (int steps = random.nextInt(3); steps > 0; steps--) {
       plan = step(plan, random);
     }
@@ -109,7 +109,7 @@ class ColumnPruningTest extends SessionTestBase {
   }
 
   /** A step that keeps the columns' names and types, and some rows. */
-  private static Dataset step(Dataset plan, Random random) {
+  private static Dataset<Row> step(Dataset<Row> plan, Random random) {
     String value = value(random);
     return switch (random.nextInt(8)) {
       case 0 -> plan.filter(condition(random));

@@ -23,6 +23,7 @@ import dev.segue.api.Column;
 import dev.segue.api.Dataset;
 import dev.segue.api.Loop;
 import dev.segue.api.OutputMode;
+import dev.segue.api.Row;
 import dev.segue.api.Session;
 import dev.segue.testkit.MemoryStream;
 import java.time.Duration;
@@ -55,7 +56,7 @@ class DatasetTest extends SessionTestBase {
 
   @Test
   void aggregatesTakeSparksNames() {
-    Dataset totals =
+    Dataset<Row> totals =
         orders
             .groupBy(col("country").isNull().as("unknown"))
             .agg(
@@ -69,7 +70,7 @@ class DatasetTest extends SessionTestBase {
 
   @Test
   void aJoinReadsAStaticTable() {
-    Dataset names =
+    Dataset<Row> names =
         segue.read().csv(write("names.csv", "code,name", "DE,Germany")).rename("code", "country");
     harness(orders.join(names, "country", "left_outer").select("id", "name"))
         .runAll()
@@ -230,7 +231,7 @@ class DatasetTest extends SessionTestBase {
 
   @Test
   void buildingReadsNothing() {
-    Dataset missing = segue.readStream().parquet(path("missing")).filter("id > 0");
+    Dataset<Row> missing = segue.readStream().parquet(path("missing")).filter("id > 0");
     assertThatThrownBy(missing::schema)
         .isInstanceOf(AnalysisException.class)
         .hasMessageContaining("missing");

@@ -187,7 +187,7 @@ class EventTimeTest extends SessionTestBase {
     }
   }
 
-  private Dataset counts(Dataset files) {
+  private Dataset<Row> counts(Dataset<Row> files) {
     return files
         .followedBy(live)
         .withWatermark("ts", "1 minute")
@@ -197,7 +197,7 @@ class EventTimeTest extends SessionTestBase {
         .select("window.start", "count");
   }
 
-  private Dataset files(int rowsPerBatch) {
+  private Dataset<Row> files(int rowsPerBatch) {
     return segue
         .readStream()
         .schema("id int, ts timestamp")

@@ -88,7 +88,7 @@ class KeyedOperatorTest extends SessionTestBase {
   private static final String OUTPUT = "k string, what string";
 
   private final MemoryStream input = stream("k string, ts timestamp, what string");
-  private final Dataset timed = input.withWatermark("ts", "0 seconds");
+  private final Dataset<Row> timed = input.withWatermark("ts", "0 seconds");
 
   enum Language {
     JAVA,
@@ -294,7 +294,7 @@ class KeyedOperatorTest extends SessionTestBase {
         .hasMessageContaining("a variable cannot set `order`");
     assertThatThrownBy(script(language, input.drop("k"), Map.of())::schema)
         .hasMessageContainingAll("groupBy", "no column `k`");
-    Dataset unkeyed =
+    Dataset<Row> unkeyed =
         language == Language.JAVA
             ? input.operator(Script.class)
             : input.python(write("ops.py", PYTHON), "Script");
@@ -389,7 +389,8 @@ class KeyedOperatorTest extends SessionTestBase {
         .containsExactly(row("a b c"));
   }
 
-  private Dataset script(Language language, Dataset rows, Map<String, String> properties) {
+  private Dataset<Row> script(
+      Language language, Dataset<Row> rows, Map<String, String> properties) {
     if (language == Language.JAVA) {
       return rows.groupBy("k").operator(Script.class, properties);
     }
@@ -398,7 +399,7 @@ class KeyedOperatorTest extends SessionTestBase {
     return rows.groupBy("k").python(write("ops.py", PYTHON), "Script", all);
   }
 
-  private Dataset declaring(String... state) {
+  private Dataset<Row> declaring(String... state) {
     return input.groupBy("k").operator(Declares.class, Map.of("state", state));
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.api.Dataset;
 import dev.segue.api.Loop;
+import dev.segue.api.Row;
 import dev.segue.testkit.Harness;
 import dev.segue.testkit.KafkaBroker;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -18,7 +19,7 @@ class LoopIntegrationTest extends SessionTestBase {
   @RegisterExtension static final KafkaBroker KAFKA = KafkaBroker.shared();
 
   private final String topic = KAFKA.createTopic("amounts", 1);
-  private final Dataset amounts =
+  private final Dataset<Row> amounts =
       segue
           .readStream()
           .format("kafka")
@@ -43,7 +44,7 @@ class LoopIntegrationTest extends SessionTestBase {
   @Test
   void aCarriedVariableSurvivesACrashBeforeTheCommit() {
     AtomicBoolean crashing = new AtomicBoolean();
-    Dataset records =
+    Dataset<Row> records =
         amounts
             .loop(
                 Loop.over(rows -> rows.filter("amount > $best"))

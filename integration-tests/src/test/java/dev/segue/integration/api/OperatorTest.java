@@ -158,7 +158,7 @@ class OperatorTest extends SessionTestBase {
 
   @Test
   void hiddenColumnsPassThrough() {
-    Dataset files =
+    Dataset<Row> files =
         segue.readStream().json(write("in/1.json", "{\"amount\": 1}", "{\"amount\": 5}"));
     harness(files.operator(Stamp.class).select(col("_file").endsWith("1.json")))
         .runAll()

@@ -14,6 +14,7 @@ import dev.segue.api.DataStreamReader;
 import dev.segue.api.DataStreamWriter;
 import dev.segue.api.Dataset;
 import dev.segue.api.OutputMode;
+import dev.segue.api.Row;
 import dev.segue.api.SeamReport;
 import dev.segue.api.Session;
 import dev.segue.api.StreamingQuery;
@@ -41,7 +42,7 @@ class QueryTest extends SessionTestBase {
   @Test
   void foreachBatchGetsAFailedBatchAgainWithTheSameIdAndRows() {
     List<String> seen = new ArrayList<>();
-    DataStreamWriter writer =
+    DataStreamWriter<Row> writer =
         input
             .writeStream()
             .option("checkpointLocation", path("checkpoint"))
@@ -166,7 +167,7 @@ class QueryTest extends SessionTestBase {
 
   @Test
   void aMemoryTableGrowsOverRestartsAndStartsAnewWithoutACheckpoint() {
-    DataStreamWriter durable =
+    DataStreamWriter<Row> durable =
         toMemory(input, "ids")
             .option("checkpointLocation", path("checkpoint"))
             .trigger(Trigger.availableNow());
@@ -248,7 +249,7 @@ class QueryTest extends SessionTestBase {
   void anExportMayNameTheTopic(String option, String export) {
     String topic = KAFKA.createTopic("named", 1);
     KAFKA.send(topic, 0, "{\"name\": \"live\"}");
-    Dataset first = stream("name string").addData(row(topic)).export("next", export);
+    Dataset<Row> first = stream("name string").addData(row(topic)).export("next", export);
 
     harness(first.followedBy(kafka().option(option, "$next").load()))
         .runAll()
@@ -257,14 +258,14 @@ class QueryTest extends SessionTestBase {
 
   @Test
   void whatGivesTheColumnsCannotWaitForAnExport() {
-    Dataset first = input.export("next", max("id").cast("string"));
-    Dataset bare =
+    Dataset<Row> first = input.export("next", max("id").cast("string"));
+    Dataset<Row> bare =
         kafka()
             .option("topic", "orders")
             .option("format", "avro")
             .option("avroSchema", "$next")
             .load();
-    Dataset framed =
+    Dataset<Row> framed =
         kafka()
             .option("topic", "$next")
             .option("format", "avro")
@@ -295,11 +296,11 @@ class QueryTest extends SessionTestBase {
     return segue.readStream().format("kafka").option("bootstrapServers", KAFKA.bootstrapServers());
   }
 
-  private static DataStreamWriter toMemory(Dataset stream, String name) {
+  private static DataStreamWriter<Row> toMemory(Dataset<Row> stream, String name) {
     return stream.writeStream().format("memory").queryName(name);
   }
 
-  private static void refused(DataStreamWriter writer, String text) {
+  private static void refused(DataStreamWriter<Row> writer, String text) {
     assertThatThrownBy(writer::start)
         .isInstanceOf(AnalysisException.class)
         .hasMessageContaining(text);

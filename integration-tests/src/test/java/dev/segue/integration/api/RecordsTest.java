@@ -133,7 +133,7 @@ class RecordsTest extends SessionTestBase {
     for (int file = 0; file < 4; file++) {
       write("in/" + file + ".json", "{\"minute\": " + (100 - 20 * file) + "}");
     }
-    Dataset timed =
+    Dataset<Row> timed =
         segue
             .readStream()
             .option("maxFilesPerTrigger", 1)

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import dev.segue.api.SequenceProgress;
 import dev.segue.api.SourceProgress;
 import dev.segue.api.Trigger;
@@ -28,7 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SequenceTest extends SessionTestBase {
   private final MemoryStream history = stream("id int");
   private final MemoryStream live = stream("id int");
-  private final Dataset both = history.name("history").followedBy(live.name("live"));
+  private final Dataset<Row> both = history.name("history").followedBy(live.name("live"));
 
   @Test
   void readsOneChildAtATimeAndShowsTheOthersAsIdle() {
@@ -276,7 +277,7 @@ class SequenceTest extends SessionTestBase {
   @Test
   void aChildWhosePathIsAnExportMustDeclareOrInheritItsColumns() {
     write("day-2/1.json", "{\"id\": 7}");
-    Dataset first =
+    Dataset<Row> first =
         history.addData(row(2)).export("next", concat(lit(path("day-")), max("id").cast("string")));
 
     harness(first.followedBy(segue.readStream().parquet("$next").name("later")))

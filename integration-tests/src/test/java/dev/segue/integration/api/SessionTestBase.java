@@ -52,7 +52,7 @@ abstract class SessionTestBase {
   }
 
   /** All that a stream gives for what is available now. */
-  static List<Row> collect(Dataset stream) {
+  static List<Row> collect(Dataset<Row> stream) {
     try (Harness harness = harness(stream)) {
       return harness.runAll().output();
     }

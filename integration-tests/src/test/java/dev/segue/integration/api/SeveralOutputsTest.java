@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.segue.api.DataStreamWriter;
 import dev.segue.api.Dataset;
 import dev.segue.api.MultiOutputWriter;
+import dev.segue.api.Row;
 import dev.segue.api.StreamingQuery;
 import dev.segue.api.Trigger;
 import java.util.ArrayList;
@@ -40,7 +41,7 @@ class SeveralOutputsTest extends SessionTestBase {
   void anOutputThatFailsGetsItsBatchAgainAndTheOtherDoesNot() {
     write("in/1.json", "{\"id\": 1}");
     List<String> calls = new ArrayList<>();
-    Dataset rows = segue.readStream().schema("id int").json(path("in"));
+    Dataset<Row> rows = segue.readStream().schema("id int").json(path("in"));
     MultiOutputWriter outputs =
         segue
             .writeStreams()
@@ -66,14 +67,14 @@ class SeveralOutputsTest extends SessionTestBase {
 
   @Test
   void whatAllOutputsShareIsRefusedOnOne() {
-    DataStreamWriter writer =
+    DataStreamWriter<Row> writer =
         stream("id int").writeStream().format("console").trigger(Trigger.availableNow());
     assertThatThrownBy(() -> segue.writeStreams().output("shown", writer).start())
         .hasMessageContaining("set them after `writeStreams()`");
   }
 
   private StreamingQuery run(boolean hasBoth) {
-    Dataset unique =
+    Dataset<Row> unique =
         segue
             .readStream()
             .schema("id int")

@@ -128,7 +128,7 @@ class SqlTest extends SessionTestBase {
 
   @Test
   void aViewThatTheRestOfTheProgramUsesTooIsReadOnce() {
-    Dataset named =
+    Dataset<Row> named =
         segue.readStream().schema("id int").json(write("in/a.json", "{\"id\": 1}")).name("ids");
     named.createOrReplaceTempView("ids");
     assertThat(collect(segue.sql("select id + 1 as id from ids").union(named)))
@@ -161,7 +161,7 @@ class SqlTest extends SessionTestBase {
 
   @Test
   void aWindowsStartKeepsTheKeyOfItsChanges() {
-    Dataset counts =
+    Dataset<Row> counts =
         segue.sql(
             "select window.start as since, count(*) as n from "
                 + "orders watermark ts delay of interval 1 day"

@@ -27,12 +27,12 @@ class StreamJoinTest extends SessionTestBase {
 
   private final MemoryStream orders = stream("id int, ts timestamp, amount int");
   private final MemoryStream payments = stream("id int, paid timestamp, amount int");
-  private final Dataset o = orders.withWatermark("ts", "0 seconds").alias("o");
-  private final Dataset p = payments.withWatermark("paid", "0 seconds").alias("p");
+  private final Dataset<Row> o = orders.withWatermark("ts", "0 seconds").alias("o");
+  private final Dataset<Row> p = payments.withWatermark("paid", "0 seconds").alias("p");
 
   @Test
   void anAliasQualifiesColumnsInTheConditionAndInLaterSteps() {
-    Dataset joined = o.join(p, expr("o.id = p.id and p." + WITHIN), "left_outer");
+    Dataset<Row> joined = o.join(p, expr("o.id = p.id and p." + WITHIN), "left_outer");
     assertThat(joined.columns())
         .containsExactly("o.id", "ts", "o.amount", "p.id", "paid", "p.amount");
     assertThat(joined.select("o.*", "p.paid").columns())
@@ -60,7 +60,7 @@ class StreamJoinTest extends SessionTestBase {
 
   @Test
   void aliasesLastThroughASecondJoinATableAndAnAggregate() {
-    Dataset names =
+    Dataset<Row> names =
         segue
             .read()
             .schema("id int, name string")
@@ -117,7 +117,7 @@ class StreamJoinTest extends SessionTestBase {
 
   @Test
   void aWindowsStartAndEndBoundBothSides() {
-    Dataset totals =
+    Dataset<Row> totals =
         p.groupBy(window(col("paid"), "10 minutes"), col("id")).agg(expr("sum(amount) as total"));
     harness(
             o.join(totals, List.of("id"), expr("ts >= window.start and ts < window.end"), "full")
@@ -135,7 +135,7 @@ class StreamJoinTest extends SessionTestBase {
 
   @Test
   void aWindowAfterTheJoinWaitsForRowsThatAColumnKeeps() {
-    Dataset counts =
+    Dataset<Row> counts =
         o.join(
                 p,
                 List.of("id"),
@@ -192,7 +192,7 @@ class StreamJoinTest extends SessionTestBase {
 
   @Test
   void aJobMayComeToNeedFewerColumnsButNotMoreOrAnotherBound() {
-    Dataset joined = o.join(p, List.of("id"), expr(WITHIN), "inner");
+    Dataset<Row> joined = o.join(p, List.of("id"), expr(WITHIN), "inner");
     try (Harness harness = harness(joined.select("id", "o.amount"))) {
       harness
           .add(orders, row(1, at(0), 30))
@@ -202,7 +202,7 @@ class StreamJoinTest extends SessionTestBase {
           .runAll()
           .expect(row(1, 0));
       harness.restart(joined.select("id", "p.amount")).expectFailure("`amount` of the right side");
-      Dataset longer = o.join(p, List.of("id"), expr(WITHIN.replace("10", "11")), "inner");
+      Dataset<Row> longer = o.join(p, List.of("id"), expr(WITHIN.replace("10", "11")), "inner");
       harness.restart(longer.select("id", "o.amount")).expectFailure("this step has changed");
     }
   }
@@ -218,7 +218,7 @@ class StreamJoinTest extends SessionTestBase {
         .hasMessageContainingAll("`amount`", "`alias`");
   }
 
-  private Dataset join(String condition, String how) {
+  private Dataset<Row> join(String condition, String how) {
     return o.join(p, List.of("id"), expr(condition), how).select("id", "paid");
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.api.Dataset;
 import dev.segue.api.OutputMode;
+import dev.segue.api.Row;
 import dev.segue.api.Trigger;
 import dev.segue.testkit.MemoryStream;
 import java.time.Duration;
@@ -28,7 +29,7 @@ class TimeTypesTest extends SessionTestBase {
   @Test
   void fieldsSurviveColumnsAndState() {
     MemoryStream dates = stream("a date, b date");
-    Dataset totals =
+    Dataset<Row> totals =
         dates
             .withColumn("gap", expr("a - b"))
             .agg(expr("sum(gap) as total"), expr("max(a) as last"))
@@ -54,12 +55,12 @@ class TimeTypesTest extends SessionTestBase {
 
   @Test
   void parquetStatesTheTypesAtAnyDepth() {
-    Dataset written =
+    Dataset<Row> written =
         stream(COLUMNS)
             .addData(row(Duration.ofDays(3), Period.ofYears(1), MORNING))
             .selectExpr("*", "array(struct(*)) as nested", "map(gap, term) as terms");
     save(written, "parquet");
-    Dataset read = segue.readStream().parquet(path("out"));
+    Dataset<Row> read = segue.readStream().parquet(path("out"));
     assertThat(read.schema().toDDL()).isEqualTo(written.schema().toDDL());
     assertThat(collect(read)).isEqualTo(collect(written));
     assertThat(collect(segue.readStream().schema("gap bigint, t timestamp").parquet(path("out"))))
@@ -96,7 +97,7 @@ class TimeTypesTest extends SessionTestBase {
   @Test
   void windowsOverLocalTimesAreLocal() {
     MemoryStream stays = MemoryStream.create(segue, Stay.class);
-    Dataset counts =
+    Dataset<Row> counts =
         stays
             .withWatermark("t", "1 minute")
             .groupBy(expr("window(t, '1 hour')"))
@@ -111,7 +112,7 @@ class TimeTypesTest extends SessionTestBase {
   @Test
   void aWatermarkPassesThroughARecordsLocalTime() {
     record Visit(LocalDateTime t) {}
-    Dataset visits =
+    Dataset<Row> visits =
         stream("t timestamp")
             .addData(row(at(0)), row(at(120)))
             .withWatermark("t", "1 minute")
@@ -124,7 +125,8 @@ class TimeTypesTest extends SessionTestBase {
 
   @Test
   void recordsHoldThem() {
-    Dataset stays = stream(COLUMNS).addData(row(Duration.ofDays(3), Period.ofMonths(14), MORNING));
+    Dataset<Row> stays =
+        stream(COLUMNS).addData(row(Duration.ofDays(3), Period.ofMonths(14), MORNING));
     assertThat(collect(stays.as(Stay.class).map(stay -> stay, Stay.class).toDF()))
         .containsExactly(row(MORNING, Period.of(1, 2, 0), Duration.ofDays(3)));
   }
@@ -148,7 +150,7 @@ class TimeTypesTest extends SessionTestBase {
         .containsExactly(row(Duration.ofDays(6), Period.ofYears(1), MORNING.plusDays(1)));
   }
 
-  private void save(Dataset rows, String format) {
+  private void save(Dataset<Row> rows, String format) {
     rows.writeStream()
         .format(format)
         .option("checkpointLocation", path("checkpoint"))

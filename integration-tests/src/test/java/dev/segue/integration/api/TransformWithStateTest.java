@@ -166,7 +166,7 @@ class TransformWithStateTest extends SessionTestBase {
 
   @Test
   void aNamedColumnIsTheEventTimeOfLaterSteps() {
-    Dataset timed =
+    Dataset<Row> timed =
         input.rename("ts", "sent").withColumn("ts", col("sent")).withWatermark("sent", "0 seconds");
     harness(
             byItemLength(timed)
@@ -238,14 +238,14 @@ class TransformWithStateTest extends SessionTestBase {
     }
   }
 
-  private Dataset recent(TimeMode mode) {
+  private Dataset<Row> recent(TimeMode mode) {
     return input
         .groupByKey(row -> row.getString("k"), Encoders.STRING())
         .transformWithState(new Recent(), mode, OutputMode.Update(), Encoders.STRING())
         .toDF();
   }
 
-  private Dataset reminders(TimeMode mode) {
+  private Dataset<Row> reminders(TimeMode mode) {
     return byItemLength(input)
         .transformWithState(
             new Reminder(), mode, OutputMode.Append(), Encoders.record(Purchase.class))
@@ -253,7 +253,7 @@ class TransformWithStateTest extends SessionTestBase {
   }
 
   private static KeyValueGroupedDataset<Tuple2<String, Integer>, Purchase> byItemLength(
-      Dataset rows) {
+      Dataset<Row> rows) {
     return rows.as(Purchase.class)
         .groupByKey(
             purchase -> new Tuple2<>(purchase.k(), purchase.item().length()),

@@ -69,8 +69,8 @@ class DeltaSinkTest extends DeltaTestBase {
 
   @Test
   void twoQueriesCreateAndWriteOneTableAtOnce() throws IOException {
-    DataStreamWriter one = writer("a", 0, 15);
-    DataStreamWriter other = writer("b", 15, 30);
+    DataStreamWriter<Row> one = writer("a", 0, 15);
+    DataStreamWriter<Row> other = writer("b", 15, 30);
 
     CyclicBarrier both = new CyclicBarrier(2);
     AtomicInteger conflicts = new AtomicInteger();
@@ -129,7 +129,7 @@ class DeltaSinkTest extends DeltaTestBase {
   @ValueSource(strings = {"0s", "1h"})
   void aVacuumAfterACrashCannotLoseFilesThatWereAboutToBeCommitted(String publishEvery)
       throws IOException {
-    DataStreamWriter writer = writer("a", 0, 1).option("publishEvery", publishEvery);
+    DataStreamWriter<Row> writer = writer("a", 0, 1).option("publishEvery", publishEvery);
     table.create("id bigint");
     TestHooks crashing =
         around(
@@ -291,7 +291,7 @@ class DeltaSinkTest extends DeltaTestBase {
   @Test
   void filesThatNoLongerFitTheTableStayOutOfIt() throws IOException {
     table.create("id bigint");
-    DataStreamWriter writer =
+    DataStreamWriter<Row> writer =
         writer("a", 0, 3)
             .option(TestHooks.OPTION, beforeVersionTwo(metadata(schema("id string"), "", "")));
 
@@ -334,12 +334,12 @@ class DeltaSinkTest extends DeltaTestBase {
   }
 
   private void assertRefused(String schema, String reason) throws IOException {
-    DataStreamWriter writer = write(schema, "{'id': 1}");
+    DataStreamWriter<Row> writer = write(schema, "{'id': 1}");
     assertThatThrownBy(() -> writer.start().awaitTermination()).hasMessageContaining(reason);
   }
 
   /** A query that writes some ids, one a batch, after those that it wrote before. */
-  private DataStreamWriter writer(String query, int from, int to) throws IOException {
+  private DataStreamWriter<Row> writer(String query, int from, int to) throws IOException {
     Path in = Files.createDirectories(folder.resolve("in-" + query));
     Files.write(
         in.resolve(from + ".json"),
@@ -350,7 +350,7 @@ class DeltaSinkTest extends DeltaTestBase {
   }
 
   /** A new query that writes some lines of JSON in one batch. */
-  private DataStreamWriter write(String schema, String... lines) throws IOException {
+  private DataStreamWriter<Row> write(String schema, String... lines) throws IOException {
     Path in =
         Files.write(
             Files.createTempFile(folder, "in", ".json"),
@@ -359,7 +359,7 @@ class DeltaSinkTest extends DeltaTestBase {
         session.readStream().schema(schema).json(in.toString()), UUID.randomUUID().toString());
   }
 
-  private DataStreamWriter into(Dataset stream, String checkpoint) {
+  private DataStreamWriter<Row> into(Dataset<Row> stream, String checkpoint) {
     return stream
         .writeStream()
         .format("delta")

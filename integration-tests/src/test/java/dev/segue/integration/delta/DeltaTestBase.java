@@ -35,7 +35,7 @@ abstract class DeltaTestBase {
   }
 
   /** The rows that are new since the last call. */
-  List<Row> follow(Dataset stream) {
+  List<Row> follow(Dataset<Row> stream) {
     return run(stream, "following");
   }
 
@@ -44,7 +44,7 @@ abstract class DeltaTestBase {
     return run(reader().load(), UUID.randomUUID().toString());
   }
 
-  List<Row> run(Dataset stream, String checkpoint) {
+  List<Row> run(Dataset<Row> stream, String checkpoint) {
     List<Row> rows = new ArrayList<>();
     stream
         .writeStream()

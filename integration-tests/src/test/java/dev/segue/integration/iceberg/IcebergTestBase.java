@@ -78,7 +78,7 @@ abstract class IcebergTestBase {
   }
 
   /** An input, of which each file is a batch. */
-  Dataset input(String name, String schema) {
+  Dataset<Row> input(String name, String schema) {
     return session
         .readStream()
         .schema(schema)
@@ -86,8 +86,8 @@ abstract class IcebergTestBase {
         .json(folder.resolve(name).toString());
   }
 
-  DataStreamWriter writer(Dataset rows, String checkpoint) {
-    DataStreamWriter writer =
+  DataStreamWriter<Row> writer(Dataset<Row> rows, String checkpoint) {
+    DataStreamWriter<Row> writer =
         rows.writeStream()
             .format("iceberg")
             .option("checkpointLocation", folder.resolve("checkpoints/" + checkpoint))
@@ -116,7 +116,7 @@ abstract class IcebergTestBase {
   }
 
   /** The rows that are new since the last call. */
-  List<Row> follow(Dataset stream) {
+  List<Row> follow(Dataset<Row> stream) {
     return run(stream, "following");
   }
 
@@ -124,7 +124,7 @@ abstract class IcebergTestBase {
     return run(reader().load(), UUID.randomUUID().toString());
   }
 
-  List<Row> run(Dataset stream, String checkpoint) {
+  List<Row> run(Dataset<Row> stream, String checkpoint) {
     List<Row> rows = new ArrayList<>();
     stream
         .writeStream()

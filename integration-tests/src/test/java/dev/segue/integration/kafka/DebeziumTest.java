@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.entry;
 import dev.segue.api.DataStreamReader;
 import dev.segue.api.DataStreamWriter;
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import dev.segue.testkit.KafkaBroker;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -59,7 +60,7 @@ class DebeziumTest {
   void eventsGoInAndTombstonesComeOut(boolean avro) throws IOException {
     send(avro, 0, "u", 1, "from before the snapshot", Map.of());
     try (Queries queries = new Queries(folder)) {
-      Dataset table =
+      Dataset<Row> table =
           snapshot(queries)
               .followedBy(topic(queries, avro).option("startingOffsets", "latest").load());
       queries.run(toMirror(queries, table));
@@ -86,7 +87,7 @@ class DebeziumTest {
   void avroEventsHaveColumnsOfTheirOwnAndSeveralKeysAreOneObject() throws IOException {
     send(true, 0, "c", 1, "x", Map.of());
     try (Queries queries = new Queries(folder)) {
-      Dataset table = topic(queries, true).load();
+      Dataset<Row> table = topic(queries, true).load();
       assertThat(table.schema().toDDL())
           .isEqualTo("id int, price decimal(10,2), born date, seen timestamp_ntz, note string");
       queries.run(toMirror(queries, table.groupBy("note", "born").count()));
@@ -125,7 +126,7 @@ class DebeziumTest {
     assertThat(mirrored()).containsOnly(entry("none", List.of("{\"id\":1,\"count\":1}")));
   }
 
-  private static Dataset snapshot(Queries queries) throws IOException {
+  private static Dataset<Row> snapshot(Queries queries) throws IOException {
     return queries
         .history(
             "{\"id\": 1, \"note\": \"one\"}",
@@ -151,7 +152,7 @@ class DebeziumTest {
         : reader;
   }
 
-  private DataStreamWriter toMirror(Queries queries, Dataset table) {
+  private DataStreamWriter<Row> toMirror(Queries queries, Dataset<Row> table) {
     return queries
         .writer(table)
         .format("kafka")

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import dev.segue.api.StreamingQuery;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.sink.Sink;
@@ -147,11 +148,11 @@ class OutageTest {
   @Test
   void aQueryMovesToASecondBrokerAndOutlivesTheFirst() {
     FICKLE.send(fickle, 0, ids(0, 3));
-    Dataset old = queries.topic(FICKLE, fickle).load().name("old");
+    Dataset<Row> old = queries.topic(FICKLE, fickle).load().name("old");
     queries.run(old.dropDuplicates("id"));
     FICKLE.send(fickle, 0, ids(3, 5));
     STEADY.send(steady, 0, ids(2, 7));
-    Dataset moved =
+    Dataset<Row> moved =
         old.followedBy(queries.topic(STEADY, steady).load().name("new")).dropDuplicates("id");
     StreamingQuery query = queries.collecting(moved).start();
     query.processAllAvailable();
@@ -167,7 +168,7 @@ class OutageTest {
     assertThat(queries.warnings).noneMatch(warning -> warning.contains("does not answer"));
   }
 
-  private Dataset impatientSource() {
+  private Dataset<Row> impatientSource() {
     return queries.topic(FICKLE, fickle).options(IMPATIENT).load();
   }
 

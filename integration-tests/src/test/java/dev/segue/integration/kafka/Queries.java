@@ -50,25 +50,25 @@ final class Queries extends StreamingQueryListener implements AutoCloseable {
     return session.readStream().format("json").option("path", history.toString());
   }
 
-  DataStreamWriter writer(Dataset stream) {
+  DataStreamWriter<Row> writer(Dataset<Row> stream) {
     return stream
         .writeStream()
         .option("checkpointLocation", folder.resolve("checkpoint").toString());
   }
 
   /** A writer that keeps each batch's rows. */
-  DataStreamWriter collecting(Dataset stream) {
+  DataStreamWriter<Row> collecting(Dataset<Row> stream) {
     return writer(stream).foreachBatch((rows, batchId) -> batches.add(rows.collectAsList()));
   }
 
   /** Runs to the end of what is available. */
-  StreamingQuery run(DataStreamWriter writer) {
+  StreamingQuery run(DataStreamWriter<Row> writer) {
     StreamingQuery query = writer.trigger(Trigger.availableNow()).start();
     query.awaitTermination();
     return query;
   }
 
-  StreamingQuery run(Dataset stream) {
+  StreamingQuery run(Dataset<Row> stream) {
     return run(collecting(stream));
   }
 

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.segue.api.DataStreamReader;
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import dev.segue.api.SeamReport;
 import dev.segue.api.StreamingQuery;
 import dev.segue.testkit.Harness;
@@ -73,7 +74,7 @@ class SeamTest {
   void recordsDeletedPastTheCutStopTheQueryOrAreKeptInItsStatus() throws IOException {
     KAFKA.send(List.of(at(topic, 0, 0, 10), at(topic, 0, 1, 20), at(topic, 0, 2, 30)));
     KAFKA.deleteRecordsBefore(topic, 0, 2);
-    Dataset history = cutByTime(json(0, 10));
+    Dataset<Row> history = cutByTime(json(0, 10));
 
     assertThatThrownBy(() -> queries.run(history.followedBy(fromCut().load())))
         .hasMessageContainingAll(topic, "partition 0", "offsets 0 to 1", "onGap: warn");
@@ -87,7 +88,7 @@ class SeamTest {
   @Test
   void oneRowDated2099StopsTheQueryAtTheSeam() throws IOException {
     KAFKA.send(List.of(at(topic, 0, 2, 20)));
-    Dataset history = cutByTime(json(0, 0), "{\"id\":1,\"ts\":\"2099-01-01T00:00:00Z\"}");
+    Dataset<Row> history = cutByTime(json(0, 0), "{\"id\":1,\"ts\":\"2099-01-01T00:00:00Z\"}");
 
     assertThatThrownBy(() -> queries.run(history.followedBy(fromCut().load())))
         .hasMessageContainingAll("startingTimestamp", "2099-01-01", "future");
@@ -106,7 +107,7 @@ class SeamTest {
   @Test
   void latestIsFixedWhenTheQueryFirstStarts() throws IOException {
     KAFKA.send(topic, 0, ids(100, 102));
-    Dataset history = queries.history(json(0, 0)).schema(Events.SCHEMA).load();
+    Dataset<Row> history = queries.history(json(0, 0)).schema(Events.SCHEMA).load();
 
     try (Harness harness =
         Harness.harness(
@@ -176,7 +177,7 @@ class SeamTest {
     assertThat(queries.ids()).isEqualTo(range(0, 6));
   }
 
-  private Dataset deduplicated(int limit) {
+  private Dataset<Row> deduplicated(int limit) {
     return queries
         .topic(KAFKA, topic)
         .option("maxOffsetsPerTrigger", limit)
@@ -185,7 +186,7 @@ class SeamTest {
         .dropDuplicatesWithinWatermark("id");
   }
 
-  private Dataset cutByTime(String... lines) throws IOException {
+  private Dataset<Row> cutByTime(String... lines) throws IOException {
     return queries
         .history(lines)
         .schema(Events.SCHEMA)

@@ -72,7 +72,7 @@ class TopicSequenceTest {
   void stateCarriesFromTopicToTopicIntoParquet() throws Exception {
     KAFKA.send(IntStream.range(0, 6).mapToObj(id -> at(first, 0, id, id)).toList());
     KAFKA.send(IntStream.range(3, 9).mapToObj(id -> at(second, 0, id, id)).toList());
-    Dataset unique =
+    Dataset<Row> unique =
         twoAtATime(first)
             .followedBy(twoAtATime(second))
             .withWatermark("ts", "1 minute")
@@ -133,7 +133,7 @@ class TopicSequenceTest {
                 id -> keyed(compacted, id < 2 ? "kept" + id : "replaced" + id, ids(id, id + 1)[0]))
             .toList());
     KAFKA.send(second, 0, ids(2, 4));
-    Dataset sequence = twoAtATime(compacted).followedBy(twoAtATime(second));
+    Dataset<Row> sequence = twoAtATime(compacted).followedBy(twoAtATime(second));
     try (Harness harness = Harness.harness(sequence.select("id"))) {
       harness.runBatch().expect(Row.of(0), Row.of(1)).stop();
       KAFKA.send(
@@ -178,7 +178,7 @@ class TopicSequenceTest {
   @Test
   void aChildWaitsForAnOpenTransactionWithoutBatchesAndAStopEndsTheWait() {
     KAFKA.send(second, 0, ids(2, 4));
-    Dataset sequence = twoAtATime(first).followedBy(twoAtATime(second));
+    Dataset<Row> sequence = twoAtATime(first).followedBy(twoAtATime(second));
     try (KafkaProducer<byte[], byte[]> slow = KAFKA.transactionalProducer()) {
       Events.begin(slow, first, ids(0, 2));
       StreamingQuery waiting = queries.collecting(sequence).start();
@@ -217,7 +217,7 @@ class TopicSequenceTest {
   @Test
   void copiesRawRecordsWithTheirTombstones() {
     KAFKA.send(List.of(keyed(first, "a", "1"), keyed(first, "b", null)));
-    Dataset raw =
+    Dataset<Row> raw =
         queries
             .session
             .readStream()
@@ -241,7 +241,7 @@ class TopicSequenceTest {
         .hasMessageContainingAll("complete", "outputMode: update");
   }
 
-  private DataStreamWriter toSecond(Dataset stream) {
+  private DataStreamWriter<Row> toSecond(Dataset<Row> stream) {
     return queries
         .writer(stream)
         .format("kafka")
@@ -249,7 +249,7 @@ class TopicSequenceTest {
         .option("topic", second);
   }
 
-  private Dataset twoAtATime(String topic) {
+  private Dataset<Row> twoAtATime(String topic) {
     return queries.topic(KAFKA, topic).option("maxOffsetsPerTrigger", 2).load();
   }
 }

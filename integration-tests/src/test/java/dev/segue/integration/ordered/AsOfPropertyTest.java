@@ -1,6 +1,7 @@
 package dev.segue.integration.ordered;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import dev.segue.testkit.Harness;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,7 +46,7 @@ class AsOfPropertyTest {
           expected.add(Feed.line(row.id(), null, null));
         }
       }
-      Dataset query =
+      Dataset<Row> query =
           feed.stream(rows)
               .asOfJoin(
                   feed.stream(versions)

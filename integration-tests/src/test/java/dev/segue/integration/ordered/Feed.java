@@ -77,7 +77,7 @@ final class Feed implements AutoCloseable {
   /**
    * A stream of some events with a watermark. A last row with the id -1 moves that past them all.
    */
-  Dataset stream(List<Event> events) {
+  Dataset<Row> stream(List<Event> events) {
     return stream(
             Event.SCHEMA,
             Stream.concat(events.stream(), Stream.of(new Event(-1, "end", END, 0)))
@@ -86,14 +86,14 @@ final class Feed implements AutoCloseable {
         .withWatermark("ts", DELAY);
   }
 
-  Dataset stream(String schema, List<Row> rows) {
+  Dataset<Row> stream(String schema, List<Row> rows) {
     MemoryStream stream = MemoryStream.create(session, schema);
     waiting.put(stream, new ArrayDeque<>(rows));
     return stream;
   }
 
   /** Plays all the streams' rows in about ten batches. */
-  Harness play(Dataset query) {
+  Harness play(Dataset<Row> query) {
     Harness harness = Harness.harness(query);
     int most = 1 + waiting.values().stream().mapToInt(Deque::size).max().orElseThrow() / 3;
     while (waiting.values().stream().anyMatch(rows -> !rows.isEmpty())) {

@@ -14,6 +14,7 @@ import dev.segue.api.Column;
 import dev.segue.api.Dataset;
 import dev.segue.api.Functions;
 import dev.segue.api.OutputMode;
+import dev.segue.api.Row;
 import dev.segue.api.Session;
 import dev.segue.api.Top;
 import dev.segue.api.Watermark;
@@ -39,7 +40,7 @@ class OrderedStepsTest {
       MemoryStream.create(segue, "k string, ts timestamp, v bigint");
   private final MemoryStream rates =
       MemoryStream.create(segue, "k string, since timestamp, rate int");
-  private final Dataset timed = events.withWatermark("ts", "0 seconds");
+  private final Dataset<Row> timed = events.withWatermark("ts", "0 seconds");
 
   @TempDir Path folder;
 
@@ -77,7 +78,7 @@ class OrderedStepsTest {
 
   @Test
   void theWindowsOfAnAggregateHaveAnOrder() {
-    Dataset counts = timed.groupBy(expr("window(ts, '10 seconds')")).agg(count("*").as("n"));
+    Dataset<Row> counts = timed.groupBy(expr("window(ts, '10 seconds')")).agg(count("*").as("n"));
     harness(counts.selectExpr("n", "lag(n) over (order by window.end)"))
         .add(
             events,
@@ -113,7 +114,7 @@ class OrderedStepsTest {
 
   @Test
   void aColumnThatWasNotStoredCannotBeReadLater() {
-    Dataset numbered = timed.withColumn("n", expr("row_number() over (order by ts)"));
+    Dataset<Row> numbered = timed.withColumn("n", expr("row_number() over (order by ts)"));
     harness(numbered.select("n"))
         .add(events, row("a", at(1), 3))
         .runBatch()
@@ -151,7 +152,7 @@ class OrderedStepsTest {
 
   @Test
   void aQuietOtherSideHoldsRowsUntilItIsIdle() {
-    Dataset versions =
+    Dataset<Row> versions =
         rates
             .name("rates")
             .withWatermark("since", Watermark.delay("0 seconds").idleAfter("1 minute"));
@@ -192,7 +193,7 @@ class OrderedStepsTest {
 
   @Test
   void aliasesSetTheSidesApart() {
-    Dataset versions =
+    Dataset<Row> versions =
         rates
             .withWatermark("since", "0 seconds")
             .selectExpr("k", "since as ts", "rate as v")
@@ -210,14 +211,14 @@ class OrderedStepsTest {
 
   @Test
   void aChangeStreamIsJoinedByItsKey() {
-    Dataset versions =
+    Dataset<Row> versions =
         rates.withWatermark("since", "0 seconds").step("latest", Map.of("keys", List.of("rate")));
     expectRefusal(timed.asOfJoin(versions, "k"), "the key of the change stream", "changelog");
   }
 
   @Test
   void aDeleteKeepsItsTimeThroughLaterSteps() {
-    Dataset versions =
+    Dataset<Row> versions =
         rates
             .withWatermark("since", "0 seconds")
             .step("latest", Map.of("keys", List.of("k"), "deleteWhen", "rate = 0"))
@@ -238,7 +239,7 @@ class OrderedStepsTest {
 
   @Test
   void aWindowsRunningResultsAreRankedWhenItCloses() {
-    Dataset totals =
+    Dataset<Row> totals =
         timed.groupBy(expr("window(ts, '10 seconds')"), col("k")).agg(sum("v").as("total"));
     harness(totals.top(Top.of(1).per("window").orderBy("total desc")).select("k", "total"))
         .outputMode(OutputMode.UPDATE)
@@ -252,7 +253,7 @@ class OrderedStepsTest {
 
   @Test
   void aCompleteResultIsRankedAnewInEachBatch() {
-    Dataset counts = events.groupBy("k", "v").agg(count("*").as("n"));
+    Dataset<Row> counts = events.groupBy("k", "v").agg(count("*").as("n"));
     harness(counts.top(Top.of(1).per("k").orderBy("n desc").withTies().rank("place")))
         .outputMode(OutputMode.COMPLETE)
         .add(events, row("a", null, 1), row("a", null, 2), row("b", null, 1))
@@ -269,7 +270,7 @@ class OrderedStepsTest {
         events.top(Top.of(Functions.variable("batchId")).per("k")), "Use a constant or a param");
   }
 
-  private static void expectRefusal(Dataset stream, String... texts) {
+  private static void expectRefusal(Dataset<Row> stream, String... texts) {
     assertThatThrownBy(stream::schema)
         .isInstanceOf(AnalysisException.class)
         .hasMessageContainingAll(texts);

@@ -3,6 +3,7 @@ package dev.segue.integration.ordered;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import dev.segue.testkit.Harness;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -102,7 +103,7 @@ class OverPropertyTest {
   void aQuietPartitionOfARangeFrameTakesNoRoom() {
     try (Feed feed = new Feed(1)) {
       String window = " over (partition by k order by ts range interval 5 minutes preceding)";
-      Dataset query =
+      Dataset<Row> query =
           feed.stream(feed.draw(2000, 4))
               .selectExpr("max(v)" + window, "count(distinct v)" + window);
       try (Harness harness = feed.play(query)) {
@@ -117,7 +118,7 @@ class OverPropertyTest {
   void rowsThatWaitInGreatNumbersKeepTheirOrder() {
     try (Feed feed = new Feed(2)) {
       List<Feed.Event> events = feed.draw(150_000, 30_000);
-      Dataset query = feed.stream(events).selectExpr("id", "row_number() over (order by ts)");
+      Dataset<Row> query = feed.stream(events).selectExpr("id", "row_number() over (order by ts)");
       List<Feed.Event> sorted =
           events.stream().sorted(Comparator.comparingLong(Feed.Event::time)).toList();
       try (Harness harness = feed.play(query)) {

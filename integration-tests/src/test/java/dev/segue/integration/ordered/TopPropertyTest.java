@@ -37,7 +37,8 @@ class TopPropertyTest {
   void theChangesAddUpToTheRanking(int n, boolean keepsTies, boolean takesChanges) {
     try (Feed feed = new Feed(n)) {
       List<Feed.Event> events = feed.draw(1200, 1);
-      Dataset input = feed.stream(Feed.Event.SCHEMA, events.stream().map(Feed.Event::row).toList());
+      Dataset<Row> input =
+          feed.stream(Feed.Event.SCHEMA, events.stream().map(Feed.Event::row).toList());
       Collection<Feed.Event> live = events;
       if (takesChanges) {
         input =
@@ -52,7 +53,7 @@ class TopPropertyTest {
                 .toList();
       }
       Top top = Top.of(n).per("k").orderBy("v div 10 desc");
-      Dataset query =
+      Dataset<Row> query =
           input
               .top(keepsTies ? top.withTies() : top)
               .step("changelog", Map.of("column", "op"))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.api.DataStreamWriter;
 import dev.segue.api.Dataset;
 import dev.segue.api.OutputMode;
+import dev.segue.api.Row;
 import dev.segue.integration.simulation.graph.Choices;
 import java.util.List;
 import java.util.Locale;
@@ -42,7 +43,7 @@ record Destination(String output, Kind kind, boolean isPartitioned, @Nullable St
     return Scenario.OUTPUTS + "/" + output;
   }
 
-  DataStreamWriter writer(Dataset rows, SimulatedProcess process, Observer observer) {
+  DataStreamWriter<Row> writer(Dataset<Row> rows, SimulatedProcess process, Observer observer) {
     if (kind == Kind.FUNCTION) {
       return rows.writeStream()
           .foreachBatch(
@@ -57,7 +58,7 @@ record Destination(String output, Kind kind, boolean isPartitioned, @Nullable St
                     () -> observer.deliver(output, batchId, lines));
               });
     }
-    DataStreamWriter writer =
+    DataStreamWriter<Row> writer =
         rows.writeStream().format(kind.name().toLowerCase(Locale.ROOT)).option("path", folder());
 
     if (publishEvery != null) {

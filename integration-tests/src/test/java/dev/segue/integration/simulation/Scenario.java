@@ -2,6 +2,7 @@ package dev.segue.integration.simulation;
 
 import dev.segue.api.Dataset;
 import dev.segue.api.MultiOutputWriter;
+import dev.segue.api.Row;
 import dev.segue.api.Session;
 import dev.segue.integration.simulation.graph.Graph;
 import java.util.List;
@@ -29,7 +30,7 @@ record Scenario(Graph graph, List<Destination> destinations, boolean finishes) {
 
   MultiOutputWriter writer(Session session, SimulatedProcess process, Observer observer) {
     MultiOutputWriter query = session.writeStreams();
-    Map<String, Dataset> rows = graph.apply(session);
+    Map<String, Dataset<Row>> rows = graph.apply(session);
     for (Destination destination : destinations) {
       String output = destination.output();
       query.output(

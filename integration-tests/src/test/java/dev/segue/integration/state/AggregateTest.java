@@ -24,7 +24,7 @@ class AggregateTest {
   @AutoClose private final Session session = Session.builder().threads(2).build();
   private final MemoryStream events =
       MemoryStream.create(session, "ts timestamp, who string, amount int");
-  private final Dataset timed = events.withWatermark("ts", "0 seconds");
+  private final Dataset<Row> timed = events.withWatermark("ts", "0 seconds");
 
   @Test
   void progressCountsALateRowOnce() {
@@ -79,12 +79,12 @@ class AggregateTest {
         .expectFailure("after another", "`outputMode: append`");
   }
 
-  private static RelationalGroupedDataset group(Dataset rows, String... keys) {
+  private static RelationalGroupedDataset group(Dataset<Row> rows, String... keys) {
     return rows.groupBy(Stream.of(keys).map(Functions::expr).toArray(Column[]::new));
   }
 
   /** Each window's start and end in seconds from the origin, and its count. */
-  private static Dataset spans(Dataset counts, String window) {
+  private static Dataset<Row> spans(Dataset<Row> counts, String window) {
     String since = " as bigint) - " + ORIGIN.getEpochSecond();
     return counts.selectExpr(
         "cast(" + window + ".start" + since, "cast(" + window + ".end" + since, "count");

@@ -6,6 +6,7 @@ import dev.segue.api.Column;
 import dev.segue.api.Dataset;
 import dev.segue.api.Functions;
 import dev.segue.api.OutputMode;
+import dev.segue.api.Row;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -96,10 +97,10 @@ record Aggregate(
   }
 
   @Override
-  public Dataset apply(Datasets datasets) {
-    Dataset rows = datasets.of(input);
+  public Dataset<Row> apply(Datasets datasets) {
+    Dataset<Row> rows = datasets.of(input);
     String chosen = takesFirst() ? "first(id)" : "min(id)";
-    Dataset groups =
+    Dataset<Row> groups =
         switch (grouping) {
           case KEY -> group(rows, chosen, "key");
           case TIME -> group(rows, chosen, "key", "ts");
@@ -141,7 +142,7 @@ record Aggregate(
     return input.traits().isOrdered() && grouping != Grouping.SESSION;
   }
 
-  private static Dataset group(Dataset rows, String chosen, String... keys) {
+  private static Dataset<Row> group(Dataset<Row> rows, String chosen, String... keys) {
     return rows.groupBy(Stream.of(keys).map(Functions::expr).toArray(Column[]::new))
         .agg(
             Functions.expr(chosen + " as id"),

@@ -3,6 +3,7 @@ package dev.segue.integration.simulation.graph;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,9 +41,9 @@ record AsOfJoin(Edge rows, Edge versions, boolean isLeft) implements Step {
   }
 
   @Override
-  public Dataset apply(Datasets datasets) {
+  public Dataset<Row> apply(Datasets datasets) {
     // A malformed record is noticed only if its id is read, whatever later steps use.
-    Dataset read = datasets.of(versions).filter("id is not null");
+    Dataset<Row> read = datasets.of(versions).filter("id is not null");
     return datasets
         .of(rows)
         .asOfJoin(

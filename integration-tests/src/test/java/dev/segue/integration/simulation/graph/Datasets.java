@@ -3,6 +3,7 @@ package dev.segue.integration.simulation.graph;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import dev.segue.api.Session;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.Map;
  */
 final class Datasets {
   private final Session session;
-  private final Map<Edge, Dataset> known = new HashMap<>();
+  private final Map<Edge, Dataset<Row>> known = new HashMap<>();
 
   Datasets(Session session, List<Edge> edges) {
     this.session = session;
@@ -26,7 +27,7 @@ final class Datasets {
     return session;
   }
 
-  Dataset of(Edge edge) {
+  Dataset<Row> of(Edge edge) {
     return requireNonNull(known.get(edge));
   }
 }

@@ -1,6 +1,7 @@
 package dev.segue.integration.simulation.graph;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,8 +38,8 @@ record Deduplicate(Edge input, Keys keys) implements Step {
   }
 
   @Override
-  public Dataset apply(Datasets datasets) {
-    Dataset rows = datasets.of(input);
+  public Dataset<Row> apply(Datasets datasets) {
+    Dataset<Row> rows = datasets.of(input);
     return switch (keys) {
       case ID -> rows.dropDuplicates("id");
       case ID_AND_TIME -> rows.dropDuplicates("id", "ts");

@@ -1,6 +1,7 @@
 package dev.segue.integration.simulation.graph;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import dev.segue.api.Watermark;
 import java.time.Duration;
 import java.util.List;
@@ -31,7 +32,7 @@ record EventTimeMark(Edge input, int delay, boolean hold) implements Step {
   }
 
   @Override
-  public Dataset apply(Datasets datasets) {
+  public Dataset<Row> apply(Datasets datasets) {
     return datasets
         .of(input)
         .withWatermark("ts", Watermark.delay(Duration.ofSeconds(delay)).hold(hold));

@@ -3,6 +3,7 @@ package dev.segue.integration.simulation.graph;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import dev.segue.api.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ record FileSequence(Child history, Child live) implements Step {
       return (files.size() + filesABatch - 1) / filesABatch;
     }
 
-    Dataset read(Session session) {
+    Dataset<Row> read(Session session) {
       return session
           .readStream()
           .format(format())
@@ -75,7 +76,7 @@ record FileSequence(Child history, Child live) implements Step {
   }
 
   @Override
-  public Dataset apply(Datasets datasets) {
+  public Dataset<Row> apply(Datasets datasets) {
     return history.read(datasets.session()).followedBy(live.read(datasets.session()));
   }
 

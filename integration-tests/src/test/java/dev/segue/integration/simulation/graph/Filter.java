@@ -1,6 +1,7 @@
 package dev.segue.integration.simulation.graph;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import java.util.List;
 
 /** Keeps the rows with at least some value. */
@@ -20,7 +21,7 @@ record Filter(Edge input, int least) implements Step {
   }
 
   @Override
-  public Dataset apply(Datasets datasets) {
+  public Dataset<Row> apply(Datasets datasets) {
     return datasets.of(input).filter("value >= " + least);
   }
 

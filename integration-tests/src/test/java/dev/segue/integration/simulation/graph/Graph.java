@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.api.Dataset;
 import dev.segue.api.OutputMode;
+import dev.segue.api.Row;
 import dev.segue.api.Session;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -46,9 +47,9 @@ public final class Graph {
   }
 
   /** The rows of each output, in the engine. */
-  public Map<String, Dataset> apply(Session session) {
+  public Map<String, Dataset<Row>> apply(Session session) {
     Datasets datasets = new Datasets(session, edges);
-    Map<String, Dataset> rows = new HashMap<>();
+    Map<String, Dataset<Row>> rows = new HashMap<>();
     outputs.forEach(
         (name, edge) ->
             rows.put(name, datasets.of(edge).selectExpr("key", Event.LINE + " as line")));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.api.Dataset;
 import dev.segue.api.Functions;
+import dev.segue.api.Row;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -88,8 +89,8 @@ record Join(
   }
 
   @Override
-  public Dataset apply(Datasets datasets) {
-    Dataset others =
+  public Dataset<Row> apply(Datasets datasets) {
+    Dataset<Row> others =
         datasets.of(right).selectExpr("key", "id as rid", "ts as rts", "value as rvalue");
     String latest =
         bound == Bound.COLUMN
@@ -101,7 +102,7 @@ record Join(
                 ? ""
                 : " and rts > ts - interval %s seconds and rts < ts + %s".formatted(before, latest))
             + (compares ? " and value > rvalue" : "");
-    Dataset joined =
+    Dataset<Row> joined =
         datasets
             .of(left)
             .join(

@@ -1,6 +1,7 @@
 package dev.segue.integration.simulation.graph;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -43,7 +44,7 @@ record Keyed(Edge input, boolean byArrival, int gap, boolean resets, int expireA
   }
 
   @Override
-  public Dataset apply(Datasets datasets) {
+  public Dataset<Row> apply(Datasets datasets) {
     return datasets.of(input).groupBy("key").operator(Tally.class, properties());
   }
 

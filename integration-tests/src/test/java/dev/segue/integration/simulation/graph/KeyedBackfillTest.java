@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.api.Dataset;
 import dev.segue.api.RelationalGroupedDataset;
+import dev.segue.api.Row;
 import dev.segue.api.Session;
 import dev.segue.api.Trigger;
 import dev.segue.job.run.RunOptions;
@@ -101,7 +102,7 @@ class KeyedBackfillTest {
               .json(root.resolve("in").toString())
               .withWatermark("ts", Duration.ofSeconds(DELAY))
               .groupBy("key");
-      Dataset results =
+      Dataset<Row> results =
           language.equals("java")
               ? rows.operator(Tally.class, step.properties())
               : rows.python(root.resolve("tally.py").toString(), "Tally", step.properties());

@@ -3,6 +3,7 @@ package dev.segue.integration.simulation.graph;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -38,7 +39,7 @@ record Over(Edge input, int seconds, int rows) implements Step {
   }
 
   @Override
-  public Dataset apply(Datasets datasets) {
+  public Dataset<Row> apply(Datasets datasets) {
     String order = input.traits().isOrdered() ? "order by ts" : "order by ts, " + Event.LINE;
     String range =
         "over (partition by key order by ts range interval " + seconds + " seconds preceding)";

@@ -2,6 +2,7 @@ package dev.segue.integration.simulation.graph;
 
 import dev.segue.api.Dataset;
 import dev.segue.api.OutputMode;
+import dev.segue.api.Row;
 import java.util.List;
 
 /**
@@ -15,7 +16,7 @@ interface Step {
   Traits traits();
 
   /** The step in the engine. Its result has the columns of an {@link Event}. */
-  Dataset apply(Datasets datasets);
+  Dataset<Row> apply(Datasets datasets);
 
   /** The step in the model, with empty state. */
   StepModel model();

@@ -2,6 +2,7 @@ package dev.segue.integration.simulation.graph;
 
 import dev.segue.api.Dataset;
 import dev.segue.api.Functions;
+import dev.segue.api.Row;
 import dev.segue.api.Top;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,7 +38,7 @@ record TopPerWindow(Edge input, int size, int n, boolean keepsTies) implements S
   }
 
   @Override
-  public Dataset apply(Datasets datasets) {
+  public Dataset<Row> apply(Datasets datasets) {
     Top top = Top.of(n).per(Functions.window(Functions.col("ts"), size + "s")).rank("place");
     top =
         breaksTiesByLine()

@@ -1,6 +1,7 @@
 package dev.segue.integration.simulation.graph;
 
 import dev.segue.api.Dataset;
+import dev.segue.api.Row;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,7 +35,7 @@ record Union(Edge first, Edge second) implements Step {
   }
 
   @Override
-  public Dataset apply(Datasets datasets) {
+  public Dataset<Row> apply(Datasets datasets) {
     return datasets.of(first).unionByName(datasets.of(second));
   }
 
