@@ -156,7 +156,7 @@ class CheckpointLogTest {
   void anUnknownFormatIsNamed() throws IOException {
     run(disk, folder(), 0);
     Files.writeString(
-        entry(0), Files.readString(entry(0)).replace("\"format\": 1", "\"format\": 7"));
+        entry(0), Files.readString(entry(0)).replace("\"format\": 2", "\"format\": 7"));
     assertRefused(entry(0) + " has format version 7");
   }
 
