@@ -264,20 +264,11 @@ class IcebergSinkTest extends IcebergTestBase {
   @Test
   void aBatchIsKnownAfterItsSnapshotHasExpired() throws IOException {
     addIds("in", 0, 3);
-    TestHooks dies =
-        intercepting(
-            (method, arguments, real) -> {
-              Object result = real.call();
-              if (method.equals("createExclusive")
-                  && arguments[0].toString().endsWith("v2.metadata.json")) {
-                throw new IOException("the disk broke");
-              }
-              return result;
-            });
+
     assertThatThrownBy(
             () ->
                 writer(input("in", "id bigint"), "in")
-                    .option(TestHooks.OPTION, dies)
+                    .option(TestHooks.OPTION, dyingAfterItsFirstCommit())
                     .start()
                     .awaitTermination())
         .hasMessageContaining("the disk broke");
@@ -287,6 +278,22 @@ class IcebergSinkTest extends IcebergTestBase {
     writer(input("in", "id bigint"), "in").start().awaitTermination();
 
     assertThat(ids(snapshot())).isEqualTo(range(0, 5));
+  }
+
+  @Test
+  void aHintThatACrashLeftBehindIsMended() throws IOException {
+    addIds("in", 0, 3);
+    assertThatThrownBy(
+            () ->
+                writer(input("in", "id bigint"), "in")
+                    .option(TestHooks.OPTION, dyingAfterItsFirstCommit())
+                    .start()
+                    .awaitTermination())
+        .hasMessageContaining("the disk broke");
+    assertThat(table.resolve("metadata/version-hint.text")).hasContent("1");
+
+    writer(input("in", "id bigint"), "in").start().awaitTermination();
+    assertThat(table.resolve("metadata/version-hint.text")).hasContent("2");
   }
 
   @Test
@@ -302,5 +309,17 @@ class IcebergSinkTest extends IcebergTestBase {
         table.resolve("metadata/00000-" + UUID.randomUUID() + ".metadata.json"));
     assertThatThrownBy(() -> appendIds(1)).hasMessageContaining("`catalog` and `table`");
     assertThat(snapshot()).isEmpty();
+  }
+
+  private static TestHooks dyingAfterItsFirstCommit() {
+    return intercepting(
+        (method, arguments, real) -> {
+          Object result = real.call();
+          if (method.equals("createExclusive")
+              && arguments[0].toString().endsWith("v2.metadata.json")) {
+            throw new IOException("the disk broke");
+          }
+          return result;
+        });
   }
 }

@@ -115,7 +115,8 @@ abstract class DatabaseTestBase {
 
   private RunningQuery start(String text, RunOptions.Builder options) throws IOException {
     Job job =
-        new JobLoader(List.of("json", "jdbc", "postgres", "kafka"), Map.of(), warnings::add)
+        new JobLoader(
+                List.of("json", "jdbc", "postgres", "kafka", "iceberg"), Map.of(), warnings::add)
             .load(writeJob(text), JobLoader.Overrides.NONE);
     RunningQuery query =
         new MicroBatchEngine()

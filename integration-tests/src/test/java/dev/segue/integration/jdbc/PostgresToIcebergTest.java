@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 
 class PostgresToIcebergTest extends DatabaseTestBase {
   private static final String MIRROR =
-      "from: {postgres: {DB, table: t, maxRowsPerTrigger: 100}}\nto: {iceberg: {path: mirror, partitionBy: [bucket(2, v)]}}";
+      "from: {postgres: {DB, table: t, maxRowsPerTrigger: 100}}\nto: {iceberg: {path: mirror, partitionBy: 'bucket(2, v)'}}";
 
   /**
    * Rows change between the snapshot's batches and after it: in their keys, in their partitions,

@@ -124,6 +124,13 @@ final class FolderOperations implements TableOperations {
     }
   }
 
+  /** Mends a hint that a crash left behind its version, since some readers trust it. */
+  void repairHint() throws IOException {
+    if (file != null && readHint() < versionOf(file)) {
+      writeHint(versionOf(file));
+    }
+  }
+
   @Override
   public FileIO io() {
     return io;

@@ -151,6 +151,13 @@ public final class TableHandle implements Closeable {
     refreshExisting();
   }
 
+  /** Finishes a commit that a crash cut short after it took effect. */
+  public void finishLastCommit() throws IOException {
+    if (folder != null) {
+      folder.repairHint();
+    }
+  }
+
   /** The metadata as of the last look or commit. */
   public TableMetadata metadata() {
     return operations().current();

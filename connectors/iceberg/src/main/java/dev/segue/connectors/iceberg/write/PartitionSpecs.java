@@ -2,7 +2,6 @@ package dev.segue.connectors.iceberg.write;
 
 import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -20,9 +19,9 @@ final class PartitionSpecs {
 
   static PartitionSpec parse(List<String> partitionBy, Schema schema) {
     PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
-    for (String term : rejoined(partitionBy)) {
+    for (String term : partitionBy) {
       try {
-        add(term, schema, spec);
+        add(term.strip(), schema, spec);
         spec.build();
       } catch (IllegalArgumentException | ValidationException e) {
         throw new SegueException(
@@ -46,20 +45,6 @@ final class PartitionSpecs {
                   : field.transform() + "(" + column + ")";
             })
         .toList();
-  }
-
-  /** YAML cuts an unquoted {@code bucket(16, id)} in a list at its comma. */
-  private static List<String> rejoined(List<String> terms) {
-    List<String> joined = new ArrayList<>();
-    for (String term : terms) {
-      int last = joined.size() - 1;
-      if (last >= 0 && joined.get(last).matches("\\w+\\s*\\(\\s*\\d+")) {
-        joined.set(last, joined.get(last) + ", " + term.strip());
-      } else {
-        joined.add(term.strip());
-      }
-    }
-    return joined;
   }
 
   private static void add(String term, Schema schema, PartitionSpec.Builder spec) {

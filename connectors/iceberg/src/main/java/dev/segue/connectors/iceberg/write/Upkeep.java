@@ -56,6 +56,7 @@ final class Upkeep {
     }
     try (CoordinatorWorker worker = new CoordinatorWorker(storage)) {
       handle.refreshExisting();
+      handle.finishLastCommit();
       handle.call(
           () -> {
             if (handle.metadata().currentSnapshot() != null) {

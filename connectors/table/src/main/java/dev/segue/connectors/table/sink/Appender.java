@@ -80,9 +80,13 @@ record Appender(OutputTable table, String queryId, Staging staging, Storage stor
   }
 
   private void once(long batchId, Placement placement) throws IOException {
-    if (table.lastBatch(queryId) >= batchId) {
-      return;
+    if (table.lastBatch(queryId) < batchId) {
+      commit(batchId, placement);
     }
+    table.maintain(staging);
+  }
+
+  private void commit(long batchId, Placement placement) throws IOException {
     List<WrittenFile> files;
     try {
       files = placement.place();
@@ -108,8 +112,6 @@ record Appender(OutputTable table, String queryId, Staging staging, Storage stor
       table.upsert(
           queryId, batchId, files.stream().filter(file -> !keys.contains(file)).toList(), keys);
     }
-
-    table.maintain(staging);
   }
 
   private List<WrittenFile> place(
