@@ -22,7 +22,7 @@ class LauncherIT {
     shell = new Shell(folder, Map.of("LC_ALL", "C"));
     Files.writeString(
         folder.resolve("job.yaml"), "{from: {json: {path: städte.json}}, to: console}");
-    Files.writeString(folder.resolve("cities"), "{\"city\": \"Köln\"}");
+    Files.writeString(folder.resolve("cities"), "{\"city\": \"Köln\"}\n");
     // The test's own JVM may have no UTF-8 locale, and so be unable to spell this name.
     shell.run("mv cities $'st\\303\\244dte.json'");
   }
