@@ -139,9 +139,8 @@ final class SharedStreams {
             .toList());
   }
 
-  @SuppressWarnings(
-      "ReferenceEquality") // Steps are compared by identity: two that are equal but were written
-  // separately are not shared.
+  // Steps are compared by identity: two that are equal but were written separately are not shared.
+  @SuppressWarnings("ReferenceEquality")
   private static int commonSteps(StreamPlan one, StreamPlan other) {
     int count = 0;
     while (count < Math.min(one.steps().size(), other.steps().size())

@@ -39,9 +39,8 @@ final class Jobs {
     SparkContext context = rdd.context();
     try {
       context.setJobGroup(group, rdd.name(), false);
-      @SuppressWarnings(
-          "unchecked") // The cast is safe: the array is really an Object[], and never leaves the
-                       // list.
+      // The cast is safe: the array is really an Object[], and never leaves the list.
+      @SuppressWarnings("unchecked")
       R[] results =
           (R[])
               context.runJob(
