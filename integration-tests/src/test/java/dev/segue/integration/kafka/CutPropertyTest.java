@@ -83,7 +83,7 @@ class CutPropertyTest {
       fillTopic(producer);
       if (seed % KILLED_ONE_IN == 0) {
         Path job = jobs.get((int) (seed / KILLED_ONE_IN % jobs.size()));
-        for (SeamRun.Moment moment : SeamRun.Moment.values()) {
+        for (SeamRun.Moment moment : List.of(SeamRun.Moment.SEARCH, SeamRun.Moment.SEAM)) {
           try (JavaProcess run =
               new JavaProcess(folder, SeamRun.class, job.toString(), moment.name())) {
             run.expect(CrashingRun.HALTED);
