@@ -5,13 +5,25 @@ import dev.segue.planner.graph.IfProperties;
 import dev.segue.planner.graph.LoopProperties;
 import dev.segue.spi.connector.ConnectorDefinition;
 import dev.segue.spi.option.Slot;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A source, step or sink, as the reference shows it. */
 record Definition(String name, String meaning, Class<?> properties) {
   private static final Catalog CATALOG = Catalog.load(Definition.class.getClassLoader());
+
+  /** The order of modules in the manual, whatever the class path's. Each orders its own. */
+  private static final List<String> MODULES =
+      List.of(
+          "sources",
+          "sinks",
+          "connectors.kafka",
+          "connectors.jdbc",
+          "connectors.delta",
+          "connectors.iceberg");
 
   static List<Definition> sources() {
     return connectors(CATALOG.sources());
@@ -41,7 +53,16 @@ record Definition(String name, String meaning, Class<?> properties) {
     return connectors.stream()
         .filter(
             connector -> !Set.of("memory", "foreachBatch", "batchRows").contains(connector.name()))
+        .sorted(Comparator.comparingInt(Definition::moduleOf))
         .map(connector -> new Definition(connector.name(), "", connector.optionsType()))
         .toList();
+  }
+
+  private static int moduleOf(ConnectorDefinition<?> connector) {
+    String name = connector.getClass().getName();
+    return IntStream.range(0, MODULES.size())
+        .filter(i -> name.startsWith("dev.segue." + MODULES.get(i) + "."))
+        .findFirst()
+        .orElseThrow(() -> new IllegalStateException("MODULES lacks the module of " + name));
   }
 }
