@@ -100,7 +100,7 @@ class LauncherIT {
         shell.run(
             """
         source <(segue completion bash)
-        try() { COMP_WORDS=(segue "$@") COMP_CWORD=$#; _segue; echo "${COMPREPLY[*]}"; }
+        try() { COMP_WORDS=(segue "$@") COMP_CWORD=$#; _complete_segue 2> /dev/null; echo "${COMPREPLY[*]}"; }
         try ch; try run --max; try run --state r
         """);
 

@@ -27,11 +27,12 @@ class UsageTest {
       run                                   | needs its JOB
       run a.yaml b.yaml                     | `b.yaml` is one word too many
       run a.yaml --thread 2                 | Did you mean `--threads`?
-      run a.yaml --threads                  | needs a value
+      run a.yaml --threads | Missing required parameter for option '--threads'
+          run a.yaml --threads= | needs a value
       run a.yaml --threads 0                | from 1 to 4096
-      run a.yaml --threads=1 --threads=2    | given twice
+      run a.yaml --threads=1 --threads=2    | only once
       run a.yaml --max-batches -1           | 1 or more
-      run a.yaml --finish=no                | takes no value
+      run a.yaml --finish=no | without 'no'
       run a.yaml --finish --trigger 1s      | Leave out one
       run a.yaml --trigger soon             | `availableNow`
       run a.yaml --state rocks              | Did you mean `rocksdb`?

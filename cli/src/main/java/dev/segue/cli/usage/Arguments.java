@@ -4,28 +4,26 @@ import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
 import dev.segue.storage.StoragePaths;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
 
-/**
- * The words after a command's name. They are read by hand, because a reflective parser would take a
- * fifth of a small job's whole time.
- */
+/** The words after a command's name, as picocli has read them. */
 public final class Arguments {
   private final Command command;
   private final Path folder;
-  private final Map<Flag, List<String>> flags = new EnumMap<>(Flag.class);
-  private final List<String> operands = new ArrayList<>();
+  private final ParseResult parsed;
+  private final List<String> operands;
 
-  private Arguments(Command command, Path folder) {
-    this.folder = folder;
+  private Arguments(Command command, Path folder, ParseResult parsed) {
     this.command = command;
+    this.folder = folder;
+    this.parsed = parsed;
+    operands = parsed.matchedPositionalValue(0, List.of());
   }
 
   /**
@@ -33,23 +31,16 @@ public final class Arguments {
    * operands.
    */
   public static Arguments parse(Command command, List<String> words, Path folder) {
-    Arguments arguments = new Arguments(command, folder);
-    Deque<String> rest = new ArrayDeque<>(words);
-    while (!rest.isEmpty() && !(arguments.has(Flag.CLASS) && !arguments.operands.isEmpty())) {
-      String word = rest.pop();
-      if (word.equals("--")) {
-        break;
-      } else if (word.startsWith("-") && word.length() > 1) {
-        arguments.readFlag(word.equals("-h") ? Flag.HELP.spelling() : word, rest);
-      } else {
-        arguments.operands.add(word);
+    try {
+      Arguments arguments =
+          new Arguments(command, folder, command.parser().parseArgs(words.toArray(String[]::new)));
+      if (!arguments.has(Flag.HELP)) {
+        arguments.check();
       }
+      return arguments;
+    } catch (ParameterException e) {
+      throw command.misuse(explain(e, command));
     }
-    arguments.operands.addAll(rest);
-    if (!arguments.has(Flag.HELP)) {
-      arguments.checkOperands();
-    }
-    return arguments;
   }
 
   public Command command() {
@@ -77,7 +68,7 @@ public final class Arguments {
   }
 
   public boolean has(Flag flag) {
-    return flags.containsKey(flag);
+    return parsed.hasMatchedOption(flag.spelling());
   }
 
   public @Nullable String value(Flag flag) {
@@ -85,7 +76,7 @@ public final class Arguments {
   }
 
   public List<String> values(Flag flag) {
-    return flags.getOrDefault(flag, List.of());
+    return has(flag) ? parsed.matchedOption(flag.spelling()).originalStringValues() : List.of();
   }
 
   /** A whole number between two bounds, both included. */
@@ -124,65 +115,41 @@ public final class Arguments {
     return pairs;
   }
 
-  private void readFlag(String word, Deque<String> rest) {
-    int equals = word.indexOf('=');
-    Flag flag = flagNamed(equals < 0 ? word : word.substring(0, equals));
-    String value = equals < 0 ? "" : word.substring(equals + 1);
-    if (flag.takesValue() && equals < 0 && !rest.isEmpty() && !rest.getFirst().startsWith("--")) {
-      value = rest.pop();
+  private static String explain(ParameterException failure, Command command) {
+    if (failure instanceof UnmatchedArgumentException unknown && unknown.isUnknownOption()) {
+      String word = unknown.getUnmatched().get(0).replaceFirst("=.*", "");
+      return "`"
+          + command.spelling()
+          + "` has no flag `"
+          + word
+          + "`."
+          + Names.nearest(word, command.flags().stream().map(Flag::spelling).toList())
+              .map(near -> " Did you mean `" + near + "`?")
+              .orElse("");
     }
-    if (flag.takesValue() == value.isEmpty()) {
-      throw misuse(
-          "`"
-              + flag.spelling()
-              + (flag.takesValue()
-                  ? "` needs a value: `" + flag.synopsis() + "`."
-                  : "` takes no value."));
-    } else if (has(flag) && !flag.isRepeatable()) {
-      throw misuse("`" + flag.spelling() + "` is given twice.");
-    }
-    flags.putIfAbsent(flag, new ArrayList<>());
-    values(flag).add(value);
+    return failure.getMessage() + ".";
   }
 
-  private Flag flagNamed(String word) {
-    List<String> known = new ArrayList<>();
+  private void check() {
     for (Flag flag : command.flags()) {
-      if (flag.spelling().equals(word)) {
-        return flag;
+      if (flag.takesValue() && values(flag).contains("")) {
+        throw command.misuse("`" + flag.spelling() + "` needs a value: `" + flag.synopsis() + "`.");
       }
-      known.add(flag.spelling());
     }
-    String advice =
-        Names.nearest(word, known).map(near -> " Did you mean `" + near + "`?").orElse("");
-    throw misuse("`" + command.spelling() + "` has no flag `" + word + "`." + advice);
-  }
-
-  private void checkOperands() {
     int wanted = command.operand().isEmpty() ? 0 : 1;
     if (operands.size() < wanted || (wanted > 0 && operand().isEmpty())) {
-      throw misuse(
+      throw command.misuse(
           "`"
               + command.spelling()
               + "` needs its "
               + (has(Flag.CLASS) ? "APP.jar" : command.operand())
               + ".");
     } else if (operands.size() > wanted && !has(Flag.CLASS)) {
-      throw misuse(
+      throw command.misuse(
           "`"
               + operands.get(wanted)
               + "` is one word too many."
               + (command.operand().equals("PATH") ? " Put a glob in quotes." : ""));
     }
-  }
-
-  private SegueException misuse(String problem) {
-    return new SegueException(problem)
-        .withNote(
-            "Usage: segue "
-                + command.synopsis()
-                + " [FLAGS]. See `segue "
-                + command.spelling()
-                + " --help`.");
   }
 }

@@ -7,6 +7,9 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** A subcommand of {@code segue}, with its operand and its flags. */
 public enum Command {
@@ -83,5 +86,34 @@ public enum Command {
 
   String operand() {
     return operand;
+  }
+
+  /**
+   * A parser for this command alone. Annotations, or a model of every command, would slow each
+   * start.
+   */
+  CommandLine parser() {
+    // Every value is read as text, so spare picocli its search for Groovy and for other types.
+    System.getProperties().putIfAbsent("picocli.disable.closures", "true");
+    System.getProperties().putIfAbsent("picocli.converters.excludes", "java.*");
+    CommandSpec spec = CommandSpec.create().name(spelling()).interpolateVariables(false);
+    spec.parser().expandAtFiles(false).posixClusteredShortOptionsAllowed(false);
+    for (Flag flag : flags) {
+      spec.addOption(flag.option());
+    }
+    spec.addPositional(
+        PositionalParamSpec.builder()
+            .type(List.class)
+            .auxiliaryTypes(String.class)
+            .arity("0..*")
+            .hidden(true)
+            .build());
+    return new CommandLine(spec);
+  }
+
+  SegueException misuse(String problem) {
+    return new SegueException(problem)
+        .withNote(
+            "Usage: segue " + synopsis() + " [FLAGS]. See `segue " + spelling() + " --help`.");
   }
 }

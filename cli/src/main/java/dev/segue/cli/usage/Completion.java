@@ -2,60 +2,34 @@ package dev.segue.cli.usage;
 
 import dev.segue.spi.error.Names;
 import java.util.List;
-import java.util.Map;
-import java.util.StringJoiner;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Scripts that teach a shell the commands and their flags. */
 public final class Completion {
   private static final List<String> SHELLS = List.of("bash", "zsh", "fish");
-  private static final Map<Flag, String> CHOICES =
-      Map.of(Flag.STATE, "memory rocksdb", Flag.TRIGGER, "availableNow");
 
   private Completion() {}
 
   /** The script for {@code bash}, {@code zsh} or {@code fish}. */
   public static String script(String shell) {
     return switch (shell) {
-      case "bash" -> bash();
-      case "zsh" -> "autoload -U +X bashcompinit && bashcompinit\n" + bash();
+      case "bash", "zsh" -> bash();
       case "fish" -> fish();
       default -> throw Names.unknown("shell", shell, SHELLS);
     };
   }
 
   private static String bash() {
-    StringJoiner commands = new StringJoiner(" ");
-    StringBuilder cases = new StringBuilder();
-    for (Flag flag : new TreeSet<>(CHOICES.keySet())) {
-      cases.append(bashCase("*:" + flag.spelling() + ":*", CHOICES.getOrDefault(flag, "")));
-    }
+    CommandLine segue = new CommandLine(CommandSpec.create().mixinStandardHelpOptions(true));
     for (Command command : Command.values()) {
-      commands.add(command.spelling());
-      cases.append(
-          bashCase(
-              command.spelling() + ":*:-*",
-              command.flags().stream().map(Flag::spelling).collect(Collectors.joining(" "))));
+      segue.addSubcommand(command.spelling(), command.parser());
     }
-    cases.append(bashCase(Command.COMPLETION.spelling() + ":*", String.join(" ", SHELLS)));
-    return """
-        _segue() {
-          local word=${COMP_WORDS[COMP_CWORD]} choices=
-          case ${COMP_WORDS[1]}:${COMP_WORDS[COMP_CWORD-1]}:$word in
-        %s  esac
-          [[ $COMP_CWORD == 1 ]] && choices='%s --help --version'
-          COMPREPLY=($(compgen -W "$choices" -- "$word"))
-        }
-        complete -o default -F _segue segue
-        """
-        .formatted(cases, commands);
+    return AutoComplete.bash("segue", segue);
   }
 
-  private static String bashCase(String pattern, String choices) {
-    return "    " + pattern + ") choices='" + choices + "' ;;\n";
-  }
-
+  /** Written here, since picocli has no script for fish. */
   private static String fish() {
     StringBuilder script =
         new StringBuilder(
@@ -72,8 +46,8 @@ public final class Completion {
               + described(command.meaning()));
       for (Flag flag : command.flags()) {
         String value =
-            CHOICES.containsKey(flag)
-                ? " -xa '" + CHOICES.get(flag) + "'"
+            !flag.choices().isEmpty()
+                ? " -xa '" + String.join(" ", flag.choices()) + "'"
                 : flag.takesValue() ? " -r" : "";
         script.append(
             "complete -c segue -n '__fish_seen_subcommand_from "

@@ -1,6 +1,8 @@
 package dev.segue.cli.usage;
 
+import java.util.List;
 import java.util.Locale;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** An option of some command. */
 public enum Flag {
@@ -50,7 +52,32 @@ public enum Flag {
     return !valueName.isEmpty();
   }
 
-  boolean isRepeatable() {
-    return this == PARAM || this == CONF || this == JARS || !takesValue();
+  /** The values that a shell offers for it. */
+  List<String> choices() {
+    return this == TRIGGER
+        ? List.of("availableNow")
+        : valueName.contains("|") ? List.of(valueName.split("\\|")) : List.of();
+  }
+
+  OptionSpec option() {
+    OptionSpec.Builder option =
+        (this == HELP ? OptionSpec.builder("-h", spelling()) : OptionSpec.builder(spelling()))
+            .description(meaning);
+    if (!takesValue()) {
+      return option.arity("0").build();
+    } else if (this == CLASS) {
+      option.preprocessor(
+          (words, command, self, info) -> {
+            command.parser().stopAtPositional(true);
+            return false;
+          });
+    }
+    if (!choices().isEmpty()) {
+      option.completionCandidates(choices());
+    }
+    return option
+        .paramLabel(valueName)
+        .type(this == PARAM || this == CONF || this == JARS ? String[].class : String.class)
+        .build();
   }
 }

@@ -1,62 +1,50 @@
 package dev.segue.cli.usage;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
 /** The text of {@code --help}. */
 public final class Help {
-  private static final int COLUMNS = 80;
-  private static final int NAME_COLUMNS = 23;
-
   private Help() {}
 
   /** The list of commands. */
   public static String overview() {
-    StringBuilder text =
-        new StringBuilder(
-            """
+    Map<String, String> rows = new LinkedHashMap<>();
+    for (Command command : Command.values()) {
+      rows.put(command.synopsis(), command.meaning());
+    }
+    rows.put("--version", "Print the version.");
+    rows.put("COMMAND --help", "Show a command's flags.");
+    return """
         Segue runs one query over history in files, then live Kafka data, exactly once.
 
         Usage: segue COMMAND [FLAGS]
 
-        """);
-    for (Command command : Command.values()) {
-      text.append(row(command.synopsis(), command.meaning()));
-    }
-    return text
-        + "\n"
-        + row("--version", "Print the version.")
-        + row("COMMAND --help", "Show a command's flags.")
-        + """
-
+        %s
         Start with `segue demo`, or with `segue init PATH` for files of your own.
         Exit status: 0 when done or stopped cleanly, 1 for a failure while running,
         2 when refused before any batch. SEGUE_JAVA_OPTS adds JVM options.
-        """;
+        """
+        .formatted(table(rows));
   }
 
   /** One command's usage and flags. */
   public static String of(Command command) {
-    StringBuilder text =
-        new StringBuilder(
-            command.meaning() + "\n\nUsage: segue " + command.synopsis() + " [FLAGS]\n");
-    if (command.flags().contains(Flag.CLASS)) {
-      text.append("       segue run [FLAGS] --class MAIN APP.jar [ARGS]\n");
-    }
-    text.append('\n');
-    for (Flag flag : command.flags()) {
-      text.append(row(flag.synopsis(), flag.meaning()));
-    }
-    return text.toString();
+    Map<String, String> rows = new LinkedHashMap<>();
+    command.flags().forEach(flag -> rows.put(flag.synopsis(), flag.meaning()));
+    String application =
+        command.flags().contains(Flag.CLASS)
+            ? "       segue run [FLAGS] --class MAIN APP.jar [ARGS]\n"
+            : "";
+    return "%s\n\nUsage: segue %s [FLAGS]\n%s\n%s"
+        .formatted(command.meaning(), command.synopsis(), application, table(rows));
   }
 
-  private static String row(String name, String meaning) {
-    StringBuilder row = new StringBuilder();
-    StringBuilder line = new StringBuilder(String.format("  %-" + NAME_COLUMNS + "s", name));
-    for (String word : meaning.split(" ", -1)) {
-      if (line.length() + 1 + word.length() > COLUMNS) {
-        row.append(line).append('\n');
-        line = new StringBuilder(" ".repeat(2 + NAME_COLUMNS));
-      }
-      line.append(' ').append(word);
-    }
-    return row.append(line).append('\n').toString();
+  private static CommandLine.Help.TextTable table(Map<String, String> rows) {
+    return new CommandLine.Help(
+            CommandSpec.create(), CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
+        .createTextTable(rows);
   }
 }
