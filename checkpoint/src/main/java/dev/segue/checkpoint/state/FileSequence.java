@@ -1,5 +1,8 @@
 package dev.segue.checkpoint.state;
 
+import dev.segue.checkpoint.store.EntryConsumer;
+import dev.segue.checkpoint.store.GroupStore;
+import dev.segue.spi.bytes.KeyHash;
 import dev.segue.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
@@ -10,10 +13,14 @@ import java.util.Map;
 
 /** Some state files read as one, oldest first. Each is opened when a group first needs it. */
 final class FileSequence implements Closeable {
+  /** How many bytes a load may leave unsettled, so that a group need not fit the heap. */
+  private static final int LOADED_AT_ONCE = 1 << 17;
+
   private final Storage storage;
   private final String folder;
   private final List<StateFile> files;
   private final Map<StateFile, StateFileReader> opened = new HashMap<>();
+  private long unsettledBytes;
 
   FileSequence(Storage storage, String folder, List<StateFile> files) {
     this.storage = storage;
@@ -21,19 +28,40 @@ final class FileSequence implements Closeable {
     this.files = files;
   }
 
-  /** Visits every version of a group's entries, the expired ones too. */
-  void read(int group, EntryConsumer consumer) throws IOException {
+  /**
+   * Puts the last version of each of a group's keys in a store, and settles it.
+   *
+   * @param keepsExpired whether an entry that has expired stays, without its value
+   */
+  void load(int group, GroupStore store, long evictedThrough, boolean keepsExpired)
+      throws IOException {
+    EntryConsumer loader =
+        (bytes, keyStart, keyLength, valueLength, expiry) -> {
+          int hash = KeyHash.of(bytes, keyStart, keyLength);
+          boolean isAlive = expiry > evictedThrough;
+          if (isAlive || keepsExpired) {
+            store.put(
+                bytes,
+                keyStart,
+                keyLength,
+                hash,
+                expiry,
+                bytes,
+                keyStart + keyLength,
+                isAlive ? valueLength : 0);
+          } else {
+            store.remove(bytes, keyStart, keyLength, hash);
+          }
+          unsettledBytes += keyLength + valueLength;
+          if (unsettledBytes >= LOADED_AT_ONCE) {
+            store.settle();
+            unsettledBytes = 0;
+          }
+        };
     for (StateFileReader reader : readersOf(group)) {
-      reader.read(group, consumer);
+      reader.read(group, loader);
     }
-  }
-
-  long bytesOf(int group) throws IOException {
-    long bytes = 0;
-    for (StateFileReader reader : readersOf(group)) {
-      bytes += reader.bytesOf(group);
-    }
-    return bytes;
+    store.settle();
   }
 
   @Override

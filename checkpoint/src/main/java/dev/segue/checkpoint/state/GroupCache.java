@@ -1,5 +1,6 @@
 package dev.segue.checkpoint.state;
 
+import dev.segue.checkpoint.store.GroupStore;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ final class GroupCache {
     if (found == null) {
       return null;
     }
-    if (found.versionId().equals(versionId)) {
+    if (found.versionId().equals(versionId) && found.store().isIntact()) {
       return found.store();
     }
     found.store().discard();

@@ -1,5 +1,8 @@
 package dev.segue.checkpoint.state;
 
+import dev.segue.checkpoint.store.EntryConsumer;
+import dev.segue.checkpoint.store.GroupStore;
+import dev.segue.checkpoint.store.MemoryGroup;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.state.KeyValueStore;
@@ -12,6 +15,7 @@ final class GroupUpdate implements KeyValueStore {
   /** The expiry that a deleted key is logged with. Every watermark has reached it. */
   private static final long DELETED = Long.MIN_VALUE;
 
+  private final GroupStore whole;
   private final GroupStore store;
   private final long evictThrough;
   private final ByteReader found = new ByteReader(new byte[0]);
@@ -27,7 +31,8 @@ final class GroupUpdate implements KeyValueStore {
   private long removed;
 
   GroupUpdate(GroupStore store, long evictThrough) {
-    this.store = store;
+    whole = store;
+    this.store = store.direct();
     this.evictThrough = evictThrough;
   }
 
@@ -108,7 +113,8 @@ final class GroupUpdate implements KeyValueStore {
       tombstones.forEachChange(changelog);
     }
     store.forEachChange(changelog);
-    store.settle();
+    whole.settle();
+    whole.rest();
   }
 
   long updated() {

@@ -2,7 +2,8 @@ package dev.segue.checkpoint.state;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.spi.bytes.KeyHash;
+import dev.segue.checkpoint.store.GroupStore;
+import dev.segue.checkpoint.store.GroupStores;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.storage.Storage;
 import java.io.IOException;
@@ -15,10 +16,6 @@ import org.jspecify.annotations.Nullable;
  * with it, while it is still in the processor's cache.
  */
 final class RangeUpdate implements StateUpdate {
-  /**
-   * How many entries a load may leave unsettled, which bounds the heap of a store that is on disk.
-   */
-  private static final int LOADED_AT_ONCE = 1 << 14;
 
   private final Request request;
   private final GroupStores backend;
@@ -28,7 +25,7 @@ final class RangeUpdate implements StateUpdate {
   private final List<GroupStore> taken = new ArrayList<>();
   private @Nullable GroupUpdate current;
   private int nextGroup;
-  private long loaded;
+
   private long updated;
   private long removed;
 
@@ -99,27 +96,8 @@ final class RangeUpdate implements StateUpdate {
     GroupStore store = cached == null ? backend.create() : cached;
     taken.add(store);
     if (cached == null) {
-      load(group, store);
+      committedFiles.load(group, store, request.from().evictedThrough(), false);
     }
     return store;
-  }
-
-  private void load(int group, GroupStore store) throws IOException {
-    long evictedThrough = request.from().evictedThrough();
-    committedFiles.read(
-        group,
-        (bytes, keyStart, keyLength, valueLength, expiry) -> {
-          int hash = KeyHash.of(bytes, keyStart, keyLength);
-          if (expiry <= evictedThrough) {
-            store.remove(bytes, keyStart, keyLength, hash);
-          } else {
-            store.put(
-                bytes, keyStart, keyLength, hash, expiry, bytes, keyStart + keyLength, valueLength);
-          }
-          if (++loaded % LOADED_AT_ONCE == 0) {
-            store.settle();
-          }
-        });
-    store.settle();
   }
 }

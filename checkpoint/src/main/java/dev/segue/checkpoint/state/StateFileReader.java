@@ -1,6 +1,8 @@
 package dev.segue.checkpoint.state;
 
 import dev.segue.checkpoint.Damage;
+import dev.segue.checkpoint.store.EntryConsumer;
+import dev.segue.checkpoint.store.EntryReader;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.storage.InputFile;
@@ -60,19 +62,15 @@ final class StateFileReader implements Closeable {
   }
 
   void read(int group, EntryConsumer consumer) throws IOException {
+    EntryReader entries = new EntryReader();
     long position = groupStarts[group];
     long end = position + groupBytes[group];
     while (position < end) {
       ByteReader chunk = readFrame(position, end);
       position += StateFormat.FRAME_HEADER_BYTES + chunk.remaining();
-      long expiry = 0;
-      while (chunk.hasMore()) {
-        expiry += chunk.readZigZag();
-        long keyWord = chunk.readVarLong();
-        int keyLength = (int) (keyWord >>> 1);
-        int valueLength = (keyWord & 1) == 0 ? 0 : chunk.readVarInt();
-        consumer.accept(
-            chunk.array(), chunk.skip(keyLength + valueLength), keyLength, valueLength, expiry);
+      entries.open(chunk.array(), chunk.position(), chunk.remaining());
+      while (entries.next()) {
+        entries.passTo(consumer);
       }
     }
   }

@@ -1,5 +1,7 @@
 package dev.segue.checkpoint.state;
 
+import dev.segue.checkpoint.store.EntryConsumer;
+import dev.segue.checkpoint.store.EntryReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.storage.Storage;
@@ -39,12 +41,7 @@ final class StateFileWriter implements EntryConsumer, Closeable {
   @Override
   public void accept(byte[] entry, int keyStart, int keyLength, int valueLength, long expiry)
       throws IOException {
-    frame.writeZigZag(expiry - previousExpiry);
-    frame.writeVarLong((long) keyLength << 1 | (valueLength > 0 ? 1 : 0));
-    if (valueLength > 0) {
-      frame.writeVarLong(valueLength);
-    }
-    frame.write(entry, keyStart, keyLength + valueLength);
+    EntryReader.write(frame, entry, keyStart, keyLength, valueLength, expiry - previousExpiry);
     previousExpiry = expiry;
     latestExpiry = Math.max(latestExpiry, expiry);
     if (frame.size() >= CHUNK_BYTES) {

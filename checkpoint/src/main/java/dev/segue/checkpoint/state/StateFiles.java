@@ -1,6 +1,7 @@
 package dev.segue.checkpoint.state;
 
 import dev.segue.checkpoint.Damage;
+import dev.segue.checkpoint.store.HeapBudget;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
@@ -29,6 +30,7 @@ public final class StateFiles implements Closeable {
   private static final long VERIFIED_BYTES = 16 << 20;
 
   private final Storage storage;
+  private final HeapBudget budget;
   private final long epoch;
   private final Executor background;
   private final Map<String, StepFiles> stepsByFolder = new HashMap<>();
@@ -51,7 +53,12 @@ public final class StateFiles implements Closeable {
    * repeatable.
    */
   public StateFiles(Storage storage, long epoch, Executor background) {
+    this(storage, HeapBudget.ofProcess(), epoch, background);
+  }
+
+  StateFiles(Storage storage, HeapBudget budget, long epoch, Executor background) {
     this.storage = storage;
+    this.budget = budget;
     this.epoch = epoch;
     this.background = background;
   }
@@ -142,7 +149,8 @@ public final class StateFiles implements Closeable {
   }
 
   private StepFiles step(String folder) {
-    return stepsByFolder.computeIfAbsent(folder, unused -> new StepFiles(storage, folder, epoch));
+    return stepsByFolder.computeIfAbsent(
+        folder, unused -> new StepFiles(storage, budget, folder, epoch));
   }
 
   private void start(Runnable work) {

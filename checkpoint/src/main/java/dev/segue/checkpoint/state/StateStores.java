@@ -1,5 +1,9 @@
 package dev.segue.checkpoint.state;
 
+import dev.segue.checkpoint.store.GroupStores;
+import dev.segue.checkpoint.store.HeapBudget;
+import dev.segue.checkpoint.store.RocksDatabase;
+import dev.segue.checkpoint.store.SpillingStores;
 import dev.segue.job.run.RunOptions;
 import dev.segue.storage.Storage;
 import java.io.Closeable;
@@ -18,10 +22,14 @@ public final class StateStores implements Closeable {
   private final Map<String, GroupCache> cachesByFolder = new ConcurrentHashMap<>();
 
   public StateStores(Storage storage, RunOptions.StateBackend backend) {
+    this(storage, backend, HeapBudget.ofProcess());
+  }
+
+  public StateStores(Storage storage, RunOptions.StateBackend backend, HeapBudget budget) {
     this.storage = storage;
     this.backend =
         switch (backend) {
-          case MEMORY -> MemoryGroup::new;
+          case MEMORY -> new SpillingStores(budget);
           case ROCKSDB -> RocksDatabase.onFirstUse();
         };
   }

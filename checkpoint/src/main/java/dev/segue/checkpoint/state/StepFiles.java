@@ -1,5 +1,6 @@
 package dev.segue.checkpoint.state;
 
+import dev.segue.checkpoint.store.HeapBudget;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ final class StepFiles {
   private static final long SMALL_FILE_BYTES = 1 << 16;
 
   private final Storage storage;
+  private final HeapBudget budget;
   private final String folder;
   private final long epoch;
 
@@ -38,8 +40,9 @@ final class StepFiles {
   /** Every file that may have been committed, and has not been deleted. */
   private final Set<StateFile> known = new LinkedHashSet<>();
 
-  StepFiles(Storage storage, String folder, long epoch) {
+  StepFiles(Storage storage, HeapBudget budget, String folder, long epoch) {
     this.storage = storage;
+    this.budget = budget;
     this.folder = folder;
     this.epoch = epoch;
   }
@@ -92,7 +95,7 @@ final class StepFiles {
     if (files.size() - firstInput < LEAST_MERGED_FILES || merges.size() == MOST_MERGES) {
       return Optional.empty();
     }
-    Merge merge = new Merge(storage, folder, epoch, committed, firstInput);
+    Merge merge = new Merge(storage, budget, folder, epoch, committed, firstInput);
     merges.add(merge);
     return Optional.of(merge);
   }

@@ -10,11 +10,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
- * {@code -Dsegue.keys=50000000 -Dtest.jvm=-Xmx512m} shows that RocksDB holds more than the heap
+ * {@code -Dsegue.keys=50000000 -Dtest.jvm=-Xmx512m} shows that a store holds more than the heap
  * could.
  */
 class LargeStateTest {
@@ -22,11 +23,13 @@ class LargeStateTest {
   private static final int BATCHES = 50;
   private static final long KEYS_A_GROUP_AND_BATCH = KEYS / BATCHES / KeyHash.DEFAULT_GROUPS;
 
-  @Test
-  void keysOutliveMergesAndARestart(@TempDir Path folder) throws IOException {
-    RunOptions.StateBackend store = RunOptions.StateBackend.ROCKSDB;
+  @ParameterizedTest
+  @EnumSource(RunOptions.StateBackend.class)
+  void keysOutliveMergesAndARestart(RunOptions.StateBackend store, @TempDir Path folder)
+      throws IOException {
     try (StateDriver driver =
         new StateDriver(new LocalStorage(), folder, store, work -> new Thread(work).start())) {
+      driver.restart(store, 5 * KEYS / 2);
       for (int batch = 0; batch < BATCHES; batch++) {
         assertThat(addKeysOf(batch, driver))
             .isEqualTo(KEYS_A_GROUP_AND_BATCH * KeyHash.DEFAULT_GROUPS);

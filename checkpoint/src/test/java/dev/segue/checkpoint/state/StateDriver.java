@@ -3,6 +3,7 @@ package dev.segue.checkpoint.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.segue.checkpoint.store.HeapBudget;
 import dev.segue.job.run.RunOptions;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
@@ -24,6 +25,7 @@ final class StateDriver implements Closeable {
   private final Storage storage;
   private final String folder;
   private final Executor merges;
+  private HeapBudget budget = HeapBudget.ofProcess();
   private StateStores stores;
   private StateFiles files;
   private StateVersion version = StateVersion.EMPTY;
@@ -82,10 +84,16 @@ final class StateDriver implements Closeable {
     return contents;
   }
 
+  /** Restarts with so much heap for the state. */
+  void restart(RunOptions.StateBackend backend, long heapBytes) throws IOException {
+    budget = HeapBudget.of(heapBytes);
+    restart(backend);
+  }
+
   void restart(RunOptions.StateBackend backend) throws IOException {
     close();
-    stores = new StateStores(storage, backend);
-    files = new StateFiles(storage, ++epoch, merges);
+    stores = new StateStores(storage, backend, budget);
+    files = new StateFiles(storage, budget, ++epoch, merges);
     files.clean(folder, version);
   }
 

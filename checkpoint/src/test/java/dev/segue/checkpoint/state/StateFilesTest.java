@@ -52,9 +52,10 @@ class StateFilesTest {
   }
 
   @Test
-  void aGroupTooLargeForOnePassIsMergedWhole() throws IOException {
+  void aGroupLargerThanTheHeapIsMergedAndLoadedWhole() throws IOException {
     String value = "x".repeat(20_000);
     try (StateDriver driver = new StateDriver(disk, folder, MEMORY, Runnable::run)) {
+      driver.restart(MEMORY, 1 << 20);
       for (int batch = 0; batch < 17; batch++) {
         int first = 30 * batch;
         driver.commit(

@@ -2,13 +2,13 @@ package dev.segue.checkpoint.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.segue.checkpoint.store.MemoryGroup;
 import dev.segue.job.run.RunOptions;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.state.Timers;
 import dev.segue.storage.LocalStorage;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ class StateStoresTest {
   private record Entry(long expiry, String value) {}
 
   @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3, 4})
+  @ValueSource(longs = {1, 2, 3, 4, 5, 6})
   void stateEqualsAMapThroughFailedAttemptsMergesRestartsAndChangesOfStore(long seed)
       throws IOException {
     Random random = new Random(seed);
@@ -38,6 +38,7 @@ class StateStoresTest {
     long watermark = -50;
     try (StateDriver driver =
         new StateDriver(new LocalStorage(), folder, backend(random), Runnable::run)) {
+      driver.restart(backend(random), heapBytes(random));
       for (int batch = 0; batch < 120; batch++) {
         long closing = watermark + (random.nextInt(40) == 0 ? 200 : random.nextInt(4));
         Map<String, Entry> expected = new HashMap<>(committed);
@@ -57,7 +58,7 @@ class StateStoresTest {
           watermark = closing;
         }
         if (random.nextInt(25) == 0) {
-          driver.restart(backend(random));
+          driver.restart(backend(random), heapBytes(random));
         }
       }
       Map<String, String> values = new HashMap<>();
@@ -146,18 +147,6 @@ class StateStoresTest {
     assertThat(group.memoryBytes()).isLessThan(fullBytes / 100);
   }
 
-  @Test
-  void aScratchFolderGoesAtTheEndAndTakesAbandonedOnesWithIt() throws IOException {
-    Path abandoned = Files.createDirectory(folder.resolve("scratch-old"));
-    Files.createFile(abandoned.resolve("claimed"));
-    try (LocalStateFolder first = LocalStateFolder.create(folder, "scratch-");
-        LocalStateFolder second = LocalStateFolder.create(folder, "scratch-")) {
-      assertThat(abandoned).doesNotExist();
-      assertThat(List.of(first.path(), second.path())).allMatch(Files::isDirectory);
-    }
-    assertThat(folder).isEmptyDirectory();
-  }
-
   /** Makes random changes to a group and to the model, and compares what each answers. */
   private static void change(
       Random random, String prefix, long closing, KeyValueStore state, Map<String, Entry> model) {
@@ -223,6 +212,13 @@ class StateStoresTest {
   }
 
   private static RunOptions.StateBackend backend(Random random) {
-    return RunOptions.StateBackend.values()[random.nextInt(2)];
+    return random.nextInt(4) == 0
+        ? RunOptions.StateBackend.ROCKSDB
+        : RunOptions.StateBackend.MEMORY;
+  }
+
+  /** From none, so that every entry is on disk, to enough for all. */
+  private static long heapBytes(Random random) {
+    return new long[] {0, 100_000, 400_000, 1L << 30}[random.nextInt(4)];
   }
 }

@@ -1,6 +1,7 @@
 package dev.segue.execution.local;
 
 import dev.segue.checkpoint.record.Identifiers;
+import dev.segue.checkpoint.store.HeapBudget;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BroadcastTable;
 import dev.segue.execution.task.Task;
@@ -51,7 +52,12 @@ public final class LocalTaskRunner implements TaskRunner {
       PlannerContext planner, RunOptions options, TestHooks hooks, long heldBytes) {
     threads = options.threads();
     syncs = new BackgroundSyncs(planner.storage(), options, hooks);
-    worker = new WorkerProcess(planner, syncs, options.state());
+    HeapBudget budget =
+        hooks.stateHeapBytes().stream()
+            .mapToObj(HeapBudget::of)
+            .findAny()
+            .orElseGet(HeapBudget::ofProcess);
+    worker = new WorkerProcess(planner, syncs, options.state(), budget);
     blocks = new BlockStore(heldBytes);
     helpers =
         Executors.newFixedThreadPool(

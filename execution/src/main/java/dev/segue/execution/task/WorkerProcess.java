@@ -1,6 +1,7 @@
 package dev.segue.execution.task;
 
 import dev.segue.checkpoint.state.StateStores;
+import dev.segue.checkpoint.store.HeapBudget;
 import dev.segue.execution.binding.LateBoundOperator;
 import dev.segue.job.run.RunOptions;
 import dev.segue.planner.context.PlannerContext;
@@ -40,14 +41,15 @@ public final class WorkerProcess implements Closeable {
 
   /** The storage of the planner stays the caller's to close. */
   public WorkerProcess(PlannerContext planner, RunOptions.StateBackend backend) {
-    this(planner, planner.storage(), backend);
+    this(planner, planner.storage(), backend, HeapBudget.ofProcess());
   }
 
   /** A process whose splits, writers and state go through another storage. */
-  public WorkerProcess(PlannerContext planner, Storage storage, RunOptions.StateBackend backend) {
+  public WorkerProcess(
+      PlannerContext planner, Storage storage, RunOptions.StateBackend backend, HeapBudget budget) {
     this.planner = planner;
     this.storage = storage;
-    this.stateStores = new StateStores(storage, backend);
+    this.stateStores = new StateStores(storage, backend, budget);
   }
 
   public HeapGuard heap() {

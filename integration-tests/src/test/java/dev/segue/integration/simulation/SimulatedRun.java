@@ -13,6 +13,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** The settings of one run of a scenario. */
 record SimulatedRun(
@@ -20,7 +21,8 @@ record SimulatedRun(
     int threads,
     RunOptions.StateBackend store,
     long mostBatches,
-    boolean overlaps) {
+    boolean overlaps,
+    boolean spills) {
   /** A run that goes on until nothing is left. */
   static final long TO_THE_END = Long.MAX_VALUE;
 
@@ -57,6 +59,7 @@ record SimulatedRun(
     return threads
         + " threads, "
         + store
+        + (spills ? ", with no heap for state" : "")
         + (overlaps ? ", overlapping" : "")
         + (mostBatches == TO_THE_END ? "" : ", at most " + mostBatches + " batches")
         + ": "
@@ -84,6 +87,11 @@ record SimulatedRun(
       @Override
       public boolean alwaysOverlaps() {
         return overlaps;
+      }
+
+      @Override
+      public OptionalLong stateHeapBytes() {
+        return spills ? OptionalLong.of(0) : OptionalLong.empty();
       }
 
       @Override

@@ -130,7 +130,8 @@ final class Simulation {
             threads,
             store,
             isEnding ? SimulatedRun.TO_THE_END : mostBatches,
-            (seed + runs.size()) % 2 == 0);
+            (seed + runs.size()) % 2 == 0,
+            (seed + runs.size()) % 3 == 0);
     runs.add(run);
     Optional<RuntimeException> failure = run.execute(session, scenario, disk, clock, observer);
     if (failureInPause != null) {

@@ -2,6 +2,7 @@ package dev.segue.job.run;
 
 import dev.segue.storage.StorageFactory;
 import java.time.Clock;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,13 @@ public interface TestHooks {
    */
   default boolean alwaysOverlaps() {
     return false;
+  }
+
+  /**
+   * The heap that the run's state may take before it moves to disk, so that small tests get there.
+   */
+  default OptionalLong stateHeapBytes() {
+    return OptionalLong.empty();
   }
 
   /** Hears of the query, before its start returns. */

@@ -1,4 +1,4 @@
-package dev.segue.checkpoint.state;
+package dev.segue.checkpoint.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,7 +15,7 @@ import java.util.TreeSet;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SortedRunsTest {
+class KeyOrderTest {
   /**
    * Few different bytes, so that keys tie for long, end in zeros, and are each other's prefixes.
    */

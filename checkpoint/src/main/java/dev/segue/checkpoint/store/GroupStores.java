@@ -1,10 +1,10 @@
-package dev.segue.checkpoint.state;
+package dev.segue.checkpoint.store;
 
 import java.io.Closeable;
 import java.io.IOException;
 
 /** A state backend, which creates empty key groups. Safe for several threads. */
-interface GroupStores extends Closeable {
+public interface GroupStores extends Closeable {
   GroupStore create() throws IOException;
 
   @Override

@@ -1,4 +1,4 @@
-package dev.segue.checkpoint.state;
+package dev.segue.checkpoint.store;
 
 import dev.segue.storage.LocalStorage;
 import dev.segue.storage.Storage;

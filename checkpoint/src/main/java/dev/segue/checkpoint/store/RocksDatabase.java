@@ -1,4 +1,4 @@
-package dev.segue.checkpoint.state;
+package dev.segue.checkpoint.store;
 
 import dev.segue.spi.error.SegueException;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import org.rocksdb.WriteOptions;
  * truth, so it has no write-ahead log and is deleted at the end. Its native memory is the block
  * cache and the write buffers.
  */
-final class RocksDatabase implements GroupStores {
+public final class RocksDatabase implements GroupStores {
   private static final long CACHE_BYTES = 256L << 20;
   private static final long WRITE_BUFFER_BYTES = 32L << 20;
   private static final int WRITE_BUFFERS = 3;
@@ -44,7 +44,7 @@ final class RocksDatabase implements GroupStores {
   private RocksDatabase() {}
 
   /** A backend that loads RocksDB when its first group is made. */
-  static GroupStores onFirstUse() {
+  public static GroupStores onFirstUse() {
     return new RocksDatabase();
   }
 

@@ -1,4 +1,4 @@
-package dev.segue.checkpoint.state;
+package dev.segue.checkpoint.store;
 
 import java.util.Arrays;
 

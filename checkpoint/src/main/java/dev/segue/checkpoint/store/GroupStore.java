@@ -1,4 +1,4 @@
-package dev.segue.checkpoint.state;
+package dev.segue.checkpoint.store;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.state.KeyValueStore;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The entries of one key group between batches. It remembers which of them are yet to be logged.
  */
-interface GroupStore {
+public interface GroupStore {
   /** What {@link #put} returns for a new key. */
   long ABSENT = Long.MIN_VALUE;
 
@@ -46,6 +46,19 @@ interface GroupStore {
 
   /** Notes that the files hold every change so far. */
   void settle();
+
+  /** Notes that the batch is done with it, and has settled it. It may give heap back. */
+  default void rest() {}
+
+  /** What to read and write until it is next settled: itself, or a part that holds everything. */
+  default GroupStore direct() {
+    return this;
+  }
+
+  /** Whether it can still be read. If not, it is loaded again. */
+  default boolean isIntact() {
+    return true;
+  }
 
   long size();
 

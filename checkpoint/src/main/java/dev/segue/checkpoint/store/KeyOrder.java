@@ -1,4 +1,4 @@
-package dev.segue.checkpoint.state;
+package dev.segue.checkpoint.store;
 
 import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.state.StateKey;
@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  * when a scan first needs them, and runs of similar length are merged, so there are only a few. A
  * run keeps each key's first word, which decides most comparisons without a visit to the key.
  */
-final class SortedRuns {
+final class KeyOrder {
   static final int NO_ENTRY = -1;
 
   private final MemoryGroup group;
   private final List<Run> runs = new ArrayList<>();
   private int sortedEntries;
 
-  SortedRuns(MemoryGroup group) {
+  KeyOrder(MemoryGroup group) {
     this.group = group;
   }
 

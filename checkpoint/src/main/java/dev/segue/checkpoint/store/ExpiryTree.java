@@ -1,4 +1,4 @@
-package dev.segue.checkpoint.state;
+package dev.segue.checkpoint.store;
 
 import dev.segue.spi.state.KeyValueStore;
 import java.util.Arrays;
@@ -23,6 +23,10 @@ final class ExpiryTree {
     for (int node = leaves + block; node > 0 && expiry < least[node]; node >>= 1) {
       least[node] = expiry;
     }
+  }
+
+  long memoryBytes() {
+    return (long) Long.BYTES * least.length;
   }
 
   boolean isDue(long through) {

@@ -1,4 +1,4 @@
-package dev.segue.checkpoint.state;
+package dev.segue.checkpoint.store;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Every write appends, so the changes of a batch are the log's tail. Replacing or evicting an
  * entry only clears its bit; the room and the index slot come back when the log is next compacted.
  */
-final class MemoryGroup implements GroupStore {
+public final class MemoryGroup implements GroupStore {
   private static final int BLOCK_BITS = 6;
   private static final int BLOCK = 1 << BLOCK_BITS;
   private static final int LEAST_DATA_BYTES = 256;
@@ -45,7 +45,7 @@ final class MemoryGroup implements GroupStore {
   private ExpiryTree due = new ExpiryTree(1);
 
   /** Made by the first scan, and dropped when the entries are renumbered. */
-  private @Nullable SortedRuns order;
+  private @Nullable KeyOrder order;
 
   private int end;
   private int firstChange;
@@ -55,6 +55,8 @@ final class MemoryGroup implements GroupStore {
 
   /** Stored only so that the compiler keeps the reads. */
   private int prefetched;
+
+  private int scanned;
 
   private final ByteReader keyView = new ByteReader(data);
   private final ByteReader valueView = new ByteReader(data);
@@ -147,7 +149,7 @@ final class MemoryGroup implements GroupStore {
   /** Starts a scan that {@link #advance} moves. */
   void seek(StateKey from) {
     if (order == null) {
-      order = new SortedRuns(this);
+      order = new KeyOrder(this);
     }
     order.seek(from);
   }
@@ -155,7 +157,7 @@ final class MemoryGroup implements GroupStore {
   /** Points {@link #key} and {@link #value} at the scan's next entry, if that has the prefix. */
   boolean advance(StateKey from, int prefixLength) {
     int entry = requireNonNull(order).next();
-    if (entry == SortedRuns.NO_ENTRY
+    if (entry == KeyOrder.NO_ENTRY
         || keyLengths[entry] < prefixLength
         || !Arrays.equals(
             data,
@@ -167,6 +169,7 @@ final class MemoryGroup implements GroupStore {
       return false;
     }
     view(entry);
+    scanned = entry;
     return true;
   }
 
@@ -176,6 +179,10 @@ final class MemoryGroup implements GroupStore {
 
   ByteReader value() {
     return valueView;
+  }
+
+  long expiry() {
+    return expiries[scanned];
   }
 
   /** How many entries it has numbered, living or dead. */
@@ -191,9 +198,9 @@ final class MemoryGroup implements GroupStore {
     return keyLengths[entry];
   }
 
-  /** Eight bytes of an entry's key, as {@link SortedRuns#word} gives them. */
+  /** Eight bytes of an entry's key, as {@link KeyOrder#word} gives them. */
   long word(int entry, int offset) {
-    return SortedRuns.word(data, starts[entry] + offset, keyLengths[entry] - offset);
+    return KeyOrder.word(data, starts[entry] + offset, keyLengths[entry] - offset);
   }
 
   int compare(int entry, int other) {
@@ -209,7 +216,7 @@ final class MemoryGroup implements GroupStore {
     for (int offset = 0; offset < Math.min(length, keyLengths[entry]); offset += Long.BYTES) {
       int order =
           Long.compareUnsigned(
-              word(entry, offset), SortedRuns.word(key, start + offset, length - offset));
+              word(entry, offset), KeyOrder.word(key, start + offset, length - offset));
       if (order != 0) {
         return order;
       }
@@ -219,7 +226,12 @@ final class MemoryGroup implements GroupStore {
 
   @Override
   public void forEachChange(EntryConsumer consumer) throws IOException {
-    for (int entry = nextAlive(firstChange); entry < end; entry = nextAlive(entry + 1)) {
+    forEachFrom(firstChange, consumer);
+  }
+
+  /** Visits the living entries from one on. */
+  void forEachFrom(int first, EntryConsumer consumer) throws IOException {
+    for (int entry = nextAlive(first); entry < end; entry = nextAlive(entry + 1)) {
       consumer.accept(data, starts[entry], keyLengths[entry], valueLength(entry), expiries[entry]);
     }
   }
