@@ -32,7 +32,7 @@ record FailurePrinter(Terminal terminal, Detail detail) {
       terminal.error(
           "out of memory, with a heap of "
               + (Runtime.getRuntime().maxMemory() >> 20)
-              + " MiB.\n  Raise it, as in SEGUE_JAVA_OPTS=-Xmx8g, or keep state on disk with `--state rocksdb`.");
+              + " MiB.\n  Raise it, as in SEGUE_JAVA_OPTS=-Xmx8g.");
     } else {
       terminal.error(
           blame

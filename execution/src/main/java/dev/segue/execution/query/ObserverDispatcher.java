@@ -22,7 +22,6 @@ final class ObserverDispatcher {
   private final QueryObserver observer;
   private final Secrets secrets;
   private volatile @Nullable CommitRecord latest;
-  private @Nullable Progress lastProgress;
 
   ObserverDispatcher(QueryObserver observer, Secrets secrets) {
     this.observer = observer;
@@ -37,12 +36,8 @@ final class ObserverDispatcher {
     latest = record;
   }
 
-  @Nullable Progress lastProgress() {
-    return lastProgress;
-  }
-
   void progressed(Progress progress) {
-    lastProgress = progress;
+
     tell(observer -> observer.progressed(progress));
   }
 

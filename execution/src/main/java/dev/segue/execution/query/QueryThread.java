@@ -246,7 +246,7 @@ final class QueryThread implements RunningQuery {
 
   private SegueException explain(Throwable thrown) {
     return thrown instanceof OutOfMemoryError noRoom
-        ? new HeapDiagnosis(query, requireNonNull(analysed), events.lastProgress()).explain(noRoom)
+        ? new HeapDiagnosis(query, requireNonNull(analysed)).explain(noRoom)
         : Failures.explain(thrown);
   }
 

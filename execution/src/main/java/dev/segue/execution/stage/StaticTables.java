@@ -108,6 +108,9 @@ public final class StaticTables implements AutoCloseable {
       stages
           .read(stages.keep(scheduler.rowsOf(table)))
           .forEach(batch -> rows.add(batch.withOrigin(null)));
+    } catch (OutOfMemoryError e) {
+      rows.clear();
+      throw BroadcastTable.tooLarge(e);
     } finally {
       depth--;
     }

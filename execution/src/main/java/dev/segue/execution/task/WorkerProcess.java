@@ -6,6 +6,7 @@ import dev.segue.execution.binding.LateBoundOperator;
 import dev.segue.job.run.RunOptions;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.Step;
+import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.connector.Worker;
 import dev.segue.spi.error.SegueException;
@@ -118,9 +119,7 @@ public final class WorkerProcess implements Closeable {
             .compute(
                 List.of(step.id(), input),
                 (unused, last) ->
-                    last != null && last.version().equals(table.id())
-                        ? last
-                        : new Built(table.id(), build.apply(table.rows())))
+                    last != null && last.version().equals(table.id()) ? last : build(table, build))
             .value());
   }
 
@@ -156,6 +155,14 @@ public final class WorkerProcess implements Closeable {
 
   void giveBack(LentOperator lent) {
     operators.keep(lent.key, lent);
+  }
+
+  private static Built build(BroadcastTable table, Function<List<Batch>, ?> build) {
+    try {
+      return new Built(table.id(), build.apply(table.rows()));
+    } catch (OutOfMemoryError | ByteWriter.LimitException e) {
+      throw BroadcastTable.tooLarge(e);
+    }
   }
 
   /** A search for a history's end runs steps with other columns than the batches do. */

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -28,6 +29,14 @@ import java.util.stream.Stream;
  * and stop when they have caught up.
  */
 record JobFolder(Path root, List<String> warnings) {
+  static final TestHooks NO_HEAP_FOR_STATE =
+      new TestHooks() {
+        @Override
+        public OptionalLong stateHeapBytes() {
+          return OptionalLong.of(0);
+        }
+      };
+
   private static final String SINK = "to: {json: {path: out}}\n";
   private static final String ENDING = "checkpoint: checkpoint\ntrigger: availableNow\n";
 

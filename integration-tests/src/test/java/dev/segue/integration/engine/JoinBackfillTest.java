@@ -3,6 +3,7 @@ package dev.segue.integration.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.TestHooks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -102,7 +103,10 @@ class JoinBackfillTest {
                   random.nextInt(3) == 0
                       ? RunOptions.StateBackend.ROCKSDB
                       : RunOptions.StateBackend.MEMORY);
-      job.run(text, runs == 0 ? options.finish(true) : options.maxBatches(1 + random.nextInt(3)));
+      job.run(
+          text,
+          runs == 0 ? options.finish(true) : options.maxBatches(1 + random.nextInt(3)),
+          runs == 1 ? TestHooks.NONE : JobFolder.NO_HEAP_FOR_STATE);
     }
 
     assertThat(job.output().stream().sorted().toList())

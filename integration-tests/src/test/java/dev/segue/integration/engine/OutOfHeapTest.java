@@ -22,28 +22,32 @@ class OutOfHeapTest {
   @TempDir private Path folder;
 
   @Test
-  void namesTheStepAndRocksDbThenResumes() throws Exception {
-    writeIds("in/ids.json", 100_000);
+  void stateLargerThanTheHeapMovesToDiskAndSurvivesARestart() throws Exception {
+    writeIds("in/ids.json", 40_000);
     writeJob(
         """
+        streams:
+          again:
+            json: {path: in, schema: id int, maxRowsPerTrigger: 2000}
+            steps: [{select: ["id || '%1$s' as key"]}]
         from: {json: {path: in, schema: id int, maxRowsPerTrigger: 2000}}
         steps:
-          - select: ["id || '%s' as key", id]
+          - select: ["id || '%1$s' as key", id]
           - dropDuplicates: {keys: key}
+          - join: {with: {stream: again}, keys: key}
+          - aggregate: {groupBy: key, compute: {id: max(id)}}
           - select: id
+        outputMode: update
         to: {json: {path: out}}
         """
             .formatted(PADDING));
 
-    assertThat(run(SMALL_HEAP, "--state", "memory")).isEqualTo(1);
-    assertThat(folder.resolve("log"))
-        .content()
-        .contains("dropDuplicates: ran out of memory", "--state rocksdb")
-        .doesNotContain("\tat ");
-
-    assertThat(run(SMALL_HEAP, "--state", "rocksdb")).isZero();
+    assertThat(run(SMALL_HEAP, "--max-batches", "18")).isZero();
+    assertThat(run(SMALL_HEAP)).isZero();
     assertThat(new JobFolder(folder).output())
-        .isEqualTo(IntStream.range(0, 100_000).mapToObj(id -> "{'id':" + id + "}").toList());
+        .hasSize(40_000)
+        .extracting(line -> Integer.parseInt(line.replaceAll("\\D", "")))
+        .doesNotHaveDuplicates();
   }
 
   @Test
@@ -64,8 +68,8 @@ class OutOfHeapTest {
     assertThat(run(SMALL_HEAP)).isEqualTo(1);
     assertThat(folder.resolve("log"))
         .content()
-        .contains("join: ran out of memory", "its static table")
-        .doesNotContain("rocksdb");
+        .contains("join: ran out of memory", "its static table is too large")
+        .doesNotContain("\tat ");
   }
 
   /** The serial collector never gives up by itself while each collection frees a little. */

@@ -15,6 +15,14 @@ public final class ByteWriter {
   private byte[] bytes;
   private int size;
 
+  /** A buffer would be larger than an array can be. */
+  public static final class LimitException extends SegueException {
+    private LimitException() {
+      super(
+          "one buffer of values passed the limit of 2 GiB. Lower the source's rate limit, so that batches are smaller.");
+    }
+  }
+
   public ByteWriter(int capacity) {
     bytes = new byte[capacity];
   }
@@ -22,8 +30,7 @@ public final class ByteWriter {
   /** The next size for an array that must hold more bytes. */
   public static int grownSize(int current, long needed) {
     if (needed > LARGEST_ARRAY) {
-      throw new SegueException(
-          "one buffer of values passed the limit of 2 GiB. Lower the source's rate limit, so that batches are smaller.");
+      throw new LimitException();
     }
     return (int) Math.min(LARGEST_ARRAY, Math.max(needed, 2L * current));
   }

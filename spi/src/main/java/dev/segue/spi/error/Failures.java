@@ -31,8 +31,7 @@ public final class Failures {
                   + (Runtime.getRuntime().maxMemory() >> 20)
                   + " MB.",
               failure)
-          .withNote(
-              "Keep state on disk with `--state rocksdb`, or give more heap with SEGUE_JAVA_OPTS=-Xmx. Nothing committed is lost.");
+          .withNote("SEGUE_JAVA_OPTS=-Xmx gives more heap. Nothing committed is lost.");
     } else if (failure instanceof StackOverflowError) {
       return new SegueException(
           "an expression or a regular expression is too deep to evaluate.", failure);

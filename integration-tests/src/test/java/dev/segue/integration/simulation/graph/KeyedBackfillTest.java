@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -108,6 +109,13 @@ class KeyedBackfillTest {
               : rows.python(root.resolve("tally.py").toString(), "Tally", step.properties());
       TestHooks hooks =
           new TestHooks() {
+            private final boolean spills = random.nextBoolean();
+
+            @Override
+            public OptionalLong stateHeapBytes() {
+              return spills ? OptionalLong.of(0) : OptionalLong.empty();
+            }
+
             @Override
             public RunOptions adjust(RunOptions options) {
               return options.toBuilder()
