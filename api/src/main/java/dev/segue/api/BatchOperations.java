@@ -6,8 +6,8 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * The methods that compute a result at once. They are for {@link Rows} and the datasets made of
- * them, and refuse a stream.
+ * The methods that compute a result at once. They are for {@link Rows}, static tables and the
+ * datasets made of them, and refuse a stream.
  *
  * @param <T> {@link Row}, or an encoder's class
  */
@@ -18,7 +18,7 @@ public abstract class BatchOperations<T> extends TypedOperations<T> {
 
   /** Whether it is a stream, and not made of a batch's rows or a static table. */
   public final boolean isStreaming() {
-    return !self().isTable() && !BatchQueries.isBatch(self().plan());
+    return BatchQueries.batchOf(self()).isEmpty();
   }
 
   /** The number of rows. */
@@ -80,6 +80,6 @@ public abstract class BatchOperations<T> extends TypedOperations<T> {
   }
 
   Rows compute() {
-    return BatchQueries.collect(session(), self().plan());
+    return BatchQueries.collect(self());
   }
 }

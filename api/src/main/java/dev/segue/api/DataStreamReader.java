@@ -83,6 +83,17 @@ public final class DataStreamReader {
     return option("path", path).load();
   }
 
+  /** The rows of a table from {@link DataStreamWriter#toTable}, which must exist by now. */
+  public Dataset<Row> table(String name) {
+    Warehouse warehouse = session.warehouse();
+    Warehouse.Table table = warehouse.get(name);
+    options.put("path", PropertyTrees.text(warehouse.pathOf(name)));
+    if (table.isPlain()) {
+      options.putIfAbsent("schema", PropertyTrees.text(table.columns()));
+    }
+    return format(table.format()).load();
+  }
+
   /** The stream of some Parquet files. */
   public Dataset<Row> parquet(String path) {
     return format("parquet").load(path);

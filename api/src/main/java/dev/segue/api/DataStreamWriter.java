@@ -13,7 +13,9 @@ import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.step.Component;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +61,7 @@ public final class DataStreamWriter<T> {
   public DataStreamWriter<T> option(String key, Object value) {
     if (value instanceof TestHooks given) {
       hooks = given;
-    } else {
+    } else if (!SparkProperties.isTuningOption(key)) {
       PropertyTrees.putOption(options, QueryOptions.spell(key), value);
     }
     return this;
@@ -132,6 +134,43 @@ public final class DataStreamWriter<T> {
    */
   public StreamingQuery start() {
     return AnalysisException.translating(this::launch);
+  }
+
+  /**
+   * Starts the query, adding to a table in the folder {@code spark.sql.warehouse.dir}. A missing
+   * table is made.
+   */
+  public StreamingQuery toTable(String name) {
+    return AnalysisException.translating(
+        () -> into(name, session.warehouse().admit(name, asTable())).launch());
+  }
+
+  /** The table that its rows would make. */
+  Warehouse.Table asTable() {
+    QueryOptions query = queryOptions();
+    if (query.sinkOption("path", session.params()) != null) {
+      throw new SegueException(
+          "a table's folder follows from its name, so leave out `path`. To move all tables, set `spark.sql.warehouse.dir`.");
+    }
+    Node partitionBy = query.sinkOption("partitionBy", session.params());
+    List<Node> partitions =
+        partitionBy instanceof Node.Items list
+            ? list.items()
+            : Stream.ofNullable(partitionBy).toList();
+    return new Warehouse.Table(
+        format.toLowerCase(Locale.ROOT),
+        session.describe(plan, session.checkpointOf(query)).output().toDdl(),
+        partitions.stream().map(column -> NodeReader.read(column, String.class)).toList());
+  }
+
+  /** A copy that adds to a table. */
+  DataStreamWriter<T> into(String name, Warehouse.Table table) {
+    DataStreamWriter<T> copy = new DataStreamWriter<>(session, plan, encoding).format(format);
+    copy.hooks = hooks;
+    copy.options.putAll(options);
+    copy.options.put("path", PropertyTrees.text(session.warehouse().pathOf(name)));
+    copy.option("partitionBy", table.partitionBy());
+    return table.isPlain() ? copy.option("append", true) : copy;
   }
 
   private StreamingQuery launch() {

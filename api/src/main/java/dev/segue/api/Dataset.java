@@ -78,10 +78,13 @@ public class Dataset<T> extends BatchOperations<T> implements RecordView {
    * across. Columns match by name.
    */
   public final Dataset<T> followedBy(Dataset<?> next, Dataset<?>... more) {
-    return with(
+    return new Dataset<>(
+        session,
         Combinations.sequence(
             plan,
-            Stream.concat(Stream.of(next), Stream.of(more)).map(child -> child.plan).toList()));
+            Stream.concat(Stream.of(next), Stream.of(more)).map(child -> child.plan).toList()),
+        false,
+        encoding);
   }
 
   /** The rows of both streams, as they come. Columns match by name. */
@@ -96,7 +99,11 @@ public class Dataset<T> extends BatchOperations<T> implements RecordView {
 
   /** A union, in which a column that a member lacks may be null. */
   public final Dataset<T> unionByName(Dataset<?> other, boolean allowMissingColumns) {
-    return with(Combinations.union(plan, other.plan, allowMissingColumns));
+    return new Dataset<>(
+        session,
+        Combinations.union(plan, other.plan, allowMissingColumns),
+        isTable && other.isTable,
+        encoding);
   }
 
   /** This union or sequence, with null for each column that a child lacks. */

@@ -43,7 +43,7 @@ public abstract class JoinOperations extends RowOperations {
 
   /** A join on columns that both sides have. They come out once, first. */
   public final Dataset<Row> join(Dataset<?> other, List<String> keys, String how) {
-    return then("join", properties(other, keys, how));
+    return joining(other, keys, how, Node.Entries.EMPTY);
   }
 
   /**
@@ -57,9 +57,8 @@ public abstract class JoinOperations extends RowOperations {
   /** A join on columns that both sides have, of the pairs that also meet a condition. */
   public final Dataset<Row> join(
       Dataset<?> other, List<String> keys, Column condition, String how) {
-    return then(
-        "join",
-        properties(other, keys, how).with("condition", PropertyTrees.expression(condition)));
+    return joining(
+        other, keys, how, PropertyTrees.entry("condition", PropertyTrees.expression(condition)));
   }
 
   /**
@@ -68,24 +67,46 @@ public abstract class JoinOperations extends RowOperations {
    */
   public final Dataset<Row> join(
       Dataset<?> table, List<String> keys, String how, String refreshEvery) {
-    return then(
-        "join",
-        properties(table, keys, how).with("refreshEvery", PropertyTrees.option(refreshEvery)));
+    return joining(
+        table, keys, how, PropertyTrees.entry("refreshEvery", PropertyTrees.option(refreshEvery)));
   }
 
-  private static Node.Entries properties(Dataset<?> other, List<String> keys, String how) {
+  private Dataset<Row> joining(Dataset<?> other, List<String> keys, String how, Node.Entries more) {
     String kind =
         switch (how.toLowerCase(Locale.ROOT).replace("_", "")) {
+          case "inner", "cross" -> "inner";
           case "leftouter" -> "left";
-          case "rightouter" -> "right";
+          case "right", "rightouter" -> "right";
           case "outer", "fullouter" -> "full";
           case "leftsemi" -> "semi";
           case "leftanti" -> "anti";
           default -> how;
         };
-    return PropertyTrees.entry(OtherInput.KEY, other.asOtherInput())
-        .with("keys", PropertyTrees.texts(keys))
-        .with("how", PropertyTrees.option(kind));
+    Dataset<Row> rows = toDF();
+    if (!rows.isTable() || other.isTable()) {
+      return then("join", properties(other, keys, kind, more));
+    } else if (!kind.equals("inner") && !kind.equals("right")) {
+      throw new AnalysisException(
+          "join: with a static table on the left, a `"
+              + how
+              + "` join would have to wait for the stream's end. Put the stream on the left, or use an `inner` or `right` join.");
+    }
+    return other.then(
+        "join",
+        properties(rows, keys, kind.equals("right") ? "left" : kind, more)
+            .with("tableFirst", Node.scalar(true)));
+  }
+
+  private static Node.Entries properties(
+      Dataset<?> other, List<String> keys, String how, Node.Entries more) {
+    Node.Entries properties =
+        PropertyTrees.entry(OtherInput.KEY, other.asOtherInput())
+            .with("keys", PropertyTrees.texts(keys))
+            .with("how", PropertyTrees.option(how));
+    for (Map.Entry<String, Node> entry : more.entries().entrySet()) {
+      properties = properties.with(entry.getKey(), entry.getValue());
+    }
+    return properties;
   }
 
   /**

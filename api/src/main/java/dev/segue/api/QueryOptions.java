@@ -3,6 +3,7 @@ package dev.segue.api;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.job.Params;
+import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -44,19 +45,33 @@ record QueryOptions(
   static QueryOptions read(Node.Entries options, Params params) {
     Node.Entries bound = options;
     for (String key : KEYS) {
-      String param =
-          options.get(key) instanceof Node.Scalar scalar && !scalar.verbatim()
-              ? Expression.Variable.nameIn(scalar.text())
-              : null;
-      if (param != null) {
-        Expression.Literal value = params.values().get(param);
-        if (value == null) {
-          throw Names.unknown("param", param, params.values().keySet()).within(key);
-        }
-        bound = bound.with(key, PropertyTrees.attached(value));
+      Node given = options.get(key);
+      if (given != null) {
+        bound = bound.with(key, bind(key, given, params));
       }
     }
     return NodeReader.read(bound, QueryOptions.class);
+  }
+
+  /** An option of the sink in any letter case, or the param that it refers to. */
+  @Nullable Node sinkOption(String key, Params params) {
+    Node given = OptionKeys.rename(sink, key, key).get(key);
+    return given == null ? null : bind(key, given, params);
+  }
+
+  private static Node bind(String key, Node option, Params params) {
+    String param =
+        option instanceof Node.Scalar scalar && !scalar.verbatim()
+            ? Expression.Variable.nameIn(scalar.text())
+            : null;
+    if (param == null) {
+      return option;
+    }
+    Expression.Literal value = params.values().get(param);
+    if (value == null) {
+      throw Names.unknown("param", param, params.values().keySet()).within(key);
+    }
+    return PropertyTrees.attached(value);
   }
 
   /** Whether it sets something that all outputs of a query share. */

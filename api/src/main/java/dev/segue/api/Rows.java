@@ -156,7 +156,7 @@ public final class Rows extends BatchOperations<Row> implements Iterable<Row> {
   }
 
   /** Steps and files would take a delete for a row, so it is refused unless it was asked for. */
-  private List<Batch> plainBatches() {
+  List<Batch> plainBatches() {
     requireHeld();
     List<Batch> plain = new ArrayList<>();
     for (Batch batch : batches) {

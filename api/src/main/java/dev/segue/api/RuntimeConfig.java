@@ -1,6 +1,8 @@
 package dev.segue.api;
 
 import dev.segue.job.run.RunOptions;
+import dev.segue.spi.option.Durations;
+import java.time.Duration;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
@@ -20,6 +22,9 @@ public final class RuntimeConfig {
   /** Sets a property. */
   public void set(String key, Object value) {
     SparkProperties.requireHarmless(key, value.toString());
+    if (key.equals(SparkProperties.STOP_TIMEOUT)) {
+      timeoutOf(value.toString());
+    }
     properties.put(key, value.toString());
   }
 
@@ -59,5 +64,30 @@ public final class RuntimeConfig {
                 provider.contains("RocksDB")
                     ? RunOptions.StateBackend.ROCKSDB
                     : RunOptions.StateBackend.MEMORY);
+  }
+
+  String warehouse() {
+    return get(SparkProperties.WAREHOUSE, "spark-warehouse");
+  }
+
+  /** Empty if there is no limit. */
+  Optional<Duration> stopTimeout() {
+    return timeoutOf(get(SparkProperties.STOP_TIMEOUT, "0"));
+  }
+
+  /** As in Spark, a bare number is milliseconds, and zero or less is no limit. */
+  private static Optional<Duration> timeoutOf(String text) {
+    try {
+      Duration timeout =
+          text.matches("-?\\d+") ? Duration.ofMillis(Long.parseLong(text)) : Durations.parse(text);
+      return Optional.of(timeout).filter(given -> given.compareTo(Duration.ZERO) > 0);
+    } catch (IllegalArgumentException e) {
+      throw new AnalysisException(
+          "config: `"
+              + SparkProperties.STOP_TIMEOUT
+              + "` must be a duration, such as `30s`, but is `"
+              + text
+              + "`");
+    }
   }
 }

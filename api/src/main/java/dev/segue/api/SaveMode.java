@@ -4,6 +4,10 @@ package dev.segue.api;
 public enum SaveMode {
   /** Adds to them. */
   Append,
+  /** Replaces all that a folder holds. The old files go once the new ones are there. */
+  Overwrite,
   /** Refuses to write. */
-  ErrorIfExists
+  ErrorIfExists,
+  /** Writes nothing, if a folder exists. */
+  Ignore
 }

@@ -2,6 +2,7 @@ package dev.segue.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.segue.api.internal.Encoding;
 import dev.segue.job.Interpolation;
 import dev.segue.job.Job;
 import dev.segue.job.Output;
@@ -18,6 +19,7 @@ import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.step.Component;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,6 +31,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +66,7 @@ public final class Session implements AutoCloseable {
                 () ->
                     new SegueException(
                         "Segue's engine is not on the class path. Depend on `dev.segue:segue`."));
-    queries = new StreamingQueryManager(engine, defaults.observers());
+    queries = new StreamingQueryManager(engine, conf, defaults.observers());
   }
 
   /**
@@ -84,9 +87,27 @@ public final class Session implements AutoCloseable {
     return new DataStreamReader(this, false);
   }
 
-  /** Starts to describe a static table for {@link Dataset#join(Dataset, String)}. */
+  /** Starts to describe a static table, to join with or to show. */
   public DataStreamReader read() {
     return new DataStreamReader(this, true);
+  }
+
+  /** A static table of some values. */
+  public <T> Dataset<T> createDataset(List<T> values, Encoder<T> encoder) {
+    Encoding<T> encoding = Encoding.of(encoder);
+    return Dataset.of(
+            this, AnalysisException.translating(() -> BatchQueries.planOf(encoding, values)), true)
+        .seenAs(encoding);
+  }
+
+  /** A static table of some rows. */
+  public Dataset<Row> createDataFrame(List<Row> rows, Schema schema) {
+    return createDataset(rows, Encoders.row(schema)).toDF();
+  }
+
+  /** A static table of some beans or records. */
+  public <T> Dataset<Row> createDataFrame(List<? extends T> values, Class<T> type) {
+    return createDataset(new ArrayList<T>(values), Encoders.bean(type)).toDF();
   }
 
   /**
@@ -117,8 +138,8 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * A query in Spark's dialect, with {@code followed by}, over the views and memory tables as they
-   * are now.
+   * A query in Spark's dialect, with {@code followed by}, over the views, memory tables and named
+   * tables as they are now.
    */
   public Dataset<Row> sql(String query) {
     // A view that the text does not mention only lends its name to a hint, so its options cannot
@@ -129,18 +150,31 @@ public final class Session implements AutoCloseable {
             mentioned.putIfAbsent(
                 name.toLowerCase(Locale.ROOT), table.rows(this).toDF().asOtherInput()));
     String text = query.toLowerCase(Locale.ROOT);
+    for (String name : warehouse().names()) {
+      if (BatchQueries.mentions(query, name)) {
+        mentioned.computeIfAbsent(name, unused -> read().table(name).asOtherInput());
+      }
+    }
     mentioned.replaceAll((name, view) -> text.contains(name) ? view : Node.Entries.EMPTY);
     return Dataset.of(
         this, StreamPlan.of(new StreamPlan.Sql(query, Location.NOWHERE, mentioned)), false);
   }
 
-  /** The rows that the {@code memory} sink of a query has written so far. */
-  public Rows table(String queryName) {
-    MemoryTable table = tables.get(queryName);
-    if (table == null) {
-      throw new AnalysisException(Names.unknown("table", queryName, tables.keySet()).getMessage());
+  /**
+   * The rows that the {@code memory} sink of a query has written so far, or else those of a table
+   * from {@link DataStreamWriter#toTable}.
+   */
+  public Rows table(String name) {
+    MemoryTable table = tables.get(name);
+    if (table != null) {
+      return table.rows(this);
     }
-    return table.rows(this);
+    if (!Warehouse.isName(name) || warehouse().find(name).isEmpty()) {
+      List<String> known =
+          Stream.concat(tables.keySet().stream(), warehouse().names().stream()).toList();
+      throw new AnalysisException(Names.unknown("table", name, known).getMessage());
+    }
+    return read().table(name).compute();
   }
 
   /** The same as {@link #close}. */
@@ -195,6 +229,14 @@ public final class Session implements AutoCloseable {
         : conf.checkpointOf(query.queryName());
   }
 
+  Folders folders() {
+    return new Folders(hadoop);
+  }
+
+  Warehouse warehouse() {
+    return new Warehouse(conf.warehouse(), folders());
+  }
+
   Engine engine() {
     return engine;
   }
@@ -219,6 +261,10 @@ public final class Session implements AutoCloseable {
   }
 
   PlanSummary describe(StreamPlan plan) {
+    return describe(plan, defaults.checkpoint());
+  }
+
+  PlanSummary describe(StreamPlan plan, @Nullable String checkpoint) {
     return AnalysisException.translating(
         () ->
             engine.describe(
@@ -226,11 +272,11 @@ public final class Session implements AutoCloseable {
                     List.of(
                         new Output(
                             "",
-                            plan,
+                            BatchQueries.withTablesAsBatches(plan),
                             new Component("console", Node.Entries.EMPTY),
                             dev.segue.spi.sink.OutputMode.APPEND)),
                     QueryOptions.NONE,
-                    defaults.checkpoint()),
+                    checkpoint),
                 runOptions()));
   }
 

@@ -3,6 +3,7 @@ package dev.segue.api;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Tells the properties of a ported program that are safe to accept from those that could change a
@@ -11,6 +12,9 @@ import java.util.Set;
 final class SparkProperties {
   static final String CHECKPOINTS = "spark.sql.streaming.checkpointLocation";
   static final String STATE_STORE = "spark.sql.streaming.stateStore.providerClass";
+
+  static final String WAREHOUSE = "spark.sql.warehouse.dir";
+  static final String STOP_TIMEOUT = "spark.sql.streaming.stopTimeout";
 
   private static final Set<String> UTC = Set.of("utc", "etc/utc", "gmt", "z", "+00:00");
 
@@ -29,6 +33,7 @@ final class SparkProperties {
           "jars",
           "kryo",
           "local.dir",
+          "locality.",
           "log.level",
           "memory.",
           "metrics.",
@@ -49,13 +54,12 @@ final class SparkProperties {
           "sql.files.maxPartitionBytes",
           "sql.shuffle.partitions",
           "sql.ui.",
-          "sql.warehouse.dir",
           "sql.streaming.forceDeleteTempCheckpointLocation",
           "sql.streaming.metricsEnabled",
           "sql.streaming.minBatchesToRetain",
           "sql.streaming.pollingDelay",
+          "sql.streaming.sessionWindow.merge.sessions.in.local.partition",
           "sql.streaming.stateStore.",
-          "sql.streaming.stopTimeout",
           "sql.streaming.ui.");
 
   private SparkProperties() {}
@@ -72,7 +76,11 @@ final class SparkProperties {
     String lower = value.toLowerCase(Locale.ROOT);
     String advice =
         switch (key) {
-          case CHECKPOINTS, "spark.sql.streaming.schemaInference" -> null;
+          case CHECKPOINTS, WAREHOUSE, STOP_TIMEOUT, "spark.sql.streaming.schemaInference" -> null;
+          case "spark.sql.streaming.multipleWatermarkPolicy" ->
+              lower.equals("min")
+                  ? null
+                  : "A step waits for its slowest input. Give a quiet one `idleAfter`.";
           case "spark.sql.session.timeZone" ->
               UTC.contains(lower)
                   ? null
@@ -87,5 +95,11 @@ final class SparkProperties {
       throw new AnalysisException(
           "config: `" + key + "` would have no effect, since Spark SQL does not run. " + advice);
     }
+  }
+
+  /** Whether a writer's option only moves Spark's commits into the background. */
+  static boolean isTuningOption(String key) {
+    return Stream.of("asyncProgressTrackingEnabled", "asyncProgressTrackingCheckpointIntervalMs")
+        .anyMatch(key::equalsIgnoreCase);
   }
 }

@@ -1,6 +1,8 @@
 package dev.segue.api;
 
+import dev.segue.api.sql.TimeoutException;
 import dev.segue.job.run.RunningQuery;
+import dev.segue.spi.option.Durations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -17,8 +19,10 @@ public final class StreamingQuery {
   private final String name;
   private final RunningQuery running;
   private final QueryEvents events;
+  private final RuntimeConfig conf;
 
-  StreamingQuery(String name, RunningQuery running, QueryEvents events) {
+  StreamingQuery(String name, RunningQuery running, QueryEvents events, RuntimeConfig conf) {
+    this.conf = conf;
     this.name = name;
     this.running = running;
     this.events = events;
@@ -112,19 +116,45 @@ public final class StreamingQuery {
   /**
    * Stops it after the batch under way, and waits for that, even if interrupted. A listener or
    * {@code foreachBatch} may call this too, and then does not wait.
+   *
+   * @throws TimeoutException if that takes longer than {@code spark.sql.streaming.stopTimeout},
+   *     which is unlimited by default
    */
   public void stop() {
-    running.requestStop();
-    boolean interrupted = false;
-    for (boolean ended = events.isOwnThread(); !ended; ) {
-      try {
-        ended = running.awaitEnd(FOREVER);
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
+    Duration timeout =
+        conf.stopTimeout().filter(given -> given.compareTo(FOREVER) < 0).orElse(FOREVER);
+    if (!stopWithin(timeout)) {
+      throw new TimeoutException(
+          "the query `"
+              + name
+              + "` has not stopped within "
+              + Durations.format(timeout)
+              + ". It will after its batch under way.");
     }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
+  }
+
+  /** Stops it, however long that takes. */
+  void close() {
+    stopWithin(FOREVER);
+  }
+
+  private boolean stopWithin(Duration timeout) {
+    running.requestStop();
+    long start = System.nanoTime();
+    boolean interrupted = false;
+    try {
+      while (!events.isOwnThread()) {
+        try {
+          return running.awaitEnd(timeout.minusNanos(System.nanoTime() - start));
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+      return true;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A session's queries and listeners. */
 public final class StreamingQueryManager {
   private final Engine engine;
+  private final RuntimeConfig conf;
   private final Supplier<QueryObserver> launchObservers;
   private final List<StreamingQueryListener> listeners = new CopyOnWriteArrayList<>();
 
@@ -30,7 +31,9 @@ public final class StreamingQueryManager {
   private @Nullable QueryEvents terminated;
   private boolean closed;
 
-  StreamingQueryManager(Engine engine, Supplier<QueryObserver> launchObservers) {
+  StreamingQueryManager(
+      Engine engine, RuntimeConfig conf, Supplier<QueryObserver> launchObservers) {
+    this.conf = conf;
     this.engine = engine;
     this.launchObservers = launchObservers;
   }
@@ -107,13 +110,13 @@ public final class StreamingQueryManager {
     try {
       query =
           new StreamingQuery(
-              job.name(), engine.withHooks(hooks).start(job, options, events), events);
+              job.name(), engine.withHooks(hooks).start(job, options, events), events, conf);
     } catch (RuntimeException e) {
       release(reserved);
       throw e;
     }
     if (!admit(query)) {
-      query.stop();
+      query.close();
     }
     return query;
   }
@@ -125,7 +128,7 @@ public final class StreamingQueryManager {
       all = List.copyOf(queries);
     }
     all.forEach(query -> query.running().requestStop());
-    all.forEach(StreamingQuery::stop);
+    all.forEach(StreamingQuery::close);
   }
 
   private synchronized void reserve(@Nullable String name) {

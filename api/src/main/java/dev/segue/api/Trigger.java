@@ -64,6 +64,25 @@ public final class Trigger {
     return availableNow();
   }
 
+  /**
+   * Spark's continuous processing, which here is batches with no pause between them. Each is
+   * committed, whatever the interval.
+   */
+  public static Trigger Continuous(String interval) {
+    AnalysisException.translating(() -> NodeReader.read(Node.scalar(interval), Duration.class));
+    return processingTime(Duration.ZERO);
+  }
+
+  /** As {@link #Continuous(String)}. */
+  public static Trigger Continuous(long millis) {
+    return Continuous(millis, TimeUnit.MILLISECONDS);
+  }
+
+  /** As {@link #Continuous(String)}. */
+  public static Trigger Continuous(long interval, TimeUnit unit) {
+    return Continuous(processingTime(interval, unit).text);
+  }
+
   /** Spark's spelling of {@link #processingTime(String)}. */
   public static Trigger ProcessingTime(String interval) {
     return processingTime(interval);

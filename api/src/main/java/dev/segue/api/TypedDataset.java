@@ -60,15 +60,7 @@ public final class TypedDataset<T> {
   /** Gives each row a key, for {@link KeyValueGroupedDataset#transformWithState}. */
   public <K> KeyValueGroupedDataset<K, T> groupByKey(
       MapFunction<T, K> function, Encoder<K> keyEncoder) {
-    Class<T> input = type.javaClass();
-    Encoding<K> keys = Encoding.of(keyEncoder);
-    return new KeyValueGroupedDataset<>(
-        then(
-            RowFunction.GROUP_BY_KEY,
-            StructType.of(new Field("_groupingKey", keys.type())),
-            (row, out) -> out.accept(Row.of(new Object[] {function.call(input.cast(row))}))),
-        keys,
-        type);
+    return new KeyValueGroupedDataset<>(this, function, Encoding.of(keyEncoder), type);
   }
 
   /** The stream as rows, for all other steps. */
@@ -79,6 +71,15 @@ public final class TypedDataset<T> {
   /** Starts to say where its rows go. */
   public DataStreamWriter<Row> writeStream() {
     return rows.writeStream();
+  }
+
+  /** The rows with one more column, which a function gives. */
+  Dataset<Row> withKey(Field key, MapFunction<T, ?> function) {
+    Class<T> input = type.javaClass();
+    return then(
+        RowFunction.GROUP_BY_KEY,
+        StructType.of(key),
+        (row, out) -> out.accept(Row.of(new Object[] {function.call(input.cast(row))})));
   }
 
   <U> Dataset<U> map(MapFunction<T, U> function, Encoding<U> results) {

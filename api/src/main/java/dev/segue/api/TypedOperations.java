@@ -183,7 +183,7 @@ public abstract class TypedOperations<T> extends StepOperations {
   /** A batch is a whole result already, so {@code top} serves it. */
   private Dataset<T> ofWholeResult(String step, int n, Column... order) {
     return keeping(
-        BatchQueries.isBatch(self().plan()) ? "top" : step,
+        self().isStreaming() ? step : "top",
         PropertyTrees.entry("n", Node.scalar(n)).with("orderBy", PropertyTrees.expressions(order)));
   }
 }

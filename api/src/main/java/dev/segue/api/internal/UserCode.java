@@ -1,5 +1,7 @@
 package dev.segue.api.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.spi.error.SegueException;
 import java.util.List;
 
@@ -15,6 +17,13 @@ public final class UserCode {
     void run() throws Exception;
   }
 
+  /** Carries a user's exception through a method that declares none. */
+  public static final class Thrown extends RuntimeException {
+    public Thrown(Exception cause) {
+      super(cause);
+    }
+  }
+
   private UserCode() {}
 
   /** Runs a user's code, and reports what it throws as a {@link #failure}. */
@@ -27,7 +36,8 @@ public final class UserCode {
   }
 
   /** Names the code that threw, and the exception by type and message. */
-  public static SegueException failure(String subject, Throwable thrown) {
+  public static SegueException failure(String subject, Throwable caught) {
+    Throwable thrown = caught instanceof Thrown ? requireNonNull(caught.getCause()) : caught;
     SegueException failure = new SegueException(subject + " threw " + thrown, thrown);
     for (StackTraceElement frame : thrown.getStackTrace()) {
       if (frame.getModuleName() == null

@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -65,6 +66,30 @@ class PortingTest {
   }
 
   @Test
+  void stoppingGivesUpAfterItsTimeout() throws InterruptedException {
+    CountDownLatch entered = new CountDownLatch(1);
+    CountDownLatch released = new CountDownLatch(1);
+    segue.conf().set("spark.sql.streaming.stopTimeout", 1);
+    StreamingQuery query =
+        sales()
+            .writeStream()
+            .foreachBatch(
+                (rows, batchId) -> {
+                  entered.countDown();
+                  released.await();
+                })
+            .start();
+    entered.await();
+    try {
+      assertThatThrownBy(query::stop).isInstanceOf(dev.segue.api.sql.TimeoutException.class);
+    } finally {
+      released.countDown();
+    }
+    query.awaitTermination();
+    assertThat(query.lastProgress()).isNotNull();
+  }
+
+  @Test
   void aStreamIsNeitherSortedNorShown() {
     assertThatThrownBy(
             sales()
@@ -93,8 +118,8 @@ class PortingTest {
     assertThatThrownBy(() -> segue.table("sold").write().parquet(out))
         .isInstanceOf(AnalysisException.class)
         .hasMessageContaining("append");
-    assertThatThrownBy(() -> segue.table("sold").write().mode("overwrite"))
-        .hasMessageContaining("`overwrite` is not supported");
+    assertThatThrownBy(() -> segue.table("sold").write().format("jdbc").mode("overwrite").save())
+        .hasMessageContaining("`jdbc` can only add rows");
     segue.table("sold").write().mode("append").parquet(out);
     assertThat(drain(segue.readStream().parquet(out))).hasSize(4);
   }

@@ -44,6 +44,9 @@ class SparkGuideTest {
                   "import static org.apache.spark.sql.functions.*;",
                   "import static dev.segue.api.Functions.*; import dev.segue.api.sql.functions;")
               .replaceAll("import org\\.apache\\.spark\\..*;", "import dev.segue.api.*;")
+              .replace(
+                  "java.util.concurrent.TimeoutException", "dev.segue.api.sql.TimeoutException")
+              .replace("import scala.Tuple2;", "")
               .replace("SparkSession", "Session");
       arguments.add(Files.writeString(classes.resolve(name + ".java"), ported).toString());
     }

@@ -102,7 +102,8 @@ class SqlTest extends SessionTestBase {
       """)
   void refusesAndMarksThePlace(String query, String marked, String advice) {
     List<String> lines =
-        catchThrowableOfType(AnalysisException.class, () -> segue.sql(query).schema())
+        catchThrowableOfType(
+                AnalysisException.class, segue.sql(query).writeStream().format("console")::start)
             .getMessage()
             .lines()
             .toList();
@@ -194,7 +195,8 @@ class SqlTest extends SessionTestBase {
             "limit of 100000")
         .forEach(
             (query, limit) ->
-                assertThatThrownBy(() -> segue.sql(query).schema()).hasMessageContaining(limit));
+                assertThatThrownBy(segue.sql(query).writeStream().format("console")::start)
+                    .hasMessageContaining(limit));
   }
 
   @Test

@@ -40,6 +40,11 @@ final class JoinOutput {
   record Picked(Batch batch, int[] rows) {}
 
   JoinOutput(JoinType type, PairColumns pair, IntPredicate isUsed) {
+    this(type, pair, isUsed, false);
+  }
+
+  /** With {@code rightFirst}, the right side's columns come before the left side's. */
+  JoinOutput(JoinType type, PairColumns pair, IntPredicate isUsed, boolean rightFirst) {
     this.isUsed = isUsed;
     StructType left = pair.input(Side.LEFT).schema();
     StructType right = pair.input(Side.RIGHT).schema();
@@ -59,9 +64,11 @@ final class JoinOutput {
         columns.add(new Column(new Field(name, left.type(column)), column, NONE));
       }
     }
+    int place = rightFirst ? pair.keys().size() : columns.size();
     for (int column = 0; column < right.size() && !type.testsExistence(); column++) {
       if (!pair.isKey(Side.RIGHT, column)) {
         columns.add(
+            place++,
             new Column(
                 new Field(pair.outputName(Side.RIGHT, column), right.type(column)), NONE, column));
       }

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code join}, with another stream or with a static table. */
 public final class JoinStep extends StepDefinition<JoinStep.Properties> {
+  /**
+   * Its properties. Only Java sets {@code tableFirst}, for a program that has the static table on
+   * the left.
+   */
   public record Properties(
       @Property(
               value =
@@ -32,7 +36,8 @@ public final class JoinStep extends StepDefinition<JoinStep.Properties> {
       @Property(value = "Which rows are kept.", orElse = "inner", fixed = true) JoinType how,
       @Property("A static table is read at each start, and again when it is this old.")
           @Nullable Duration refreshEvery,
-      @Property(value = StatePlan.NAME_MEANING, fixed = true) @Nullable String name) {}
+      @Property(value = StatePlan.NAME_MEANING, fixed = true) @Nullable String name,
+      @Property(value = "", orElse = "false", fixed = true) boolean tableFirst) {}
 
   public JoinStep() {
     super(

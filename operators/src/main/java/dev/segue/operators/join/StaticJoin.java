@@ -77,7 +77,7 @@ final class StaticJoin extends Operator {
             context.environment(),
             conjunct -> conjunct.find(Expression.Variable.class).isEmpty());
     // A later step that rejects a row cannot read the table's columns again, so all are given.
-    JoinOutput output = new JoinOutput(type, columns, column -> true);
+    JoinOutput output = new JoinOutput(type, columns, column -> true, properties.tableFirst());
     Lineage.Builder lineage = output.lineage();
     condition.addReads(lineage, columns);
     return StepPlan.of(

@@ -3,6 +3,7 @@ package dev.segue.operators.user;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.api.StatefulProcessor;
+import dev.segue.api.internal.InitialState;
 import dev.segue.api.internal.RowReader;
 import dev.segue.api.internal.Transformation;
 import dev.segue.api.internal.UserCode;
@@ -44,15 +45,22 @@ final class ProcessorOperator<K, I, O> extends Operator {
   private final RowCollector results;
   private final Consumer<O> out;
   private final Map<ByteBuffer, List<Place>> rowsByKey = new LinkedHashMap<>();
+  private final @Nullable InitialState<?> initial;
+  private final boolean callsInitialKeys;
+  private @Nullable InitialRows initialRows;
   private @Nullable OperatorContext context;
 
   private record Place(Batch rows, int row) {}
 
   ProcessorOperator(Transformation<K, I, O> transformation, RowReader<I> values, StepContext step) {
     this.values = values;
-    name = "`" + transformation + "`";
+    name = transformation.toString();
+    InitialState<?> given = transformation.initial();
+    // The first batch that stores state also stores the layout.
+    initial = given == null || step.storedLayout().isPresent() ? null : given;
+    callsInitialKeys = transformation.callsInitialKeys();
     batchTime = step.environment().batchTimeMicros();
-    processor = copyOf(transformation.processor());
+    processor = copyOf(transformation.processor(), name);
     try {
       runner =
           new ProcessorRunner<>(
@@ -74,10 +82,17 @@ final class ProcessorOperator<K, I, O> extends Operator {
   }
 
   @Override
-  public void beginGroup(OperatorContext group) {
+  public void beginGroup(OperatorContext group) throws IOException {
     context = group;
     runner.begin(
         group::state, group.batchId(), batchTime.getAsLong(), group.watermarks().closing());
+    if (initial != null) {
+      if (initialRows == null) {
+        initialRows = new InitialRows(initial);
+      }
+      InitialRows rows = initialRows;
+      results.call(name, () -> rows.forEachIn(group, this::start));
+    }
   }
 
   @Override
@@ -93,14 +108,13 @@ final class ProcessorOperator<K, I, O> extends Operator {
   }
 
   @Override
+  @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps an array.
   public void onWatermark(OperatorContext group) throws IOException {
-    for (List<Place> places : rowsByKey.values()) {
-      Batch first = places.get(0).rows();
-      StateKey key =
-          new StateKey()
-              .wrap((BytesVector) first.column(first.columns().size() - 1), places.get(0).row());
+    for (Map.Entry<ByteBuffer, List<Place>> entry : rowsByKey.entrySet()) {
+      ByteBuffer bytes = entry.getKey();
+      StateKey key = new StateKey().wrap(bytes.array(), bytes.position(), bytes.remaining());
       Iterator<I> rows =
-          places.stream().map(place -> values.read(place.rows(), place.row())).iterator();
+          entry.getValue().stream().map(place -> values.read(place.rows(), place.row())).iterator();
       results.call(name, () -> runner.handleRows(key, rows, out));
     }
     rowsByKey.clear();
@@ -118,9 +132,16 @@ final class ProcessorOperator<K, I, O> extends Operator {
     UserCode.run(name, processor::close);
   }
 
+  private void start(StateKey key, Object initialRow) {
+    runner.handleInitialState(key, initialRow);
+    if (callsInitialKeys) {
+      rowsByKey.put(ByteBuffer.wrap(key.array()), new ArrayList<>());
+    }
+  }
+
   /** Tasks run at once, and each keeps its own state in the processor's fields. */
   @SuppressWarnings("unchecked")
-  private static <T> T copyOf(T original) {
+  private static <T> T copyOf(T original, String name) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     // The copy's classes are the original's, whichever loaders they came from.
     Queue<Class<?>> classes = new ArrayDeque<>();
@@ -144,12 +165,7 @@ final class ProcessorOperator<K, I, O> extends Operator {
         return (T) read.readObject();
       }
     } catch (IOException | ClassNotFoundException e) {
-      throw new SegueException(
-              "cannot copy the processor `"
-                  + original.getClass().getName()
-                  + "` for each task: "
-                  + e,
-              e)
+      throw new SegueException("cannot copy " + name + " for each task: " + e, e)
           .withNote("Make it a static class, and make its fields serialisable or transient.");
     }
   }

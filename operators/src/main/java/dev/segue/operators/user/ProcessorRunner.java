@@ -8,6 +8,7 @@ import dev.segue.api.MapState;
 import dev.segue.api.OutputMode;
 import dev.segue.api.StatefulProcessor;
 import dev.segue.api.StatefulProcessorHandle;
+import dev.segue.api.StatefulProcessorWithInitialState;
 import dev.segue.api.TTLConfig;
 import dev.segue.api.TimeMode;
 import dev.segue.api.TimerValues;
@@ -79,6 +80,15 @@ public final class ProcessorRunner<K, I, O> implements StatefulProcessorHandle, 
     if (timeMode == TimeMode.PROCESSING_TIME) {
       state.beginExpiring(now);
     }
+  }
+
+  /** Gives the processor a row of its initial state, which it must be able to take. */
+  @SuppressWarnings("unchecked")
+  void handleInitialState(StateKey key, Object row) {
+    state.select(key);
+    ((StatefulProcessorWithInitialState<K, I, O, Object>) processor)
+        .handleInitialState(keys.read(key.reader()), row, this);
+    state.select(null);
   }
 
   /** Gives the processor all of a key's rows. */

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * {@code transformWithState}. Its input's last column is the key, which {@code groupByKey} added.
  */
-public final class TransformWithStateStep
+public sealed class TransformWithStateStep
     extends StepDefinition<TransformWithStateStep.Properties> {
   /** Its properties. The Java API attaches the processor; a job file cannot. */
   public record Properties(
@@ -34,7 +34,21 @@ public final class TransformWithStateStep
       @Property(value = StatePlan.NAME_MEANING, fixed = true) @Nullable String name) {}
 
   public TransformWithStateStep() {
-    super(Transformation.STEP, Properties.class, "");
+    this(Transformation.STEP);
+  }
+
+  private TransformWithStateStep(String name) {
+    super(name, Properties.class, "");
+  }
+
+  /**
+   * {@code mapGroupsWithState} and {@code flatMapGroupsWithState}, which the API writes as a
+   * processor.
+   */
+  public static final class GroupStateStep extends TransformWithStateStep {
+    public GroupStateStep() {
+      super(Transformation.GROUP_STATE_STEP);
+    }
   }
 
   @Override
@@ -60,6 +74,9 @@ public final class TransformWithStateStep
     RowReader<I> values =
         RowReader.of(new StructType(input.fields().subList(0, keyColumn)), transformation.values());
     StructType output = transformation.results().columns();
+    if (transformation.initial() != null) {
+      InitialRows.readerOf(transformation.initial());
+    }
     StatePlan state;
     try (ProcessorOperator<K, I, O> probe =
         new ProcessorOperator<>(transformation, values, context)) {
@@ -81,7 +98,7 @@ public final class TransformWithStateStep
     int time = KeyedPlanner.eventTimeOf(input);
     if (time < 0) {
       throw new SegueException(
-          "event time needs a watermark before `groupByKey`, on a column that is still there. Add `withWatermark`, or use another TimeMode.");
+          "event time needs a watermark before `groupByKey`, on a column that is still there. Add `withWatermark`, or follow the clock.");
     }
     StructType withoutKey =
         new StructType(input.schema().fields().subList(0, input.schema().size() - 1));

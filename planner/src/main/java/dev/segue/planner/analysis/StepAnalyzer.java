@@ -41,8 +41,18 @@ final class StepAnalyzer {
   /** The node that gives an input's rows after some steps. */
   PlanNode analyse(List<Component> steps, PlanNode input, Scope scope, Placement placement) {
     PlanNode last = input;
+    PlanNode before = input;
+    Component previous = null;
     for (Component step : steps) {
-      last = AliasTracker.withPlainNames(analyse(step, last, scope, placement), planner);
+      if (previous != null
+          && last.inputs().equals(List.of(before))
+          && DroppedColumns.areReadBy(step, last)) {
+        before = analyse(step, before, scope, placement);
+      } else {
+        before = last;
+        previous = step;
+      }
+      last = AliasTracker.withPlainNames(analyse(previous, before, scope, placement), planner);
     }
     return last;
   }

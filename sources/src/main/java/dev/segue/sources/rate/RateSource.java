@@ -7,15 +7,12 @@ import dev.segue.spi.source.Backlog;
 import dev.segue.spi.source.Source;
 import dev.segue.spi.source.SourceContext;
 import dev.segue.spi.source.Split;
-import dev.segue.spi.vector.Batch;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Counts from zero by the clock. After a restart it catches up on the time that it was stopped. */
 final class RateSource implements Source {
-  private static final int SPLIT_ROWS = 16 * Batch.ROWS;
 
   private final SourceContext context;
   private final Schedule schedule;
@@ -55,14 +52,7 @@ final class RateSource implements Source {
 
   @Override
   public List<Split> plan() {
-    List<Split> splits = new ArrayList<>();
-    long to = batchEnd();
-    for (long from = next; from < to; from += SPLIT_ROWS) {
-      splits.add(
-          new RateSplit(
-              schedule, from, Math.min(to, from + SPLIT_ROWS), context.projection().positions()));
-    }
-    return splits;
+    return RateSplit.between(schedule, next, batchEnd(), context.projection().positions());
   }
 
   @Override

@@ -17,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code rate} source. */
 public final class RateSourceDefinition implements SourceDefinition<RateSourceDefinition.Options> {
+  static final SourceColumns COLUMNS =
+      SourceColumns.of(
+          StructType.of(
+              new Field("timestamp", Primitive.TIMESTAMP), new Field("value", Primitive.BIGINT)));
+
   /** Its options. */
   public record Options(
       @Property(value = "How many rows each second brings.", orElse = "1") int rowsPerSecond) {
@@ -37,9 +42,13 @@ public final class RateSourceDefinition implements SourceDefinition<RateSourceDe
     return Options.class;
   }
 
-  /** Spark's {@code numPartitions} changes no row. */
   @Override
   public Node respell(Node options) {
+    return withoutPartitions(options);
+  }
+
+  /** Spark's {@code numPartitions} changes no row. */
+  static Node withoutPartitions(Node options) {
     return options instanceof Node.Entries given
         ? OptionKeys.rename(given, "numPartitions", "numPartitions").without("numPartitions")
         : options;
@@ -52,9 +61,7 @@ public final class RateSourceDefinition implements SourceDefinition<RateSourceDe
 
   @Override
   public SourceColumns columns(Options options, ConnectorContext context) {
-    return SourceColumns.of(
-        StructType.of(
-            new Field("timestamp", Primitive.TIMESTAMP), new Field("value", Primitive.BIGINT)));
+    return COLUMNS;
   }
 
   @Override

@@ -11,10 +11,21 @@ import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Origin;
 import dev.segue.spi.vector.Vector;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The values from one up to another. */
 record RateSplit(Schedule schedule, long from, long to, boolean positions) implements Split {
+  private static final int MOST_ROWS = 16 * Batch.ROWS;
+
+  static List<Split> between(Schedule schedule, long first, long end, boolean positions) {
+    List<Split> splits = new ArrayList<>();
+    for (long from = first; from < end; from += MOST_ROWS) {
+      splits.add(new RateSplit(schedule, from, Math.min(end, from + MOST_ROWS), positions));
+    }
+    return splits;
+  }
+
   @Override
   public long estimatedRows() {
     return to - from;

@@ -3,7 +3,7 @@ package dev.segue.sources.rate;
 import java.io.Serializable;
 
 /** Computes when each value is due, at an even rate from a first value and time. */
-record Schedule(long firstValue, long startMillis, int rowsPerSecond) implements Serializable {
+record Schedule(long firstValue, long startMillis, long rowsPerSecond) implements Serializable {
   static final int SECOND_MILLIS = 1000;
 
   long millisOf(long value) {

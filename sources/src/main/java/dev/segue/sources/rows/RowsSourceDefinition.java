@@ -6,13 +6,17 @@ import dev.segue.spi.source.Source;
 import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.source.SourceContext;
 import dev.segue.spi.source.SourceDefinition;
+import dev.segue.spi.source.Split;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The source behind what a program makes of a batch in {@code foreachBatch}, or of a memory table.
+ * The source behind what a program makes of a batch in {@code foreachBatch}, of a memory table, or
+ * of its own values.
  */
 public final class RowsSourceDefinition implements SourceDefinition<RowsSourceDefinition.Options> {
   /** Its options. The Java API attaches the rows; a job file cannot. */
@@ -42,6 +46,17 @@ public final class RowsSourceDefinition implements SourceDefinition<RowsSourceDe
   public @Nullable Node check(
       Options options, Set<String> unbound, @Nullable Node position, ConnectorContext context) {
     return position;
+  }
+
+  @Override
+  public boolean hasSnapshot(Options options, ConnectorContext context) {
+    return true;
+  }
+
+  @Override
+  public Optional<List<Split>> snapshot(
+      Options options, SourceColumns columns, ConnectorContext context) {
+    return Optional.of(new RowsSource(options.rows(), null).plan());
   }
 
   @Override
