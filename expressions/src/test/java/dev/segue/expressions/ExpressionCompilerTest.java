@@ -152,6 +152,18 @@ class ExpressionCompilerTest {
   }
 
   @Test
+  void anEntryThatNoRowHasCannotFail() {
+    Vector numbers = Vectors.of(Primitive.STRING, List.of("1", "x", "3"));
+    StructType schema = TypeParser.parseSchema("s string");
+    Table sound =
+        new Table(schema, new Batch(List.of(numbers.select(new int[] {2, 0, 0, 2}, 4)), 4));
+    Table bad = new Table(schema, new Batch(List.of(numbers.select(new int[] {2, 0, 1, 2}, 4)), 4));
+
+    assertThat(sound.evaluate("cast(s as int)")).containsExactly("3", "1", "1", "3");
+    assertThatThrownBy(() -> bad.evaluate("cast(s as int)")).hasMessageContaining("x");
+  }
+
+  @Test
   void longChainsNeedNoDeepStack() {
     Table one = SAMPLE.row(0);
     assertThat(one.evaluate("i" + " + 2 - 1".repeat(10_000))).containsExactly("10012");

@@ -1,5 +1,6 @@
 package dev.segue.expressions.kernel;
 
+import dev.segue.spi.error.SegueException;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesVector;
@@ -29,6 +30,9 @@ public final class FunctionKernel extends KernelNode {
     MAY_FAIL
   }
 
+  /** More entries than this are no dictionary, but a table that rows are picked from. */
+  private static final int MOST_ENTRIES = 1 << 17;
+
   private final Body body;
   private final Nulls nulls;
   private final FailurePolicy onFailure;
@@ -39,6 +43,9 @@ public final class FunctionKernel extends KernelNode {
 
   private @Nullable Slices dictionary;
   private @Nullable Vector byEntry;
+
+  /** How many more rows must come with that dictionary before its entries are the lesser work. */
+  private long rowsToGo;
 
   public FunctionKernel(
       DataType type,
@@ -56,7 +63,7 @@ public final class FunctionKernel extends KernelNode {
     for (int i = 1; i < inputs.size(); i++) {
       onlyFirstVaries &= inputs.get(i) instanceof Constant;
     }
-    takesDictionary = risk == Risk.NONE && nulls == Nulls.PROPAGATE && onlyFirstVaries;
+    takesDictionary = nulls == Nulls.PROPAGATE && onlyFirstVaries;
   }
 
   @Override
@@ -70,20 +77,31 @@ public final class FunctionKernel extends KernelNode {
       return apply(new ArrayList<>(), batch);
     }
     Vector first = inputs().get(0).evaluate(batch);
-    if (takesDictionary
-        && first instanceof BytesVector text
-        && text.ids() != null
-        && text.slices().count() < batch.size()) {
-      return Views.masked(byEntry(text).select(text.ids(), batch.size()), text.nulls());
+    if (takesDictionary && first instanceof BytesVector text && text.ids() != null) {
+      Vector entries = byEntry(text);
+      if (entries != null) {
+        return Views.masked(entries.select(text.ids(), batch.size()), text.nulls());
+      }
     }
     return apply(new ArrayList<>(List.of(first)), batch);
   }
 
-  private Vector byEntry(BytesVector text) {
-    if (byEntry == null || dictionary != text.slices()) {
+  /** The result for each entry of some rows' dictionary; null if the rows are to be evaluated. */
+  private @Nullable Vector byEntry(BytesVector text) {
+    if (dictionary != text.slices()) {
       dictionary = text.slices();
+      byEntry = null;
+      rowsToGo = dictionary.count() > MOST_ENTRIES ? Long.MAX_VALUE : dictionary.count();
+    }
+    rowsToGo -= text.size();
+    if (byEntry == null && rowsToGo < 0) {
       Vector entries = new BytesVector(text.type(), dictionary.count(), dictionary, null, null);
-      byEntry = apply(new ArrayList<>(List.of(entries)), new Batch(List.of(), entries.size()));
+      try {
+        byEntry = apply(new ArrayList<>(List.of(entries)), new Batch(List.of(), entries.size()));
+      } catch (SegueException e) {
+        // No row may have that entry. One that has will fail, and say where it is from.
+        rowsToGo = Long.MAX_VALUE;
+      }
     }
     return byEntry;
   }
