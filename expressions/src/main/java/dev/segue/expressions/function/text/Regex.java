@@ -26,6 +26,7 @@ public final class Regex {
 
   private final Matcher matcher;
   private final Subject subject = new Subject();
+  private final RequiredText required;
 
   /** What the expression matches, if that is only one text. */
   private final byte @Nullable [] plain;
@@ -37,6 +38,7 @@ public final class Regex {
       throw new SegueException(
           "`" + source + "` is not a regular expression: " + e.getDescription(), e);
     }
+    required = RequiredText.of(source);
     plain =
         source.chars().anyMatch(c -> SPECIAL_CHARACTERS.indexOf(c) >= 0)
             ? null
@@ -44,8 +46,13 @@ public final class Regex {
   }
 
   boolean find(KernelCall rows, int row) {
+    int skippable = required.skippable(rows.bytes(0), row);
+    if (skippable == RequiredText.ABSENT) {
+      return false;
+    }
     reset(rows, row);
-    return next(rows, row);
+    // Only in ASCII are bytes and characters the same.
+    return next(rows, row, subject.decoded == null ? skippable : 0);
   }
 
   /** The third argument is the group. */
@@ -177,8 +184,13 @@ public final class Regex {
   }
 
   private boolean next(KernelCall rows, int row) {
+    return next(rows, row, 0);
+  }
+
+  /** Goes on after the last match, or starts again after some characters. */
+  private boolean next(KernelCall rows, int row, int skipped) {
     try {
-      return matcher.find();
+      return skipped == 0 ? matcher.find() : matcher.find(skipped);
     } catch (CancellationException | StackOverflowError e) {
       rows.fail(
           row,
