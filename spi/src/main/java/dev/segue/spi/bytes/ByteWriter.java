@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.segue.spi.error.SegueException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -77,6 +79,16 @@ public final class ByteWriter {
     writeLong(Double.doubleToRawLongBits(value));
   }
 
+  /** Writes the first so many of some numbers, each as {@link #writeLong} would. */
+  public void writeLongs(long[] values, int count) {
+    append(count * Long.BYTES).asLongBuffer().put(values, 0, count);
+  }
+
+  /** Writes the first so many of some numbers, each as {@link #writeDouble} would. */
+  public void writeDoubles(double[] values, int count) {
+    append(count * Double.BYTES).asDoubleBuffer().put(values, 0, count);
+  }
+
   /** Writes a number so that its bytes sort as it does. */
   public void writeSortable(long value) {
     writeLong(Long.reverseBytes(value ^ Long.MIN_VALUE));
@@ -126,5 +138,11 @@ public final class ByteWriter {
 
   public byte[] toByteArray() {
     return Arrays.copyOf(bytes, size);
+  }
+
+  private ByteBuffer append(int count) {
+    ByteBuffer room = ByteBuffer.wrap(reserve(count), size, count);
+    size += count;
+    return room.order(ByteOrder.LITTLE_ENDIAN);
   }
 }

@@ -39,7 +39,7 @@ public final class BatchCodec {
       out.writeString(origin.source());
       out.writeVarLong(origin.split());
       if (origin.positions() != null) {
-        writeLongs(origin.positions(), batch.size(), out);
+        out.writeLongs(origin.positions(), batch.size());
       }
     }
     if (batch.kinds() != null) {
@@ -76,10 +76,10 @@ public final class BatchCodec {
     int size = column.size();
     if (column instanceof LongVector longs) {
       writeNulls(column, out);
-      writeLongs(longs.values(), size, out);
+      out.writeLongs(longs.values(), size);
     } else if (column instanceof DoubleVector doubles) {
       writeNulls(column, out);
-      room(size, out).asDoubleBuffer().put(doubles.values(), 0, size);
+      out.writeDoubles(doubles.values(), size);
     } else if (column instanceof BytesVector text) {
       writeNulls(column, out);
       for (int row = 0; row < size; row++) {
@@ -140,21 +140,10 @@ public final class BatchCodec {
     return nulls;
   }
 
-  private static void writeLongs(long[] values, int size, ByteWriter out) {
-    room(size, out).asLongBuffer().put(values, 0, size);
-  }
-
   private static long[] readLongs(int size, ByteReader in) {
     long[] values = new long[size];
     words(size, in).asLongBuffer().get(values);
     return values;
-  }
-
-  private static ByteBuffer room(int words, ByteWriter out) {
-    int bytes = words * Long.BYTES;
-    ByteBuffer room = ByteBuffer.wrap(out.reserve(bytes), out.size(), bytes);
-    out.resize(out.size() + bytes);
-    return room.order(ByteOrder.LITTLE_ENDIAN);
   }
 
   private static ByteBuffer words(int count, ByteReader in) {

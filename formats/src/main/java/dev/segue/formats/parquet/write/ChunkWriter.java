@@ -32,6 +32,11 @@ final class ChunkWriter {
   private static final int VALUES_TO_JUDGE_DICTIONARY = 2048;
   private static final double MOST_DISTINCT_SHARE = 0.95;
 
+  /** Numbers are short, so their dictionary must do better than that to be worth its lookups. */
+  private static final int VALUES_TO_JUDGE_NUMBERS = 16_384;
+
+  private static final double MOST_DISTINCT_NUMBERS = 0.67;
+
   private final StoredSchema.Column column;
   private final PageFramer framer;
   private final ChunkBounds bounds;
@@ -156,7 +161,8 @@ final class ChunkWriter {
   }
 
   private boolean isMostlyDistinct(ChunkDictionary current) {
-    return current.size() > valueCount * MOST_DISTINCT_SHARE;
+    boolean isStrict = current instanceof NumberDictionary && valueCount >= VALUES_TO_JUDGE_NUMBERS;
+    return current.size() > valueCount * (isStrict ? MOST_DISTINCT_NUMBERS : MOST_DISTINCT_SHARE);
   }
 
   private void giveUp(ChunkDictionary current) throws IOException {

@@ -42,31 +42,33 @@ final class PlainEncoder implements ValueEncoder {
 
   static void write(Type physical, Vector values, ByteWriter out) {
     int count = values.size();
-    if (values instanceof LongVector longs) {
+    if (values instanceof LongVector longs && physical == Type.INT64) {
+      out.writeLongs(longs.values(), count);
+    } else if (values instanceof LongVector longs) {
       for (int i = 0; i < count; i++) {
-        if (physical == Type.INT64) {
-          out.writeLong(longs.values()[i]);
-        } else {
-          out.writeInt((int) longs.values()[i]);
-        }
+        out.writeInt((int) longs.values()[i]);
       }
+    } else if (values instanceof DoubleVector doubles && physical == Type.DOUBLE) {
+      out.writeDoubles(doubles.values(), count);
     } else if (values instanceof DoubleVector doubles) {
       for (int i = 0; i < count; i++) {
-        if (physical == Type.DOUBLE) {
-          out.writeDouble(doubles.values()[i]);
-        } else {
-          out.writeInt(Float.floatToRawIntBits((float) doubles.values()[i]));
-        }
+        out.writeInt(Float.floatToRawIntBits((float) doubles.values()[i]));
       }
     } else if (values instanceof BytesVector strings) {
-      for (int i = 0; i < count; i++) {
-        out.writeInt(strings.length(i));
-        out.write(strings.data(), strings.start(i), strings.length(i));
-      }
+      writeStrings(strings, out);
     } else {
       for (int i = 0; i < count; i++) {
         writeDecimal(((WideDecimalVector) values).values()[i], out);
       }
+    }
+  }
+
+  private static void writeStrings(BytesVector strings, ByteWriter out) {
+    byte[] data = strings.data();
+    for (int i = 0; i < strings.size(); i++) {
+      int length = strings.length(i);
+      out.writeInt(length);
+      out.write(data, strings.start(i), length);
     }
   }
 
