@@ -37,16 +37,14 @@ final class Compaction extends Operator {
     this.ending = ending;
   }
 
-  /** Where the rows must be. An aggregate's versions hold each key once already. */
+  /** Where the rows must be. */
   static Distribution distributionOf(Changes changes) {
-    return changes.producer() == Changes.Producer.VERSIONS
-        ? new Distribution.Anywhere()
-        : new Distribution.Single(null);
+    return changes.isCompact() ? new Distribution.Anywhere() : new Distribution.Single(null);
   }
 
   @Override
   public void process(int input, Batch rows, OperatorContext context) throws IOException {
-    if (changes.producer() == Changes.Producer.VERSIONS) {
+    if (changes.isCompact()) {
       emit(rows, context);
       return;
     }

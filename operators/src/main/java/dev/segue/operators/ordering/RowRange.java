@@ -54,10 +54,7 @@ public record RowRange(Batch rows, int from, int to) {
     }
     VectorBuilder values = VectorBuilder.of(type, size);
     for (RowRange range : ranges) {
-      Vector source = range.rows.column(column);
-      for (int row = range.from; row < range.to; row++) {
-        values.appendFrom(source, row);
-      }
+      values.appendRange(range.rows.column(column), range.from, range.to);
     }
     return values.build();
   }

@@ -24,6 +24,7 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -106,7 +107,7 @@ final class GroupTopPlanner {
             .takingChanges(0, ChangePlan.Form.RETRACTIONS);
     return givesChanges
         ? plan.keeping(state.growing("put a window that a `watermark` closes in `per`"))
-            .givingChanges(Changes.keyedBy(changeKey(ranks)))
+            .givingChanges(new Changes(changeKey(ranks), Set.of(), Changes.Producer.ONCE))
         : plan.keeping(state);
   }
 

@@ -24,6 +24,8 @@ public record Changes(List<Integer> key, Set<Integer> omissible, Producer produc
     LOG,
     /** Anything that keeps only each key's changes in order. */
     KEYS,
+    /** A step that changes a key at most once in a batch. */
+    ONCE,
     /**
      * An aggregate of plain rows in update mode. What takes no changes gets its puts as plain rows.
      */
@@ -33,6 +35,11 @@ public record Changes(List<Integer> key, Set<Integer> omissible, Producer produc
   public Changes {
     key = List.copyOf(key);
     omissible = Set.copyOf(omissible);
+  }
+
+  /** Whether a batch has at most one change of each key. */
+  public boolean isCompact() {
+    return producer == Producer.ONCE || producer == Producer.VERSIONS;
   }
 
   /** Changes with whole rows. */
