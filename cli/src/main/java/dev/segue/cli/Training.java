@@ -49,6 +49,23 @@ public final class Training {
       trigger: availableNow
       """;
 
+  private static final String QUERY =
+      """
+      streams:
+        events: {parquet: {path: rows}}
+      from:
+        sql: |
+          with timed as (select * from events watermark ts delay of interval 1 minute)
+          select a.id, date_format(b.ts, 'yyyy-MM-dd') as day, case when b.n > 1 then b.most end as most
+          from timed a
+            join (select id, window.end as ts, count(distinct n) as n, max(amount) as most
+                  from timed group by id, window(ts, '1 minute')) b
+            on a.id = b.id and a.ts between b.ts - interval 1 minute and b.ts
+          where a.id like 'k%'
+      to: {parquet: {path: best}}
+      checkpoint: third
+      """;
+
   private static final Pattern KAFKA_CLASSES =
       Pattern.compile(
           "(?!.*(Share|Streams|JsonConverter|oauthbearer))(dev/segue|org/apache/kafka/(clients|common))/[^-]*\\.class");
@@ -75,6 +92,8 @@ public final class Training {
     String first = Files.writeString(folder.resolve("first.yaml"), DEDUPLICATE).toString();
     String second = Files.writeString(folder.resolve("second.yaml"), AGGREGATE).toString();
 
+    String third = Files.writeString(folder.resolve("third.yaml"), QUERY).toString();
+
     Main main = new Main(Terminal.install(), StopSignals.OF_PROCESS);
     for (List<String> words :
         List.of(
@@ -82,6 +101,7 @@ public final class Training {
             List.of("check", second),
             List.of("run", second),
             List.of("run", second, "--finish"),
+            List.of("run", third, "--finish"),
             List.of("status", folder + "/first", "--json"),
             List.of("schema", folder + "/in"))) {
       main.run(words);
