@@ -88,14 +88,7 @@ class MirrorKillTest extends DatabaseTestBase {
     }
     writers.join();
     try (JavaProcess run =
-        JavaProcess.segue(
-            folder,
-            "run",
-            "job.yaml",
-            "--trigger",
-            "availableNow",
-            "--state",
-            FULL ? "rocksdb" : "memory")) {
+        JavaProcess.segue(folder, "run", "job.yaml", "--trigger", "availableNow")) {
       run.expect(0);
     }
 
@@ -115,14 +108,7 @@ class MirrorKillTest extends DatabaseTestBase {
   private void runAndKill(int kill) throws Exception {
     Path progress = Files.createTempFile(folder, "progress", ".jsonl");
     try (JavaProcess run =
-        JavaProcess.segue(
-            folder,
-            "run",
-            "job.yaml",
-            "--progress",
-            progress.toString(),
-            "--state",
-            FULL ? "rocksdb" : "memory")) {
+        JavaProcess.segue(folder, "run", "job.yaml", "--progress", progress.toString())) {
       awaitProgress(run, progress, "batchId");
       if (kill == KILLS / 2) {
         awaitProgress(run, progress, "\"lsn\"");
