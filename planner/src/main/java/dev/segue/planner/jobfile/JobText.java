@@ -1,23 +1,21 @@
 package dev.segue.planner.jobfile;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
-/** A job file's text, in whichever encoding and line ends an editor saved it. */
+/** A job file's text, in UTF-8 or what its byte-order mark says, with any line ends. */
 final class JobText {
   private JobText() {}
 
@@ -44,23 +42,20 @@ final class JobText {
               + Limits.JOB_FILE_BYTES
               + " bytes), the limit for a job file.");
     }
-    String text = decode(bytes).replace("\r\n", "\n").replace('\r', '\n');
-    return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    return decode(bytes, name).replace("\r\n", "\n").replace('\r', '\n');
   }
 
-  private static String decode(byte[] bytes) {
-    // Without a byte-order mark, UTF-16 shows by the zero half of its first character.
-    if (bytes.length > 1
-        && (bytes[0] == 0 || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF))) {
-      return new String(bytes, StandardCharsets.UTF_16BE);
-    } else if (bytes.length > 1
-        && (bytes[1] == 0 || (bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE))) {
-      return new String(bytes, StandardCharsets.UTF_16LE);
-    }
-    try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-    } catch (CharacterCodingException e) {
-      return new String(bytes, Charset.forName("windows-1252"));
+  private static String decode(byte[] bytes, String name) {
+    StringWriter text = new StringWriter();
+    try (Reader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
+      reader.transferTo(text);
+      return text.toString();
+    } catch (IOException e) {
+      throw new SegueException(
+          "`"
+              + name
+              + "` is in another encoding than UTF-8. Save it as UTF-8: `encoding` is only for the data that it reads.",
+          e);
     }
   }
 

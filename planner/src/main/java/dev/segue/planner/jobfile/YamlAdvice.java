@@ -24,7 +24,7 @@ final class YamlAdvice {
       int line = 1 + (int) text.chars().limit(at).filter(c -> c == '\n').count();
       return new SegueException(
               String.format(
-                  "a job file cannot hold the control character U+%04X. Is this a YAML or JSON file?",
+                  "a job file cannot hold the control character U+%04X. Is this a YAML or JSON file, with the encoding UTF-8?",
                   unreadable.getCodePoint()))
           .at(new Location(file, line));
     }
@@ -95,8 +95,8 @@ final class YamlAdvice {
     String indentation = line.substring(0, line.length() - line.stripLeading().length());
     if (found == '\t' || indentation.contains("\t")) {
       return "this line has a tab, but YAML indents with spaces. Replace each tab with spaces.";
-    } else if (context.contains("alias")) {
-      return reserved('*');
+    } else if (context.contains("alias") || problem.contains("alias")) {
+      return reserved('*') + "\n  If this is an alias, its anchor must come before it.";
     } else if (context.contains("anchor")) {
       return reserved('&');
     } else if (context.contains("tag") || problem.contains("tag")) {

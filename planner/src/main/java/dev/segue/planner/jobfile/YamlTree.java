@@ -6,29 +6,35 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.PlainScalars;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
-import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.composer.Composer;
+import org.snakeyaml.engine.v2.events.CollectionEndEvent;
 import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
-import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.events.ScalarEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
-import org.snakeyaml.engine.v2.parser.Parser;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.parser.ParserImpl;
 import org.snakeyaml.engine.v2.scanner.StreamReader;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
-/** Builds a tree from YAML's events, keeping each key's line and each scalar's text. */
+/** Turns YAML's tree into a job's, keeping each key's line and each scalar's text. */
 final class YamlTree {
-  private static final String TEXT_TAG = "tag:yaml.org,2002:str";
+
   private static final String MERGE_KEY = "<<";
 
   /** The keys whose values are constants that take their type from YAML. */
@@ -38,119 +44,108 @@ final class YamlTree {
 
   private final String file;
   private final Consumer<String> warnings;
-  private final Parser parser;
-  private final Map<String, Node> anchors = new HashMap<>();
-  private long aliasedBytes;
+  private long bytes;
+  private int furthestLine;
 
-  private YamlTree(String text, String file, Consumer<String> warnings) {
-    this.warnings = warnings;
-    LoadSettings settings = LoadSettings.builder().setBufferSize(text.length() + 2).build();
+  private YamlTree(String file, Consumer<String> warnings) {
     this.file = file;
-    this.parser = new ParserImpl(settings, new StreamReader(settings, text));
+    this.warnings = warnings;
   }
 
   /** Reads the one document of a file. */
   static Node parse(String text, String file, Consumer<String> warnings) {
     try {
-      return new YamlTree(text, file, warnings).document();
+      return new YamlTree(file, warnings).document(text);
     } catch (YamlEngineException e) {
       throw YamlAdvice.explain(e, text, file);
     }
   }
 
-  private Node document() {
+  private Node document(String text) {
+    LoadSettings settings =
+        LoadSettings.builder()
+            .setBufferSize(text.length() + 2)
+            .setSchema(new FailsafeSchema())
+            .setAllowNonScalarKeys(true)
+            .setMaxAliasesForCollections(Integer.MAX_VALUE)
+            .build();
     Node root = new Node.Scalar(null, "", false, new Location(file, 1));
-    parser.next();
-    while (parser.next().getEventId() == Event.ID.DocumentStart) {
-      Node next = node("", locate(parser.peekEvent()), 0);
+    for (Composer documents = new Composer(settings, new CheckedParser(settings, text));
+        documents.hasNext(); ) {
+      org.snakeyaml.engine.v2.nodes.Node document = documents.next();
+      Node next = convert(document, "", locate(document.getStartMark()), 0);
       if (!root.isNull() && !next.isNull()) {
         throw new SegueException(
                 "a second document starts here, but a file holds one job. Remove the `---` before it.")
             .at(next.location());
       }
       root = next.isNull() ? root : next;
-      parser.next();
     }
     return root;
   }
 
-  private Node node(String key, Location location, int depth) {
+  /**
+   * An alias is converted wherever it stands, so it counts against the limits as if it were written
+   * out.
+   */
+  private Node convert(
+      org.snakeyaml.engine.v2.nodes.Node yaml, String key, Location location, int depth) {
     checkDepth(depth, location);
-    NodeEvent event = (NodeEvent) parser.next();
-    if (event instanceof AliasEvent alias) {
-      return alias(alias, location, depth);
+    furthestLine = Math.max(furthestLine, location.line());
+    bytes += 1 + (yaml instanceof ScalarNode scalar ? scalar.getValue().length() : 0);
+    if (bytes > 2L * Limits.JOB_FILE_BYTES) {
+      throw new SegueException(
+              "its aliases make this job larger than 1 MiB, the limit for a job file.")
+          .at(new Location(file, furthestLine));
+    } else if (yaml instanceof MappingNode map) {
+      return map(map, key, location, depth);
+    } else if (yaml instanceof SequenceNode list) {
+      return list(list, location, depth);
     }
-    Node node;
-    if (event instanceof ScalarEvent scalar) {
-      node = scalar(scalar, key.equals(StreamLoader.SQL) ? firstLineOf(scalar) : location);
-    } else if (((CollectionStartEvent) event).getTag().isPresent()) {
-      throw new SegueException(YamlAdvice.reserved('!')).at(location);
-    } else {
-      CollectionStartEvent start = (CollectionStartEvent) event;
-      node =
-          event.getEventId() == Event.ID.MappingStart
-              ? map(key, start, location, depth)
-              : list(start, location, depth);
-    }
-    if (event.getAnchor().isPresent()) {
-      anchors.put(event.getAnchor().get().getValue(), node);
-    }
-    return node;
+    ScalarNode scalar = (ScalarNode) yaml;
+    Location start = key.equals(StreamLoader.SQL) ? firstLineOf(scalar) : location;
+    return scalar.isPlain() && scalar.isResolved()
+        ? PlainScalars.read(scalar.getValue(), start)
+        : new Node.Scalar(scalar.getValue(), scalar.getValue(), false, start);
   }
 
   /** The text of a block starts on the line after its bar. */
-  private Location firstLineOf(ScalarEvent scalar) {
+  private Location firstLineOf(ScalarNode scalar) {
     boolean isBlock =
         scalar.getScalarStyle() == ScalarStyle.LITERAL
             || scalar.getScalarStyle() == ScalarStyle.FOLDED;
-    return new Location(file, locate(scalar).line() + (isBlock ? 1 : 0));
+    return new Location(file, locate(scalar.getStartMark()).line() + (isBlock ? 1 : 0));
   }
 
-  private static Node scalar(ScalarEvent scalar, Location location) {
-    String text = scalar.getValue();
-    if (!scalar.getTag().orElse(TEXT_TAG).equals(TEXT_TAG)) {
-      throw new SegueException(YamlAdvice.reserved('!')).at(location);
-    } else if (scalar.isPlain() && text.isEmpty() && scalar.getAnchor().isPresent()) {
-      throw new SegueException(YamlAdvice.reserved('&')).at(location);
-    }
-    return scalar.isPlain() && scalar.getTag().isEmpty()
-        ? PlainScalars.read(text, location)
-        : new Node.Scalar(text, text, false, location);
-  }
-
-  private Node list(CollectionStartEvent start, Location location, int depth) {
+  private Node list(SequenceNode list, Location location, int depth) {
     List<Node> items = new ArrayList<>();
-    while (!parser.checkEvent(Event.ID.SequenceEnd)) {
-      Event first = parser.peekEvent();
-      items.add(node("", locate(first), depth + 1));
-      if (start.isFlow() && isOpenEnded(first) && !parser.checkEvent(Event.ID.SequenceEnd)) {
-        throw cutAtComma("", first);
+    for (org.snakeyaml.engine.v2.nodes.Node item : list.getValue()) {
+      items.add(convert(item, "", locate(item.getStartMark()), depth + 1));
+      if (list.getFlowStyle() == FlowStyle.FLOW
+          && items.size() < list.getValue().size()
+          && item instanceof ScalarNode text
+          && isOpenEnded(text)) {
+        throw cutAtComma("", text);
       }
     }
-    parser.next();
     return new Node.Items(items, location);
   }
 
-  private Node map(String owner, CollectionStartEvent start, Location location, int depth) {
+  private Node map(MappingNode map, String owner, Location location, int depth) {
     Map<String, Node> entries = new LinkedHashMap<>();
     String previousKey = "";
-    Event previousValue = start;
-    while (!parser.checkEvent(Event.ID.MappingEnd)) {
-      Event keyEvent = parser.peekEvent();
-      String key = key(depth);
-      Event valueEvent = parser.peekEvent();
-      if (isUnquoted(keyEvent) && key.matches("[\\w.-]+:[^/0-9].*") && hasNoColon(valueEvent)) {
-        throw new SegueException(
-                "YAML needs a space after the colon in `"
-                    + key.substring(0, key.indexOf(':') + 1)
-                    + "`.")
-            .at(locate(keyEvent));
-      } else if (start.isFlow()
-          && isUnquoted(previousValue)
-          && continues(previousValue, keyEvent, valueEvent)) {
+    ScalarNode previousValue = null;
+    for (NodeTuple entry : map.getValue()) {
+      Location place = locate(entry.getKeyNode().getStartMark());
+      ScalarNode name = nameOf(entry, place);
+      String key = name.getValue();
+      if (map.getFlowStyle() == FlowStyle.FLOW
+          && previousValue != null
+          && continues(previousValue, name, entry)) {
         throw cutAtComma(previousKey, previousValue);
       }
-      Node earlier = entries.put(key, node(key, locate(keyEvent), depth + 1));
+      bytes += key.length();
+      Node earlier = entries.put(key, convert(entry.getValueNode(), key, place, depth + 1));
       if (earlier != null) {
         throw new SegueException(
                 "the key `"
@@ -158,20 +153,20 @@ final class YamlTree {
                     + "` is repeated: it is also on line "
                     + earlier.location().line()
                     + ". Keep one of them.")
-            .at(locate(keyEvent));
-      }
-      if (isUnquoted(valueEvent)) {
-        warnIfDoubtful(owner, (ScalarEvent) valueEvent);
+            .at(place);
       }
       previousKey = key;
-      previousValue = valueEvent;
+      previousValue =
+          entry.getValueNode() instanceof ScalarNode value && isUnquoted(value) ? value : null;
+      if (previousValue != null) {
+        warnIfDoubtful(owner, previousValue);
+      }
     }
-    parser.next();
     return new Node.Entries(merged(entries), location);
   }
 
   /** Warns of what older YAML readers take for a number or a boolean. */
-  private void warnIfDoubtful(String owner, ScalarEvent constant) {
+  private void warnIfDoubtful(String owner, ScalarNode constant) {
     String text = constant.getValue();
     boolean digits = PlainScalars.hasLeadingZero(text);
     if (!digits && !OLD_BOOLEANS.contains(text.toLowerCase(Locale.ROOT))) {
@@ -179,7 +174,7 @@ final class YamlTree {
     }
     if (owner.equals("withColumn")) {
       warnings.accept(
-          locate(constant)
+          locate(constant.getStartMark())
               + ": `"
               + text
               + "` is read as "
@@ -191,7 +186,7 @@ final class YamlTree {
       String other =
           digits ? "drop the leading zeros for a number" : "write `true` or `false` for a boolean";
       warnings.accept(
-          locate(constant)
+          locate(constant.getStartMark())
               + ": `"
               + text
               + "` is read as text. Put it in quotes to say so, or "
@@ -200,16 +195,23 @@ final class YamlTree {
     }
   }
 
-  private String key(int depth) {
-    Location location = locate(parser.peekEvent());
-    if (!(node("", location, depth + 1) instanceof Node.Scalar key)) {
+  private static ScalarNode nameOf(NodeTuple entry, Location location) {
+    if (!(entry.getKeyNode() instanceof ScalarNode name)) {
       throw new SegueException(
               "a key must be text. If this is a value that starts with `{` or `[`, put it in quotes.")
           .at(location);
-    } else if (key.text().startsWith("\u00A0")) {
-      throw new SegueException(YamlAdvice.NO_BREAK_SPACE).at(location);
     }
-    return key.text();
+    String key = name.getValue();
+    if (key.startsWith("\u00A0")) {
+      throw new SegueException(YamlAdvice.NO_BREAK_SPACE).at(location);
+    } else if (name.isPlain() && hasNoColon(entry) && key.matches("[\\w.-]+:[^/0-9].*")) {
+      throw new SegueException(
+              "YAML needs a space after the colon in `"
+                  + key.substring(0, key.indexOf(':') + 1)
+                  + "`.")
+          .at(location);
+    }
+    return name;
   }
 
   /** Applies {@code <<: *defaults}. A map's own keys win. */
@@ -226,42 +228,6 @@ final class YamlTree {
     return entries;
   }
 
-  private Node alias(AliasEvent alias, Location location, int depth) {
-    Node target = anchors.get(alias.getAlias().getValue());
-    if (target == null) {
-      throw new SegueException(YamlAdvice.reserved('*'))
-          .withNote("If this is an alias, its anchor must be complete before it.")
-          .at(location);
-    }
-    weigh(target, location, depth);
-    if (target instanceof Node.Scalar scalar) {
-      return new Node.Scalar(scalar.value(), scalar.text(), false, location);
-    }
-    return target instanceof Node.Items list
-        ? new Node.Items(list.items(), location)
-        : new Node.Entries(((Node.Entries) target).entries(), location);
-  }
-
-  /** Counts what an alias stands for against the limits, as if it were written out. */
-  private void weigh(Node node, Location alias, int depth) {
-    checkDepth(depth, alias);
-    aliasedBytes += 2 + (node instanceof Node.Scalar scalar ? scalar.text().length() : 0);
-    if (aliasedBytes > Limits.JOB_FILE_BYTES) {
-      throw new SegueException(
-              "its aliases make this job larger than 1 MiB, the limit for a job file.")
-          .at(alias);
-    } else if (node instanceof Node.Items list) {
-      list.items().forEach(item -> weigh(item, alias, depth + 1));
-    } else if (node instanceof Node.Entries map) {
-      map.entries()
-          .forEach(
-              (key, value) -> {
-                aliasedBytes += key.length();
-                weigh(value, alias, depth + 1);
-              });
-    }
-  }
-
   private static void checkDepth(int depth, Location location) {
     if (depth > Limits.NESTING_LEVELS) {
       throw new SegueException(
@@ -271,15 +237,14 @@ final class YamlTree {
   }
 
   /** Whether a key inside braces is really the rest of the value before it. */
-  private static boolean continues(Event previous, Event key, Event value) {
-    return hasNoColon(value)
+  private static boolean continues(ScalarNode previous, ScalarNode key, NodeTuple entry) {
+    return hasNoColon(entry)
         || isOpenEnded(key)
-        || (isOpenEnded(previous)
-            && !(key instanceof ScalarEvent name && name.getValue().matches("[\\w.-]+")));
+        || (isOpenEnded(previous) && !key.getValue().matches("[\\w.-]+"));
   }
 
-  private static boolean hasNoColon(Event value) {
-    return value instanceof ScalarEvent absent
+  private static boolean hasNoColon(NodeTuple entry) {
+    return entry.getValueNode() instanceof ScalarNode absent
         && absent.isPlain()
         && absent.getValue().isEmpty()
         && absent.getStartMark().map(YamlTree::followsNoColon).orElse(false);
@@ -291,11 +256,11 @@ final class YamlTree {
   }
 
   /** Whether unquoted text ends inside a parenthesis, a type's angle bracket or an SQL string. */
-  private static boolean isOpenEnded(Event event) {
-    if (!isUnquoted(event)) {
+  private static boolean isOpenEnded(ScalarNode scalar) {
+    if (!isUnquoted(scalar)) {
       return false;
     }
-    String text = ((ScalarEvent) event).getValue();
+    String text = scalar.getValue();
     int open = 0;
     boolean inString = false;
     for (int i = 0; i < text.length(); i++) {
@@ -309,20 +274,57 @@ final class YamlTree {
     return open > 0 || inString || text.lastIndexOf("struct<") > text.lastIndexOf('>');
   }
 
-  private static boolean isUnquoted(Event event) {
-    return event instanceof ScalarEvent scalar && scalar.isPlain() && !scalar.getValue().isEmpty();
+  private static boolean isUnquoted(ScalarNode scalar) {
+    return scalar.isPlain() && !scalar.getValue().isEmpty();
   }
 
-  private SegueException cutAtComma(String key, Event value) {
-    String text = ((ScalarEvent) value).getValue();
+  private SegueException cutAtComma(String key, ScalarNode value) {
+    String text = value.getValue();
     String what = key.isEmpty() ? "`" + text + "`" : "the value of `" + key + "`";
     return new SegueException("YAML cut " + what + " at its comma. Put the whole value in quotes.")
         .withNote(
             "Inside [ ] and { }, a comma ends unquoted text. Write \"f(a, b)\" for one value, and [a, b] for a list.")
-        .at(locate(value));
+        .at(locate(value.getStartMark()));
   }
 
-  private Location locate(Event event) {
-    return new Location(file, event.getStartMark().orElseThrow().getLine() + 1);
+  private Location locate(Optional<Mark> mark) {
+    return new Location(file, mark.orElseThrow().getLine() + 1);
+  }
+
+  /**
+   * Refuses what the tree would no longer show, such as the tag in {@code ! done}, and nesting that
+   * would overflow the stack.
+   */
+  private final class CheckedParser extends ParserImpl {
+    private int depth;
+
+    CheckedParser(LoadSettings settings, String text) {
+      super(settings, new StreamReader(settings, text));
+    }
+
+    @Override
+    public Event next() {
+      Event event = super.next();
+      if (event instanceof CollectionStartEvent start) {
+        checkDepth(depth++, locate(event.getStartMark()));
+        refuseIf(start.getTag().isPresent(), '!', event);
+      } else if (event instanceof CollectionEndEvent) {
+        depth--;
+      } else if (event instanceof ScalarEvent scalar) {
+        refuseIf(
+            !scalar.getTag().orElse(Tag.STR.getValue()).equals(Tag.STR.getValue()), '!', event);
+        refuseIf(
+            scalar.isPlain() && scalar.getValue().isEmpty() && scalar.getAnchor().isPresent(),
+            '&',
+            event);
+      }
+      return event;
+    }
+
+    private void refuseIf(boolean isWrong, char first, Event event) {
+      if (isWrong) {
+        throw new SegueException(YamlAdvice.reserved(first)).at(locate(event.getStartMark()));
+      }
+    }
   }
 }

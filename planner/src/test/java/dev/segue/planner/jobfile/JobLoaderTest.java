@@ -76,18 +76,33 @@ class JobLoaderTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "UTF-8,true",
-    "UTF-16LE,true",
-    "UTF-16LE,false",
-    "UTF-16BE,true",
-    "UTF-16BE,false",
-    "windows-1252,false"
-  })
+  @CsvSource({"UTF-8,true", "UTF-8,false", "UTF-16LE,true", "UTF-16BE,true", "UTF-32LE,true"})
   void readsWhatWindowsSaves(String charset, boolean marked) throws IOException {
     String saved = (marked ? "\uFEFF" : "") + ORDERS.replace("\n", "\r\n");
 
     assertThat(load(saved.getBytes(charset), JobLoader.Overrides.NONE)).isEqualTo(load(ORDERS));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"windows-1252", "UTF-16LE", "UTF-16BE"})
+  void neverGuessesAnEncoding(String charset) throws IOException {
+    byte[] saved = ("# café\n" + ORDERS).getBytes(charset);
+
+    assertThatThrownBy(() -> load(saved, JobLoader.Overrides.NONE))
+        .hasMessageContainingAll("encoding", "UTF-8");
+  }
+
+  @Test
+  void refusesAliasesThatNeverEndOrMultiply() {
+    StringBuilder doubling = new StringBuilder("a0: &a0 [x, x]\n");
+    for (int i = 1; i < 40; i++) {
+      doubling.append("a%1$d: &a%1$d [*a%2$d, *a%2$d]\n".formatted(i, i - 1));
+    }
+
+    assertThatThrownBy(() -> load(doubling.toString())).hasMessageContaining("larger than 1 MiB");
+    assertThatThrownBy(() -> load("from: &a [*a]")).hasMessageContaining("nested deeper");
+    assertThatThrownBy(() -> load("from: " + "[".repeat(50_000)))
+        .hasMessageContaining("nested deeper");
   }
 
   @Test
