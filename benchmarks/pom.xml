@@ -19,6 +19,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.segue</groupId>
       <artifactId>segue-execution</artifactId>
     </dependency>

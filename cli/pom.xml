@@ -179,7 +179,6 @@
                 <includes>
                   <include>dev.segue:*</include>
                   <include>com.github.ben-manes.caffeine:caffeine</include>
-                  <include>de.siegmar:fastcsv</include>
                   <include>io.delta:*</include>
                   <include>io.micrometer:*</include>
                   <include>io.prometheus:*</include>

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.cli.terminal.Terminal;
 import dev.segue.cli.usage.Arguments;
+import dev.segue.formats.text.Codec;
 import dev.segue.job.Job;
 import dev.segue.job.Output;
 import dev.segue.job.StreamPlan;
@@ -142,7 +143,7 @@ record DataFiles(String path, String format) {
   }
 
   private static @Nullable String formatByName(String name) {
-    String bare = name.toLowerCase(Locale.ROOT).replaceFirst("\\.(gz|zst|bz2)$", "");
+    String bare = Codec.withoutSuffix(name.toLowerCase(Locale.ROOT));
     return FORMATS.get(bare.substring(bare.lastIndexOf('.') + 1));
   }
 

@@ -28,8 +28,11 @@ public interface RecordFormat extends Serializable {
   RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException;
 
-  /** Whether a projection may list unused columns that the files lack, in any order. */
-  default boolean matchesOnlyByName() {
-    return false;
+  /**
+   * Whether columns are found by their names, and not by their order. One that a file lacks is then
+   * null.
+   */
+  default boolean matchesByName() {
+    return true;
   }
 }

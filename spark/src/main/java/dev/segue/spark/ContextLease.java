@@ -22,7 +22,6 @@ final class ContextLease implements AutoCloseable {
       List.of(
           "segue-",
           "snakeyaml-engine-",
-          "fastcsv-",
           "jspecify-",
           "dec-",
           "delta-kernel-",

@@ -2,6 +2,8 @@ package dev.segue.formats.conversion;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.text.TimeParser;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.text.Intervals;
 import dev.segue.spi.text.Numbers;
@@ -16,7 +18,6 @@ import dev.segue.spi.vector.Values;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -32,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Conversions {
   private static final int LONGEST_QUOTED = 100;
+
+  private static final TimeParser TIMES = new TimeParser(TimeFormats.DEFAULT);
 
   private Conversions() {}
 
@@ -178,19 +181,18 @@ public final class Conversions {
       return Numbers.isLong(text, 0, length) ? exact(Numbers.parseLong(text, 0, length), to) : null;
     } else if (to == Primitive.BINARY) {
       return text;
-    } else if (to == Primitive.TIMESTAMP_NTZ && Timestamps.namesZone(text, 0, length)) {
-      return null;
+
     } else if (to == Primitive.BOOLEAN) {
       long truth = Numbers.parseBoolean(text, 0, length);
       return truth == Numbers.INVALID ? null : Values.box(to, truth);
     }
     long time =
         to == Primitive.DATE
-            ? Timestamps.parseDate(text, 0, length)
-            : Timestamps.parse(text, 0, length, ZoneOffset.UTC);
-    return time == Timestamps.INVALID || Timestamps.isTimeAlone(text, 0, length)
-        ? null
-        : Values.box(to, time);
+            ? TIMES.date(text, 0, length)
+            : to == Primitive.TIMESTAMP
+                ? TIMES.timestamp(text, 0, length)
+                : TIMES.localTimestamp(text, 0, length);
+    return time == Timestamps.INVALID ? null : Values.box(to, time);
   }
 
   private static @Nullable Object interval(Object value, IntervalType to) {

@@ -55,7 +55,7 @@ final class CsvDecoder implements RowDecoder {
     BitSet numeric = new BitSet();
     List<Column> used = new ArrayList<>();
     for (int i = 0; i < schema.size(); i++) {
-      int field = dialect.header() ? header.find(schema.name(i)) : i < names.size() ? i : ABSENT;
+      int field = dialect.hasHeader() ? header.find(schema.name(i)) : i < names.size() ? i : ABSENT;
       if (field != ABSENT) {
         known.set(field);
         numeric.set(field, schema.type(i).isNumeric());

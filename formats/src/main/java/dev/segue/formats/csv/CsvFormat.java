@@ -32,13 +32,23 @@ public record CsvFormat(CsvDialect dialect, TimeFormats times) implements Record
     try {
       CsvLayout layout = layoutOf(input, name, projection.schema());
       CsvDecoder decoder = new CsvDecoder(input, name, layout, this, projection);
-      input.resume(from);
+
       return new TextReader(
-          input, name, new CsvRecords(input, layout, decoder::decode), decoder, projection);
+              input,
+              name,
+              new CsvRecords(input, layout, dialect, decoder::decode),
+              decoder,
+              projection)
+          .resume(from);
     } catch (IOException | RuntimeException e) {
       input.close();
       throw e;
     }
+  }
+
+  @Override
+  public boolean matchesByName() {
+    return dialect.hasHeader();
   }
 
   private CsvLayout layoutOf(TextInput input, String name, StructType schema) throws IOException {

@@ -2,6 +2,7 @@ package dev.segue.formats.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.segue.formats.text.Excerpts;
 import dev.segue.formats.text.InferredColumns;
 import dev.segue.formats.text.Sampling;
 import dev.segue.formats.text.TextInput;
@@ -9,15 +10,19 @@ import dev.segue.formats.text.TextRecords;
 import dev.segue.formats.text.TimeParser;
 import dev.segue.formats.text.TypeCandidates;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.error.SegueException;
 import dev.segue.spi.text.Numbers;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /** Infers the union of some CSV files' columns from their values. */
 final class CsvInference implements Sampling.Observer {
@@ -31,6 +36,11 @@ final class CsvInference implements Sampling.Observer {
   private record Column(String name, boolean optional, TypeCandidates types) {}
 
   private final Map<String, Column> columns = new LinkedHashMap<>();
+
+  /** The first file with each header, by its names in lower case. */
+  private final Map<Set<String>, String> headers = new LinkedHashMap<>();
+
+  private final Map<String, Integer> filesWithName = new HashMap<>();
   private final CsvDialect dialect;
   private final NullSpellings nulls;
   private final TimeParser times;
@@ -51,15 +61,19 @@ final class CsvInference implements Sampling.Observer {
       Column column =
           new Column(
               names.get(i),
-              dialect.header() && layout.names().get(i).isEmpty(),
+              dialect.hasHeader() && layout.names().get(i).isEmpty(),
               new TypeCandidates());
       types[i] =
           columns.computeIfAbsent(column.name().toLowerCase(Locale.ROOT), key -> column).types();
     }
     InferredColumns.check(columns.size());
+    if (dialect.header() == null) {
+      noteHeader(layout.names(), name);
+    }
     return new CsvRecords(
         input,
         layout,
+        dialect,
         row -> {
           for (int field = 0; field < Math.min(row.size(), types.length); field++) {
             observe(row, field, types[field], numbers);
@@ -68,7 +82,42 @@ final class CsvInference implements Sampling.Observer {
         });
   }
 
+  private void noteHeader(List<String> names, String file) {
+    Set<String> header = new LinkedHashSet<>();
+    names.forEach(name -> header.add(name.toLowerCase(Locale.ROOT)));
+    header.remove("");
+    header.forEach(name -> filesWithName.merge(name, 1, Integer::sum));
+    if (!header.isEmpty()) {
+      headers.putIfAbsent(header, file);
+    }
+  }
+
+  /** A first row whose names no other file has is more likely a row of text, or no table at all. */
+  private void refuseLoneHeader() {
+    headers.forEach(
+        (header, file) -> {
+          if (headers.size() > 1
+              && header.stream().allMatch(name -> filesWithName.getOrDefault(name, 0) == 1)) {
+            String other =
+                headers.values().stream()
+                    .filter(name -> !name.equals(file))
+                    .findFirst()
+                    .orElseThrow();
+            throw new SegueException(
+                    file
+                        + ": its first row "
+                        + Excerpts.of(String.join(", ", header))
+                        + " shares no name with those of the other files, such as "
+                        + other
+                        + ".")
+                .withNote(
+                    "Set `header: false` if the files have no header, or `header: true` if theirs do differ. A glob such as `in/*.csv` in `path` leaves other files out.");
+          }
+        });
+  }
+
   StructType schema() {
+    refuseLoneHeader();
     return new StructType(
         columns.values().stream()
             .filter(column -> !column.optional() || !column.types().isUnseen())
@@ -88,7 +137,7 @@ final class CsvInference implements Sampling.Observer {
           case NUMBER ->
               numbers.isConvincing(bytes, start, end, field)
                       && !isTelephoneNumber(bytes, start, end)
-                  ? fittingNumbers(numbers.plain())
+                  ? fittingNumbers(numbers.plain(), types)
                   : TypeCandidates.TEXT;
           // Infer a double. Reading the value then fails with an error that names the `decimal`
           // option.
@@ -105,23 +154,13 @@ final class CsvInference implements Sampling.Observer {
         && !DecimalMark.COMMA.occursIn(bytes, start, end);
   }
 
-  /** Digits with a leading zero, or too many for a bigint, are a code rather than a number. */
-  private static int fittingNumbers(ByteWriter plain) {
+  /** Digits with a leading zero are a code rather than a number. */
+  private static int fittingNumbers(ByteWriter plain, TypeCandidates types) {
     byte[] bytes = plain.array();
     int first = bytes[0] == '-' ? 1 : 0;
-    int digitsEnd = first;
-    while (digitsEnd < plain.size() && bytes[digitsEnd] >= '0' && bytes[digitsEnd] <= '9') {
-      digitsEnd++;
-    }
-    if (digitsEnd - first > 1 && bytes[first] == '0') {
-      return TypeCandidates.TEXT;
-    }
-    if (digitsEnd == plain.size()) {
-      return Numbers.isLong(bytes, 0, digitsEnd) ? TypeCandidates.WHOLE : TypeCandidates.TEXT;
-    }
-    return Double.isFinite(Numbers.parseDouble(bytes, 0, plain.size()))
-        ? TypeCandidates.DOUBLE
-        : TypeCandidates.TEXT;
+    boolean isCode =
+        plain.size() > first + 1 && bytes[first] == '0' && Character.isDigit(bytes[first + 1]);
+    return isCode ? TypeCandidates.TEXT : types.fittingNumbers(bytes, 0, plain.size());
   }
 
   private static int fittingWords(byte[] bytes, int start, int length) {

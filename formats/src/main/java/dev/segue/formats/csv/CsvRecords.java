@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.text.BadRecord;
 import dev.segue.formats.text.Excerpts;
+import dev.segue.formats.text.TextEncoding;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextRecords;
 import dev.segue.formats.text.Utf8;
@@ -28,17 +29,17 @@ final class CsvRecords implements TextRecords {
   private boolean scanned;
   private @Nullable String problem;
 
-  CsvRecords(TextInput input, CsvLayout layout, RowHandler handler) {
+  CsvRecords(TextInput input, CsvLayout layout, CsvDialect dialect, RowHandler handler) {
     this.input = input;
     this.layout = layout;
     this.handler = handler;
-    scanner = new RowScanner(input, layout.separator());
+    scanner = new RowScanner(input, layout.separator(), dialect);
     header = layout.names().stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
   }
 
   @Override
   public boolean hasNext() throws IOException {
-    while (!scanned && scanner.skipLineBreaks()) {
+    while (!scanned && scanner.skipToRow()) {
       problem = scanner.scan();
       if (problem != null && scanner.isUnfinished()) {
         input.holdBack();
@@ -98,6 +99,9 @@ final class CsvRecords implements TextRecords {
   }
 
   private @Nullable String handle(CsvRow row) {
+    if (!scanner.isValidText()) {
+      return "the row has bytes that are not valid in the file's encoding. " + TextEncoding.ADVICE;
+    }
     if (row.size() >= layout.leastFields()
         && row.size() <= layout.mostFields()
         && row.isBlankFrom(header.length)) {
@@ -115,6 +119,6 @@ final class CsvRecords implements TextRecords {
         + ", but "
         + expected
         + header.length
-        + ". Put a value that holds the separator or a line break in double quotes, or check `separator` and `skipLines`.";
+        + ". Put a value that holds the separator or a line break in double quotes, or check `separator`, `escape`, `comment` and `skipLines`.";
   }
 }

@@ -38,6 +38,12 @@ final class CsvRow {
     quoted[size++] = false;
   }
 
+  /** Says where a field now lies. */
+  void move(int field, int start, int end) {
+    starts[field] = start;
+    ends[field] = end;
+  }
+
   void markLastQuoted() {
     quoted[size - 1] = true;
   }

@@ -3,6 +3,7 @@ package dev.segue.formats.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.text.Excerpts;
+import dev.segue.formats.text.TextEncoding;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
 import dev.segue.spi.error.SegueException;
@@ -13,6 +14,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,8 @@ final class LayoutDetector {
   /** For a table of one column: ASCII's unit separator, which text does not hold. */
   private static final String NO_SEPARATOR = "\u001f";
 
+  private static final String OTHER_FILES =
+      "A glob such as `in/*.csv` in `path` leaves out a file that is no table.";
   private static final int LONGEST_SEPARATOR_LINE = 24;
   private static final int LEAST_LINES_SAMPLED = 8;
 
@@ -71,7 +75,7 @@ final class LayoutDetector {
     for (TableGuess guess : guesses) {
       best = rank(guess) > rank(best) ? guess : best;
     }
-    return dialect.header() ? withHeader(bestByNames(best, guesses)) : withoutHeader(best);
+    return dialect.hasHeader() ? withHeader(bestByNames(best, guesses)) : withoutHeader(best);
   }
 
   /**
@@ -128,7 +132,7 @@ final class LayoutDetector {
     }
     List<TableGuess> guesses = new ArrayList<>();
     for (String separator : separators) {
-      List<SampledRow> rows = SampledRow.read(preview(input), separator);
+      List<SampledRow> rows = SampledRow.read(preview(input), separator, dialect);
       if (!rows.isEmpty()) {
         guesses.add(
             findsHeader()
@@ -142,7 +146,7 @@ final class LayoutDetector {
   }
 
   private boolean findsHeader() {
-    return dialect.header() && dialect.skipLines() == null;
+    return dialect.hasHeader() && dialect.skipLines() == null;
   }
 
   private boolean occurs(String separator) {
@@ -156,7 +160,7 @@ final class LayoutDetector {
 
   /** Without a header, a split into as many fields as the schema has is the likeliest. */
   private int rank(TableGuess guess) {
-    boolean fitsSchema = !dialect.header() && guess.usualSize() == schema.size();
+    boolean fitsSchema = !dialect.hasHeader() && guess.usualSize() == schema.size();
     return 2 * guess.score()
         + (fitsSchema ? 1 : 0)
         + (fitsSchema && guess.score() > 0 ? guess.rows().size() : 0);
@@ -186,10 +190,27 @@ final class LayoutDetector {
   private CsvLayout withHeader(TableGuess table) {
     SampledRow header = table.firstRow();
     String place = TextReader.place(name, header.line());
-    if (header.size() == 0) {
+    if (!header.validText()) {
       throw new SegueException(
           place
-              + ": the header cannot be read: it has a misplaced quote, or bytes that are not valid in the file's encoding. Correct it, or set `skipLines` or `encoding`.");
+              + ": the header has bytes that are not valid in the file's encoding. "
+              + TextEncoding.ADVICE);
+    } else if (header.size() == 0) {
+      throw new SegueException(
+          place
+              + ": the header has a misplaced quote. Correct it, or set `quote`, `escape` or `skipLines`. "
+              + OTHER_FILES);
+    }
+    Optional<String> value =
+        dialect.header() == null && schema.size() == 0 ? table.valueInHeader() : Optional.empty();
+    if (value.isPresent()) {
+      throw new SegueException(
+              place
+                  + ": the first row has "
+                  + Excerpts.of(value.get())
+                  + ", which looks like a value and not like a column's name.")
+          .withNote(
+              "Set `header: false` if the file has no header, or `header: true` if that row is one.");
     }
     CsvLayout layout =
         new CsvLayout(
@@ -211,7 +232,8 @@ final class LayoutDetector {
                   + Excerpts.of(String.join(", ", schema.names()))
                   + ".")
           .withNote(
-              "Check `schema`, `separator` and `skipLines`, or set `header: false` if the file has no header.");
+              "Check `schema`, `separator` and `skipLines`, or set `header: false` if the file has no header. "
+                  + OTHER_FILES);
     }
     input.skip((int) (header.end() - input.offset()));
     return layout;

@@ -50,7 +50,7 @@ final class LocalNumbers {
       TextInput input, CsvDialect dialect, CsvLayout layout, @Nullable BitSet numeric)
       throws IOException {
     LocalNumbers numbers = new LocalNumbers(dialect, layout);
-    if (numbers.given != null) {
+    if (numbers.given != null || (numeric != null && numeric.isEmpty())) {
       return numbers;
     }
     NullSpellings nulls = new NullSpellings(dialect);
@@ -58,6 +58,7 @@ final class LocalNumbers {
         new CsvRecords(
             LayoutDetector.preview(input),
             layout,
+            dialect,
             row -> {
               numbers.observe(row, nulls, numeric);
               return null;

@@ -1,6 +1,7 @@
 package dev.segue.formats.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.Utf8;
@@ -13,38 +14,45 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds where the next row ends, and splits it. A parser library gives no byte offsets and cannot
- * go on after a stray quote, and resuming and rejecting need both; so rows are framed here. A row
- * without quotes is cut where it lies, and the others go to {@link QuotedRowSplitter}.
+ * Finds where the next row ends, and its fields, in one pass over the bytes. Only a row with an
+ * escape or a doubled quote is copied.
+ *
+ * <p>A parser library gives no byte offsets and cannot go on after a stray quote, and resuming and
+ * rejecting need both. In {@code CsvBenchmark} a quoted row takes 500 ns on a busy machine, and 900
+ * ns with FastCSV.
  */
 final class RowScanner {
   private enum Outcome {
-    PLAIN,
-    QUOTED,
+    WHOLE,
+    /** It runs over the window's edge. */
     CUT_OFF,
     UNCLOSED,
     STRAY_TEXT
   }
 
-  /** How a quote is written inside a quoted field. Spark writes a backslash before it. */
-  private enum Escape {
-    DOUBLED,
-    BACKSLASH
-  }
-
   private final TextInput input;
   private final byte[] separator;
+  private final byte[] comment;
+  private final int quote;
+  private final int escape;
+
+  /** Whether a row that makes no other sense may have Spark's backslash before its inner quotes. */
+  private final boolean triesBackslash;
+
   private final CsvRow row = new CsvRow();
-  private final ByteWriter repaired = new ByteWriter(0);
-  private final ByteWriter doubled = new ByteWriter(0);
-  private @Nullable QuotedRowSplitter splitter;
+  private final ByteWriter unescaped = new ByteWriter(0);
   private int length;
-  private boolean plain;
+  private boolean hasEscapes;
+  private boolean mayHaveLineBreaks;
   private boolean unclosed;
 
-  RowScanner(TextInput input, String separator) {
+  RowScanner(TextInput input, String separator, CsvDialect dialect) {
     this.input = input;
     this.separator = separator.getBytes(UTF_8);
+    comment = requireNonNullElse(dialect.comment(), "").getBytes(UTF_8);
+    quote = dialect.quoteByte();
+    escape = dialect.escapeByte();
+    triesBackslash = dialect.escape() == null && quote != '\\';
   }
 
   CsvRow row() {
@@ -59,22 +67,35 @@ final class RowScanner {
     return length;
   }
 
-  /** Whether the last row has an open quote that its writer may yet close. */
+  /**
+   * Whether the last row has an open quote, or an escaped line break, after which its writer may
+   * yet go on.
+   */
   boolean isUnfinished() {
     return unclosed && input.endsForNow();
   }
 
   boolean mayHaveLineBreaks() {
-    return !plain;
+    return mayHaveLineBreaks;
   }
 
-  /** Passes over line breaks, and says whether anything follows. */
-  boolean skipLineBreaks() throws IOException {
-    int next = input.peek(0);
-    for (; next == '\n' || next == '\r'; next = input.peek(0)) {
-      input.skip(1);
+  /** Whether the last row is valid in the file's encoding. */
+  boolean isValidText() {
+    return Utf8.isValid(input.bytes(), input.position(), input.position() + length);
+  }
+
+  /** Passes over line breaks and comments, and says whether anything follows. */
+  boolean skipToRow() throws IOException {
+    for (int next = input.peek(0); next >= 0; next = input.peek(0)) {
+      if (next == '\n' || next == '\r') {
+        input.skip(1);
+      } else if (comment.length > 0 && isAtComment()) {
+        input.skipToLineEnd();
+      } else {
+        return true;
+      }
     }
-    return next >= 0;
+    return false;
   }
 
   /**
@@ -83,20 +104,40 @@ final class RowScanner {
    * @return null, or else what is wrong with the row
    */
   @Nullable String scan() throws IOException {
-    Escape escape = Escape.DOUBLED;
-    Outcome outcome = frame(escape);
-    if (outcome == Outcome.STRAY_TEXT || (outcome == Outcome.UNCLOSED && !input.endsForNow())) {
-      Outcome other = frame(Escape.BACKSLASH);
-      if (other == Outcome.QUOTED || (other == Outcome.UNCLOSED && input.endsForNow())) {
-        escape = Escape.BACKSLASH;
-        outcome = other;
+    int escapeInQuotes = escape;
+    Outcome outcome = frame(escapeInQuotes);
+    if (triesBackslash
+        && (outcome == Outcome.STRAY_TEXT
+            || (outcome == Outcome.UNCLOSED && !input.endsForNow()))) {
+      escapeInQuotes = '\\';
+      Outcome other = frame(escapeInQuotes);
+      outcome =
+          other == Outcome.WHOLE || (other == Outcome.UNCLOSED && input.endsForNow())
+              ? other
+              : outcome;
+    }
+    unclosed = outcome == Outcome.UNCLOSED;
+    if (outcome != Outcome.WHOLE) {
+      return explain(outcome);
+    } else if (row.size() > CsvRow.MOST_FIELDS) {
+      return "the row passes the limit of " + CsvRow.MOST_FIELDS + " fields.";
+    } else if (hasEscapes) {
+      unescape(escapeInQuotes);
+    }
+    return null;
+  }
+
+  private boolean isAtComment() throws IOException {
+    for (int i = 0; i < comment.length; i++) {
+      if (input.peek(i) != (comment[i] & 0xff)) {
+        return false;
       }
     }
-    plain = outcome == Outcome.PLAIN;
-    unclosed = outcome == Outcome.UNCLOSED;
-    if (plain || outcome == Outcome.QUOTED) {
-      return split(escape);
-    }
+    return true;
+  }
+
+  /** Ends a malformed row with its first line. */
+  private String explain(Outcome outcome) throws IOException {
     length = 0;
     for (int next = input.peek(0);
         next >= 0 && next != '\n' && next != '\r';
@@ -107,54 +148,176 @@ final class RowScanner {
       return "the row passes " + TextInput.RECORD_LIMIT + ".";
     }
     return switch (outcome) {
-      case CUT_OFF -> "a quote is not closed within " + TextInput.RECORD_LIMIT + ".";
-      case UNCLOSED -> "a quote opens a field and is never closed.";
-      default ->
-          "a quote is not closed, or text follows a closing quote. Inside a quoted field, write a quote twice.";
-    };
+          case CUT_OFF -> "a quote is not closed within " + TextInput.RECORD_LIMIT + ".";
+          case UNCLOSED -> "a quote opens a field and is never closed.";
+          default ->
+              "a quote is not closed, or text follows a closing quote. Inside a quoted field, write a quote twice.";
+        }
+        + " If quotes are plain text in this file, set `quote: none`.";
   }
 
-  private Outcome frame(Escape escape) throws IOException {
+  private Outcome frame(int escapeInQuotes) throws IOException {
     while (true) {
-      Outcome outcome = cutPlain(input.bytes(), input.position(), input.limit());
-      if (outcome == Outcome.QUOTED) {
-        outcome = frameQuoted(input.bytes(), input.position(), input.limit(), escape);
-      }
+      Outcome outcome = split(input.bytes(), input.position(), input.limit(), escapeInQuotes);
       if (outcome != Outcome.CUT_OFF || (!input.fill() && !input.isExhausted())) {
         return outcome;
       }
     }
   }
 
-  private Outcome cutPlain(byte[] bytes, int start, int limit) {
+  /**
+   * A quote opens a field only at the field's start, spaces aside; elsewhere it is text, as in
+   * {@code 5" nail}.
+   */
+  private Outcome split(byte[] bytes, int start, int limit, int escapeInQuotes) {
     row.clear();
     row.pointInto(bytes);
-    int fieldStart = start;
-    int position = nextSpecial(bytes, start, limit);
-    while (position < limit && !isLineBreak(bytes[position])) {
-      if (bytes[position] == '"') {
-        return Outcome.QUOTED;
+    hasEscapes = false;
+    mayHaveLineBreaks = false;
+    int position = start;
+    while (true) {
+      int first = skipSpaces(bytes, position, limit);
+      if (first < limit && bytes[first] == quote) {
+        int closing = closingQuote(bytes, first + 1, limit, escapeInQuotes);
+        if (closing >= limit) {
+          return input.isExhausted() ? Outcome.UNCLOSED : Outcome.CUT_OFF;
+        }
+        row.add(first + 1, closing);
+        row.markLastQuoted();
+        position = skipSpaces(bytes, closing + 1, limit);
+        if (position < limit
+            && !isLineBreak(bytes[position])
+            && !isSeparator(bytes, position, limit)) {
+          return limit - position < separator.length && !input.isExhausted()
+              ? Outcome.CUT_OFF
+              : Outcome.STRAY_TEXT;
+        }
+      } else {
+        int end = endOfBareField(bytes, first, limit);
+        row.add(position, end);
+        position = end;
       }
-      if (isSeparator(bytes, position, limit)) {
-        row.add(fieldStart, position);
-        fieldStart = position + separator.length;
+      length = position - start;
+      if (position == limit) {
+        return !input.isExhausted()
+            ? Outcome.CUT_OFF
+            : input.endsForNow() ? Outcome.UNCLOSED : Outcome.WHOLE;
+      } else if (isLineBreak(bytes[position])) {
+        return Outcome.WHOLE;
       }
-      position = nextSpecial(bytes, Math.max(fieldStart, position + 1), limit);
+      position += separator.length;
     }
-    row.add(fieldStart, position);
-    length = position - start;
-    return position == limit && !input.isExhausted() ? Outcome.CUT_OFF : Outcome.PLAIN;
   }
 
-  /** The next quote, line break, or first byte of the separator. */
-  private int nextSpecial(byte[] bytes, int from, int limit) {
+  private int skipSpaces(byte[] bytes, int from, int limit) {
+    int position = from;
+    while (position < limit
+        && CsvRow.isSpace(bytes[position])
+        && !isLineBreak(bytes[position])
+        && !isSeparator(bytes, position, limit)) {
+      position++;
+    }
+    return position;
+  }
+
+  private int endOfBareField(byte[] bytes, int from, int limit) {
     int first = separator[0] & 0xff;
+    int position = from;
+    while (true) {
+      position = next(bytes, position, limit, first, escape == CsvDialect.NONE ? first : escape);
+      if (position == limit
+          || isLineBreak(bytes[position])
+          || isSeparator(bytes, position, limit)) {
+        return position;
+      }
+      position += bytes[position] == escape ? passEscape(bytes, position, limit, escape) : 1;
+    }
+  }
+
+  /** The limit if there is none. */
+  private int closingQuote(byte[] bytes, int from, int limit, int escapeInQuotes) {
+    int position = from;
+    while (true) {
+      position =
+          next(
+              bytes,
+              position,
+              limit,
+              quote,
+              escapeInQuotes == CsvDialect.NONE ? quote : escapeInQuotes);
+      if (position == limit
+          || (bytes[position] == quote
+              && (position + 1 == limit || bytes[position + 1] != quote))) {
+        return position;
+      } else if (isLineBreak(bytes[position])) {
+        mayHaveLineBreaks = true;
+        position++;
+      } else {
+        position += passEscape(bytes, position, limit, bytes[position]);
+      }
+    }
+  }
+
+  /** Notes an escape, and returns its length with what it makes plain. */
+  private int passEscape(byte[] bytes, int position, int limit, int mark) {
+    hasEscapes = true;
+    mayHaveLineBreaks = true;
+    return 1 + escapedLength(bytes, position + 1, limit, mark);
+  }
+
+  /**
+   * How many bytes an escape just before a position makes plain. Before others it is text, as in
+   * {@code \N}.
+   */
+  private int escapedLength(byte[] bytes, int position, int limit, int mark) {
+    if (position == limit) {
+      return 0;
+    } else if (bytes[position] == quote || bytes[position] == mark) {
+      return 1;
+    } else if (mark != escape) {
+      return 0;
+    } else if (bytes[position] == '\r' && position + 1 < limit && bytes[position + 1] == '\n') {
+      return 2;
+    }
+    return isLineBreak(bytes[position])
+        ? 1
+        : isSeparator(bytes, position, limit) ? separator.length : 0;
+  }
+
+  /** Moves the row's fields to a buffer, without their escapes. */
+  private void unescape(int escapeInQuotes) {
+    byte[] bytes = row.bytes();
+    unescaped.resize(0);
+    for (int field = 0; field < row.size(); field++) {
+      int start = unescaped.size();
+      int end = row.end(field);
+      int copied = row.start(field);
+      int position = copied;
+      while (position < end) {
+        byte mark = bytes[position++];
+        boolean isMark =
+            row.isQuoted(field) ? mark == quote || mark == escapeInQuotes : mark == escape;
+        int plain = isMark ? escapedLength(bytes, position, end, mark) : 0;
+        if (plain > 0) {
+          unescaped.write(bytes, copied, position - 1 - copied);
+          copied = position;
+          position += plain;
+        }
+      }
+      unescaped.write(bytes, copied, end - copied);
+      row.move(field, start, unescaped.size());
+    }
+    row.pointInto(unescaped.array());
+  }
+
+  /** The next line break or one of two bytes, or else the limit. */
+  private static int next(byte[] bytes, int from, int limit, int one, int other) {
     int position = from;
     for (; position <= limit - Long.BYTES; position += Long.BYTES) {
       long word = LittleEndian.readLong(bytes, position);
       long marks =
-          WordSearch.equalTo(word, first)
-              | WordSearch.equalTo(word, '"')
+          WordSearch.equalTo(word, one)
+              | WordSearch.equalTo(word, other)
               | WordSearch.equalTo(word, '\n')
               | WordSearch.equalTo(word, '\r');
       if (marks != 0) {
@@ -162,126 +325,12 @@ final class RowScanner {
       }
     }
     while (position < limit
-        && bytes[position] != separator[0]
-        && bytes[position] != '"'
+        && bytes[position] != (byte) one
+        && bytes[position] != (byte) other
         && !isLineBreak(bytes[position])) {
       position++;
     }
     return position;
-  }
-
-  /**
-   * A quote opens a field only at the field's start, spaces aside; elsewhere it is text, as in
-   * {@code 5" nail}.
-   */
-  private Outcome frameQuoted(byte[] bytes, int start, int limit, Escape escape) {
-    boolean atFieldStart = true;
-    boolean closed = false;
-    int position = start;
-    while (position < limit && !isLineBreak(bytes[position])) {
-      if (isSeparator(bytes, position, limit)) {
-        position += separator.length;
-        atFieldStart = true;
-        closed = false;
-      } else if (CsvRow.isSpace(bytes[position])) {
-        position++;
-      } else if (closed) {
-        return limit - position < separator.length && !input.isExhausted()
-            ? Outcome.CUT_OFF
-            : Outcome.STRAY_TEXT;
-      } else if (atFieldStart && bytes[position] == '"') {
-        position = closingQuote(bytes, position + 1, limit, escape) + 1;
-        closed = true;
-      } else {
-        atFieldStart = false;
-        position++;
-      }
-    }
-    length = position - start;
-    if (position >= limit && !input.isExhausted()) {
-      return Outcome.CUT_OFF;
-    }
-    return position > limit ? Outcome.UNCLOSED : Outcome.QUOTED;
-  }
-
-  /** The limit itself, or one past it, if there is none. */
-  private static int closingQuote(byte[] bytes, int from, int limit, Escape escape) {
-    int position = from;
-    while (position < limit) {
-      if (bytes[position] == '"' && (position + 1 == limit || bytes[position + 1] != '"')) {
-        break;
-      }
-      position +=
-          bytes[position] == '"' || (escape == Escape.BACKSLASH && bytes[position] == '\\') ? 2 : 1;
-    }
-    return position;
-  }
-
-  private @Nullable String split(Escape escape) {
-    byte[] bytes = input.bytes();
-    int start = input.position();
-    int end = start + length;
-    boolean valid = Utf8.isValid(bytes, start, end);
-    if (!valid) {
-      repaired.resize(0);
-      if (!input.invalidText().repair(bytes, start, end, repaired)) {
-        return "the row has bytes that are not valid in the file's encoding. Correct them, or set `encoding`.";
-      }
-      bytes = repaired.array();
-      start = 0;
-      end = repaired.size();
-    }
-    if (escape == Escape.BACKSLASH) {
-      splitQuoted(withDoubledQuotes(bytes, start, end), 0, doubled.size());
-    } else if (!plain || !valid) {
-      splitQuoted(bytes, start, end);
-    }
-    return row.size() > CsvRow.MOST_FIELDS
-        ? "the row passes the limit of " + CsvRow.MOST_FIELDS + " fields."
-        : null;
-  }
-
-  private void splitQuoted(byte[] bytes, int start, int end) {
-    if (splitter == null) {
-      splitter = new QuotedRowSplitter(separator, row);
-    }
-    splitter.split(bytes, start, end);
-  }
-
-  /** Respells the backslash escapes of quoted fields. */
-  private byte[] withDoubledQuotes(byte[] bytes, int start, int end) {
-    doubled.resize(0);
-    boolean atFieldStart = true;
-    int position = start;
-    while (position < end) {
-      int next = position + 1;
-      if (isSeparator(bytes, position, end)) {
-        next = position + separator.length;
-        atFieldStart = true;
-      } else if (atFieldStart && bytes[position] == '"') {
-        position = respellField(bytes, position, closingQuote(bytes, next, end, Escape.BACKSLASH));
-        next = position + 1;
-      } else {
-        atFieldStart &= CsvRow.isSpace(bytes[position]);
-      }
-      doubled.write(bytes, position, next - position);
-      position = next;
-    }
-    return doubled.array();
-  }
-
-  private int respellField(byte[] bytes, int opening, int closing) {
-    int position = opening;
-    while (position < closing) {
-      boolean escaped =
-          bytes[position] == '\\' && (bytes[position + 1] == '"' || bytes[position + 1] == '\\');
-      if (escaped && bytes[position + 1] == '"') {
-        doubled.writeByte('"');
-      }
-      position += escaped ? 1 : 0;
-      doubled.writeByte(bytes[position++]);
-    }
-    return closing;
   }
 
   private boolean isSeparator(byte[] bytes, int position, int limit) {

@@ -16,30 +16,40 @@ import java.util.Set;
  * @param afterGap whether a blank row stands just above it
  * @param padded whether a space follows each separator
  * @param quoted whether every field is in quotes
+ * @param validText whether it is valid in the file's encoding
  */
 record SampledRow(
-    List<String> cells, long line, long end, boolean afterGap, boolean padded, boolean quoted) {
+    List<String> cells,
+    long line,
+    long end,
+    boolean afterGap,
+    boolean padded,
+    boolean quoted,
+    boolean validText) {
   private static final int MOST_ROWS = 100;
 
   /** The first rows that are not blank. One that cannot be split has no cells. */
-  static List<SampledRow> read(TextInput preview, String separator) throws IOException {
-    RowScanner scanner = new RowScanner(preview, separator);
+  static List<SampledRow> read(TextInput preview, String separator, CsvDialect dialect)
+      throws IOException {
+    RowScanner scanner = new RowScanner(preview, separator, dialect);
     List<SampledRow> rows = new ArrayList<>();
     long nextLine = preview.line();
-    while (rows.size() < MOST_ROWS && scanner.skipLineBreaks()) {
+    while (rows.size() < MOST_ROWS && scanner.skipToRow()) {
       long line = preview.line();
       boolean wellFormed = scanner.scan() == null;
       CsvRow row = wellFormed ? scanner.row() : new CsvRow();
+      boolean validText = scanner.isValidText();
       preview.skip(scanner.length());
       if (!wellFormed || !row.isBlankFrom(0)) {
-        rows.add(of(row, line, preview.offset(), line > nextLine));
+        rows.add(of(row, line, preview.offset(), line > nextLine, validText));
         nextLine = preview.line() + 1;
       }
     }
     return rows;
   }
 
-  private static SampledRow of(CsvRow row, long line, long end, boolean afterGap) {
+  private static SampledRow of(
+      CsvRow row, long line, long end, boolean afterGap, boolean validText) {
     List<String> cells = new ArrayList<>();
     boolean padded = row.size() > 1;
     boolean quoted = true;
@@ -48,7 +58,7 @@ record SampledRow(
       padded &= field == 0 || (!row.isQuoted(field) && row.trimmedStart(field) > row.start(field));
       quoted &= row.isQuoted(field);
     }
-    return new SampledRow(cells, line, end, afterGap, padded, quoted);
+    return new SampledRow(cells, line, end, afterGap, padded, quoted, validText);
   }
 
   /** Also removes the invisible characters that copying from a web page leaves. */
@@ -97,7 +107,7 @@ record SampledRow(
     return count;
   }
 
-  private static boolean isValue(String cell) {
+  static boolean isValue(String cell) {
     boolean anyDigit = false;
     for (int i = 0; i < cell.length(); i++) {
       char character = cell.charAt(i);

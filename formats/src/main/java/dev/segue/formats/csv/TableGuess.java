@@ -3,7 +3,9 @@ package dev.segue.formats.csv;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -12,6 +14,11 @@ import java.util.stream.IntStream;
  * @param first the index of the table's first row, which is its header if it has one
  */
 record TableGuess(String separator, List<SampledRow> rows, int first) {
+  /** A boolean, a UUID, an e-mail address or a URL. */
+  private static final Pattern WORDY_VALUE =
+      Pattern.compile(
+          "(?i)true|false|\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|[^\\s@]+@[-\\w]+\\.[-\\w.]+|https?://\\S+");
+
   /** Takes the table to start with the first row. */
   static TableGuess fromTop(String separator, List<SampledRow> rows) {
     return new TableGuess(separator, rows, 0);
@@ -32,7 +39,11 @@ record TableGuess(String separator, List<SampledRow> rows, int first) {
         header >= 0
             ? header
             : find(
-                rows, i -> !rows.get(i).isRemark() && rows.get(i).values() < rows.get(i).filled());
+                rows,
+                i ->
+                    !rows.get(i).isRemark()
+                        && (rows.get(i).values() < rows.get(i).filled()
+                            || (i == 0 && rows.get(i).filled() >= span)));
     return new TableGuess(separator, rows, Math.max(0, header));
   }
 
@@ -113,6 +124,28 @@ record TableGuess(String separator, List<SampledRow> rows, int first) {
       }
     }
     return usual;
+  }
+
+  /**
+   * The first row's first cell that would be no name, if any. Years may be names, above values that
+   * are not years.
+   */
+  Optional<String> valueInHeader() {
+    List<String> cells = firstRow().cells();
+    List<String> below = first + 1 < rows.size() ? rows.get(first + 1).cells() : List.of();
+    for (int field = 0; field < cells.size(); field++) {
+      String cell = cells.get(field);
+      boolean namesYear =
+          cells.size() > 1 && isYear(cell) && field < below.size() && !isYear(below.get(field));
+      if ((SampledRow.isValue(cell) && !namesYear) || WORDY_VALUE.matcher(cell).matches()) {
+        return Optional.of(cell);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isYear(String cell) {
+    return cell.matches("(19|20)\\d\\d");
   }
 
   SampledRow firstRow() {

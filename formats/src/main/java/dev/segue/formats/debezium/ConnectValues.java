@@ -102,7 +102,7 @@ final class ConnectValues {
   }
 
   /** Appends a whole number if its column stores just that, in some unit. */
-  private static boolean appendCount(long number, ConnectType type, VectorBuilder into) {
+  private boolean appendCount(long number, ConnectType type, VectorBuilder into) {
     DataType wanted = into.type();
     boolean isBare = type.plain() == null;
     if ((wanted.isIntegral() && Values.fits(wanted, number))
@@ -113,9 +113,12 @@ final class ConnectValues {
     } else if (wanted.isTimestamp()
         && (type.count() == ConnectType.Count.OTHER
             || type.count() == ConnectType.Count.EPOCH_TIME)) {
-      ((LongBuilder) into)
-          .append(
-              type.count() == ConnectType.Count.OTHER ? bareMicros(number) : type.micros(number));
+      long micros =
+          type.count() == ConnectType.Count.OTHER ? bareMicros(number) : type.micros(number);
+      if (micros == Timestamps.INVALID) {
+        return false;
+      }
+      ((LongBuilder) into).append(micros);
     } else if (IntervalType.isDayTime(wanted)) {
       ((LongBuilder) into)
           .append(type.count() == ConnectType.Count.OTHER ? number : type.micros(number));
@@ -127,9 +130,12 @@ final class ConnectValues {
 
   /**
    * Debezium counts microseconds, but another unit for a column of less or more precision, which
-   * only a schema names.
+   * only a schema or {@code timestampUnit} names.
    */
-  private static long bareMicros(long count) {
+  private long bareMicros(long count) {
+    if (times.formats().timestampUnit() != null) {
+      return times.epoch(count);
+    }
     return count >= LEAST_MILLIS && count < MOST_MILLIS
         ? count * 1000
         : count >= LEAST_NANOS ? count / 1000 : count;

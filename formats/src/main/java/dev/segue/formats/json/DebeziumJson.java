@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.debezium.ConnectType;
 import dev.segue.formats.debezium.DebeziumRows;
-import dev.segue.formats.text.InvalidText;
 import dev.segue.formats.text.TextInput;
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.text.Numbers;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class DebeziumJson {
   private static final int MOST_EXACT_CHARS = 100;
 
-  private final JsonScanner scanner = new JsonScanner(InvalidText.REFUSE);
+  private final JsonScanner scanner = new JsonScanner();
 
   /** The last schema, as written and as read. The events of one table nearly all have the same. */
   private byte[] schemaText = {};

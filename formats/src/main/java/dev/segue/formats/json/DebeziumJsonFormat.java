@@ -8,6 +8,7 @@ import dev.segue.formats.RecordReader;
 import dev.segue.formats.debezium.ConnectType;
 import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.formats.text.Sampling;
+import dev.segue.formats.text.TextEncoding;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
 import dev.segue.formats.text.TimeFormats;
@@ -21,12 +22,14 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * JSON files of Debezium's events, in the order of the database's log. A line {@code null} is a
  * tombstone.
  */
-public record DebeziumJsonFormat(List<String> keys, TimeFormats times) implements RecordFormat {
+public record DebeziumJsonFormat(List<String> keys, TimeFormats times, @Nullable String encoding)
+    implements RecordFormat {
   /** The columns of the last schema that the events carry. */
   @Override
   public StructType schemaOf(Storage storage, List<String> paths) throws IOException {
@@ -39,27 +42,26 @@ public record DebeziumJsonFormat(List<String> keys, TimeFormats times) implement
             last.set(type);
           }
         };
-    Sampling.read(storage, paths, null, (input, name) -> new JsonRecords(input, observer));
+    Sampling.read(
+        storage,
+        paths,
+        TextEncoding.named(encoding),
+        (input, name) -> new JsonRecords(input, observer));
     return requireNonNull(last.get()).tableColumns();
-  }
-
-  @Override
-  public boolean matchesOnlyByName() {
-    return true;
   }
 
   @Override
   public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
-    TextInput input = TextInput.open(file, name, null);
+    TextInput input = TextInput.open(file, name, TextEncoding.named(encoding));
     try {
       DebeziumJson json = new DebeziumJson();
       DebeziumRows rows = new DebeziumRows(projection, keys, DebeziumRows.Order.LOG, times);
       JsonRecords records =
           new JsonRecords(
               input, in -> add(json.read(in), rows, () -> TextReader.place(name, input.line())));
-      records.resume(from);
-      return new TextReader(input, name, records, rows, projection);
+
+      return new TextReader(input, name, records, rows, projection).resume(from);
     } catch (IOException | RuntimeException e) {
       input.close();
       throw e;

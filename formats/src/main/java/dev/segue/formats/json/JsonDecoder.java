@@ -1,7 +1,6 @@
 package dev.segue.formats.json;
 
 import dev.segue.formats.text.Excerpts;
-import dev.segue.formats.text.InvalidText;
 import dev.segue.formats.text.ProjectedRows;
 import dev.segue.formats.text.RowDecoder;
 import dev.segue.formats.text.TextInput;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class JsonDecoder implements RowDecoder {
   private static final int MOST_NAMES = 60;
 
-  private final JsonScanner scanner = new JsonScanner(InvalidText.REFUSE);
+  private final JsonScanner scanner = new JsonScanner();
   private final UnknownFields unknown = new UnknownFields();
   private final ProjectedRows rows;
   private final ObjectReader fields;
@@ -40,7 +39,8 @@ public final class JsonDecoder implements RowDecoder {
   }
 
   /**
-   * Appends the one record that the bytes hold.
+   * Appends the one record that the bytes hold. The word {@code null} is a tombstone, and gives no
+   * row.
    *
    * @return null, or else what is wrong with the record, of which nothing is then kept
    */
@@ -50,8 +50,13 @@ public final class JsonDecoder implements RowDecoder {
     }
     int end = start + length;
     scanner.reset(bytes, Utf8.hasByteOrderMark(bytes, start, end) ? start + 3 : start, end);
+    boolean isTombstone = scanner.peek() == 'n';
     try {
-      readValues(scanner);
+      if (isTombstone) {
+        scanner.skipWord("null");
+      } else {
+        readValues(scanner);
+      }
       if (scanner.peek() != JsonScanner.END) {
         throw scanner.expected("the end of the record");
       }
@@ -59,7 +64,9 @@ public final class JsonDecoder implements RowDecoder {
       rows.discardRow();
       return e.problem();
     }
-    rows.endRow();
+    if (!isTombstone) {
+      rows.endRow();
+    }
     return null;
   }
 

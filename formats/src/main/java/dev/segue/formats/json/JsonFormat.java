@@ -4,6 +4,7 @@ import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordFormat;
 import dev.segue.formats.RecordReader;
 import dev.segue.formats.text.Sampling;
+import dev.segue.formats.text.TextEncoding;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
 import dev.segue.formats.text.TimeFormats;
@@ -14,31 +15,30 @@ import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** JSON files: one object a line, objects one after another, or one array of objects. */
-public record JsonFormat(TimeFormats times) implements RecordFormat {
+public record JsonFormat(TimeFormats times, @Nullable String encoding) implements RecordFormat {
   @Override
   public StructType schemaOf(Storage storage, List<String> paths) throws IOException {
     JsonShape shape = new JsonShape(new TimeParser(times));
     Sampling.read(
-        storage, paths, null, (input, name) -> new JsonRecords(input, shape::observeRecord));
+        storage,
+        paths,
+        TextEncoding.named(encoding),
+        (input, name) -> new JsonRecords(input, shape::observeRecord));
     return shape.columns();
-  }
-
-  @Override
-  public boolean matchesOnlyByName() {
-    return true;
   }
 
   @Override
   public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
-    TextInput input = TextInput.open(file, name, null);
+    TextInput input = TextInput.open(file, name, TextEncoding.named(encoding));
     try {
       JsonDecoder decoder = new JsonDecoder(projection, times);
       JsonRecords records = new JsonRecords(input, decoder::read);
-      records.resume(from);
-      return new TextReader(input, name, records, decoder, projection);
+
+      return new TextReader(input, name, records, decoder, projection).resume(from);
     } catch (IOException | RuntimeException e) {
       input.close();
       throw e;

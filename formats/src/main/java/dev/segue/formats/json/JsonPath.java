@@ -2,7 +2,6 @@ package dev.segue.formats.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.formats.text.InvalidText;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.text.Numbers;
@@ -43,7 +42,7 @@ public final class JsonPath {
   }
 
   private final List<Step> steps;
-  private final JsonScanner in = new JsonScanner(InvalidText.REFUSE);
+  private final JsonScanner in = new JsonScanner();
   private int openArrays;
 
   private JsonPath(List<Step> steps) {

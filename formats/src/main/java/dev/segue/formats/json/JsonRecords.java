@@ -1,6 +1,5 @@
 package dev.segue.formats.json;
 
-import dev.segue.formats.Cursor;
 import dev.segue.formats.text.BadRecord;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextRecords;
@@ -23,6 +22,7 @@ final class JsonRecords implements TextRecords {
 
   private static final int RECORD_SEPARATOR = 0x1e;
   private static final int END_OF_FILE_MARK = 0x1a;
+  private static final String NULL = "null";
 
   private final TextInput input;
   private final JsonScanner scanner;
@@ -41,18 +41,18 @@ final class JsonRecords implements TextRecords {
   JsonRecords(TextInput input, Consumer<JsonScanner> decoder) {
     this.input = input;
     this.decoder = decoder;
-    scanner = new JsonScanner(input.invalidText());
+    scanner = new JsonScanner();
     scanner.reset(input.bytes(), input.position(), input.limit());
     inArray = scanner.peek() == '[' && (!scanner.enter(']') || opensRecord(scanner.peek()));
   }
 
   private boolean opensRecord(int next) {
-    return next == '{' || (next == JsonScanner.END && input.endsForNow());
+    return next == '{' || next == 'n' || (next == JsonScanner.END && input.endsForNow());
   }
 
-  /** Moves on to a place before or after a record, so an array is still open there. */
-  void resume(Cursor from) throws IOException {
-    input.resume(from);
+  /** An array is still open before or after a record. */
+  @Override
+  public void resumed() {
     awaitsClosingBracket = inArray;
   }
 
@@ -75,6 +75,8 @@ final class JsonRecords implements TextRecords {
         awaitsClosingBracket = next == '[';
       } else if (next == 0xef && input.peek(1) == 0xbb && input.peek(2) == 0xbf) {
         input.skip(2);
+      } else if (next == 'n' && isAtNull()) {
+        input.skip(NULL.length() - 1);
       } else if (next != RECORD_SEPARATOR && next != END_OF_FILE_MARK) {
         return true;
       }
@@ -123,6 +125,16 @@ final class JsonRecords implements TextRecords {
     }
   }
 
+  /** An archive of a topic has this word for a tombstone. */
+  private boolean isAtNull() throws IOException {
+    for (int i = 0; i < NULL.length(); i++) {
+      if (input.peek(i) != NULL.charAt(i)) {
+        return false;
+      }
+    }
+    return !Character.isLetterOrDigit(input.peek(NULL.length()));
+  }
+
   /** Passes the record at a scanner's position, checking its syntax. */
   static void skipRecord(JsonScanner in) {
     in.requireRecord();
@@ -142,41 +154,15 @@ final class JsonRecords implements TextRecords {
     }
   }
 
-  /**
-   * Takes everything up to the next line that opens an object. One indented further than this
-   * record would be a part of it.
-   */
   private BadRecord takeMalformed(String message) throws IOException {
     awaitsClosingBracket = false;
-    int length = lengthUpToNextRecord();
+    int length = MalformedRecords.length(input, indent);
     BadRecord bad = input.takeBadRecord(length, message);
     while (length > Limits.TEXT_RECORD_BYTES) {
-      length = lengthUpToNextRecord();
+      length = MalformedRecords.length(input, indent);
       input.skip(length);
       input.moveCursor();
     }
     return bad;
-  }
-
-  /**
-   * Leaves out trailing space. Gives more than the limit for a record if the window filled first.
-   */
-  private int lengthUpToNextRecord() throws IOException {
-    int length = 0;
-    int column = -1;
-    int ahead = 0;
-    for (int next = input.peek(0); next >= 0; next = input.peek(++ahead)) {
-      if (next == '\n' || next == '\r') {
-        column = 0;
-      } else if (next == ' ' || next == '\t') {
-        column += column >= 0 ? 1 : 0;
-      } else if (next == '{' && column >= 0 && column <= indent) {
-        return length;
-      } else {
-        column = -1;
-        length = ahead + 1;
-      }
-    }
-    return input.isExhausted() ? length : ahead;
   }
 }

@@ -3,7 +3,7 @@ package dev.segue.formats.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.text.Excerpts;
-import dev.segue.formats.text.InvalidText;
+import dev.segue.formats.text.TextEncoding;
 import dev.segue.formats.text.Utf8;
 import dev.segue.formats.text.WordSearch;
 import dev.segue.spi.bytes.ByteWriter;
@@ -21,8 +21,6 @@ final class JsonScanner {
   private static final int MOST_EXACT_DIGITS = 18;
   private static final int CONTEXT_BYTES = 30;
 
-  private final InvalidText invalidText;
-  private final ByteWriter repaired = new ByteWriter(0);
   private final ByteWriter unescaped = new ByteWriter(0);
 
   byte[] bytes = {};
@@ -47,10 +45,6 @@ final class JsonScanner {
   boolean negative;
   long digits;
   int scale;
-
-  JsonScanner(InvalidText invalidText) {
-    this.invalidText = invalidText;
-  }
 
   void reset(byte[] source, int start, int limit) {
     bytes = source;
@@ -146,16 +140,14 @@ final class JsonScanner {
 
   /** Makes a stretch of the input the last string. */
   void keepValidText(int start, int stop) {
-    if (Utf8.isValid(bytes, start, stop)) {
-      keepText(bytes, start, stop - start);
-      return;
-    }
-    repaired.resize(0);
-    if (!invalidText.repair(bytes, start, stop, repaired)) {
+    if (!Utf8.isValid(bytes, start, stop)) {
       throw new BadJson(
-          "the text " + Excerpts.of(bytes, start, stop - start) + " is not valid UTF-8.");
+          "the text "
+              + Excerpts.of(bytes, start, stop - start)
+              + " is not valid in its encoding. "
+              + TextEncoding.ADVICE);
     }
-    keepText(repaired.array(), 0, repaired.size());
+    keepText(bytes, start, stop - start);
   }
 
   private void keepText(byte[] source, int start, int length) {
@@ -339,6 +331,12 @@ final class JsonScanner {
             : stop == position
                 ? "the line ends"
                 : "it has " + Excerpts.of(bytes, position, stop - position);
-    return new BadJson("this is not valid JSON: " + found + " where " + what + " should be.");
+    return new BadJson(
+        "this is not valid JSON: "
+            + found
+            + " where "
+            + what
+            + " should be."
+            + (position < end && bytes[position] == 0 ? " " + TextEncoding.ADVICE : ""));
   }
 }

@@ -3,7 +3,6 @@ package dev.segue.formats.json;
 import dev.segue.formats.text.InferredColumns;
 import dev.segue.formats.text.TimeParser;
 import dev.segue.formats.text.TypeCandidates;
-import dev.segue.spi.text.Numbers;
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
@@ -88,24 +87,14 @@ final class JsonShape {
       in.skipValue(0);
       scalars.retain(TypeCandidates.BOOLEAN);
     } else {
-      scalars.retain(scanNumber(in));
+      int start = in.position;
+      in.scanNumber();
+      boolean isFinite = in.bytes[in.position - 1] <= '9';
+      scalars.retain(
+          isFinite
+              ? scalars.fittingNumbers(in.bytes, start, in.position - start)
+              : TypeCandidates.DOUBLE);
     }
-  }
-
-  private static int scanNumber(JsonScanner in) {
-    int start = in.position;
-    in.scanNumber();
-    if (in.simple) {
-      return in.scale == 0 ? TypeCandidates.WHOLE : TypeCandidates.DOUBLE;
-    }
-    for (int i = start + 1; i < in.position; i++) {
-      if (in.bytes[i] < '0' || in.bytes[i] > '9') {
-        return TypeCandidates.DOUBLE;
-      }
-    }
-    return Numbers.isLong(in.bytes, start, in.position - start)
-        ? TypeCandidates.WHOLE
-        : TypeCandidates.TEXT;
   }
 
   private void observeObject(JsonScanner in, int mostFields) {

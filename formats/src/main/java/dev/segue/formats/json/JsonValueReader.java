@@ -2,7 +2,6 @@ package dev.segue.formats.json;
 
 import dev.segue.formats.text.TextColumn;
 import dev.segue.formats.text.TimeFormats;
-import dev.segue.formats.text.TimeParser;
 import dev.segue.spi.text.Numbers;
 import dev.segue.spi.text.Timestamps;
 import dev.segue.spi.type.DataType;
@@ -161,8 +160,8 @@ final class JsonValueReader {
   private void appendEpoch(JsonScanner in, int start, int length) {
     long micros =
         in.simple && in.scale == 0
-            ? TimeParser.epoch(in.negative ? -in.digits : in.digits)
-            : TimeParser.epoch(in.bytes, start, length);
+            ? nesting.times().epoch(in.negative ? -in.digits : in.digits)
+            : nesting.times().epoch(in.bytes, start, length);
     if (micros == Timestamps.INVALID) {
       throw new BadJson(column.misfit(in.bytes, start, length));
     }

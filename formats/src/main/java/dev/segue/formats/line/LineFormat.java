@@ -3,6 +3,7 @@ package dev.segue.formats.line;
 import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordFormat;
 import dev.segue.formats.RecordReader;
+import dev.segue.formats.text.TextEncoding;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
 import dev.segue.spi.source.Projection;
@@ -13,9 +14,10 @@ import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Text files whose lines, empty ones too, are the rows of one string column. */
-public record LineFormat() implements RecordFormat {
+public record LineFormat(@Nullable String encoding) implements RecordFormat {
   public static final StructType COLUMNS = StructType.of(new Field("value", Primitive.STRING));
 
   @Override
@@ -26,14 +28,19 @@ public record LineFormat() implements RecordFormat {
   @Override
   public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
-    TextInput input = TextInput.open(file, name, null);
+    TextInput input = TextInput.open(file, name, TextEncoding.named(encoding));
     try {
-      input.resume(from);
-      Lines lines = new Lines(input, from.records() > 0, projection.schema());
-      return new TextReader(input, name, lines, lines, projection);
+
+      Lines lines = new Lines(input, projection.schema());
+      return new TextReader(input, name, lines, lines, projection).resume(from);
     } catch (IOException | RuntimeException e) {
       input.close();
       throw e;
     }
+  }
+
+  @Override
+  public boolean matchesByName() {
+    return false;
   }
 }

@@ -2,10 +2,10 @@ package dev.segue.formats.line;
 
 import dev.segue.formats.text.BadRecord;
 import dev.segue.formats.text.RowDecoder;
+import dev.segue.formats.text.TextEncoding;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextRecords;
 import dev.segue.formats.text.Utf8;
-import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
@@ -26,13 +26,18 @@ final class Lines implements TextRecords, RowDecoder {
   private final TextInput input;
   private final StructType columns;
   private final BytesBuilder lines = new BytesBuilder(Primitive.STRING, Batch.ROWS);
-  private final ByteWriter repaired = new ByteWriter(256);
+
   private boolean isBeforeBreak;
 
-  Lines(TextInput input, boolean isAfterRecord, StructType columns) {
+  Lines(TextInput input, StructType columns) {
     this.input = input;
-    this.isBeforeBreak = isAfterRecord;
+
     this.columns = columns;
+  }
+
+  @Override
+  public void resumed() {
+    isBeforeBreak = input.cursor().records() > 0;
   }
 
   @Override
@@ -65,15 +70,11 @@ final class Lines implements TextRecords, RowDecoder {
     }
     byte[] bytes = input.bytes();
     int start = input.position();
-    if (Utf8.isValid(bytes, start, start + length)) {
-      lines.append(bytes, start, length);
-    } else {
-      repaired.resize(0);
-      if (!input.invalidText().repair(bytes, start, start + length, repaired)) {
-        return input.takeBadRecord(length, "the line is not valid UTF-8.");
-      }
-      lines.append(repaired.toByteArray());
+    if (!Utf8.isValid(bytes, start, start + length)) {
+      return input.takeBadRecord(
+          length, "the line is not valid in the file's encoding. " + TextEncoding.ADVICE);
     }
+    lines.append(bytes, start, length);
     input.takeSingleLineRecord(length);
     return null;
   }

@@ -18,6 +18,7 @@ record ChunkStatistics(SchemaNode.Leaf leaf, RowGroup group) {
       EnumSet.of(
           LogicalMapping.AS_STORED,
           LogicalMapping.BOUNDED,
+          LogicalMapping.DURATION,
           LogicalMapping.MILLIS,
           LogicalMapping.NANOS);
 

@@ -14,6 +14,9 @@ import org.apache.parquet.format.Type;
 record LeafTypes(SchemaElement element, int column, FieldLevels place, LegacyCalendar calendar) {
   private static final DecimalType UNSIGNED_LONG = new DecimalType(20, 0);
 
+  /** As wide as PostgreSQL lets a column be declared. */
+  private static final int WIDEST_DECIMAL = 1000;
+
   SchemaNode resolve() {
     if (element.getType() == Type.FIXED_LEN_BYTE_ARRAY) {
       FileChecks.require(element.getType_length() > 0, "a column of fixed length has no length");
@@ -31,7 +34,13 @@ record LeafTypes(SchemaElement element, int column, FieldLevels place, LegacyCal
       case BSON, GEOMETRY, GEOGRAPHY -> bare();
       case DECIMAL -> decimal(logical.getDECIMAL().getPrecision(), logical.getDECIMAL().getScale());
       case DATE -> date();
-      case TIMESTAMP -> timestamp(logical.getTIMESTAMP().getUnit());
+      case TIMESTAMP ->
+          // Spark never counts a time without a zone in the old calendar.
+          (logical.getTIMESTAMP().isIsAdjustedToUTC()
+                  ? this
+                  : new LeafTypes(element, column, place, LegacyCalendar.NONE))
+              .timestamp(logical.getTIMESTAMP().getUnit());
+      case TIME -> timeOfDay(logical.getTIME().getUnit());
       case INTEGER ->
           logical.getINTEGER().isIsSigned()
               ? signed(logical.getINTEGER().getBitWidth())
@@ -51,6 +60,8 @@ record LeafTypes(SchemaElement element, int column, FieldLevels place, LegacyCal
       case DATE -> date();
       case TIMESTAMP_MILLIS -> timestamp(LogicalMapping.MILLIS);
       case TIMESTAMP_MICROS -> timestamp(LogicalMapping.AS_STORED);
+      case TIME_MILLIS -> leafIf(is(Type.INT32), LogicalMapping.MILLIS_OF_DAY, Primitive.STRING);
+      case TIME_MICROS -> leafIf(is(Type.INT64), LogicalMapping.MICROS_OF_DAY, Primitive.STRING);
       case INT_8 -> signed(8);
       case INT_16 -> signed(16);
       case INT_32, INT_64 -> signed(32);
@@ -95,6 +106,15 @@ record LeafTypes(SchemaElement element, int column, FieldLevels place, LegacyCal
     return is(Type.INT96) ? bare() : leafIf(is(Type.INT64), unit, Primitive.TIMESTAMP);
   }
 
+  private SchemaNode timeOfDay(TimeUnit unit) {
+    if (!unit.isSet()) {
+      return new SchemaNode.Unsupported("TIME in an unknown unit");
+    }
+    return unit.isSetNANOS()
+        ? leafIf(is(Type.INT64), LogicalMapping.NANOS_OF_DAY, Primitive.STRING)
+        : converted(unit.isSetMILLIS() ? ConvertedType.TIME_MILLIS : ConvertedType.TIME_MICROS);
+  }
+
   private SchemaNode signed(int bits) {
     if (is(Type.INT32) && bits <= 16) {
       return leaf(LogicalMapping.BOUNDED, bits <= 8 ? Primitive.TINYINT : Primitive.SMALLINT);
@@ -114,8 +134,15 @@ record LeafTypes(SchemaElement element, int column, FieldLevels place, LegacyCal
   }
 
   private SchemaNode decimal(int precision, int scale) {
-    if (precision < 1 || precision > DecimalType.MAX_PRECISION || scale < 0 || scale > precision) {
+    if (precision < 1
+        || precision > WIDEST_DECIMAL
+        || scale < 0
+        || scale > precision
+        || (precision > DecimalType.MAX_PRECISION && !isBytes())) {
       return new SchemaNode.Unsupported("DECIMAL(" + precision + "," + scale + ")");
+    } else if (precision > DecimalType.MAX_PRECISION) {
+      return leaf(LogicalMapping.AS_STORED, Primitive.BINARY)
+          .as(LogicalMapping.DECIMAL_TEXT, Primitive.STRING, scale);
     }
     DecimalType type = new DecimalType(precision, scale);
     return isBytes()
@@ -130,7 +157,7 @@ record LeafTypes(SchemaElement element, int column, FieldLevels place, LegacyCal
         : new SchemaNode.Unsupported(element.getType() + " annotated as " + type);
   }
 
-  private SchemaNode leaf(LogicalMapping meaning, DataType type) {
+  private SchemaNode.Leaf leaf(LogicalMapping meaning, DataType type) {
     int width =
         switch (element.getType()) {
           case BOOLEAN, BYTE_ARRAY -> 0;
@@ -139,7 +166,7 @@ record LeafTypes(SchemaElement element, int column, FieldLevels place, LegacyCal
           case INT96 -> 12;
           case FIXED_LEN_BYTE_ARRAY -> element.getType_length();
         };
-    return new SchemaNode.Leaf(place, column, element.getType(), width, meaning, type, calendar);
+    return new SchemaNode.Leaf(place, column, element.getType(), width, meaning, type, calendar, 0);
   }
 
   private boolean is(Type physical) {

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param annotated for dates, and for timestamps in 64 bits
  */
 record LegacyCalendar(boolean annotated, boolean int96) {
+  static final LegacyCalendar NONE = new LegacyCalendar(false, false);
+
   private static final long FIRST_GREGORIAN_DAY = -141_427;
   private static final long MICROS_PER_DAY = 86_400_000_000L;
 

@@ -1,7 +1,9 @@
 package dev.segue.formats.parquet;
 
+import dev.segue.formats.text.EpochUnit;
 import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.text.Timestamps;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.Primitive;
@@ -15,6 +17,8 @@ import dev.segue.spi.vector.WideDecimalVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
 import java.util.UUID;
 
 /** Converts physical values to a column's logical type. */
@@ -28,23 +32,37 @@ enum LogicalMapping {
   NANOS,
   /** INT96: nanoseconds of the day, then a Julian day number. */
   JULIAN_NANOS,
+  MILLIS_OF_DAY,
+  MICROS_OF_DAY,
+  NANOS_OF_DAY,
+  /** As stored, in a unit that the scale gives. */
+  DURATION,
+  DURATION_IN_MICROS,
   DECIMAL_BYTES,
+  /** The digits of a decimal that no type is wide enough for. */
+  DECIMAL_TEXT,
   UUID_BYTES,
   HALF_FLOAT,
   NOTHING;
 
+  private static final int LONGEST_DECIMAL = 512;
   private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
   private static final long MICROS_PER_DAY = 86_400_000_000L;
 
   /** Interprets freshly decoded values, which have no nulls, and may overwrite them. */
-  Vector apply(Vector stored, DataType type) {
+  Vector apply(Vector stored, DataType type, int scale) {
     return switch (this) {
-      case AS_STORED -> stored;
+      case AS_STORED, DURATION -> stored;
       case BOUNDED -> bounded((LongVector) stored);
       case UNSIGNED_INT, MILLIS, NANOS -> rescaled((LongVector) stored);
       case UNSIGNED_LONG -> unsignedLongs((LongVector) stored);
       case JULIAN_NANOS -> julianTimes((BytesVector) stored);
       case DECIMAL_BYTES -> decimals((BytesVector) stored, (DecimalType) type);
+      case DECIMAL_TEXT -> decimalTexts((BytesVector) stored, scale);
+      case MILLIS_OF_DAY -> timesOfDay((LongVector) stored, 1_000_000);
+      case MICROS_OF_DAY -> timesOfDay((LongVector) stored, 1000);
+      case NANOS_OF_DAY -> timesOfDay((LongVector) stored, 1);
+      case DURATION_IN_MICROS -> durations((LongVector) stored, scale);
       case UUID_BYTES -> uuids((BytesVector) stored);
       case HALF_FLOAT -> halfFloats((BytesVector) stored);
       case NOTHING -> new NullVector(stored.size());
@@ -128,6 +146,51 @@ enum LogicalMapping {
     return new WideDecimalVector(type, values.length, values, null);
   }
 
+  private static Vector decimalTexts(BytesVector stored, int scale) {
+    BytesBuilder texts = new BytesBuilder(Primitive.STRING, stored.size());
+    for (int i = 0; i < stored.size(); i++) {
+      FileChecks.require(
+          stored.length(i) <= LONGEST_DECIMAL, "a decimal has more digits than its type");
+      BigInteger unscaled =
+          stored.length(i) == 0 ? BigInteger.ZERO : new BigInteger(stored.copyBytes(i));
+      texts.append(new BigDecimal(unscaled, scale).stripTrailingZeros().toPlainString());
+    }
+    return texts.build();
+  }
+
+  private static Vector timesOfDay(LongVector stored, long nanosPerUnit) {
+    long endOfDay = MICROS_PER_DAY * 1000 / nanosPerUnit;
+    BytesBuilder texts = new BytesBuilder(Primitive.STRING, stored.size());
+    for (int i = 0; i < stored.size(); i++) {
+      long count = stored.values()[i];
+      if (count < 0 || count > endOfDay) {
+        throw outOfRange(count, "TIME");
+      }
+      texts.append(
+          count == endOfDay
+              ? "24:00:00"
+              : DateTimeFormatter.ISO_LOCAL_TIME.format(
+                  LocalTime.ofNanoOfDay(count * nanosPerUnit)));
+    }
+    return texts.build();
+  }
+
+  private static Vector durations(LongVector stored, int scale) {
+    EpochUnit unit =
+        scale == 0
+            ? EpochUnit.SECONDS
+            : scale == 3 ? EpochUnit.MILLIS : scale == 6 ? EpochUnit.MICROS : EpochUnit.NANOS;
+    long[] values = stored.values();
+    for (int i = 0; i < stored.size(); i++) {
+      long micros = unit.toMicros(values[i]);
+      if (micros == Timestamps.INVALID) {
+        throw outOfRange(values[i], "an interval");
+      }
+      values[i] = micros;
+    }
+    return stored;
+  }
+
   private static long bigEndian(byte[] bytes, int start, int length) {
     long value = length > 0 && bytes[start] < 0 ? -1 : 0;
     for (int i = start; i < start + length; i++) {
@@ -165,7 +228,7 @@ enum LogicalMapping {
     return new DoubleVector(Primitive.FLOAT, values.length, values, null);
   }
 
-  private static SegueException outOfRange(Number stored, DataType type) {
+  private static SegueException outOfRange(Number stored, Object type) {
     return new SegueException(
         "the stored number "
             + stored

@@ -54,14 +54,7 @@ record MappedSchema(boolean hasIds) {
         && mapping.isText()
         && leaf.type() == Primitive.BINARY
         && leaf.width() == UUID_BYTES) {
-      return new SchemaNode.Leaf(
-          leaf.place(),
-          leaf.column(),
-          leaf.physical(),
-          leaf.width(),
-          LogicalMapping.UUID_BYTES,
-          Primitive.STRING,
-          leaf.calendar());
+      return leaf.as(LogicalMapping.UUID_BYTES, Primitive.STRING, 0);
     }
     return stored;
   }

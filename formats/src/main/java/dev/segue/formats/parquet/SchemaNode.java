@@ -2,6 +2,7 @@ package dev.segue.formats.parquet;
 
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.IntervalType;
 import dev.segue.spi.type.MapType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
@@ -25,6 +26,8 @@ public sealed interface SchemaNode {
    *
    * @param column the position of its chunk in each row group
    * @param width the bytes of one value, or 0 for booleans and values of varying length
+   * @param scale the digits after the point that its type does not state: of a decimal that is too
+   *     wide, or of a duration's seconds
    */
   record Leaf(
       FieldLevels place,
@@ -33,11 +36,28 @@ public sealed interface SchemaNode {
       int width,
       LogicalMapping meaning,
       DataType type,
-      LegacyCalendar calendar)
+      LegacyCalendar calendar,
+      int scale)
       implements SchemaNode {
+    /** This column with another reading of its values. */
+    Leaf as(LogicalMapping otherMeaning, DataType otherType, int otherScale) {
+      return new Leaf(
+          place, column, physical, width, otherMeaning, otherType, calendar, otherScale);
+    }
+
+    /**
+     * This column for a reader of some type. A duration is a count, but microseconds for an
+     * interval.
+     */
+    public Leaf toward(DataType wanted) {
+      return meaning == LogicalMapping.DURATION && IntervalType.isDayTime(wanted)
+          ? as(LogicalMapping.DURATION_IN_MICROS, type, scale)
+          : this;
+    }
+
     /** Turns freshly decoded values into those of the column's type, perhaps in place. */
     public Vector interpret(Vector stored) {
-      Vector values = meaning.apply(stored, type);
+      Vector values = meaning.apply(stored, type, scale);
       return calendar.covers(physical, type) ? LegacyCalendar.rebase((LongVector) values) : values;
     }
 

@@ -3,14 +3,17 @@ package dev.segue.formats.parquet;
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
 
 /**
  * Turns a footer's flat list of schema elements into a tree, by the format's compatibility rules.
@@ -21,6 +24,7 @@ final class SchemaParser {
 
   private final Iterator<SchemaElement> elements;
   private final LegacyCalendar calendar;
+  private final Map<Integer, Integer> durationScales;
   private int columns;
 
   private record Element(SchemaElement stored, List<Element> children, int column) {
@@ -35,6 +39,7 @@ final class SchemaParser {
 
   SchemaParser(FileMetaData footer) {
     elements = footer.getSchema().iterator();
+    durationScales = ArrowDurations.scalesByColumn(footer);
     calendar = LegacyCalendar.of(footer.getKey_value_metadata());
   }
 
@@ -77,7 +82,14 @@ final class SchemaParser {
   private SchemaNode content(Element element, FieldLevels place) {
     SchemaElement stored = element.stored();
     if (!element.isGroup()) {
-      return new LeafTypes(stored, element.column(), place, calendar).resolve();
+      SchemaNode node = new LeafTypes(stored, element.column(), place, calendar).resolve();
+      Integer scale = durationScales.get(element.column());
+      return scale != null
+              && node instanceof SchemaNode.Leaf leaf
+              && leaf.physical() == Type.INT64
+              && leaf.type() == Primitive.BIGINT
+          ? leaf.as(LogicalMapping.DURATION, leaf.type(), scale)
+          : node;
     }
     if (element.children().isEmpty()) {
       return new SchemaNode.Unsupported("of a group without fields");

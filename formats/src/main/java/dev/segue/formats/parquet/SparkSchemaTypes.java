@@ -87,14 +87,7 @@ record SparkSchemaTypes(boolean keepsLocalTimes) {
         && name.equals(Primitive.TIMESTAMP_NTZ.toString())) {
       type = Primitive.TIMESTAMP_NTZ;
     }
-    return new SchemaNode.Leaf(
-        leaf.place(),
-        leaf.column(),
-        leaf.physical(),
-        leaf.width(),
-        leaf.meaning(),
-        type,
-        leaf.calendar());
+    return leaf.as(leaf.meaning(), type, leaf.scale());
   }
 
   private static @Nullable Object part(@Nullable Object note, String key) {

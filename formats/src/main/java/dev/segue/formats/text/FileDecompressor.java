@@ -8,24 +8,25 @@ import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
+import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInputStream;
+import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
 import org.jspecify.annotations.Nullable;
+import org.xerial.snappy.SnappyError;
+import org.xerial.snappy.SnappyInputStream;
 
 /**
- * Decompresses a file, whatever its name. Damage is reported by the file's name, and a failure of
- * the store stays what it was.
+ * Decompresses a file. Damage is reported by the file's name, and a failure of the store stays what
+ * it was.
  */
 final class FileDecompressor extends InputStream {
   private static final int BUFFER_BYTES = 1 << 16;
 
-  private enum Codec {
-    GZIP,
-    ZSTD,
-    BZIP2
-  }
+  /** Twice what the highest preset needs. */
+  private static final int MOST_XZ_KIB = 128 << 10;
 
   private final String name;
   private final Codec codec;
@@ -34,53 +35,11 @@ final class FileDecompressor extends InputStream {
   private @Nullable InputStream decompressed;
   private boolean cutShort;
 
-  private FileDecompressor(InputFile file, String name, Codec codec) {
+  FileDecompressor(InputFile file, String name, Codec codec) {
     this.name = name;
     this.codec = codec;
     this.mayGrow = file.mayGrow();
     this.source = new Source(file.streamFrom(0));
-  }
-
-  /** A decompressor for a file that starts with these bytes, or null if they are not compressed. */
-  static @Nullable FileDecompressor of(InputFile file, String name, byte[] head, int length) {
-    String magic = magic(head, length);
-    if (magic.startsWith("\u001f\u008b")) {
-      return new FileDecompressor(file, name, Codec.GZIP);
-    }
-    if (magic.startsWith("(µ/ý") || magic.startsWith("*M\u0018", 1)) {
-      return new FileDecompressor(file, name, Codec.ZSTD);
-    }
-    boolean bzip2 =
-        magic.startsWith("BZh")
-            && (magic.startsWith("1AY&SY", 4) || magic.startsWith("\u0017rE8P", 4));
-    return bzip2 ? new FileDecompressor(file, name, Codec.BZIP2) : null;
-  }
-
-  /** Throws if the bytes start a well-known format that is not text. */
-  static void refuseBinary(String name, byte[] head, int length) {
-    String magic = magic(head, length);
-    if (magic.startsWith("PAR1\u0015")) {
-      throw notText(name, "Parquet. Read it with `parquet`");
-    }
-    if (magic.startsWith("Obj\u0001")) {
-      throw notText(name, "Avro. Read it with `avro`");
-    }
-    if (magic.startsWith("PK\u0003\u0004") || magic.startsWith("ÐÏ\u0011à")) {
-      throw notText(name, "a zip archive or a spreadsheet. Unpack it, or save it as CSV");
-    }
-    if (magic.startsWith("ý7zXZ")
-        || magic.startsWith("\u0004\"M\u0018")
-        || magic.startsWith("sNaPpY", 4)) {
-      throw notText(name, "compressed with xz, LZ4 or Snappy. Use gzip, zstd or bzip2");
-    }
-  }
-
-  private static SegueException notText(String name, String what) {
-    return new SegueException(name + " is not text: it is " + what + ".");
-  }
-
-  private static String magic(byte[] head, int length) {
-    return new String(head, 0, Math.min(length, 10), StandardCharsets.ISO_8859_1);
   }
 
   @Override
@@ -99,7 +58,7 @@ final class FileDecompressor extends InputStream {
         decompressed = open();
       }
       return decompressed.read(target, offset, wanted);
-    } catch (IOException e) {
+    } catch (IOException | SnappyError e) {
       if (source.failure != null) {
         throw source.failure;
       }
@@ -110,7 +69,7 @@ final class FileDecompressor extends InputStream {
       String problem =
           name
               + " is damaged or cut short: its "
-              + codec.name().toLowerCase(Locale.ROOT)
+              + codec.name().toLowerCase(Locale.ROOT).replace('_', ' ')
               + " data cannot be read"
               + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")")
               + ". Replace the file with a whole copy.";
@@ -124,11 +83,18 @@ final class FileDecompressor extends InputStream {
   }
 
   private InputStream open() throws IOException {
+    InputStream buffered = new BufferedInputStream(source, BUFFER_BYTES);
     return switch (codec) {
       case GZIP -> new GZIPInputStream(source, BUFFER_BYTES);
       case ZSTD -> new ZstdInputStreamNoFinalizer(source);
-      case BZIP2 ->
-          new BZip2CompressorInputStream(new BufferedInputStream(source, BUFFER_BYTES), true);
+      case BZIP2 -> new BZip2CompressorInputStream(buffered, true);
+      case XZ -> new XZCompressorInputStream(buffered, true, MOST_XZ_KIB);
+      case DEFLATE -> new ZlibMembers(buffered);
+      case LZ4 -> new FramedLZ4CompressorInputStream(buffered, true);
+      case SNAPPY -> new FramedSnappyCompressorInputStream(buffered);
+      case SNAPPY_JAVA -> new SnappyInputStream(buffered);
+      case HADOOP_LZ4 -> new HadoopBlocks(buffered, HadoopBlocks::lz4);
+      case HADOOP_SNAPPY -> new HadoopBlocks(buffered, HadoopBlocks::snappy);
     };
   }
 

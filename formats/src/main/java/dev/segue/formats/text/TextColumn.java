@@ -74,12 +74,15 @@ public final class TextColumn {
         + " does not fit "
         + type
         + "."
-        + advice();
+        + advice(bytes, start, length);
   }
 
-  private String advice() {
+  private String advice(byte[] bytes, int start, int length) {
     if (type == Primitive.TIMESTAMP) {
-      return patternAdvice("timestampFormat", times.formats().timestampFormat(), " HH:mm");
+      String doubt = times.doubtAbout(bytes, start, length);
+      return doubt != null
+          ? " " + doubt
+          : patternAdvice("timestampFormat", times.formats().timestampFormat(), " HH:mm");
     } else if (type == Primitive.TIMESTAMP_NTZ) {
       return " It takes a date and a time with no zone, in ISO 8601 or by `timestampFormat`. For a value with a zone, or a count since 1970, use `timestamp`.";
     } else if (type == Primitive.DATE) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.Cursor;
 import dev.segue.spi.error.Limits;
-import dev.segue.spi.error.SegueException;
 import dev.segue.storage.InputFile;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * line end.
  */
 public final class TextInput implements Closeable {
-  /** How much of a file's start decides its encoding and layout. */
+  /** How much of a file's start decides its layout. */
   public static final int HEAD_BYTES = 256 << 10;
 
   /** What a bad record's message says when {@link #fill} can hold no more of it. */
@@ -36,10 +35,10 @@ public final class TextInput implements Closeable {
   private final CRC32C checksum = new CRC32C();
   private InputStream stream = InputStream.nullInputStream();
   private @Nullable FileDecompressor decompressor;
-  private boolean seekable;
+
   private boolean mayGrow;
   private boolean holdingBack;
-  private InvalidText invalidText = InvalidText.REFUSE;
+  private boolean transcoded;
   private byte[] bytes;
   private int position;
   private int limit;
@@ -61,7 +60,7 @@ public final class TextInput implements Closeable {
    * Opens a file at its start, with its head in the window. The input owns the file, and closes it
    * if opening fails.
    *
-   * @param encoding null to detect it; a byte-order mark overrides it
+   * @param encoding null for UTF-8; a byte-order mark overrides it
    */
   public static TextInput open(InputFile file, String name, @Nullable Charset encoding)
       throws IOException {
@@ -84,7 +83,7 @@ public final class TextInput implements Closeable {
     preview.position = position;
     preview.limit = end;
     preview.exhausted = true;
-    preview.invalidText = invalidText;
+
     preview.windowOffset = windowOffset;
     preview.line = line;
     preview.afterCarriageReturn = afterCarriageReturn;
@@ -93,30 +92,21 @@ public final class TextInput implements Closeable {
 
   private void start(InputFile opened, String name, @Nullable Charset encoding) throws IOException {
     readHead(opened.streamFrom(0));
-    decompressor = FileDecompressor.of(opened, name, bytes, limit);
-    if (decompressor != null) {
+    Codec codec = Codec.of(name, bytes, limit);
+    if (codec != null) {
+      decompressor = new FileDecompressor(opened, name, codec);
       readHead(decompressor);
     }
-    FileDecompressor.refuseBinary(name, bytes, limit);
-    Charset wide = Encodings.wide(bytes, limit);
-    Charset charset =
-        wide != null ? wide : Utf8.hasByteOrderMark(bytes, 0, limit) ? UTF_8 : encoding;
-    boolean transcoded = charset != null && !charset.equals(UTF_8);
-    if (charset != null && transcoded) {
+    Charset charset = TextEncoding.of(bytes, 0, limit, encoding);
+    BinaryFiles.refuse(name, bytes, limit, charset != null);
+    if (charset != null && !charset.equals(UTF_8)) {
+      transcoded = true;
       readHead(
           new Transcoder(
               new SequenceInputStream(
                   new ByteArrayInputStream(Arrays.copyOf(bytes, limit)), stream),
               charset));
-    } else if (charset == null && !Encodings.showsUtf8(bytes, limit)) {
-      if (Encodings.showsOtherScript(bytes, limit)) {
-        throw new SegueException(
-            name
-                + " is neither UTF-8, UTF-16 nor Western text in Windows-1252. Save it as UTF-8, or for CSV set `encoding`, such as `windows-1251` or `GBK`.");
-      }
-      invalidText = InvalidText.READ_AS_WINDOWS_1252;
     }
-    seekable = decompressor == null && !transcoded;
     position = Utf8.hasByteOrderMark(bytes, 0, limit) ? 3 : 0;
     mayGrow = opened.mayGrow();
     holdBackOpenLine();
@@ -187,9 +177,9 @@ public final class TextInput implements Closeable {
     return windowOffset + position;
   }
 
-  /** What this file's head says to do with bytes that are not UTF-8. */
-  public InvalidText invalidText() {
-    return invalidText;
+  /** Whether the file is in another encoding than UTF-8. */
+  boolean isTranscoded() {
+    return transcoded;
   }
 
   /**
@@ -301,12 +291,12 @@ public final class TextInput implements Closeable {
     return new Cursor(records, cursorOffset, cursorLine);
   }
 
-  /** Moves on to a cursor: at once in a plain file, and by reading through any other. */
-  public void resume(Cursor from) throws IOException {
+  /** Moves on to a cursor: at once in a plain file, and by reading through a compressed one. */
+  void resume(Cursor from) throws IOException {
     if (from.records() == 0) {
       return;
     }
-    if (seekable && file != null && from.offset() > windowOffset + limit) {
+    if (decompressor == null && file != null && from.offset() > windowOffset + limit) {
       stream = file.streamFrom(from.offset());
       windowOffset = from.offset();
       position = 0;

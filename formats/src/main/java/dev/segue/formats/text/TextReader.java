@@ -20,6 +20,7 @@ public final class TextReader implements RecordReader {
   private final TextRecords records;
   private final RowDecoder rows;
   private final long @Nullable [] lines;
+  private long fingerprintAtStart;
 
   /** The records must come from the input, and go to the rows. */
   public TextReader(
@@ -29,6 +30,27 @@ public final class TextReader implements RecordReader {
     this.records = records;
     this.rows = rows;
     this.lines = projection.positions() ? new long[2 * Batch.ROWS] : null;
+  }
+
+  /**
+   * Moves on to where an earlier reader stood. A file in another encoding is resumed by counting
+   * records, since its offsets change when the user corrects {@code encoding}.
+   */
+  public TextReader resume(Cursor from) throws IOException {
+    if (!input.isTranscoded()) {
+      input.resume(from);
+      records.resumed();
+      return this;
+    }
+    while (input.cursor().records() < from.records() && records.hasNext()) {
+      records.take();
+      if (rows.size() >= Batch.ROWS) {
+        rows.flush();
+      }
+    }
+    rows.flush();
+    fingerprintAtStart = input.fingerprint();
+    return this;
   }
 
   /** A place for people: {@code in/a.json, line 3}. */
@@ -95,7 +117,7 @@ public final class TextReader implements RecordReader {
 
   @Override
   public long fingerprint(long before) {
-    return before + input.fingerprint();
+    return before + input.fingerprint() - fingerprintAtStart;
   }
 
   @Override

@@ -11,6 +11,9 @@ public interface TextRecords {
   /** Takes one record, after {@link #hasNext} has found it, and returns it if it is bad. */
   @Nullable BadRecord take() throws IOException;
 
+  /** Hears that the input has moved on to a place before or after a record. */
+  default void resumed() {}
+
   /** Whether the input, where it has just resumed, is not in the middle of a record. */
   default boolean isBetweenRecords() throws IOException {
     return true;

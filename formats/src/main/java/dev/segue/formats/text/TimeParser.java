@@ -5,32 +5,34 @@ import dev.segue.spi.text.Numbers;
 import dev.segue.spi.text.Timestamps;
 import dev.segue.spi.type.DecimalType;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads times by a source's {@link TimeFormats}. Without a pattern it takes what a cast takes, less
- * two things that would be misreadings in a file: a time of day as today's, and a serial number as
- * a year.
+ * Reads times by a source's {@link TimeFormats}. Without a pattern it takes ISO 8601 and what a
+ * cast takes, less three things that would be misreadings in a file: a time of day as today's, a
+ * number as a year, and an abbreviation that several zones share.
  */
 public final class TimeParser {
   private static final DecimalType EPOCH = new DecimalType(38, 12);
-  private static final long LEAST_MILLIS = 100_000_000_000L;
   private static final int YEAR_DIGITS = 4;
+  private static final int MICROSECOND_DIGITS = 6;
 
   private final TimeFormats formats;
   private final ZoneId zone;
   private final @Nullable DatePatterns timestamps;
   private final @Nullable DatePatterns dates;
+  private final boolean readsZoneNames;
 
   public TimeParser(TimeFormats formats) {
     this.formats = formats;
-    zone = formats.zone() instanceof ZoneOffset ? formats.zone() : formats.zone().normalized();
+    zone = formats.timeZone();
     timestamps =
         formats.timestampFormat() == null ? null : DatePatterns.of(formats.timestampFormat(), zone);
     dates = formats.dateFormat() == null ? null : DatePatterns.of(formats.dateFormat(), zone);
+    readsZoneNames =
+        formats.timestampFormat() == null
+            || ZoneAbbreviations.decideZone(formats.timestampFormat());
   }
 
   public TimeFormats formats() {
@@ -40,30 +42,48 @@ public final class TimeParser {
   /** Microseconds, or {@link Timestamps#INVALID}. */
   public long timestamp(byte[] bytes, int start, int length) {
     if (timestamps != null) {
-      return timestamps.parse(bytes, start, length);
+      long micros =
+          sharedZone(bytes, start, length) == null
+              ? timestamps.parse(bytes, start, length)
+              : Timestamps.INVALID;
+      return micros == Timestamps.INVALID && formats.timestampUnit() != null
+          ? epoch(bytes, start, length)
+          : micros;
     }
     if (!startsWithIsoYear(bytes, start, length)) {
-      int digits = leadingDigits(bytes, start, length);
-      // Between 2001 and 2033 an epoch time starts with a 1, which no `yyyyMMddHH` of this century
-      // does.
-      if ((digits == 10 || digits == 13 || digits == 16 || digits == 19) && bytes[start] == '1') {
-        return epoch(bytes, start, length);
-      }
-      if (Timestamps.isTimeAlone(bytes, start, length) || isSerialNumber(bytes, start, length)) {
+      if (isNumber(bytes, start, length)) {
+        return formats.timestampUnit() == null && mayBeDateAndHour(bytes, start, length)
+            ? Timestamps.INVALID
+            : epoch(bytes, start, length);
+      } else if (length == 0 || Timestamps.isTimeAlone(bytes, start, length)) {
         return Timestamps.INVALID;
       }
     }
-    return Timestamps.parse(bytes, start, length, zone);
+    byte last = bytes[start + length - 1];
+    if ((last == 'T' || last <= ' ') && sharedZone(bytes, start, length) != null) {
+      return Timestamps.INVALID;
+    }
+    long micros = Timestamps.parse(bytes, start, length, zone);
+    if (micros != Timestamps.INVALID) {
+      return micros;
+    }
+    byte[] respelled = IsoTimes.respell(bytes, start, length);
+    return Timestamps.parse(respelled, 0, respelled.length, zone);
   }
 
   /** A timestamp without a zone, or {@link Timestamps#INVALID}, as also for text that names one. */
   public long localTimestamp(byte[] bytes, int start, int length) {
     if (timestamps != null) {
       return timestamps.parseLocal(bytes, start, length);
+    } else if (!startsWithIsoYear(bytes, start, length) && isNumber(bytes, start, length)) {
+      return Timestamps.INVALID;
     }
-    return Timestamps.namesZone(bytes, start, length) || isSerialNumber(bytes, start, length)
-        ? Timestamps.INVALID
-        : Timestamps.parseLocal(bytes, start, length);
+    long micros = withoutZone(bytes, start, length);
+    if (micros != Timestamps.INVALID) {
+      return micros;
+    }
+    byte[] respelled = IsoTimes.respell(bytes, start, length);
+    return withoutZone(respelled, 0, respelled.length);
   }
 
   /** Days, or {@link Timestamps#INVALID}. */
@@ -71,56 +91,115 @@ public final class TimeParser {
     if (dates != null) {
       return dates.parseDate(bytes, start, length);
     }
-    return isSerialNumber(bytes, start, length)
-        ? Timestamps.INVALID
-        : Timestamps.parseDate(bytes, start, length);
+    long days =
+        isSerialNumber(bytes, start, length)
+            ? Timestamps.INVALID
+            : Timestamps.parseDate(bytes, start, length);
+    if (days != Timestamps.INVALID) {
+      return days;
+    }
+    byte[] respelled = IsoTimes.respell(bytes, start, length);
+    return Timestamps.parseDate(respelled, 0, respelled.length);
   }
 
   /**
-   * The microseconds of a count of seconds, milliseconds, microseconds or nanoseconds since 1970,
-   * told apart by size.
+   * The microseconds of a count since 1970, or {@link Timestamps#INVALID} if its unit is in doubt.
    */
-  public static long epoch(long count) {
-    int shift = decimalShift(count);
-    return shift == 6
-        ? count * 1_000_000
-        : shift == 3 ? count * 1000 : shift == 0 ? count : Math.floorDiv(count, 1000);
+  public long epoch(long count) {
+    EpochUnit unit = unitOf(count);
+    return unit != null ? unit.toMicros(count) : count == 0 ? 0 : Timestamps.INVALID;
   }
 
   /** As {@link #epoch(long)}, for a number that may have a fraction or an exponent. */
-  public static long epoch(byte[] bytes, int start, int length) {
+  public long epoch(byte[] bytes, int start, int length) {
+    long whole = Numbers.parseLong(bytes, start, length);
+    if (whole != Numbers.INVALID) {
+      return epoch(whole);
+    }
     BigDecimal count = Numbers.parseDecimal(bytes, start, length, EPOCH);
     if (count == null || count.toBigInteger().bitLength() >= Long.SIZE) {
       return Timestamps.INVALID;
     }
-    return count
-        .movePointRight(decimalShift(count.longValue()))
-        .setScale(0, RoundingMode.FLOOR)
-        .longValue();
+    EpochUnit unit = unitOf(count.longValue());
+    return unit != null ? unit.toMicros(count) : count.signum() == 0 ? 0 : Timestamps.INVALID;
   }
 
-  private static int decimalShift(long count) {
-    int shift = 6;
-    for (long bound = LEAST_MILLIS;
-        shift > -3 && (count >= bound || count <= -bound);
-        bound *= 1000) {
-      shift -= 3;
+  /** Says why {@link #timestamp} refused a number or a zone, and what to do; else null. */
+  public @Nullable String doubtAbout(byte[] bytes, int start, int length) {
+    if (isNumber(bytes, start, length)) {
+      return formats.timestampUnit() != null
+          ? "It is out of range in the unit that `timestampUnit` gives."
+          : "A number's unit is known only if it gives a time from 1980 to 2100, and cannot be a date's digits."
+              + " Set `timestampUnit` to `seconds`, `millis`, `micros` or `nanos`, or `timestampFormat` to a pattern such as `yyyyMMddHH`.";
     }
-    return shift;
+    String shared = sharedZone(bytes, start, length);
+    return shared == null
+        ? null
+        : "Several zones are called "
+            + shared
+            + ". Set `timeZone` to the one that is meant, and quote the abbreviation in `timestampFormat`, as in `yyyy-MM-dd HH:mm:ss '"
+            + shared
+            + "'`.";
   }
 
   /**
-   * Whether inference should take a value for a timestamp: it fits the pattern, or else is ISO
-   * 8601.
+   * Whether inference may take a value for a timestamp: it fits the pattern, or else is ISO 8601,
+   * and loses no digit.
    */
-  boolean suggestsTimestamp(byte[] bytes, int start, int length) {
-    return (timestamps != null || startsWithIsoDate(bytes, start, length))
-        && timestamp(bytes, start, length) != Timestamps.INVALID;
+  public boolean suggestsTimestamp(byte[] bytes, int start, int length) {
+    long micros =
+        timestamps != null
+            ? timestamps.parse(bytes, start, length)
+            : startsWithIsoDate(bytes, start, length)
+                ? timestamp(bytes, start, length)
+                : Timestamps.INVALID;
+    return micros != Timestamps.INVALID && !hasNanoseconds(bytes, start, length);
   }
 
-  boolean suggestsDate(byte[] bytes, int start, int length) {
+  /** Likewise for a date. */
+  public boolean suggestsDate(byte[] bytes, int start, int length) {
     return (dates != null || (length == 10 && startsWithIsoDate(bytes, start, length)))
         && date(bytes, start, length) != Timestamps.INVALID;
+  }
+
+  private @Nullable EpochUnit unitOf(long count) {
+    return formats.timestampUnit() != null ? formats.timestampUnit() : EpochUnit.bySize(count);
+  }
+
+  private @Nullable String sharedZone(byte[] bytes, int start, int length) {
+    return readsZoneNames ? ZoneAbbreviations.sharedIn(bytes, start, length) : null;
+  }
+
+  private static long withoutZone(byte[] bytes, int start, int length) {
+    return Timestamps.namesZone(bytes, start, length)
+        ? Timestamps.INVALID
+        : Timestamps.parseLocal(bytes, start, length);
+  }
+
+  /** As seconds, {@code 2025013108} would be a time in 2034. */
+  private static boolean mayBeDateAndHour(byte[] bytes, int start, int length) {
+    return length == 10
+        && bytes[start] == '2'
+        && bytes[start + 1] == '0'
+        && Numbers.parseLong(bytes, start + 8, 2) < 24
+        && IsoTimes.respell(bytes, start, 8).length > 0;
+  }
+
+  private static boolean hasNanoseconds(byte[] bytes, int start, int length) {
+    int place = -1;
+    for (int i = start; i < start + length; i++) {
+      boolean isDigit = bytes[i] >= '0' && bytes[i] <= '9';
+      place = bytes[i] == '.' || bytes[i] == ',' ? 0 : isDigit && place >= 0 ? place + 1 : -1;
+      if (place > MICROSECOND_DIGITS && bytes[i] != '0') {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isNumber(byte[] bytes, int start, int length) {
+    return Numbers.isLong(bytes, start, length)
+        || Numbers.parseDecimal(bytes, start, length, EPOCH) != null;
   }
 
   private static boolean startsWithIsoYear(byte[] bytes, int start, int length) {

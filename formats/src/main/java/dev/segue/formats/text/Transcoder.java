@@ -16,8 +16,8 @@ final class Transcoder extends InputStream {
   private static final String LONE_SURROGATE = String.valueOf(Character.MAX_LOW_SURROGATE);
 
   private final Reader reader;
-  private final char[] characters = new char[8192];
-  private final ByteWriter encoded = new ByteWriter(3 * 8192);
+  private final char[] characters = new char[2048];
+  private final ByteWriter encoded = new ByteWriter(3 * 2048);
   private int served;
 
   Transcoder(InputStream source, Charset charset) {

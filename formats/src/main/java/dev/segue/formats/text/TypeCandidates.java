@@ -1,5 +1,6 @@
 package dev.segue.formats.text;
 
+import dev.segue.spi.text.Numbers;
 import dev.segue.spi.type.Primitive;
 import java.util.List;
 
@@ -9,8 +10,8 @@ import java.util.List;
  */
 public final class TypeCandidates {
   public static final int TEXT = 0;
+  public static final int WHOLE = 1 << 2;
   public static final int DOUBLE = 1 << 3;
-  public static final int WHOLE = (1 << 2) | DOUBLE;
   public static final int BOOLEAN = 1 << 4;
 
   private static final int DATE = 1;
@@ -29,6 +30,28 @@ public final class TypeCandidates {
   /** Keeps the types that also fit one more value. */
   public void retain(int fitting) {
     candidates &= fitting;
+  }
+
+  /**
+   * The types that keep every digit of a number in its plain spelling, of those that are still in
+   * question.
+   */
+  public int fittingNumbers(byte[] bytes, int start, int length) {
+    return ((candidates & WHOLE) != 0 && Numbers.isLong(bytes, start, length) ? WHOLE : 0)
+        | ((candidates & DOUBLE) != 0
+                && !isCode(bytes, start, length)
+                && ExactDoubles.holds(bytes, start, length)
+            ? DOUBLE
+            : 0);
+  }
+
+  /** More digits than a bigint has, and nothing else. */
+  private static boolean isCode(byte[] bytes, int start, int length) {
+    int position = start + 1;
+    while (position < start + length && bytes[position] >= '0' && bytes[position] <= '9') {
+      position++;
+    }
+    return position == start + length && !Numbers.isLong(bytes, start, length);
   }
 
   /** The time types that fit some text, of those that are still in question. */

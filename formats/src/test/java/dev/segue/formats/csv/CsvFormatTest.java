@@ -13,6 +13,7 @@ import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvFormatTest {
@@ -132,7 +134,7 @@ class CsvFormatTest {
         .containsExactly("{'id':1,'amount':1.234}");
     Outcome told =
         read(
-            format(new CsvDialect(true, null, ",", null, null, null, false)),
+            format(new CsvDialect(true, null, null, null, null, ",", null, null, null, false)),
             COLUMNS,
             "id;amount\n1;1,234\n2;2.5");
     assertThat(told.rows).containsExactly("{'id':1,'amount':1.234}");
@@ -149,7 +151,7 @@ class CsvFormatTest {
     CsvFormat told =
         new CsvFormat(
             CsvDialect.DEFAULT,
-            new TimeFormats("dd/MM/yyyy HH:mm", null, ZoneId.of("Europe/Berlin")));
+            new TimeFormats("dd/MM/yyyy HH:mm", null, ZoneId.of("Europe/Berlin"), null));
     assertThat(read(told, "ts timestamp", text).rows)
         .containsExactly("{'ts':'2025-04-03T08:00:00Z'}");
     assertThat(Outcome.infer(told, folder, text).toDdl()).isEqualTo("id bigint, ts timestamp");
@@ -162,7 +164,9 @@ class CsvFormatTest {
         .startsWith("{'id':1,'name':'NA'}", "{'id':2,'name':''}");
     assertThat(
             read(
-                    format(new CsvDialect(true, null, null, null, null, List.of("-"), false)),
+                    format(
+                        new CsvDialect(
+                            true, null, null, null, null, null, null, null, List.of("-"), false)),
                     COLUMNS,
                     text)
                 .rows)
@@ -171,7 +175,8 @@ class CsvFormatTest {
 
   @Test
   void obeysTheOptions() throws IOException {
-    CsvFormat format = format(new CsvDialect(false, "::", null, 2, "windows-1251", null, false));
+    CsvFormat format =
+        format(new CsvDialect(false, "::", null, null, null, null, 2, "windows-1251", null, false));
     byte[] content = "a::b::c\r\n\r\n1::\"Ян::\"::2.5".getBytes(Charset.forName("windows-1251"));
     assertThat(Outcome.read(format, TypeParser.parseSchema(COLUMNS), content).rows)
         .containsExactly("{'id':1,'name':'Ян::','amount':2.5}");
@@ -185,15 +190,86 @@ class CsvFormatTest {
         .hasMessageContaining("`name` more than once");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1,ann\n2,bob",
+        "ann,1987\nbob,1990",
+        "7\n8",
+        "ann,true\nbob,false",
+        "1,2\nNA,NA\n3,4",
+        "ann,a@example.org\nbob,b@example.org"
+      })
+  void asksWhetherARowOfValuesIsAHeader(String text) throws IOException {
+    assertThatThrownBy(() -> infer(text)).hasMessageContainingAll("line 1", "`header: false`");
+
+    CsvFormat told =
+        format(new CsvDialect(true, null, null, null, null, null, null, null, null, false));
+    assertThat(Outcome.infer(told, folder, text).name(0)).isEqualTo(text.split("[,\n]", -1)[0]);
+  }
+
+  @Test
+  void asksWhetherUnrelatedFirstRowsAreHeaders() {
+    assertThatThrownBy(() -> infer("ann,Paris\nbob,Rome", "cy,Oslo\ndi,Bern"))
+        .hasMessageContainingAll("file0", "file1", "`header: false`");
+  }
+
+  @Test
+  void neverPassesOverAHeaderInAnotherEncoding() {
+    byte[] content = "id,größe\nx,y\n1,2\n".getBytes(StandardCharsets.ISO_8859_1);
+
+    assertThatThrownBy(() -> Outcome.read(FORMAT, TypeParser.parseSchema("id int"), content))
+        .hasMessageContainingAll("line 1", "`encoding`");
+  }
+
+  @Test
+  void obeysQuoteEscapeAndComment() throws IOException {
+    CsvFormat format =
+        format(new CsvDialect(null, "|", "~", "\\", "--", null, null, null, null, false));
+    String text =
+        "-- a|b|c\nname|id\n~a|~~b\\~~|1\n--~\na\\|b\\\r\nc\\\\|2\nC:\\dir 'x|\\N\n~\n--~|4";
+
+    Outcome outcome = read(format, "name string, id int", text);
+    assertThat(outcome.values)
+        .extracting(row -> row.get(0))
+        .containsExactly("a|~b~", "a|b\r\nc\\", "C:\\dir \"x", "\n--");
+    assertThat(outcome.places)
+        .containsExactly("in, line 3", "in, line 5", "in, line 7", "in, line 8");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0.30000000000000004, 1.5e-300, double",
+    "1.50, 9007199254740992, double",
+    "1.5, 9007199254740993, string",
+    "1, 9007199254740993, bigint",
+    "1.5, 0.1234567890123456789, string",
+    "1.5, 71300000000000909.52, string",
+    "1.5, 1e-400, string",
+    "2025-01-31T00:00:00Z, 2025-01-31T00:00:00.123456000Z, timestamp",
+    "2025-01-31T00:00:00Z, 2025-01-31T00:00:00.123456789Z, string",
+    "2025-01-31T00:00:00Z, 2025-01-31 00:00:00 IST, string"
+  })
+  void infersNoTypeThatChangesAValue(String first, String second, String type) throws IOException {
+    assertThat(infer("id,x\n1," + first + "\n2," + second)).isEqualTo("id bigint, x " + type);
+  }
+
   @Test
   void refusesBadOptions() {
-    assertThatThrownBy(() -> new CsvDialect(true, "\"", null, null, null, null, false))
+    assertThatThrownBy(
+            () -> new CsvDialect(true, ";", ";", null, null, null, null, null, null, false))
+        .hasMessageContaining("`quote`");
+    assertThatThrownBy(
+            () -> new CsvDialect(true, "\"", null, null, null, null, null, null, null, false))
         .hasMessageContaining("`separator`");
-    assertThatThrownBy(() -> new CsvDialect(true, null, ";", null, null, null, false))
+    assertThatThrownBy(
+            () -> new CsvDialect(true, null, null, null, null, ";", null, null, null, false))
         .hasMessageContaining("`decimal`");
-    assertThatThrownBy(() -> new CsvDialect(true, null, null, -1, null, null, false))
+    assertThatThrownBy(
+            () -> new CsvDialect(true, null, null, null, null, null, -1, null, null, false))
         .hasMessageContaining("`skipLines`");
-    assertThatThrownBy(() -> new CsvDialect(true, null, null, null, "klingon", null, false))
+    assertThatThrownBy(
+            () -> new CsvDialect(true, null, null, null, null, null, null, "klingon", null, false))
         .hasMessageContaining("`klingon`");
   }
 
@@ -244,7 +320,8 @@ class CsvFormatTest {
     byte[] written =
         Outcome.write(
             new CsvFileEncoder(Compression.NONE, true, true), schema, Batch.of(schema, rows));
-    CsvFormat undoing = format(new CsvDialect(true, null, null, null, null, null, true));
+    CsvFormat undoing =
+        format(new CsvDialect(true, null, null, null, null, null, null, null, null, true));
     assertThat(Outcome.read(undoing, schema, written).values).isEqualTo(rows);
   }
 

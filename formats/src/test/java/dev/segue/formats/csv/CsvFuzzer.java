@@ -15,8 +15,8 @@ public final class CsvFuzzer {
   private static final List<CsvDialect> DIALECTS =
       List.of(
           CsvDialect.DEFAULT,
-          new CsvDialect(false, null, null, null, null, null, false),
-          new CsvDialect(false, ",1,", ",", 1, null, List.of("-"), false));
+          new CsvDialect(false, null, null, null, null, null, null, null, null, false),
+          new CsvDialect(false, ",1,", null, null, null, ",", 1, null, List.of("-"), false));
 
   private CsvFuzzer() {}
 

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class JsonDecoderTest {
-  private static final JsonFormat FORMAT = new JsonFormat(TimeFormats.DEFAULT);
+  private static final JsonFormat FORMAT = new JsonFormat(TimeFormats.DEFAULT, null);
 
   @ParameterizedTest
   @CsvSource(
@@ -52,7 +52,7 @@ class JsonDecoderTest {
       timestamp | "1741064767001" | '2025-03-04T05:06:07.001Z'
       timestamp | 1741064767000001 | '2025-03-04T05:06:07.000001Z'
       timestamp | 1741064767000001999 | '2025-03-04T05:06:07.000001Z'
-      timestamp | -1.5 | '1969-12-31T23:59:58.500Z'
+      timestamp | 1741064767.5 | '2025-03-04T05:06:07.500Z'
       map<int,int> | {"1": null} | {'1':null}
       struct<a: int, b: int> | {"B": 1, "a": 2, "a": 3, "A": 4} | {'a':3,'b':1}
       """)

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JsonFormatTest {
-  private static final JsonFormat FORMAT = new JsonFormat(TimeFormats.DEFAULT);
+  private static final JsonFormat FORMAT = new JsonFormat(TimeFormats.DEFAULT, null);
   private static final StructType SCHEMA = TypeParser.parseSchema("id int");
 
   @TempDir Path folder;
@@ -157,5 +157,21 @@ class JsonFormatTest {
     Outcome outcome = Outcome.read(FORMAT, SCHEMA, content);
     Outcome.readInPieces(FORMAT, SCHEMA, content, 1).assertSameAs(outcome);
     return outcome;
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'id':1}{'id':2,oops}{'id':3} {'id':4}",
+        "[{'id':1},{'id':2,oops},{'id':3},{'id':4}]",
+        "{'id':1}{'id':2,'s':'a'b'}{'id':3}{'id':4}",
+        "{'id':1}{'id':2,'parts':[{'id':8} {'id':9},{'id':10}]}{'id':3}{'id':4}",
+        "null\n{'id':1}\nnullable\n{'id':3}null{'id':4}\nnull"
+      })
+  void aMalformedRecordTakesNoOtherWithIt(String text) throws IOException {
+    Outcome outcome = Outcome.read(FORMAT, "id int", text.replace('\'', '"'));
+
+    assertThat(outcome.rows).containsExactly("{'id':1}", "{'id':3}", "{'id':4}");
+    assertThat(outcome.problems).hasSize(1);
   }
 }

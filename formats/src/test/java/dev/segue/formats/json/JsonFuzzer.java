@@ -24,7 +24,7 @@ public final class JsonFuzzer {
           RandomInput.FLAT_COLUMNS
               + ", tags array<string>, who struct<name: string, at: array<struct<x: double>>>, counts map<int, bigint>");
 
-  private static final JsonFormat FORMAT = new JsonFormat(TimeFormats.DEFAULT);
+  private static final JsonFormat FORMAT = new JsonFormat(TimeFormats.DEFAULT, null);
   private static final JsonFactory JACKSON =
       JsonFactory.builder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
 

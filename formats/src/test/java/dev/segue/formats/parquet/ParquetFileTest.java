@@ -89,13 +89,13 @@ class ParquetFileTest {
 
   @Test
   void anUnsupportedColumnIsAnErrorOnlyIfUsed() throws IOException, SQLException {
-    byte[] content = file("select 1 as id, time '10:00:00' as clock");
+    byte[] content = file("select 1 as id, interval 1 day as clock");
 
     assertThat(ParquetBytes.footer(content).unsupportedColumns()).containsOnlyKeys("clock");
     assertThat(ParquetBytes.read(content).rows).containsExactly("{'id':1}");
     assertThatThrownBy(() -> read(content, "clock string"))
         .hasMessageStartingWith(
-            "in/a.parquet: column `clock`: the Parquet type TIME is not supported.");
+            "in/a.parquet: column `clock`: the Parquet type INTERVAL is not supported.");
   }
 
   @Test
@@ -149,12 +149,13 @@ class ParquetFileTest {
     byte[] content =
         ParquetBytes.fromDuckDb(
             folder,
-            "select date '1970-01-01' - 719164 d, d::timestamp ts, date '1582-10-15' later",
+            "select date '1970-01-01' - 719164 d, d::timestamp wall, make_timestamptz(epoch_us(wall)) ts, date '1582-10-15' later",
             ", kv_metadata {'org.apache.spark.version': '" + version + "'}");
 
     assertThat(ParquetBytes.read(content).rows)
         .containsExactly(
-            "{'d':'%1$s','ts':'%1$sT00:00:00Z','later':'1582-10-15'}".formatted(expected));
+            "{'d':'%1$s','wall':'0000-12-30T00:00:00Z','ts':'%1$sT00:00:00Z','later':'1582-10-15'}"
+                .formatted(expected));
   }
 
   @Test
@@ -181,5 +182,16 @@ class ParquetFileTest {
 
   private static Collected read(byte[] content, String schema) throws IOException {
     return ParquetBytes.read(content, TypeParser.parseSchema(schema));
+  }
+
+  @Test
+  void readsATimeOfDayAsText() throws IOException, SQLException {
+    byte[] content =
+        file(
+            "select unnest([time '09:30:00', time '23:59:59.25', time '24:00:00', null]) as clock");
+
+    assertThat(ParquetBytes.read(content).rows)
+        .containsExactly(
+            "{'clock':'09:30:00'}", "{'clock':'23:59:59.25'}", "{'clock':'24:00:00'}", "{}");
   }
 }

@@ -12,49 +12,83 @@ import dev.segue.formats.json.JsonFormat;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.compress.DefaultCodec;
+import org.apache.hadoop.io.compress.Lz4Codec;
+import org.apache.hadoop.io.compress.SnappyCodec;
+import org.apache.hadoop.util.ReflectionUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TextInputTest {
-  private static final RecordFormat JSON = new JsonFormat(TimeFormats.DEFAULT);
+  private static final RecordFormat JSON = new JsonFormat(TimeFormats.DEFAULT, null);
   private static final StructType SCHEMA = TypeParser.parseSchema("s string");
   private static final String TEXT = "{\"s\":\"Zoë – 5 €\"}\r\n{\"s\":\"b\"}\r\n";
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "UTF-8",
-        "UTF-16",
-        "UTF-16LE",
-        "UTF-16BE",
-        "x-UTF-16LE-BOM",
-        "UTF-32LE",
-        "X-UTF-32BE-BOM",
-        "windows-1252"
-      })
-  void detectsTheEncoding(String encoding) throws IOException {
+  @ValueSource(strings = {"UTF-8", "UTF-16BE", "UTF-16LE", "UTF-32LE", "UTF-32BE"})
+  void aByteOrderMarkWinsOverTheOption(String encoding) throws IOException {
+    byte[] content = ("\ufeff" + TEXT).getBytes(Charset.forName(encoding));
+
+    for (RecordFormat format : List.of(JSON, new JsonFormat(TimeFormats.DEFAULT, "GBK"))) {
+      assertThat(Outcome.readInPieces(format, SCHEMA, content, 1).rows)
+          .containsExactly("{'s':'Zoë – 5 €'}", "{'s':'b'}");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-32BE", "windows-1252", "GB18030"})
+  void readsTheEncodingThatItIsTold(String encoding) throws IOException {
     byte[] content = TEXT.getBytes(Charset.forName(encoding));
-    assertThat(Outcome.readInPieces(JSON, SCHEMA, content, 1).rows)
-        .containsExactly("{'s':'Zoë – 5 €'}", "{'s':'b'}");
+    RecordFormat told = new JsonFormat(TimeFormats.DEFAULT, encoding);
+
+    Outcome pieces = Outcome.readInPieces(told, SCHEMA, content, 1);
+    assertThat(pieces.rows).containsExactly("{'s':'Zoë – 5 €'}", "{'s':'b'}");
+    pieces.assertSameAs(Outcome.read(told, SCHEMA, content));
   }
 
   @Test
-  void findsWindows1252FarIntoAFile() throws IOException {
+  void neverGuessesAnEncoding() throws IOException {
+    Outcome western = Outcome.read(JSON, SCHEMA, TEXT.getBytes(Charset.forName("windows-1252")));
+    assertThat(western.rows).containsExactly("{'s':'b'}");
+    assertThat(western.problems).singleElement().asString().contains("line 1", "`encoding`");
+    assertThatThrownBy(() -> Outcome.read(JSON, SCHEMA, TEXT.getBytes(StandardCharsets.UTF_16LE)))
+        .hasMessageContaining("`encoding`");
+  }
+
+  @Test
+  void resumesAtTheSameRecordOnceTheEncodingIsCorrected() throws IOException {
     byte[] content =
-        ("{\"s\":\"plain\"}\n".repeat(30_000) + "{\"s\":\"é\"}")
-            .getBytes(Charset.forName("windows-1252"));
-    assertThat(Outcome.read(JSON, SCHEMA, content).rows).endsWith("{'s':'é'}");
+        ("{\"s\":\"" + "é".repeat(20) + "\"}\n{\"s\":\"b\"}\n{\"s\":\"c\"}\n")
+            .getBytes(StandardCharsets.ISO_8859_1);
+    Outcome outcome = new Outcome();
+    Cursor cursor;
+    try (RecordReader reader =
+        JSON.open(new BytesFile(content), "in", Cursor.START, Projection.all(SCHEMA))) {
+      reader.next(2, outcome);
+      cursor = reader.cursor();
+    }
+
+    try (RecordReader reader =
+        new JsonFormat(TimeFormats.DEFAULT, "latin1")
+            .open(new BytesFile(content), "in", cursor, Projection.all(SCHEMA))) {
+      assertThat(requireNonNull(reader.next(10, outcome)).row(0)).containsExactly("c");
+    }
   }
 
   @Test
@@ -64,18 +98,11 @@ class TextInputTest {
     assertThat(Outcome.read(JSON, SCHEMA, content).problems)
         .singleElement()
         .asString()
-        .contains("line 2", "not valid UTF-8");
-  }
-
-  @Test
-  void refusesToReadAnotherScriptAsWestern() {
-    byte[] content = "{\"s\":\"Нижний Новгород\"}".getBytes(Charset.forName("windows-1251"));
-    assertThatThrownBy(() -> Outcome.read(JSON, SCHEMA, content))
-        .hasMessageContaining("`encoding`");
+        .contains("line 2", "`encoding`");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"gz", "zstd", "bzip2"})
+  @ValueSource(strings = {"gz", "zstd", "bzip2", "xz", "deflate", "lz4-framed", "snappy-framed"})
   void decompressesEveryMember(String codec) throws IOException {
     ByteArrayOutputStream joined = new ByteArrayOutputStream();
     joined.write(compress(codec));
@@ -85,12 +112,38 @@ class TextInputTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"gz", "zstd", "bzip2"})
+  @ValueSource(strings = {"gz", "zstd", "bzip2", "xz", "deflate", "lz4-framed", "snappy-framed"})
   void namesATruncatedFile(String codec) throws IOException {
     byte[] whole = compress(codec);
     assertThatThrownBy(() -> Outcome.read(JSON, SCHEMA, Arrays.copyOf(whole, whole.length - 6)))
         .isInstanceOf(SegueException.class)
         .hasMessageStartingWith("in is damaged or cut short");
+  }
+
+  @ParameterizedTest
+  @ValueSource(classes = {SnappyCodec.class, Lz4Codec.class, DefaultCodec.class})
+  void readsWhatHadoopCompressed(Class<? extends CompressionCodec> kind) throws IOException {
+    CompressionCodec codec = ReflectionUtils.newInstance(kind, new Configuration(false));
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    try (OutputStream out = codec.createOutputStream(file)) {
+      out.write(TEXT.getBytes(UTF_8));
+      out.write(TEXT.repeat(20_000).getBytes(UTF_8));
+    }
+    String name = "in" + codec.getDefaultExtension();
+
+    assertThat(countRows(name, file.toByteArray())).isEqualTo(40_002);
+    assertThatThrownBy(() -> countRows(name, Arrays.copyOf(file.toByteArray(), file.size() - 9)))
+        .hasMessageStartingWith(name + " is damaged or cut short");
+  }
+
+  private static long countRows(String name, byte[] content) throws IOException {
+    try (RecordReader reader =
+        JSON.open(new BytesFile(content), name, Cursor.START, Projection.all(SCHEMA))) {
+      while (!reader.atEnd()) {
+        reader.next(Batch.ROWS, ReadProblems.REFUSED);
+      }
+      return reader.cursor().records();
+    }
   }
 
   @Test

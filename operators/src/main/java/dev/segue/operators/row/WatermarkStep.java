@@ -3,7 +3,9 @@ package dev.segue.operators.row;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.ColumnName;
+import dev.segue.spi.option.Node;
 import dev.segue.spi.option.Property;
+import dev.segue.spi.step.Component;
 import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.RowEffect;
@@ -12,12 +14,16 @@ import dev.segue.spi.step.StepDefinition;
 import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.step.WatermarkPolicy;
+import dev.segue.spi.type.StructType;
 import java.util.List;
+import java.util.Map;
 
 /** {@code watermark}. */
 public final class WatermarkStep extends StepDefinition<WatermarkStep.Properties> {
   public record Properties(
-      @Property("The timestamp column that holds the event time.") ColumnName column,
+      @Property(
+              "The timestamp column, or a struct's field such as `meta.ts`, that holds the event time.")
+          ColumnName column,
       @Property(value = "", shape = Property.Shape.INLINE) WatermarkPolicy policy) {}
 
   public WatermarkStep() {
@@ -27,6 +33,35 @@ public final class WatermarkStep extends StepDefinition<WatermarkStep.Properties
   @Override
   public boolean keepsState() {
     return true;
+  }
+
+  /** A struct's field is first copied to a column. */
+  @Override
+  public List<Component> expand(Node properties, StreamType input) {
+    if (!(properties instanceof Node.Entries keys && keys.get("column") instanceof Node.Scalar path)
+        || input.schema().find(path.text()) >= 0) {
+      return List.of();
+    }
+    String[] names = path.text().split("\\.", -1);
+    int struct = input.schema().find(names[0]);
+    if (struct < 0 || !(input.schema().type(struct) instanceof StructType)) {
+      return List.of();
+    }
+    Expression field = new Expression.ColumnReference(names[0]);
+    for (int i = 1; i < names.length; i++) {
+      field = new Expression.Member(field, names[i]);
+    }
+    String copy =
+        input.schema().name(struct)
+            + path.text().substring(names[0].length())
+            + StreamType.FIELD_TIME;
+    return List.of(
+        new Component(
+            "withColumn",
+            new Node.Entries(
+                Map.of(copy, new Node.Attached(field, path.location())), path.location())),
+        new Component(
+            name(), keys.with("column", new Node.Scalar(copy, copy, true, path.location()))));
   }
 
   @Override

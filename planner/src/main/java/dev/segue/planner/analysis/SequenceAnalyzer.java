@@ -82,7 +82,7 @@ final class SequenceAnalyzer {
         children(
             stream,
             new LinkedHashMap<>(memory.exports()),
-            keptColumns == null ? null : new SourceAnalyzer.Inheritance(keptColumns, null),
+            keptColumns == null ? null : new SourceAnalyzer.Inheritance(keptColumns, null, null),
             keptColumns,
             placement);
     StreamType output = branches.get(0).rows().output();
@@ -151,7 +151,9 @@ final class SequenceAnalyzer {
       } else {
         branches.add(child(written, exports, offered, placement));
       }
-      inheritance = inheritance == null ? inheritanceFrom(branches.get(0).rows()) : inheritance;
+      PlanNode first = branches.get(0).rows();
+      inheritance =
+          (inheritance == null ? inheritanceFrom(first) : inheritance).withOptionsOf(first);
     }
     Map<String, StreamType> outputs = new LinkedHashMap<>();
     if (keptColumns != null) {
@@ -261,7 +263,7 @@ final class SequenceAnalyzer {
         first.output().schema().fields().stream()
             .filter(field -> field.type() != Primitive.VOID)
             .toList();
-    return new SourceAnalyzer.Inheritance(new StructType(fields), first);
+    return new SourceAnalyzer.Inheritance(new StructType(fields), first, null);
   }
 
   private static void refuseMisfit(

@@ -1,5 +1,7 @@
 package dev.segue.planner.analysis;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.segue.planner.binding.ReferenceRewriter;
 import dev.segue.planner.binding.Rewritten;
 import dev.segue.planner.binding.Scope;
@@ -16,7 +18,9 @@ import dev.segue.planner.graph.Summarise;
 import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
+import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.option.Slot;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.source.SourceDefinition;
@@ -47,8 +51,26 @@ final class SourceAnalyzer {
    * What a later child may inherit.
    *
    * @param first the child that they come from; null if the checkpoint kept them
+   * @param options the first child's parsing options; null for that child itself
    */
-  record Inheritance(StructType columns, @Nullable PlanNode first) {}
+  record Inheritance(
+      StructType columns, @Nullable PlanNode first, @Nullable Map<String, String> options) {
+    /** The same columns, with the parsing options of a child's first source if it has none yet. */
+    Inheritance withOptionsOf(PlanNode child) {
+      if (options != null) {
+        return this;
+      }
+      PlanNode node = child;
+      while (!(node.operation() instanceof Operation.Scan)) {
+        node = node.inputs().get(0);
+      }
+      Operation.Scan scan = node.operation(Operation.Scan.class);
+      return new Inheritance(
+          columns,
+          first,
+          ConfiguredSource.of(scan.definition(), scan.options().properties()).parsingOptions());
+    }
+  }
 
   SourceAnalyzer(StepPlanner planner, RestoredSchemas kept) {
     this.planner = planner;
@@ -101,12 +123,33 @@ final class SourceAnalyzer {
                       .orElse(null));
       Operation.Scan scan =
           new Operation.Scan(
-              name, definition, options, columns, fingerprint, Projection.all(read.all()));
+              name,
+              definition,
+              withInherited(options, definition, columns),
+              columns,
+              fingerprint,
+              Projection.all(read.all()));
       return withAdditions(planner.node(scan, List.of(), read), columns.unsupported(), copied);
     } catch (SegueException e) {
       throw e.within(Operation.Scan.label(name, Catalog.kindOf(written.name())))
           .at(written.location());
     }
+  }
+
+  private static Rewritten withInherited(
+      Rewritten options, SourceDefinition<?> definition, SourceColumns columns) {
+    if (columns.inheritedOptions().isEmpty()
+        || !(options.properties() instanceof Node.Entries own)) {
+      return options;
+    }
+    Node.Entries all = own;
+    for (Slot slot : Slot.flattened(definition.optionsType())) {
+      String value = columns.inheritedOptions().get(slot.key());
+      if (value != null && own.get(slot.key()) == null) {
+        all = all.with(slot.key(), new Node.Scalar(value, value, true, own.location()));
+      }
+    }
+    return new Rewritten(all, options.stateReferences());
   }
 
   /** The output columns that a child takes, as they are, from {@code key=value} folders. */
@@ -160,7 +203,12 @@ final class SourceAnalyzer {
             .withNote(
                 "Drop them in the first child's steps, or give this child a `schema` and compute them in its steps.");
       }
-      return SourceColumns.of(inheritance.columns());
+      // A source that has begun goes on parsing as it did, even once the first child is removed.
+      Map<String, String> options =
+          memory != null && (memory.settled() || inheritance.options() == null)
+              ? memory.columns().inheritedOptions()
+              : requireNonNullElse(inheritance.options(), Map.of());
+      return SourceColumns.inherited(inheritance.columns(), options);
     }
     if (memory != null && (memory.settled() || memory.fingerprint().equals(fingerprint))) {
       return memory.columns();

@@ -52,7 +52,8 @@ final class StepAnalyzer {
         before = last;
         previous = step;
       }
-      last = AliasTracker.withPlainNames(analyse(previous, before, scope, placement), planner);
+      last = FieldTimes.withoutStale(analyse(previous, before, scope, placement), planner);
+      last = AliasTracker.withPlainNames(last, planner);
     }
     return last;
   }

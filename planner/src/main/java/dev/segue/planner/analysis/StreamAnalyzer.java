@@ -55,7 +55,7 @@ public final class StreamAnalyzer {
 
   private PlanNode output(String id, Output output) {
     Placement placement = new Placement(id.isEmpty() ? "" : "@" + id, output.mode(), null);
-    PlanNode rows = stream(outline.output(id), placement);
+    PlanNode rows = FieldTimes.withoutCopies(stream(outline.output(id), placement), planner);
     if (output.mode() == OutputMode.COMPLETE && !rows.output().aggregated()) {
       SegueException error =
           new SegueException(

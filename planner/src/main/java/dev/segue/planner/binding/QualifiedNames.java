@@ -20,6 +20,38 @@ final class QualifiedNames {
 
   /** A value that will be read as some type, with its columns resolved. */
   static Node resolve(Node value, Class<?> target, StreamType input) {
+    Node named = withAliases(value, target, input);
+    return input.eventTimes().stream()
+            .anyMatch(column -> input.schema().name(column).endsWith(StreamType.FIELD_TIME))
+        ? withFieldTimes(named, target, input)
+        : named;
+  }
+
+  /** Where a step asks for a column or a window's time, a watermark's field stands for its copy. */
+  private static Node withFieldTimes(Node value, Class<?> target, StreamType input) {
+    if (target == Expression.class) {
+      return parse(value)
+          .<Node>map(
+              parsed ->
+                  new Node.Attached(
+                      parsed.transform(
+                          node ->
+                              node instanceof Expression.Call call
+                                      && call.name().matches("(session_)?window")
+                                  ? call.mapChildren(input::withFieldTime)
+                                  : node),
+                      value.location()))
+          .orElse(value);
+    } else if (target == ColumnName.class
+        && value instanceof Node.Scalar name
+        && input.schema().find(name.text() + StreamType.FIELD_TIME) >= 0) {
+      String copy = name.text() + StreamType.FIELD_TIME;
+      return new Node.Scalar(copy, copy, true, value.location());
+    }
+    return value;
+  }
+
+  private static Node withAliases(Node value, Class<?> target, StreamType input) {
     Aliases aliases = input.aliases();
     if (aliases.byColumn().isEmpty()) {
       return value;

@@ -15,6 +15,7 @@ import dev.segue.spi.source.Split;
 import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,10 @@ public record ConfiguredSource<O extends Record>(SourceDefinition<O> definition,
     } catch (IOException e) {
       throw Failures.explain(e);
     }
+  }
+
+  public Map<String, String> parsingOptions() {
+    return definition.parsingOptions(options);
   }
 
   public Optional<SourceChanges> changes(SourceColumns columns) {

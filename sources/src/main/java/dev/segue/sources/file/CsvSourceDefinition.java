@@ -2,13 +2,14 @@ package dev.segue.sources.file;
 
 import dev.segue.formats.csv.CsvDialect;
 import dev.segue.formats.csv.CsvFormat;
+import dev.segue.formats.text.TimeFormats;
 import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.option.Property;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /** The {@code csv} source. */
 public final class CsvSourceDefinition extends FileSourceDefinition<CsvSourceDefinition.Options> {
@@ -17,27 +18,9 @@ public final class CsvSourceDefinition extends FileSourceDefinition<CsvSourceDef
   /** Its options. */
   public record Options(
       @Property(value = "Which files to read.", shape = Property.Shape.INLINE) FileOptions files,
-      @Property(value = "How they spell times.", shape = Property.Shape.INLINE) TimeOptions times,
-      @Property(
-              value = "Whether a row names the columns. Without one they match by position.",
-              orElse = "true")
-          boolean header,
-      @Property(
-              "What stands between fields, such as `';'` or `tab`. Without it, detected for each file.")
-          @Nullable String separator,
-      @Property("The decimal mark, `'.'` or `','`. Without it, detected for each file.")
-          @Nullable String decimal,
-      @Property("How many lines stand above the header. Without it, detected for each file.")
-          @Nullable Integer skipLines,
-      @Property("The files' encoding, such as `windows-1252`. Without it, detected for each file.")
-          @Nullable String encoding,
-      @Property(
-              "The spellings of null. Without it, an unquoted empty field, and outside text columns also `NA`, `N/A`, `NULL` and `\\N`.")
-          @Nullable List<String> nullValue,
-      @Property(
-              value = "Whether to remove the `'` that the `csv` sink puts before a formula.",
-              orElse = "false")
-          boolean escapeFormulas) {}
+      @Property(value = "How they spell times.", shape = Property.Shape.INLINE) TimeFormats times,
+      @Property(value = "How they are laid out.", shape = Property.Shape.INLINE)
+          CsvDialect dialect) {}
 
   @Override
   public String name() {
@@ -56,7 +39,9 @@ public final class CsvSourceDefinition extends FileSourceDefinition<CsvSourceDef
     }
     Node.Entries own =
         OptionKeys.rename(OptionKeys.rename(given, "sep", "separator"), "delimiter", "separator");
-    own = OptionKeys.rename(own, INFER_SCHEMA, INFER_SCHEMA);
+    own =
+        OptionKeys.rename(
+            OptionKeys.rename(own, "charset", "encoding"), INFER_SCHEMA, INFER_SCHEMA);
     Node infers = own.get(INFER_SCHEMA);
     if (infers != null && own.get("schema") == null && !NodeReader.read(infers, Boolean.class)) {
       throw new SegueException(
@@ -73,18 +58,14 @@ public final class CsvSourceDefinition extends FileSourceDefinition<CsvSourceDef
 
   @Override
   SplitPlanner plannerOf(Options options) {
-    CsvDialect dialect =
-        new CsvDialect(
-            options.header(),
-            options.separator(),
-            options.decimal(),
-            options.skipLines(),
-            options.encoding(),
-            options.nullValue(),
-            options.escapeFormulas());
     return new RecordSplitPlanner(
-        new CsvFormat(dialect, options.times().formats()),
-        List.of(name(), options.times(), dialect));
+        new CsvFormat(options.dialect(), options.times()),
+        List.of(name(), options.times(), options.dialect()));
+  }
+
+  @Override
+  public Map<String, String> parsingOptions(Options options) {
+    return options.times().toOptions();
   }
 
   @Override

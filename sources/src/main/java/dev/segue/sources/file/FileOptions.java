@@ -30,7 +30,9 @@ public record FileOptions(
             value =
                 "Whether to read a Delta, Iceberg or Hudi folder as plain files, dead ones included.",
             orElse = "false")
-        boolean ignoreTableLog) {
+        boolean ignoreTableLog,
+    @Property(value = "Whether `key=value` folders give columns.", orElse = "true", fixed = true)
+        boolean folderColumns) {
 
   /** What to do about a file whose unread records cannot be found any more. */
   public enum OnGap {

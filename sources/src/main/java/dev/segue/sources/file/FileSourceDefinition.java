@@ -70,7 +70,7 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
       throw new SegueException(
           "the files in `" + shown + "` have no columns. Declare them with `schema`.");
     }
-    return FolderColumns.addTo(stored, files);
+    return filesOf(options).folderColumns() ? FolderColumns.addTo(stored, files) : stored;
   }
 
   /** A file that is still being written is left out, or waited for if there is no other. */
@@ -111,7 +111,7 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
   @Override
   public Set<String> folderKeys(O options, ConnectorContext context) throws IOException {
     Set<String> keys = new HashSet<>();
-    if (filesOf(options).schema() != null) {
+    if (filesOf(options).schema() != null && filesOf(options).folderColumns()) {
       new Lister(filesOf(options), context)
           .list()
           .forEach(file -> keys.addAll(FolderColumns.valuesOf(file.name()).keySet()));

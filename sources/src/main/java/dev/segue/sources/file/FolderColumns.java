@@ -2,17 +2,18 @@ package dev.segue.sources.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.segue.formats.conversion.Conversions;
+import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.text.TimeParser;
 import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.text.Numbers;
-import dev.segue.spi.text.Timestamps;
 import dev.segue.spi.type.DataType;
-import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.type.Widening;
-import dev.segue.spi.vector.Values;
 import dev.segue.storage.PartitionNames;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,10 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** The columns that {@code key=value} folders give. */
 final class FolderColumns {
   private static final Pattern WHOLE = Pattern.compile("0|-?[1-9]\\d*");
-  private static final Pattern FRACTION = Pattern.compile("-?(0|[1-9]\\d*)\\.\\d+([eE][-+]?\\d+)?");
-  private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
-  private static final Pattern TIMESTAMP =
-      Pattern.compile("\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d.*");
+  private static final TimeParser TIMES = new TimeParser(TimeFormats.DEFAULT);
 
   private FolderColumns() {}
 
@@ -78,33 +76,7 @@ final class FolderColumns {
 
   /** The value that some text spells, as a vector's builder takes it, or null if it spells none. */
   static @Nullable Object parse(String text, DataType type) {
-    byte[] bytes = text.getBytes(UTF_8);
-    if (type instanceof DecimalType decimal) {
-      return Numbers.parseDecimal(text, decimal);
-    } else if (type.isIntegral()) {
-      boolean fits =
-          Numbers.isLong(bytes, 0, bytes.length) && Values.fits(type, Numbers.parseLong(text));
-      return fits ? Values.box(type, Numbers.parseLong(text)) : null;
-    } else if (type.isFloating()) {
-      return Numbers.isDouble(bytes, 0, bytes.length) ? (Object) Numbers.parseDouble(text) : null;
-    } else if (Values.isBytes(type)) {
-      return type == Primitive.STRING ? text : bytes;
-    } else if (type == Primitive.BOOLEAN) {
-      return boxed(type, Numbers.parseBoolean(text));
-    } else if (type == Primitive.TIMESTAMP_NTZ) {
-      return Timestamps.namesZone(bytes, 0, bytes.length)
-          ? null
-          : boxed(type, Timestamps.parseLocal(text));
-    } else if (type == Primitive.DATE) {
-      return boxed(type, Timestamps.parseDate(text));
-    }
-    return type == Primitive.TIMESTAMP && !Timestamps.isTimeAlone(bytes, 0, bytes.length)
-        ? boxed(type, Timestamps.parse(text))
-        : null;
-  }
-
-  private static @Nullable Object boxed(DataType type, long parsed) {
-    return parsed == Numbers.INVALID ? null : Values.box(type, parsed);
+    return Conversions.exists(Primitive.STRING, type) ? Conversions.convert(text, type) : null;
   }
 
   private static Map<String, Set<String>> distinctValues(List<ListedFile> files) {
@@ -143,18 +115,27 @@ final class FolderColumns {
         .orElse(Primitive.STRING);
   }
 
+  /**
+   * A fraction is a number only if it would be written back as it is, unlike the version {@code
+   * 1.10}.
+   */
   private static DataType typeOf(String value) {
-    DataType looks = Primitive.STRING;
+    byte[] bytes = value.getBytes(UTF_8);
+    double number = Numbers.parseDouble(value);
     if (WHOLE.matcher(value).matches()) {
-      looks = parse(value, Primitive.INT) == null ? Primitive.BIGINT : Primitive.INT;
-    } else if (FRACTION.matcher(value).matches()) {
-      looks = Primitive.DOUBLE;
-    } else if (DATE.matcher(value).matches()) {
-      looks = Primitive.DATE;
-    } else if (TIMESTAMP.matcher(value).matches()) {
-      looks = Primitive.TIMESTAMP;
+      return parse(value, Primitive.INT) != null
+          ? Primitive.INT
+          : Numbers.isLong(bytes, 0, bytes.length) ? Primitive.BIGINT : Primitive.STRING;
+    } else if (Double.isFinite(number)
+        && (value.equals(Numbers.formatDouble(number))
+            || value.equals(BigDecimal.valueOf(number).stripTrailingZeros().toPlainString()))) {
+      return Primitive.DOUBLE;
+    } else if (TIMES.suggestsDate(bytes, 0, bytes.length)) {
+      return Primitive.DATE;
     }
-    return parse(value, looks) == null ? Primitive.STRING : looks;
+    return value.contains(":") && TIMES.suggestsTimestamp(bytes, 0, bytes.length)
+        ? Primitive.TIMESTAMP
+        : Primitive.STRING;
   }
 
   /** A double would round a large whole number, so those two meet as text. */

@@ -1,10 +1,14 @@
 package dev.segue.sources.file;
 
+import dev.segue.spi.error.SegueException;
 import dev.segue.storage.StoragePaths;
+import java.nio.file.FileSystems;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /**
@@ -16,7 +20,7 @@ final class Glob {
 
   private final String folder;
   private final List<String> parts;
-  private final List<Pattern> patterns;
+  private final List<PathMatcher> patterns;
 
   private Glob(String folder, List<String> parts) {
     this.folder = folder;
@@ -66,7 +70,7 @@ final class Glob {
     for (int part = state.nextSetBit(0); part >= 0; part = state.nextSetBit(part + 1)) {
       if (parts.get(part).equals(ANY_FOLDERS)) {
         enter(next, part);
-      } else if (parts.get(part).equals(name) || patterns.get(part).matcher(name).matches()) {
+      } else if (parts.get(part).equals(name) || patterns.get(part).matches(pathOf(name))) {
         enter(next, part + 1);
       }
     }
@@ -85,48 +89,22 @@ final class Glob {
   }
 
   /** A part whose brackets do not pair up stands for itself. */
-  private static Pattern compile(String part) {
-    StringBuilder regex = new StringBuilder();
-    int choices = 0;
-    boolean inClass = false;
-    char previous = '/';
-    for (int at = 0; at < part.length(); at++) {
-      char next = part.charAt(at);
-      if (inClass) {
-        inClass = next != ']';
-        regex.append(
-            previous == '[' && (next == '!' || next == '^')
-                ? "^"
-                : next == '-' || next == ']' ? String.valueOf(next) : literal(next));
-      } else {
-        inClass = next == '[';
-        regex.append(outsideClass(next, previous, choices));
-        choices += next == '{' ? 1 : next == '}' && choices > 0 ? -1 : 0;
-      }
-      previous = next;
-    }
+  private static PathMatcher compile(String part) {
+    String glob = part.replace("\\", "\\\\").replace("[^", "[!").replaceAll("\\*+", "*");
     try {
-      return Pattern.compile(regex.toString(), Pattern.DOTALL);
+      return FileSystems.getDefault().getPathMatcher("glob:" + glob);
     } catch (PatternSyntaxException e) {
-      return Pattern.compile(part, Pattern.LITERAL);
+      return name -> name.toString().equals(part);
     }
   }
 
-  private static String outsideClass(char next, char previous, int openChoices) {
-    return switch (next) {
-      case '*' -> previous == '*' ? "" : ".*";
-      case '?' -> ".";
-      case '[' -> "[";
-      case '{' -> "(?:";
-      case ',' -> openChoices > 0 ? "|" : ",";
-      case '}' -> openChoices > 0 ? ")" : "\\}";
-      default -> literal(next);
-    };
-  }
-
-  private static String literal(char character) {
-    return character > 127 || Character.isLetterOrDigit(character)
-        ? String.valueOf(character)
-        : "\\" + character;
+  private static Path pathOf(String name) {
+    try {
+      return Path.of(name);
+    } catch (InvalidPathException e) {
+      throw new SegueException(
+          "a glob cannot match the name `" + name + "` in this locale. Run with `LC_ALL=C.UTF-8`.",
+          e);
+    }
   }
 }

@@ -3,19 +3,24 @@ package dev.segue.sources.file;
 import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.formats.json.DebeziumJsonFormat;
 import dev.segue.formats.json.JsonFormat;
+import dev.segue.formats.text.TextEncoding;
+import dev.segue.formats.text.TimeFormats;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.source.SourceChanges;
 import dev.segue.spi.source.SourceColumns;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code json} source. */
 public final class JsonSourceDefinition extends FileSourceDefinition<JsonSourceDefinition.Options> {
   /** Its options. */
   public record Options(
       @Property(value = "Which files to read.", shape = Property.Shape.INLINE) FileOptions files,
-      @Property(value = "How they spell times.", shape = Property.Shape.INLINE) TimeOptions times,
+      @Property(value = "How they spell times.", shape = Property.Shape.INLINE) TimeFormats times,
+      @Property(TextEncoding.OPTION) @Nullable String encoding,
       @Property(
               value = "`plain` for rows, or `debezium` for a table's change events.",
               orElse = "plain",
@@ -24,6 +29,7 @@ public final class JsonSourceDefinition extends FileSourceDefinition<JsonSourceD
       @Property(value = "The table's key, for `format: debezium`.", orElse = "[]", fixed = true)
           List<ColumnName> keys) {
     public Options {
+      TextEncoding.named(encoding);
       DebeziumRows.checkKeys(format == Format.DEBEZIUM, keys);
     }
   }
@@ -54,11 +60,18 @@ public final class JsonSourceDefinition extends FileSourceDefinition<JsonSourceD
     if (options.format() == Format.DEBEZIUM) {
       return new RecordSplitPlanner(
           new DebeziumJsonFormat(
-              options.keys().stream().map(ColumnName::name).toList(), options.times().formats()),
+              options.keys().stream().map(ColumnName::name).toList(),
+              options.times(),
+              options.encoding()),
           List.of(name(), options.times(), options.format()));
     }
     return new RecordSplitPlanner(
-        new JsonFormat(options.times().formats()), List.of(name(), options.times()));
+        new JsonFormat(options.times(), options.encoding()), List.of(name(), options.times()));
+  }
+
+  @Override
+  public Map<String, String> parsingOptions(Options options) {
+    return options.times().toOptions();
   }
 
   @Override

@@ -57,13 +57,24 @@ final class Lister {
   /** A file that was listed just now, to be read from its start. */
   SourceFile locate(ListedFile file) {
     String full = pathOf(file.name());
-    return new SourceFile(file, full, context.display(full), null, System.currentTimeMillis());
+    return new SourceFile(
+        file,
+        full,
+        context.display(full),
+        null,
+        System.currentTimeMillis(),
+        options.folderColumns());
   }
 
   SourceFile locate(TrackedFile entry) {
     String full = pathOf(entry.name());
     return new SourceFile(
-        entry.file(), full, context.display(full), entry.bookmark(), entry.sinceMillis());
+        entry.file(),
+        full,
+        context.display(full),
+        entry.bookmark(),
+        entry.sinceMillis(),
+        options.folderColumns());
   }
 
   /** Throws unless the path, or a glob's folder, exists. */

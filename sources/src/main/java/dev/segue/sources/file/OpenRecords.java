@@ -68,7 +68,7 @@ final class OpenRecords implements Closeable {
       OpenRecords records = open(now, mayGrow, seeks ? from : null);
       boolean resumed = false;
       try {
-        resumed = seeks ? records.reader.isBetweenRecords() : records.skipTo(from);
+        resumed = seeks ? records.standsAt(from) : records.skipTo(from);
         if (!resumed && mayGrow && records.records() < from.records()) {
           throw new UnfinishedFileException("`" + file.shown() + "` is being written anew.", null);
         }
@@ -121,7 +121,7 @@ final class OpenRecords implements Closeable {
                 input,
                 file.shown(),
                 at == null ? Cursor.START : requireNonNull(at.cursor()),
-                format.matchesOnlyByName() ? columns.storedAndUnused() : columns.stored());
+                columns.stored());
         return new OpenRecords(
             new ListedFile(version.name(), input.length(), version.modifiedMillis()),
             input,
@@ -153,6 +153,16 @@ final class OpenRecords implements Closeable {
   Bookmark bookmark() throws IOException {
     return new Bookmark(
         version, reader.cursor(), reader.fingerprint(checksumBefore), input.checksum());
+  }
+
+  /**
+   * Whether it was opened where a bookmark was made. Under another `encoding`, the same records end
+   * at another offset.
+   */
+  private boolean standsAt(Bookmark bookmark) throws IOException {
+    return records() == bookmark.records()
+        && (reader.cursor().offset() == bookmark.offset() || version.isSameVersion(bookmark.file()))
+        && reader.isBetweenRecords();
   }
 
   /** Passes over as many records as lie before a bookmark, and says whether they are the same. */

@@ -42,7 +42,7 @@ record ParquetSplit(ReadSpec spec, List<Range> ranges, long estimatedRows, Node 
     int next = 0;
     while (next < ranges.size()) {
       SourceFile file = ranges.get(next).file();
-      FileColumns columns = new FileColumns(file, spec, problems);
+      FileColumns columns = new FileColumns(file, spec, true, problems);
       try (InputFile input = worker.storage().open(file.path())) {
         if (file.current(worker.storage())
             .filter(now -> now.listed().isSameVersion(file.listed()))
@@ -74,14 +74,11 @@ record ParquetSplit(ReadSpec spec, List<Range> ranges, long estimatedRows, Node 
   /** Rows that might be malformed are read, so that a filter hides none of them. */
   private static boolean isPassedOver(
       Range range, ParquetFile footer, FileColumns columns, StatisticsFilter statisticsFilter) {
-    return columns.foldersFit()
-        && footer
-            .bounds(range.group(), columns.stored())
-            .filter(
-                bounds ->
-                    statisticsFilter.passesOver(
-                        columns.complete(bounds), range.toRow() - range.fromRow()))
-            .isPresent();
+    return footer
+        .bounds(range.group(), columns.stored())
+        .flatMap(bounds -> columns.completeBounds(bounds, footer.schema()))
+        .filter(bounds -> statisticsFilter.passesOver(bounds, range.toRow() - range.fromRow()))
+        .isPresent();
   }
 
   private static void reportUnknownColumns(

@@ -76,6 +76,11 @@ final class ParquetSplitPlanner implements SplitPlanner {
 
   private record ParquetScanner() implements Scanner {
     @Override
+    public boolean matchesByName() {
+      return true;
+    }
+
+    @Override
     public void scan(
         Storage storage, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
         throws IOException {

@@ -81,7 +81,7 @@ record RecordSplit(
       if (file.listed().length() == 0 && file.bookmark() == null) {
         return Outcome.unmoved(file, Stop.FINISHED);
       }
-      FileColumns columns = new FileColumns(file, spec, problems);
+      FileColumns columns = new FileColumns(file, spec, format.matchesByName(), problems);
       boolean mayGrow = spec.unfinishedFiles().mayGrow(file);
       OpenRecords records = kept(file);
       try {

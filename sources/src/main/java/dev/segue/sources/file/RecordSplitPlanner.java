@@ -1,6 +1,9 @@
 package dev.segue.sources.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.segue.formats.RecordFormat;
+import dev.segue.formats.text.Codec;
 import dev.segue.spi.option.NodeJson;
 import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.source.SourceColumns;
@@ -12,7 +15,6 @@ import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Scanner;
 
@@ -25,10 +27,6 @@ final class RecordSplitPlanner implements SplitPlanner {
   private static final SizeEstimate PLAIN_GUESS = new SizeEstimate(32, 1, 64);
 
   private static final SizeEstimate COMPRESSED_GUESS = new SizeEstimate(2, 1, 64);
-
-  /** How gzip, zstd, bzip2 and Avro start. */
-  private static final List<String> MAGIC_NUMBERS =
-      List.of("1f8b", "28b52ffd", "425a68", "4f626a01");
 
   /** A file is read by one thread, so a batch may pass its aim in rows to have this many splits. */
   private static final int SIDE_BY_SIDE = 8;
@@ -116,10 +114,7 @@ final class RecordSplitPlanner implements SplitPlanner {
   /** Whether a file's length says little of its content. Avro compresses within the file. */
   static boolean isCompressed(SourceFile file) {
     String name = file.listed().name();
-    return name.endsWith(".gz")
-        || name.endsWith(".zst")
-        || name.endsWith(".bz2")
-        || name.endsWith(".avro");
+    return !Codec.withoutSuffix(name).equals(name) || name.endsWith(".avro");
   }
 
   private SizeEstimate densityOf(SourceFile file) {
@@ -147,8 +142,9 @@ final class RecordSplitPlanner implements SplitPlanner {
 
   static boolean startsCompressed(Storage storage, SourceFile file) throws IOException {
     try (InputFile input = storage.open(file.path())) {
-      String start = HexFormat.of().formatHex(input.streamFrom(0).readNBytes(Integer.BYTES));
-      return MAGIC_NUMBERS.stream().anyMatch(start::startsWith);
+      byte[] head = input.streamFrom(0).readNBytes(Codec.HEAD_BYTES);
+      return Codec.of(file.path(), head, head.length) != null
+          || new String(head, UTF_8).startsWith("Obj\1");
     } catch (NoSuchFileException e) {
       // Ignore the failure: the split that reads the file reports it.
       return false;
@@ -156,6 +152,11 @@ final class RecordSplitPlanner implements SplitPlanner {
   }
 
   private record RecordScanner(RecordFormat format) implements Scanner {
+    @Override
+    public boolean matchesByName() {
+      return format.matchesByName();
+    }
+
     @Override
     public void scan(
         Storage storage, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)

@@ -4,6 +4,7 @@ import dev.segue.storage.Storage;
 import dev.segue.storage.StorageUnavailableException;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param shown its name in messages, in lanes and in {@code _file}
  * @param bookmark where it resumes, if some of it was read
  * @param seenMillis when this version was first seen
+ * @param folderColumns whether its folders give columns
  */
 record SourceFile(
-    ListedFile listed, String path, String shown, @Nullable Bookmark bookmark, long seenMillis)
+    ListedFile listed,
+    String path,
+    String shown,
+    @Nullable Bookmark bookmark,
+    long seenMillis,
+    boolean folderColumns)
     implements Serializable {
   /** The file as it now is, or empty if it is gone. */
   Optional<SourceFile> current(Storage storage) throws IOException {
@@ -27,11 +34,17 @@ record SourceFile(
             now ->
                 now.isSameVersion(listed)
                     ? this
-                    : new SourceFile(now, path, shown, bookmark, System.currentTimeMillis()));
+                    : new SourceFile(
+                        now, path, shown, bookmark, System.currentTimeMillis(), folderColumns));
   }
 
   SourceFile from(@Nullable Bookmark place) {
-    return new SourceFile(listed, path, shown, place, seenMillis);
+    return new SourceFile(listed, path, shown, place, seenMillis, folderColumns);
+  }
+
+  /** The values that its folders give, by key. */
+  Map<String, @Nullable String> folderValues() {
+    return folderColumns ? FolderColumns.valuesOf(listed.name()) : Map.of();
   }
 
   long recordsRead() {

@@ -48,8 +48,10 @@ interface SplitPlanner {
   Scanner scanner();
 
   /** Reads a file from its bookmark to its end. */
-  @FunctionalInterface
   interface Scanner extends Serializable {
+    /** Whether the files' columns are found by their names, and not by their order. */
+    boolean matchesByName();
+
     /**
      * Gives batches of at most some records. It reports a bad record before the batch that it falls
      * in.

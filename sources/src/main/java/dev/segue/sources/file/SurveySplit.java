@@ -76,7 +76,7 @@ record SurveySplit(SplitPlanner.Scanner scanner, ReadSpec spec, List<SourceFile>
     count.records = file.recordsRead();
     List<Long> ends = new ArrayList<>();
     try {
-      FileColumns columns = new FileColumns(file, spec, count);
+      FileColumns columns = new FileColumns(file, spec, scanner.matchesByName(), count);
       scanner.scan(
           storage,
           file,

@@ -60,8 +60,7 @@ record Surveyor(SplitPlanner planner, EventTime time, SourceContext context, lon
 
   private Optional<EventTimeFloors> fromStatistics(SourceFile file, String column)
       throws IOException {
-    if (FolderColumns.valuesOf(file.listed().name()).keySet().stream()
-        .anyMatch(column::equalsIgnoreCase)) {
+    if (file.folderValues().keySet().stream().anyMatch(column::equalsIgnoreCase)) {
       return Optional.empty();
     }
     try {

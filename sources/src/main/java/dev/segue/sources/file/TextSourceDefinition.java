@@ -1,6 +1,7 @@
 package dev.segue.sources.file;
 
 import dev.segue.formats.line.LineFormat;
+import dev.segue.formats.text.TextEncoding;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Property;
@@ -9,12 +10,18 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code text} source. */
 public final class TextSourceDefinition extends FileSourceDefinition<TextSourceDefinition.Options> {
   /** Its options. */
   public record Options(
-      @Property(value = "Which files to read.", shape = Property.Shape.INLINE) FileOptions files) {}
+      @Property(value = "Which files to read.", shape = Property.Shape.INLINE) FileOptions files,
+      @Property(TextEncoding.OPTION) @Nullable String encoding) {
+    public Options {
+      TextEncoding.named(encoding);
+    }
+  }
 
   @Override
   public String name() {
@@ -33,7 +40,7 @@ public final class TextSourceDefinition extends FileSourceDefinition<TextSourceD
 
   @Override
   SplitPlanner plannerOf(Options options) {
-    return new RecordSplitPlanner(new LineFormat(), List.of(name()));
+    return new RecordSplitPlanner(new LineFormat(options.encoding()), List.of(name()));
   }
 
   @Override
@@ -46,9 +53,9 @@ public final class TextSourceDefinition extends FileSourceDefinition<TextSourceD
   public SourceColumns columns(Options options, ConnectorContext context) throws IOException {
     StructType declared = options.files().schema();
     if (declared == null) {
-      return FolderColumns.addTo(
-          SourceColumns.of(LineFormat.COLUMNS),
-          new Lister(options.files(), context).listExisting());
+      SourceColumns stored = SourceColumns.of(LineFormat.COLUMNS);
+      List<ListedFile> files = new Lister(options.files(), context).listExisting();
+      return options.files().folderColumns() ? FolderColumns.addTo(stored, files) : stored;
     }
     if (declared.size() == 0 || declared.type(0) != Primitive.STRING) {
       throw new SegueException(

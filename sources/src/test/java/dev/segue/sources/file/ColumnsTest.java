@@ -46,7 +46,7 @@ class ColumnsTest {
 
   @Test
   void givesOnlyTheDeclaredFolderColumns() throws IOException {
-    run.write("in/year=2025/City=S%C3%A3o 100%/a.csv", "id,city\n1,elsewhere\n");
+    run.write("in/year=2025/City=S%C3%A3o 100%/a.csv", "id,city\n1,São 100%\n");
     run.write("in/z.csv", "id,city\n2,stored\n");
     run.start(new CsvSourceDefinition(), "'path': 'in', 'schema': 'city string, id int'");
     assertThat(run.rows())

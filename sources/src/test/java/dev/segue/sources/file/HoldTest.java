@@ -107,7 +107,7 @@ class HoldTest {
     run.keepsRejects = true;
     run.write(
         "in/a", "{\"ts\": \"x\"}\n{\"ts\": \"y\"}\n{\"ts\": 20}\n{\"ts\": 10}\n{\"ts\": 30}\n");
-    start("json", ", 'maxRowsPerTrigger': 2").batch();
+    start("json", ", 'maxRowsPerTrigger': 2, 'timestampUnit': 'seconds'").batch();
     assertThat(run.hold()).isEqualTo(notBefore(10, "a"));
   }
 

@@ -12,16 +12,31 @@ import java.util.Map;
  * @param fromFolders those that {@code key=value} folders give
  * @param unsupported why each stored column that the schema leaves out cannot be read
  * @param key the columns of a table's primary key, if the source found one
+ * @param inheritedOptions the parsing options that came with inherited columns
  */
 public record SourceColumns(
     StructType schema,
     List<String> fromFolders,
     Map<String, String> unsupported,
-    @Property(value = "", orElse = "[]") List<String> key)
+    @Property(value = "", orElse = "[]") List<String> key,
+    @Property(value = "", orElse = "{}") Map<String, String> inheritedOptions)
     implements Serializable {
+  public SourceColumns(
+      StructType schema,
+      List<String> fromFolders,
+      Map<String, String> unsupported,
+      List<String> key) {
+    this(schema, fromFolders, unsupported, key, Map.of());
+  }
+
   public SourceColumns(
       StructType schema, List<String> fromFolders, Map<String, String> unsupported) {
     this(schema, fromFolders, unsupported, List.of());
+  }
+
+  /** Columns that an earlier child gives, with its {@link SourceDefinition#parsingOptions}. */
+  public static SourceColumns inherited(StructType schema, Map<String, String> options) {
+    return new SourceColumns(schema, List.of(), Map.of(), List.of(), options);
   }
 
   public static SourceColumns of(StructType schema) {

@@ -6,6 +6,7 @@ import dev.segue.spi.option.Node;
 import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,14 @@ public interface SourceDefinition<O extends Record> extends ConnectorDefinition<
    */
   default Set<String> folderKeys(O options, ConnectorContext context) throws IOException {
     return Set.of();
+  }
+
+  /**
+   * The options that say how its text spells values, by their keys. A later child that inherits its
+   * columns takes those that it has a key for, and does not set itself.
+   */
+  default Map<String, String> parsingOptions(O options) {
+    return Map.of();
   }
 
   /**

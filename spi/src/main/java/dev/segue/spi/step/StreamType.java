@@ -41,6 +41,9 @@ public record StreamType(
     Aliases aliases)
     implements Serializable {
 
+  /** How the name ends of a column that copies a struct's field for a watermark. */
+  public static final String FIELD_TIME = " (event time)";
+
   /** A stream with no hidden columns and no watermark. */
   public static StreamType of(StructType schema) {
     return new StreamType(
@@ -61,8 +64,8 @@ public record StreamType(
   }
 
   /**
-   * Whether a watermark covers a value: one of the {@link #eventTimes}, or the {@code window_time}
-   * of one.
+   * Whether a watermark covers a value: one of the {@link #eventTimes}, the field that one copies,
+   * or the {@code window_time} of one.
    */
   public boolean isEventTime(Expression value) {
     Expression time =
@@ -71,8 +74,21 @@ public record StreamType(
                 && call.arguments().size() == 1
             ? call.arguments().get(0)
             : value;
-    return time instanceof Expression.ColumnReference column
+    return withFieldTime(time) instanceof Expression.ColumnReference column
         && eventTimes.contains(schema.find(column.name()));
+  }
+
+  /** The column that copies a struct's field for a watermark, or else the value itself. */
+  public Expression withFieldTime(Expression value) {
+    String path = FIELD_TIME;
+    Expression base = value;
+    while (base instanceof Expression.Member member) {
+      path = "." + member.name() + path;
+      base = member.base();
+    }
+    int copy =
+        base instanceof Expression.ColumnReference column ? schema.find(column.name() + path) : -1;
+    return copy < 0 ? value : new Expression.ColumnReference(schema.name(copy));
   }
 
   public StreamType withHidden(StructType columns) {

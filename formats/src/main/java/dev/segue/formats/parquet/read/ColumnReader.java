@@ -56,7 +56,7 @@ final class ColumnReader {
 
   private FieldReader plan(SchemaNode node, DataType wanted) {
     if (node instanceof SchemaNode.Leaf leaf && Conversions.exists(leaf.type(), wanted)) {
-      return open(leaf);
+      return open(leaf.toward(wanted));
     } else if (node instanceof SchemaNode.Struct struct && wanted instanceof StructType type) {
       return planStruct(struct, type);
     } else if (node instanceof SchemaNode.Repeated list && wanted instanceof ArrayType type) {

@@ -2,6 +2,8 @@ package dev.segue.connectors.kafka.source;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
 import dev.segue.formats.debezium.DebeziumRows;
+import dev.segue.formats.text.TextEncoding;
+import dev.segue.formats.text.TimeFormats;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Node;
@@ -36,6 +38,8 @@ public record KafkaOptions(
         List<ColumnName> keys,
     @Property("The columns to read. A later child inherits them; Avro has its own.")
         @Nullable StructType schema,
+    @Property(value = "How JSON spells times.", shape = Property.Shape.INLINE) TimeFormats times,
+    @Property(TextEncoding.OPTION) @Nullable String encoding,
     @Property("The schema file of bare Avro records.") @Nullable String avroSchema,
     @Property(
             value =
@@ -129,6 +133,11 @@ public record KafkaOptions(
     refuseIf(
         avroSchema != null && schemaRegistry != null,
         "give `avroSchema` or `schemaRegistry`, not both.");
+    refuseIf(
+        (format == Format.RAW || format == Format.AVRO)
+            && (encoding != null || !times.toOptions().isEmpty()),
+        "`encoding` and the options for times need `format: json` or `format: debezium`.");
+    TextEncoding.named(encoding);
     DebeziumRows.checkKeys(format == Format.DEBEZIUM, keys);
     KafkaConnection.refuseReserved(properties, RESERVED);
   }

@@ -21,6 +21,7 @@ import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -93,6 +94,11 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
       return SCHEMAS;
     }
     return Stream.of(CONNECTION, TOPICS, SCHEMAS).flatMap(Set::stream).collect(Collectors.toSet());
+  }
+
+  @Override
+  public Map<String, String> parsingOptions(KafkaOptions options) {
+    return options.times().toOptions();
   }
 
   @Override

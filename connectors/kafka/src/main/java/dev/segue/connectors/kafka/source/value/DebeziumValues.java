@@ -6,6 +6,7 @@ import dev.segue.connectors.kafka.source.KafkaOptions;
 import dev.segue.formats.avro.DebeziumAvro;
 import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.formats.json.DebeziumJson;
+import dev.segue.formats.text.TextEncoding;
 import dev.segue.formats.text.TimeFormats;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.connector.Resources;
@@ -13,6 +14,7 @@ import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.util.Base64;
 import java.util.List;
 import org.apache.kafka.common.header.Header;
@@ -24,14 +26,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param avro null for JSON
  */
-public record DebeziumValues(List<String> keys, @Nullable AvroValues avro) implements ValueFormat {
+public record DebeziumValues(
+    List<String> keys, @Nullable AvroValues avro, TimeFormats times, @Nullable String encoding)
+    implements ValueFormat {
   private static final String OLD_KEY = "__debezium.oldkey";
   private static final String NEW_KEY = "__debezium.newkey";
 
   static DebeziumValues of(KafkaOptions options, ConnectorContext context) throws IOException {
     return new DebeziumValues(
         options.keys().stream().map(ColumnName::name).toList(),
-        options.hasAvroSchema() ? AvroValues.of(options, context) : null);
+        options.hasAvroSchema() ? AvroValues.of(options, context) : null,
+        options.times(),
+        options.encoding());
   }
 
   @Override
@@ -44,8 +50,7 @@ public record DebeziumValues(List<String> keys, @Nullable AvroValues avro) imple
   @Override
   public RecordValueDecoder decoder(Projection columns, Resources resources) {
     return new Decoder(
-        new DebeziumRows(columns, keys, DebeziumRows.Order.PARTITIONED, TimeFormats.DEFAULT),
-        resources);
+        new DebeziumRows(columns, keys, DebeziumRows.Order.PARTITIONED, times), resources);
   }
 
   private final class Decoder implements RecordValueDecoder {
@@ -57,10 +62,13 @@ public record DebeziumValues(List<String> keys, @Nullable AvroValues avro) imple
 
     Decoder(DebeziumRows rows, Resources resources) {
       this.rows = rows;
+      Charset charset = TextEncoding.named(encoding);
+      TextEncoding.Parser text =
+          (bytes, start, length) -> json.decode(bytes, start, length, link, rows);
       DebeziumAvro records = new DebeziumAvro();
       events =
           avro == null
-              ? (bytes, start, length) -> json.decode(bytes, start, length, link, rows)
+              ? (bytes, start, length) -> TextEncoding.asUtf8(bytes, start, length, charset, text)
               : avro.unframing(
                   resources,
                   (schema, bytes, start, length) ->

@@ -1,9 +1,11 @@
 package dev.segue.connectors.kafka.source.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.connectors.kafka.source.KafkaOptions;
 import dev.segue.formats.json.JsonDecoder;
+import dev.segue.formats.text.TextEncoding;
 import dev.segue.formats.text.TimeFormats;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.connector.Resources;
@@ -11,6 +13,7 @@ import dev.segue.spi.source.Projection;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.io.Serializable;
+import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +23,7 @@ public sealed interface ValueFormat extends Serializable
   static ValueFormat of(KafkaOptions options, ConnectorContext context) throws IOException {
     return switch (options.format()) {
       case RAW -> new Raw();
-      case JSON -> new Json();
+      case JSON -> new Json(options.times(), options.encoding());
       case AVRO -> AvroValues.of(options, context);
       case DEBEZIUM -> DebeziumValues.of(options, context);
     };
@@ -41,14 +44,23 @@ public sealed interface ValueFormat extends Serializable
   }
 
   /** The value is one JSON object. */
-  record Json() implements ValueFormat {
+  record Json(TimeFormats times, @Nullable String encoding) implements ValueFormat {
     @Override
     public RecordValueDecoder decoder(Projection columns, Resources resources) {
-      JsonDecoder json = new JsonDecoder(columns, TimeFormats.DEFAULT);
+      JsonDecoder json = new JsonDecoder(columns, times);
+      Charset charset = TextEncoding.named(encoding);
       return new RecordValueDecoder() {
+        private int rowsBefore;
+
         @Override
-        public @Nullable String decode(byte[] bytes, int start, int length) {
-          return json.decode(bytes, start, length);
+        public @Nullable String decode(byte[] bytes, int start, int length) throws IOException {
+          rowsBefore = json.size();
+          return TextEncoding.asUtf8(bytes, start, length, charset, json::decode);
+        }
+
+        @Override
+        public int addedRows() {
+          return json.size() - rowsBefore;
         }
 
         @Override
@@ -58,7 +70,7 @@ public sealed interface ValueFormat extends Serializable
 
         @Override
         public String show(byte[] value) {
-          return new String(value, UTF_8);
+          return new String(value, requireNonNullElse(charset, UTF_8));
         }
 
         @Override
