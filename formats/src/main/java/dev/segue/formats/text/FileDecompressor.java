@@ -13,8 +13,8 @@ import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInputStream;
-import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
 import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.XZInputStream;
 import org.xerial.snappy.SnappyError;
 import org.xerial.snappy.SnappyInputStream;
 
@@ -88,7 +88,7 @@ final class FileDecompressor extends InputStream {
       case GZIP -> new GZIPInputStream(source, BUFFER_BYTES);
       case ZSTD -> new ZstdInputStreamNoFinalizer(source);
       case BZIP2 -> new BZip2CompressorInputStream(buffered, true);
-      case XZ -> new XZCompressorInputStream(buffered, true, MOST_XZ_KIB);
+      case XZ -> new XZInputStream(buffered, MOST_XZ_KIB);
       case DEFLATE -> new ZlibMembers(buffered);
       case LZ4 -> new FramedLZ4CompressorInputStream(buffered, true);
       case SNAPPY -> new FramedSnappyCompressorInputStream(buffered);
