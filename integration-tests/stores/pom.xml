@@ -62,6 +62,18 @@
       <version>${hadoop.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-minikdc</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-reload4j</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -69,6 +81,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Hadoop keeps one login for a JVM, and one cluster here needs Kerberos. -->
+          <reuseForks>false</reuseForks>
           <!-- The AWS client must never look beyond the server that a test has started. -->
           <systemPropertyVariables>
             <aws.disableEc2Metadata>true</aws.disableEc2Metadata>

@@ -68,6 +68,9 @@ public interface Storage extends Closeable {
    */
   Optional<Closeable> tryLock(String path) throws IOException;
 
+  /** Throws if this process could not write safely below a path. It writes nothing. */
+  default void requireWritable(String path) throws IOException {}
+
   /** Reads a whole small file. */
   default byte[] readAll(String path) throws IOException {
     try (InputFile file = open(path)) {

@@ -80,6 +80,11 @@ public final class Stores implements Storage {
   }
 
   @Override
+  public void requireWritable(String path) throws IOException {
+    storeOf(path).requireWritable(path);
+  }
+
+  @Override
   public synchronized void close() throws IOException {
     for (Storage remote : remoteByRoot.values()) {
       remote.close();

@@ -91,6 +91,7 @@ public final class JobCheck {
     }
     FollowerCheck.check(written, sources, job.params().keySet());
     refuseOverlaps(sinks.folders());
+    sinks.folders().keySet().forEach(this::requireWritable);
     List<String> notices = new ArrayList<>(outputs.notices());
     notices.addAll(PlanWarnings.ofEveryRun(plan));
     List<OutputRecord> moved = sinks.check(record, outputs.records(), notices::add);
@@ -173,6 +174,14 @@ public final class JobCheck {
           kept == null ? null : kept.historyEnd());
     } catch (IOException | SegueException e) {
       throw Failures.explain(e).within(scan.label()).at(scan.options().properties().location());
+    }
+  }
+
+  private void requireWritable(String folder) {
+    try {
+      planner.storage().requireWritable(folder);
+    } catch (IOException e) {
+      throw Failures.explain(e);
     }
   }
 

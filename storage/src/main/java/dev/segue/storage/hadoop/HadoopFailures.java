@@ -1,5 +1,6 @@
 package dev.segue.storage.hadoop;
 
+import dev.segue.storage.Storage;
 import dev.segue.storage.StorageUnavailableException;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
@@ -51,7 +52,18 @@ final class HadoopFailures {
     }
     return plain instanceof EOFException end
         ? end
-        : new IOException(path + ": " + firstLine(plain), plain);
+        : new IOException(
+            path + ": " + firstLine(plain) + Kerberos.adviceOn(String.valueOf(plain.getMessage())),
+            plain);
+  }
+
+  /**
+   * Whether S3 answered 409, since another request on the same object was under way. S3A takes that
+   * for a bad request.
+   */
+  static boolean isConflict(Throwable failure) {
+    return failure.getClass().getSimpleName().equals("AWSBadRequestException")
+        && String.valueOf(failure.getMessage()).contains("Status Code: 409");
   }
 
   private static boolean mayPass(Throwable cause) {
@@ -59,6 +71,7 @@ final class HadoopFailures {
     return cause instanceof SocketException
         || cause instanceof SocketTimeoutException
         || cause instanceof UnknownHostException
+        || isConflict(cause)
         || PASSING.contains(cause.getClass().getSimpleName())
         // The HDFS client has no exception classes for these failures, so match their messages.
         || message.startsWith("End of File Exception between")

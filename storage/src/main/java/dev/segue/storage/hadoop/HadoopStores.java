@@ -71,9 +71,12 @@ public final class HadoopStores {
   private static FileSystem fileSystem(String root, Map<String, String> properties)
       throws IOException {
     try {
+      Configuration configuration = configuration(properties, System.getenv("HADOOP_CONF_DIR"));
+      if (root.startsWith("hdfs:")) {
+        Kerberos.logIn(configuration);
+      }
       // A cached instance would keep the properties of whichever query came first.
-      return FileSystem.newInstance(
-          URI.create(root), configuration(properties, System.getenv("HADOOP_CONF_DIR")));
+      return FileSystem.newInstance(URI.create(root), configuration);
     } catch (IOException | RuntimeException e) {
       throw HadoopFailures.translate(root, root, e);
     }
