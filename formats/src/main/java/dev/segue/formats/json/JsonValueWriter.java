@@ -59,7 +59,7 @@ public final class JsonValueWriter {
     }
   }
 
-  private static List<DataType> partsOf(DataType type) {
+  static List<DataType> partsOf(DataType type) {
     if (type instanceof StructType struct) {
       return struct.fields().stream().map(Field::type).toList();
     }

@@ -4,7 +4,9 @@ import dev.segue.expressions.function.CallOptions;
 import dev.segue.expressions.function.CallSite;
 import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.expressions.kernel.KernelNode;
+import dev.segue.formats.json.ExactJsonReader;
 import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.text.DatePatterns;
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.MapType;
@@ -12,6 +14,7 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** {@code from_json}: its schema and options. */
 final class JsonParsing {
@@ -19,8 +22,14 @@ final class JsonParsing {
   private final JsonValues values;
   private final boolean failFast;
 
-  private JsonParsing(CallOptions options) {
-    values = new JsonValues(options.pattern("timestampFormat"), options.pattern("dateFormat"));
+  /** Takes the ordinary values, in a fraction of the time. It knows no patterns of times. */
+  private final @Nullable ExactJsonReader exact;
+
+  private JsonParsing(DataType type, CallOptions options) {
+    DatePatterns timestamps = options.pattern("timestampFormat");
+    DatePatterns dates = options.pattern("dateFormat");
+    values = new JsonValues(timestamps, dates);
+    exact = timestamps == null && dates == null ? new ExactJsonReader(type) : null;
     failFast = options.failsFast("permissive");
   }
 
@@ -33,7 +42,8 @@ final class JsonParsing {
     }
     return call.partial(
         type,
-        new JsonParsing(new CallOptions(call, 2, "timestampFormat", "dateFormat", "mode"))::parse,
+        new JsonParsing(type, new CallOptions(call, 2, "timestampFormat", "dateFormat", "mode"))
+            ::parse,
         call.argument(0, Primitive.STRING));
   }
 
@@ -51,11 +61,11 @@ final class JsonParsing {
     for (int row = 0; row < rows.size(); row++) {
       if (rows.isNull(row)) {
         results.appendNull();
-        continue;
-      }
-      String problem = values.append(rows.bytes(0), row, results);
-      if (problem != null && failFast) {
-        rows.fail(row, problem);
+      } else if (exact == null || !exact.append(rows.bytes(0), row, results)) {
+        String problem = values.append(rows.bytes(0), row, results);
+        if (problem != null && failFast) {
+          rows.fail(row, problem);
+        }
       }
     }
     return results.build();
