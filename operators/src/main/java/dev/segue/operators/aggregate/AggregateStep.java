@@ -1,5 +1,19 @@
 package dev.segue.operators.aggregate;
 
+import dev.segue.operators.aggregate.group.GroupKeys;
+import dev.segue.operators.aggregate.group.Grouping;
+import dev.segue.operators.aggregate.group.Measures;
+import dev.segue.operators.aggregate.group.ValueLayout;
+import dev.segue.operators.aggregate.merge.GroupOperator;
+import dev.segue.operators.aggregate.merge.ResultRows;
+import dev.segue.operators.aggregate.merge.SessionOperator;
+import dev.segue.operators.aggregate.merge.StateConversion;
+import dev.segue.operators.aggregate.partial.AggregateCombiner;
+import dev.segue.operators.aggregate.retraction.RetractableMeasures;
+import dev.segue.operators.aggregate.retraction.RetractionCombiner;
+import dev.segue.operators.aggregate.retraction.RetractionOperator;
+import dev.segue.operators.aggregate.retraction.TallyResults;
+import dev.segue.operators.window.FixedWindows;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Property;

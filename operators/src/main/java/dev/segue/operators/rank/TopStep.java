@@ -1,8 +1,8 @@
 package dev.segue.operators.rank;
 
 import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.operators.aggregate.AssignWindowsStep;
 import dev.segue.operators.ordering.SortOrder;
+import dev.segue.operators.window.AssignWindowsStep;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;

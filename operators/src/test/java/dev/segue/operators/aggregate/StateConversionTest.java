@@ -7,6 +7,7 @@ import static dev.segue.spi.sink.OutputMode.UPDATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.operators.StepHarness;
+import dev.segue.operators.aggregate.group.ValueLayout;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.step.StatePlan;
 import java.time.Duration;

@@ -1,5 +1,8 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.merge;
 
+import dev.segue.operators.aggregate.group.AccumulatorPool;
+import dev.segue.operators.aggregate.group.GroupKeys;
+import dev.segue.operators.aggregate.group.Measures;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
@@ -19,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * each as a start, an end, and accumulators with their length. The entry expires with its first
  * session, and the others are then put back.
  */
-final class SessionOperator extends AggregateOperator {
+public final class SessionOperator extends AggregateOperator {
   private final OutputMode mode;
   private final AccumulatorPool pool;
   private final KeyTable touched = new KeyTable(16);
@@ -39,7 +42,7 @@ final class SessionOperator extends AggregateOperator {
   private final ByteReader keyView = new ByteReader(key.array());
   private final ByteReader valueView = new ByteReader(value.array());
 
-  SessionOperator(
+  public SessionOperator(
       Measures measures, OutputMode mode, ResultRows output, @Nullable StateConversion conversion) {
     super(output, conversion);
     this.mode = mode;

@@ -1,4 +1,4 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.window;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.spi.error.SegueException;

@@ -1,5 +1,8 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.retraction;
 
+import dev.segue.operators.aggregate.group.AccumulatorPool;
+import dev.segue.operators.aggregate.group.GroupKeys;
+import dev.segue.operators.aggregate.group.Grouping;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyTable;
@@ -17,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Merges netted groups into the state, and gives a put for each that changed and a delete for each
  * that emptied. A group's value is its number of rows, its tallies' results and its accumulators.
  */
-final class RetractionOperator extends Operator {
+public final class RetractionOperator extends Operator {
   private final Grouping grouping;
 
   private final TallyResults tallies;
@@ -37,7 +40,7 @@ final class RetractionOperator extends Operator {
   private final ByteWriter value = new ByteWriter(64);
   private final ByteReader view = new ByteReader(value.array());
 
-  RetractionOperator(Grouping grouping, RetractableMeasures measures) {
+  public RetractionOperator(Grouping grouping, RetractableMeasures measures) {
     this.grouping = grouping;
 
     tallies = new TallyResults(measures.tallies());

@@ -1,4 +1,4 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.group;
 
 import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.accumulator.AggregateFunction;
@@ -22,7 +22,7 @@ import java.util.Optional;
  * state entry of its own, and the group keeps only their number, so a batch never reads or writes
  * the whole set. Sessions keep their sets whole, since they merge.
  */
-final class Measures {
+public final class Measures {
   private final Grouping grouping;
   private final List<Field> fields = new ArrayList<>();
   private final List<Expression> reads = new ArrayList<>();
@@ -30,7 +30,7 @@ final class Measures {
   private final Aggregation aggregation;
   private final ValueLayout layout;
 
-  Measures(Map<String, Expression> compute, Grouping grouping, StepContext context) {
+  public Measures(Map<String, Expression> compute, Grouping grouping, StepContext context) {
     this.grouping = grouping;
     List<Expression> outputs = compute.values().stream().map(this::rewrite).toList();
     StructType known =
@@ -60,16 +60,16 @@ final class Measures {
   }
 
   /** The computed columns. */
-  List<Field> fields() {
+  public List<Field> fields() {
     return fields;
   }
 
   /** The aggregate calls, which read the input. */
-  List<Expression> reads() {
+  public List<Expression> reads() {
     return reads;
   }
 
-  List<Expression.Call> distinctCounts() {
+  public List<Expression.Call> distinctCounts() {
     return distinctCounts;
   }
 
@@ -77,11 +77,11 @@ final class Measures {
    * Accumulators for the other aggregates. They finish from the keys followed by the distinct
    * counts.
    */
-  Accumulators newAccumulators() {
+  public Accumulators newAccumulators() {
     return aggregation.newAccumulators();
   }
 
-  ValueLayout layout() {
+  public ValueLayout layout() {
     return layout;
   }
 
@@ -99,7 +99,8 @@ final class Measures {
     return compile(List.of(call), StructType.EMPTY, context).layout();
   }
 
-  static Aggregation compile(List<Expression> outputs, StructType known, StepContext context) {
+  public static Aggregation compile(
+      List<Expression> outputs, StructType known, StepContext context) {
     return Aggregation.compile(
         outputs, context.input().schema(), context.input().hidden(), known, context.environment());
   }

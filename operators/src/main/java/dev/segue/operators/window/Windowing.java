@@ -1,4 +1,4 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.window;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.spi.error.SegueException;
@@ -11,7 +11,7 @@ import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 
 /** How rows fall into windows of time. */
-sealed interface Windowing permits FixedWindows, SessionWindows {
+public sealed interface Windowing permits FixedWindows, SessionWindows {
 
   /** Finds rows' windows, for one thread. */
   @FunctionalInterface

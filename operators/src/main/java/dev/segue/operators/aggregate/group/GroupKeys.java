@@ -1,4 +1,4 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.group;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
@@ -17,19 +17,19 @@ import dev.segue.spi.vector.ValueCodec;
  * other keys as {@link ValueCodec} writes them. The key of a value that a distinct count has seen
  * is that count's number from one, the group's key with its length, and the value.
  */
-final class GroupKeys {
-  static final String TABLE = "groups";
+public final class GroupKeys {
+  public static final String TABLE = "groups";
 
   /** Where the other keys start in the key of a group with a window. */
-  static final int WINDOW_END = 1 + 2 * Long.BYTES;
+  public static final int WINDOW_END = 1 + 2 * Long.BYTES;
 
   private GroupKeys() {}
 
-  static void begin(ByteWriter key) {
+  public static void begin(ByteWriter key) {
     key.writeByte(0);
   }
 
-  static void beginWindow(ByteWriter key, long start, long end) {
+  public static void beginWindow(ByteWriter key, long start, long end) {
     begin(key);
     key.writeSortable(start);
     key.writeSortable(end);
@@ -40,7 +40,7 @@ final class GroupKeys {
    *
    * @param value its count's number from zero, its group's number, and the value
    */
-  static int writeValueKey(ByteReader value, KeyTable groups, ByteWriter key) {
+  public static int writeValueKey(ByteReader value, KeyTable groups, ByteWriter key) {
     key.resize(0);
     key.writeVarLong(value.readVarInt() + 1L);
     int group = value.readVarInt();
@@ -49,12 +49,12 @@ final class GroupKeys {
     return group;
   }
 
-  static boolean isGroup(byte[] key, int start) {
+  public static boolean isGroup(byte[] key, int start) {
     return key[start] == 0;
   }
 
   /** The expiry that the group with a key was stored with. It leaves the reader where it is. */
-  static long expiryOf(ByteReader key, Grouping grouping) {
+  public static long expiryOf(ByteReader key, Grouping grouping) {
     if (!grouping.closes()) {
       return KeyValueStore.NEVER;
     }
@@ -69,14 +69,14 @@ final class GroupKeys {
    * The expiry of a group with an event time. If that is null, only the query's finish closes the
    * group.
    */
-  static long expiryAt(LongVector times, int row) {
+  public static long expiryAt(LongVector times, int row) {
     return times.isNull(row)
         ? KeyValueStore.FINISH
         : Math.min(KeyValueStore.FINISH, times.values()[row]);
   }
 
   /** Reads a group's key as a row of the grouping's keys. */
-  static void read(ByteReader key, Grouping grouping, StructBuilder keys) {
+  public static void read(ByteReader key, Grouping grouping, StructBuilder keys) {
     key.skip(1);
     if (grouping.windowKey() != Grouping.NONE) {
       StructBuilder window = (StructBuilder) keys.field(grouping.windowKey());

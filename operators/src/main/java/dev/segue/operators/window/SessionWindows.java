@@ -1,4 +1,4 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.window;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.spi.error.SegueException;
@@ -24,7 +24,8 @@ import java.util.Map;
  *     positive is in no session
  * @param gapLayout the gap in one spelling
  */
-record SessionWindows(Expression time, Expression gap, String gapLayout) implements Windowing {
+public record SessionWindows(Expression time, Expression gap, String gapLayout)
+    implements Windowing {
   static SessionWindows of(List<Expression> arguments, ExpressionCompiler compiler) {
     if (arguments.size() != 2) {
       throw new SegueException("write it as `session_window(time, gap)`");

@@ -1,4 +1,4 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.window;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.spi.error.SegueException;
@@ -13,7 +13,8 @@ import java.util.List;
  * Windows of one size that start a slide apart. They tumble if the two are equal. All lengths are
  * in microseconds.
  */
-record FixedWindows(Expression time, long size, long slide, long offset) implements Windowing {
+public record FixedWindows(Expression time, long size, long slide, long offset)
+    implements Windowing {
   private static final long MOST_WINDOWS_A_ROW = 100_000;
 
   static FixedWindows of(List<Expression> arguments, ExpressionCompiler compiler) {

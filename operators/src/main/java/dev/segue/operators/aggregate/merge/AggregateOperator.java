@@ -1,5 +1,6 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.merge;
 
+import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
 import java.io.IOException;

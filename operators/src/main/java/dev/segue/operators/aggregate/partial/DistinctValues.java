@@ -1,6 +1,8 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.partial;
 
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.operators.aggregate.group.CallArguments;
+import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;

@@ -1,7 +1,10 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.retraction;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.aggregate.Accumulators;
+import dev.segue.operators.aggregate.group.GroupKeys;
+import dev.segue.operators.aggregate.group.Grouping;
+import dev.segue.operators.window.Windowing;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * tallied value's follows its group's: its key, the change in its number of rows, and the value if
  * it may become a result. All but the numbers have their lengths.
  */
-final class RetractionCombiner implements Combiner, Windowing.Placements {
+public final class RetractionCombiner implements Combiner, Windowing.Placements {
   private static final int MOST_ENTRIES = 1 << 15;
   private static final int MOST_KEY_BYTES = 4 << 20;
 
@@ -50,7 +53,7 @@ final class RetractionCombiner implements Combiner, Windowing.Placements {
   private int[] placedGroups = {};
   private int placedCount;
 
-  RetractionCombiner(
+  public RetractionCombiner(
       Grouping grouping, RetractableMeasures measures, StepContext context, Outbox outbox) {
     ExpressionCompiler compiler = ExpressionCompiler.over(context);
 

@@ -1,7 +1,10 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.partial;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.aggregate.Accumulators;
+import dev.segue.operators.aggregate.group.GroupKeys;
+import dev.segue.operators.aggregate.group.Grouping;
+import dev.segue.operators.aggregate.group.Measures;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;

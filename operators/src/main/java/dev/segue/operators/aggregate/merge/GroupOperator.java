@@ -1,5 +1,8 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.merge;
 
+import dev.segue.operators.aggregate.group.AccumulatorPool;
+import dev.segue.operators.aggregate.group.GroupKeys;
+import dev.segue.operators.aggregate.group.Measures;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Merges partial groups into the state. A group's value is its distinct counts, then its
  * accumulators, and it expires when the watermark closes it.
  */
-final class GroupOperator extends AggregateOperator {
+public final class GroupOperator extends AggregateOperator {
   private final OutputMode mode;
   private final AccumulatorPool pool;
   private final int countsAGroup;
@@ -37,7 +40,7 @@ final class GroupOperator extends AggregateOperator {
   private final ByteWriter value = new ByteWriter(64);
   private final ByteReader view = new ByteReader(value.array());
 
-  GroupOperator(
+  public GroupOperator(
       Measures measures, OutputMode mode, ResultRows output, @Nullable StateConversion conversion) {
     super(output, conversion);
     this.mode = mode;

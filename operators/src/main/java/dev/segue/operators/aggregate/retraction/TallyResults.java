@@ -1,4 +1,4 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.retraction;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A distinct count's bytes are the count. The others' are the first entry's key after its group,
  * and its value, each with its length. Both are empty if there is no entry.
  */
-final class TallyResults {
-  static final String TABLE = "values";
+public final class TallyResults {
+  public static final String TABLE = "values";
 
   /**
    * A slot's cells: a count, or where its key and value are in {@link #bytes}, and whether they

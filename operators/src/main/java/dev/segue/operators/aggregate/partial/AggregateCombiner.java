@@ -1,6 +1,10 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.partial;
 
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.operators.aggregate.group.GroupKeys;
+import dev.segue.operators.aggregate.group.Grouping;
+import dev.segue.operators.aggregate.group.Measures;
+import dev.segue.operators.window.Windowing;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Kernel;
 import dev.segue.spi.state.KeyValueStore;
@@ -21,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Places rows in their windows, sets aside those that are late or have none, and aggregates the
  * rest.
  */
-final class AggregateCombiner implements Combiner, Windowing.Placements {
+public final class AggregateCombiner implements Combiner, Windowing.Placements {
   private final Grouping grouping;
   private final StructType input;
   private final long lateThrough;
@@ -48,7 +52,8 @@ final class AggregateCombiner implements Combiner, Windowing.Placements {
   private long[] expiries = {};
   private int placedCount;
 
-  AggregateCombiner(Grouping grouping, Measures measures, StepContext context, Outbox outbox) {
+  public AggregateCombiner(
+      Grouping grouping, Measures measures, StepContext context, Outbox outbox) {
     ExpressionCompiler compiler = ExpressionCompiler.over(context);
     this.grouping = grouping;
     this.input = context.input().schema();

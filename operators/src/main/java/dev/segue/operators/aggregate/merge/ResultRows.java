@@ -1,6 +1,10 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.merge;
 
 import dev.segue.expressions.aggregate.Accumulators;
+import dev.segue.operators.aggregate.group.GroupKeys;
+import dev.segue.operators.aggregate.group.GroupResults;
+import dev.segue.operators.aggregate.group.Grouping;
+import dev.segue.operators.aggregate.group.Measures;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.type.Primitive;
@@ -17,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Turns groups' keys and values into rows. Each key group's are sorted, so that their order owes
  * nothing to the store, the threads or a restart.
  */
-final class ResultRows {
+public final class ResultRows {
   private final Grouping grouping;
   private final Measures measures;
 
@@ -26,7 +30,7 @@ final class ResultRows {
   private final ByteReader value = new ByteReader(new byte[0]);
   private @Nullable Rows rows;
 
-  ResultRows(Grouping grouping, Measures measures) {
+  public ResultRows(Grouping grouping, Measures measures) {
     this.grouping = grouping;
     this.measures = measures;
   }

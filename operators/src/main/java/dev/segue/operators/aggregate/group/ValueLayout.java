@@ -1,4 +1,4 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.group;
 
 import dev.segue.expressions.aggregate.StoredAggregate;
 import dev.segue.spi.state.StateLayout;
@@ -14,11 +14,11 @@ import java.util.stream.IntStream;
  * remains, a value ends with the generation in which its group was opened, and the group has no
  * result for later aggregates.
  */
-record ValueLayout(List<Part> parts) {
+public record ValueLayout(List<Part> parts) {
   private static final Pattern ADDED = Pattern.compile(" \\(added in change (\\d+)\\)\\z");
 
   /** An aggregate's layout, and the generation that added it. The first is 0. */
-  record Part(String aggregate, int generation) {
+  public record Part(String aggregate, int generation) {
     static Part parse(String text) {
       Matcher added = ADDED.matcher(text);
       return added.find()
@@ -26,22 +26,22 @@ record ValueLayout(List<Part> parts) {
           : new Part(text, 0);
     }
 
-    String spell() {
+    public String spell() {
       return generation == 0 ? aggregate : aggregate + " (added in change " + generation + ")";
     }
   }
 
   /** The layout of a step that has no state yet. */
-  static ValueLayout first(List<String> aggregates) {
+  public static ValueLayout first(List<String> aggregates) {
     return new ValueLayout(aggregates.stream().map(aggregate -> new Part(aggregate, 0)).toList());
   }
 
-  static ValueLayout of(StateLayout stored) {
+  public static ValueLayout of(StateLayout stored) {
     return new ValueLayout(stored.parts().stream().map(Part::parse).toList());
   }
 
   /** The layout that a job with other aggregates has after this one. */
-  ValueLayout changedTo(List<String> aggregates) {
+  public ValueLayout changedTo(List<String> aggregates) {
     return new ValueLayout(
         aggregates.stream()
             .map(aggregate -> new Part(aggregate, generationOf(aggregate)))
@@ -49,7 +49,7 @@ record ValueLayout(List<Part> parts) {
   }
 
   /** The generation of the groups that are opened now. */
-  int generation() {
+  public int generation() {
     return parts.stream().mapToInt(Part::generation).max().orElse(0);
   }
 
@@ -63,7 +63,7 @@ record ValueLayout(List<Part> parts) {
    * Where an aggregate stands. Two spellings of one call have one layout, so there may be several
    * places.
    */
-  List<Integer> placesOf(String aggregate) {
+  public List<Integer> placesOf(String aggregate) {
     return IntStream.range(0, parts.size())
         .filter(place -> StateLayout.sameText(parts.get(place).aggregate(), aggregate))
         .boxed()
@@ -71,7 +71,7 @@ record ValueLayout(List<Part> parts) {
   }
 
   /** Whether a call that a later layout has too would store other types there. */
-  boolean changesTypeIn(ValueLayout later) {
+  public boolean changesTypeIn(ValueLayout later) {
     return later.parts.stream()
         .filter(part -> placesOf(part.aggregate()).isEmpty())
         .anyMatch(
@@ -80,7 +80,7 @@ record ValueLayout(List<Part> parts) {
   }
 
   /** The parts as the checkpoint keeps them. */
-  List<String> spell() {
+  public List<String> spell() {
     return parts.stream().map(Part::spell).toList();
   }
 

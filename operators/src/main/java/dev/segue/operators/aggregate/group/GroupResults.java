@@ -1,4 +1,4 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.group;
 
 import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.spi.error.SegueException;
@@ -20,13 +20,13 @@ import java.util.List;
  * @param known for each group, what its accumulators finish from, starting with its keys
  * @param failed hears of the groups that were set aside
  */
-record GroupResults(
+public record GroupResults(
     Accumulators accumulators,
     Batch known,
     StructType keys,
     OperatorContext context,
     BatchConsumer failed) {
-  static void emit(
+  public static void emit(
       Accumulators accumulators,
       Batch known,
       StructType keys,

@@ -1,9 +1,11 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.retraction;
 
 import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.accumulator.AggregateFunction;
 import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.expressions.aggregate.Aggregation;
+import dev.segue.operators.aggregate.group.Grouping;
+import dev.segue.operators.aggregate.group.Measures;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * subtraction. A distinct count, a least and a greatest value cannot, so each <em>tallies</em> its
  * values: it has a state entry for each, with the number of rows that have it.
  */
-final class RetractableMeasures {
+public final class RetractableMeasures {
   private final Grouping grouping;
   private final StepContext context;
   private final List<Field> fields = new ArrayList<>();
@@ -50,7 +52,8 @@ final class RetractableMeasures {
     }
   }
 
-  RetractableMeasures(Map<String, Expression> compute, Grouping grouping, StepContext context) {
+  public RetractableMeasures(
+      Map<String, Expression> compute, Grouping grouping, StepContext context) {
     this.grouping = grouping;
     this.context = context;
     List<Expression> outputs = compute.values().stream().map(this::rewrite).toList();
@@ -63,12 +66,12 @@ final class RetractableMeasures {
   }
 
   /** The computed columns. */
-  List<Field> fields() {
+  public List<Field> fields() {
     return fields;
   }
 
   /** The aggregate calls, which read the input. */
-  List<Expression> reads() {
+  public List<Expression> reads() {
     return reads;
   }
 
@@ -89,7 +92,7 @@ final class RetractableMeasures {
   }
 
   /** The calls, which may not change while rows that they have added may be taken back. */
-  String layout() {
+  public String layout() {
     return "over changes [" + String.join("; ", layouts) + "]";
   }
 

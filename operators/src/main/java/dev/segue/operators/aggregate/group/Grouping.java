@@ -1,10 +1,12 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.group;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.NamedExpression;
 import dev.segue.expressions.kernel.Comparators;
+import dev.segue.operators.window.SessionWindows;
+import dev.segue.operators.window.Windowing;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param windowKey the window's position among the keys, or {@link #NONE}
  * @param closingKey the position of the key whose time the watermark closes, or {@link #NONE}
  */
-record Grouping(
+public record Grouping(
     StructType keys,
     List<Expression> expressions,
     @Nullable Windowing windowing,
@@ -37,7 +39,7 @@ record Grouping(
     int closingKey) {
   static final int NONE = -1;
 
-  static Grouping of(List<Expression> groupBy, StepContext context) {
+  public static Grouping of(List<Expression> groupBy, StepContext context) {
     ExpressionCompiler compiler = ExpressionCompiler.over(context);
     List<Field> keys = new ArrayList<>();
     List<Expression> expressions = new ArrayList<>();
@@ -81,20 +83,20 @@ record Grouping(
   }
 
   /** Whether the watermark closes groups, and so makes rows late. */
-  boolean closes() {
+  public boolean closes() {
     return closingKey != NONE;
   }
 
-  boolean closesByWindow() {
+  public boolean closesByWindow() {
     return closes() && closingKey == windowKey;
   }
 
-  boolean hasSessions() {
+  public boolean hasSessions() {
     return windowing instanceof SessionWindows;
   }
 
   /** The key column that holds an expression, if it repeats one of {@code groupBy}. */
-  Optional<Expression> asKey(Expression expression) {
+  public Optional<Expression> asKey(Expression expression) {
     int key = expressions.indexOf(expression);
     return key < 0 || expression instanceof Expression.Literal
         ? Optional.empty()
@@ -102,7 +104,7 @@ record Grouping(
   }
 
   /** The keys other than the window. */
-  List<Expression> plainKeys() {
+  public List<Expression> plainKeys() {
     List<Expression> plain = new ArrayList<>(expressions);
     if (windowKey != NONE) {
       plain.remove(windowKey);
@@ -110,7 +112,7 @@ record Grouping(
     return plain;
   }
 
-  List<Expression> reads() {
+  public List<Expression> reads() {
     List<Expression> reads = plainKeys();
     if (windowKey != NONE) {
       reads.addAll(expressions.get(windowKey).children());
@@ -122,7 +124,7 @@ record Grouping(
    * The keys in one spelling, with the types that decide their bytes. Their names do not matter to
    * the state.
    */
-  String layout() {
+  public String layout() {
     StringJoiner text =
         new StringJoiner("; ", "keys [", closes() ? "] closed by the watermark," : "]");
     for (int key = 0; key < keys.size(); key++) {

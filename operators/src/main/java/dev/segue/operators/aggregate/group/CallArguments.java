@@ -1,4 +1,4 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.group;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.kernel.Kernels;
@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * The compiled arguments and filter of an aggregate call whose values are state entries of their
  * own.
  */
-record CallArguments(List<Kernel> arguments, @Nullable Kernel filter) {
-  static CallArguments of(Expression.Call call, ExpressionCompiler compiler) {
+public record CallArguments(List<Kernel> arguments, @Nullable Kernel filter) {
+  public static CallArguments of(Expression.Call call, ExpressionCompiler compiler) {
     return new CallArguments(
         compiler.expand(call.arguments()).stream()
             .map(argument -> compiler.compile(argument.value()))
@@ -22,7 +22,7 @@ record CallArguments(List<Kernel> arguments, @Nullable Kernel filter) {
   }
 
   /** The arguments of the rows that pass the filter. If there is one, it notes their numbers. */
-  Batch evaluate(Batch rows, int[] passing) {
+  public Batch evaluate(Batch rows, int[] passing) {
     Batch kept =
         filter == null
             ? rows

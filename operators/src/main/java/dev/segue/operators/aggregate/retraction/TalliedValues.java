@@ -1,7 +1,9 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.retraction;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.kernel.SortKey;
+import dev.segue.operators.aggregate.group.CallArguments;
+import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;

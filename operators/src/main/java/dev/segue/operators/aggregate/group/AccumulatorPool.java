@@ -1,4 +1,4 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.group;
 
 import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.spi.bytes.ByteReader;
@@ -8,30 +8,30 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Accumulators to merge in, which are renewed now and then so that they stay small. */
-final class AccumulatorPool {
+public final class AccumulatorPool {
   private final Supplier<Accumulators> factory;
   private @Nullable Accumulators accumulators;
   private int used;
 
-  AccumulatorPool(Supplier<Accumulators> factory) {
+  public AccumulatorPool(Supplier<Accumulators> factory) {
     this.factory = factory;
   }
 
   /** Takes an empty slot. Slots taken in a row have consecutive numbers. */
-  int take() {
+  public int take() {
     return used++;
   }
 
-  void merge(int slot, ByteReader state) {
+  public void merge(int slot, ByteReader state) {
     accumulators().merge(slot, state);
   }
 
-  void write(int slot, ByteWriter out) {
+  public void write(int slot, ByteWriter out) {
     accumulators().write(slot, out);
   }
 
   /** Notes that no slot taken so far is needed any longer. */
-  void release() {
+  public void release() {
     if (used >= Batch.ROWS) {
       accumulators = null;
       used = 0;

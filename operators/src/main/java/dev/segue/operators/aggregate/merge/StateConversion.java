@@ -1,6 +1,10 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.merge;
 
 import dev.segue.expressions.aggregate.StoredAggregate;
+import dev.segue.operators.aggregate.group.GroupKeys;
+import dev.segue.operators.aggregate.group.Grouping;
+import dev.segue.operators.aggregate.group.Measures;
+import dev.segue.operators.aggregate.group.ValueLayout;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.LittleEndian;
@@ -13,7 +17,7 @@ import java.util.List;
  * Rewrites a key group's entries for a job whose aggregates have changed, in the first batch after
  * the change.
  */
-final class StateConversion {
+public final class StateConversion {
   private static final int ADDED = -1;
 
   private final Grouping grouping;
@@ -29,7 +33,7 @@ final class StateConversion {
   private final StateKey stateKey = new StateKey();
   private final ByteWriter converted = new ByteWriter(64);
 
-  StateConversion(ValueLayout from, Measures measures, Grouping grouping) {
+  public StateConversion(ValueLayout from, Measures measures, Grouping grouping) {
     ValueLayout to = measures.layout();
     this.grouping = grouping;
     storedGeneration = from.generation();

@@ -1,6 +1,9 @@
-package dev.segue.operators.aggregate;
+package dev.segue.operators.aggregate.retraction;
 
 import dev.segue.expressions.aggregate.Accumulators;
+import dev.segue.operators.aggregate.group.GroupKeys;
+import dev.segue.operators.aggregate.group.GroupResults;
+import dev.segue.operators.aggregate.group.Grouping;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.step.OperatorContext;
