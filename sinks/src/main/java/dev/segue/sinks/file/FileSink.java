@@ -1,38 +1,26 @@
 package dev.segue.sinks.file;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.segue.formats.FileEncoder;
 import dev.segue.sinks.spool.Spool;
 import dev.segue.sinks.spool.SpoolLimits;
+import dev.segue.sinks.spool.SpoolingSink;
 import dev.segue.spi.connector.Worker;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.sink.OutputMode;
-import dev.segue.spi.sink.Sink;
 import dev.segue.spi.sink.SinkContext;
 import dev.segue.spi.sink.SinkWriter;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each batch as files that appear whole, and only after it has committed. */
-final class FileSink implements Sink {
-  /** Batches that follow each other at once would fill a folder with tiny files. */
-  private static final Duration LEAST_INTERVAL = Duration.ofSeconds(10);
-
-  /** Rows that wait are merged, so small batches cost only a file out of sight. */
-  private static final Duration LEAST_SPOOLING_INTERVAL = Duration.ofSeconds(1);
-
+final class FileSink extends SpoolingSink {
   private final String format;
-  private final Duration publishEvery;
+
   private final SpoolLimits limits;
   private final boolean append;
   private final FileEncoder encoder;
@@ -41,13 +29,25 @@ final class FileSink implements Sink {
   private final Storage storage;
   private final String path;
   private final String shownPath;
-  private @Nullable Started started;
-
-  /** A commit that fails half way leaves committed files in staging, for the next start to move. */
-  private boolean isCommitting;
 
   private record Started(
-      FileWriters writers, Publisher publisher, Spool spool, MergedFiles merged) {}
+      FileWriters writers, Publisher publisher, Spool spool, MergedFiles destination)
+      implements Staged {
+    @Override
+    public @Nullable String spoolPath(String name) {
+      return OutputFolder.isSpool(name) ? writers.folder().staged(name) : null;
+    }
+
+    @Override
+    public void show(Commit batch) throws IOException {
+      publisher.publish(batch.staged());
+    }
+
+    @Override
+    public void discardUncommitted() throws IOException {
+      publisher.discardUncommitted();
+    }
+  }
 
   FileSink(String format, FileSinkOptions options, FileEncoder encoder, SinkContext context) {
     this(format, options, encoder, context, SpoolLimits.DEFAULT);
@@ -59,6 +59,7 @@ final class FileSink implements Sink {
       FileEncoder encoder,
       SinkContext context,
       SpoolLimits limits) {
+    super(options.publishInterval());
     if (context.outputMode() == OutputMode.COMPLETE) {
       throw new SegueException(
               "the `"
@@ -71,7 +72,7 @@ final class FileSink implements Sink {
     this.encoder = encoder;
     this.context = context;
     this.limits = limits;
-    publishEvery = options.publishInterval();
+
     append = options.append();
     partitioning = Partitioning.of(context.schema(), options.partitionBy());
     encoder.check(context.schema());
@@ -148,79 +149,20 @@ final class FileSink implements Sink {
   }
 
   @Override
-  public Duration preferredInterval() {
-    return publishEvery.isZero()
-        ? LEAST_INTERVAL
-        : Collections.min(List.of(publishEvery, LEAST_SPOOLING_INTERVAL));
-  }
-
-  @Override
-  public boolean start(Run run) throws IOException {
+  protected Staged open(Run run) {
     OutputFolder folder = OutputFolder.of(path, run.queryId());
     Publisher publisher =
         new Publisher(
             storage, folder, run.epoch(), new MistakableFolders(shownPath, context::warn)::report);
-    MergedFiles merged = new MergedFiles(folder, encoder, publisher, context);
-    // An earlier run may have left rows waiting, whether or not this one has `publishEvery`.
-    Spool spool = spoolOf(folder);
-    spool.recover(run.lastCommitted(), merged);
-    started =
-        new Started(
-            new FileWriters(folder, run.epoch(), encoder, partitioning, !publishEvery.isZero()),
-            publisher,
-            spool,
-            merged);
-    return false;
-  }
-
-  @Override
-  public Optional<SinkWriter.Factory> writers() {
-    return Optional.ofNullable(started).map(Started::writers);
-  }
-
-  /** A batch in doubt was staged by an earlier run, so its names tell whether it waits. */
-  @Override
-  public void commit(Commit batch) throws IOException {
-    Started run = started();
-    isCommitting = true;
-    if (batch.staged().stream().anyMatch(OutputFolder::isSpool)) {
-      run.spool()
-          .add(
-              batch.batchId(),
-              batch.staged().stream().map(run.writers().folder()::staged).toList());
-    } else {
-      // Rows that still wait came first.
-      publish();
-      run.publisher().publish(batch.staged());
-    }
-    isCommitting = false;
-  }
-
-  @Override
-  public Optional<Instant> publishesAt() {
-    return Optional.ofNullable(started).flatMap(run -> run.spool().dueAt());
-  }
-
-  @Override
-  public void publish() throws IOException {
-    if (publishesAt().isPresent()) {
-      started().spool().publish(started().merged());
-    }
-  }
-
-  @Override
-  public void discardUncommitted() throws IOException {
-    if (started != null && !isCommitting) {
-      started.publisher().discardUncommitted();
-    }
-  }
-
-  private Started started() {
-    return requireNonNull(started, "the sink has not started");
+    return new Started(
+        new FileWriters(folder, run.epoch(), encoder, partitioning, !publishEvery().isZero()),
+        publisher,
+        spoolOf(folder),
+        new MergedFiles(folder, encoder, publisher, context));
   }
 
   private Spool spoolOf(OutputFolder folder) {
-    return new Spool(context, folder.spool(), publishEvery, limits);
+    return new Spool(context, folder.spool(), publishEvery(), limits);
   }
 
   private SegueException ahead(long batchId, long lastCommitted) {
