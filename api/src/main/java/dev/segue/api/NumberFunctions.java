@@ -264,10 +264,7 @@ public abstract sealed class NumberFunctions extends MathFunctions permits Colle
     return call("getbit", a, position);
   }
 
-  /**
-   * A double from 0 up to 1. As in Spark's streams, a seed does not fix the values, and a batch
-   * that is replayed draws others.
-   */
+  /** A double from 0 up to 1. */
   public static Column rand() {
     return call("rand");
   }

@@ -19,7 +19,6 @@ import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanGraph;
 import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.graph.PlanPrinter;
-import dev.segue.planner.optimizer.ColumnPruner;
 import dev.segue.planner.optimizer.Optimizer;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.SegueException;
@@ -80,9 +79,7 @@ public final class JobCheck {
             outline, steps, new RestoredSchemas(memories(drained), sequences.memories()));
     StateMigration.Result state =
         StateMigration.fit(
-            record,
-            ColumnPruner.prune(Optimizer.optimize(written, steps), job.rejects() != null, planner),
-            planner);
+            record, Optimizer.optimize(written, steps), job.rejects() != null, planner);
     PlanGraph plan = state.plan();
     SinkSetup sinks = new SinkSetup(query, plan, checkpoint);
     Map<String, SourceRecord> sources = new LinkedHashMap<>(record.sources());

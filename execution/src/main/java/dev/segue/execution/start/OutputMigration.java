@@ -8,6 +8,7 @@ import dev.segue.job.Output;
 import dev.segue.planner.context.Fingerprints;
 import dev.segue.planner.context.Secrets;
 import dev.segue.planner.graph.PlanPrinter;
+import dev.segue.spi.error.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -55,10 +56,7 @@ final class OutputMigration {
     unclaimed.forEach(old -> ids.add(old.id()));
     for (Output now : job.outputs()) {
       OutputRecord old = found.get(now.name());
-      String id = old == null ? now.name() : old.id();
-      while (old == null && !ids.add(id)) {
-        id += "'";
-      }
+      String id = old == null ? Names.free(now.name(), ids::add) : old.id();
       records.add(
           new OutputRecord(
               id,

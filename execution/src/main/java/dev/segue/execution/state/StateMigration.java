@@ -13,10 +13,12 @@ import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanGraph;
 import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.graph.Step;
+import dev.segue.planner.optimizer.ColumnPruner;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.state.StateTable;
 import dev.segue.spi.step.StatePlan;
+import dev.segue.spi.step.StepPlan;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -61,6 +63,7 @@ public final class StateMigration {
   private final List<StateRecord> unclaimed = new ArrayList<>();
   private final List<StateRecord> fitted = new ArrayList<>();
   private int nextFolder;
+  private boolean readsMore;
 
   /**
    * A plan and a checkpoint that fit each other.
@@ -89,8 +92,21 @@ public final class StateMigration {
     plan.nodes(PlanNode::keepsState).forEach(node -> wanted.put(node.id(), describe(node)));
   }
 
-  public static Result fit(CommitRecord record, PlanGraph plan, PlannerContext planner) {
-    return new StateMigration(record, plan, planner).fit();
+  /**
+   * Prunes a plan's columns, and fits it. A step may go on storing columns that only earlier runs
+   * needed, so those are read too.
+   */
+  public static Result fit(
+      CommitRecord record, PlanGraph plan, boolean keepsRejects, PlannerContext planner) {
+    StateMigration migration =
+        new StateMigration(record, ColumnPruner.prune(plan, keepsRejects, planner), planner);
+    Result result = migration.fit();
+    return migration.readsMore
+        ? new Result(
+            ColumnPruner.prune(result.plan(), keepsRejects, planner),
+            result.state(),
+            result.departed())
+        : result;
   }
 
   private Result fit() {
@@ -189,13 +205,18 @@ public final class StateMigration {
         throw now.layout().cannotRead(old.layout());
       }
       StepRequest request = step.request().withStored(old.layout());
-      StatePlan state =
-          requireNonNull(planner.inspect(request, step.properties().properties()).state());
+      StepPlan planned = planner.inspect(request, step.properties().properties());
+      StatePlan state = requireNonNull(planned.state());
       List<StateRecord.Table> tables = matchByName(old, state);
-      requireReadable(tables, state.tables());
+      if (!state.converts()) {
+        requireReadable(tables, state.tables());
+      }
       fitted.add(now.after(old.layout(), tables, old.hold(), old.wakeAt()));
+      Operation.Apply apply = node.operation(Operation.Apply.class);
+      readsMore |= !apply.lineage().reads().equals(planned.lineage().reads());
       return node.withOperation(
-          node.operation(Operation.Apply.class).withStep(step.with(request, state)));
+          new Operation.Apply(
+              step.with(request, state), planned.lineage(), apply.scope(), apply.owner()));
     } catch (SegueException e) {
       throw step.blame(e);
     }

@@ -3,6 +3,7 @@ package dev.segue.execution.task;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.planner.graph.Step;
+import dev.segue.planner.graph.WindowBound;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.step.StreamType;
@@ -59,11 +60,9 @@ final class KeptChanges {
     IntStream.range(input.schema().size(), input.all().size()).forEach(sources::add);
     for (int part = 0; part < outputKey.size(); part++) {
       sources.set(outputKey.get(part), inputKey.get(part));
-      if (output.type(outputKey.get(part)).isTimestamp()
-          && input.schema().type(inputKey.get(part)) instanceof StructType) {
-        // Of the two, only the end is an event time.
-        windowFields.put(
-            outputKey.get(part), step.output().eventTimes().contains(outputKey.get(part)) ? 1 : 0);
+      WindowBound bound = step.bounds().get(outputKey.get(part));
+      if (bound != null) {
+        windowFields.put(outputKey.get(part), bound.field());
       }
     }
     // A user's code is only taken to keep the key.

@@ -20,6 +20,10 @@ public final class Generation implements Accumulator {
     this.current = current;
   }
 
+  public int of(int group) {
+    return (int) generations[group];
+  }
+
   @Override
   public void grow(int capacity) {
     int before = generations.length;

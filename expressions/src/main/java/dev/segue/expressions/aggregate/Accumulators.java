@@ -113,6 +113,14 @@ public final class Accumulators {
     return finished;
   }
 
+  /** How often outputs had been added when a group was opened. See {@link Aggregation#addedIn}. */
+  public int generationOf(int group) {
+    reserve(group + 1);
+    return accumulators.length > calls.size()
+        ? ((Generation) accumulators[calls.size()]).of(group)
+        : 0;
+  }
+
   private void reserve(int groupCount) {
     if (groupCount > capacity) {
       capacity = Math.max(groupCount, capacity * 2);

@@ -118,6 +118,10 @@ final class AggregateCall implements AggregateSite {
     return text + ": " + String.join(", ", stored) + choice.detail();
   }
 
+  Expression.Call call() {
+    return call;
+  }
+
   Accumulator newAccumulator() {
     return isDistinct() ? new Distinct(types, choice.factory()) : choice.factory().get();
   }

@@ -4,6 +4,7 @@ import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.accumulator.Accumulator;
 import dev.segue.expressions.accumulator.AggregateFunction;
+import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.Expression;
@@ -69,10 +70,7 @@ public final class Aggregation {
     calls.putAll(plain.calls);
     resultTypes = plain.resultTypes;
     generation = Collections.max(generations);
-    String opened = "generation";
-    while (plain.results.find(opened) >= 0) {
-      opened += " ";
-    }
+    String opened = Names.free("generation", name -> plain.results.find(name) < 0);
     List<Field> fields = new ArrayList<>(plain.results.fields());
     fields.add(calls.size(), new Field(opened, Primitive.INT));
     results = new StructType(fields);
@@ -127,6 +125,11 @@ public final class Aggregation {
   /** The same, call by call. */
   public List<String> layouts() {
     return calls.values().stream().map(AggregateCall::layout).toList();
+  }
+
+  /** The calls, in the order of {@link #layouts}. */
+  public List<Call> calls() {
+    return calls.values().stream().map(AggregateCall::call).toList();
   }
 
   public Accumulators newAccumulators() {

@@ -56,6 +56,11 @@ public final class StoredAggregate {
     return call;
   }
 
+  /** The same call in an aggregate that takes deletes back. */
+  public StoredAggregate signed() {
+    return new StoredAggregate(call, () -> accumulators.get().signed());
+  }
+
   /** Passes over one group's state. */
   public void skip(ByteReader in) {
     forOneGroup().merge(0, in);

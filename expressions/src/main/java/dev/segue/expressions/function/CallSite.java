@@ -17,6 +17,7 @@ import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Expression.Call;
 import dev.segue.spi.expression.Expression.Variable;
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.MapType;
@@ -132,6 +133,11 @@ public final class CallSite {
       throw misfit(index, wanted.toString());
     }
     return cast(argument(index), wanted);
+  }
+
+  /** All the visible columns, as a struct. */
+  public KernelNode wholeRow() {
+    return compiler.bind(Volatility.WHOLE_ROW);
   }
 
   /** An optional argument, or its default. */

@@ -75,6 +75,11 @@ public final class KernelCall {
     return batch.size();
   }
 
+  /** Where the rows were read, if that is known. */
+  public @Nullable Origin origin() {
+    return batch.origin();
+  }
+
   /** The type of the result. */
   public DataType type() {
     return type;

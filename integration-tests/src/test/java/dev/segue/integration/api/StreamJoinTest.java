@@ -201,7 +201,9 @@ class StreamJoinTest extends SessionTestBase {
           .add(payments, row(1, at(1), 7))
           .runAll()
           .expect(row(1, 0));
-      harness.restart(joined.select("id", "p.amount")).expectFailure("`amount` of the right side");
+      harness
+          .restart(joined.select("id", "p.amount"))
+          .expectFailure("the right side: the job now needs the column `amount`");
       Dataset<Row> longer = o.join(p, List.of("id"), expr(WITHIN.replace("10", "11")), "inner");
       harness.restart(longer.select("id", "o.amount")).expectFailure("this step has changed");
     }

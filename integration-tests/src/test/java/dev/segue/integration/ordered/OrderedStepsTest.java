@@ -119,7 +119,7 @@ class OrderedStepsTest {
         .add(events, row("a", at(1), 3))
         .runBatch()
         .restart(numbered.select("n", "v"))
-        .expectFailure("over: this step has changed");
+        .expectFailure("over: the job now needs the column `v`");
   }
 
   @ParameterizedTest

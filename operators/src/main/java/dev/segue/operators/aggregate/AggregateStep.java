@@ -11,6 +11,7 @@ import dev.segue.operators.aggregate.merge.StateConversion;
 import dev.segue.operators.aggregate.partial.AggregateCombiner;
 import dev.segue.operators.aggregate.retraction.RetractableMeasures;
 import dev.segue.operators.aggregate.retraction.RetractionCombiner;
+import dev.segue.operators.aggregate.retraction.RetractionConversion;
 import dev.segue.operators.aggregate.retraction.RetractionOperator;
 import dev.segue.operators.aggregate.retraction.TallyResults;
 import dev.segue.operators.window.FixedWindows;
@@ -35,9 +36,7 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -124,15 +123,24 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
     }
     RetractableMeasures measures = new RetractableMeasures(properties.compute(), grouping, context);
     StructType bytes = StructType.of(new Field("bytes", Primitive.BINARY));
+    StateLayout layout =
+        new StateLayout(grouping.layout() + " over changes", measures.layout().spell());
+    Optional<ValueLayout> outdated = outdatedLayout(layout, context);
     StatePlan state =
         StatePlan.of(
             properties.name(),
-            new StateLayout(grouping.layout() + " " + measures.layout()),
+            layout,
             new StateTable(GroupKeys.TABLE, grouping.keys(), bytes),
             new StateTable(TallyResults.TABLE, bytes, bytes));
     return StepPlan.of(
             lineageOf(grouping, measures.fields(), measures.reads()),
-            () -> new RetractionOperator(grouping, measures))
+            () ->
+                new RetractionOperator(
+                    grouping,
+                    measures,
+                    outdated
+                        .map(stored -> new RetractionConversion(stored, measures))
+                        .orElse(null)))
         .distributed(
             new Distribution.Combined(
                 outbox -> new RetractionCombiner(grouping, measures, context, outbox)))
@@ -144,15 +152,12 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
 
   private static Lineage lineageOf(
       Grouping grouping, List<Field> computed, List<Expression> calls) {
-    Lineage lineage =
-        Lineage.builder()
-            .generated(grouping.keys().fields())
-            .generated(computed)
-            .reads(0, grouping.reads())
-            .reads(0, calls)
-            .build();
-    requireDistinctNames(lineage.output());
-    return lineage;
+    return Lineage.builder()
+        .generated(grouping.keys().fields())
+        .generated(computed)
+        .reads(0, grouping.reads())
+        .reads(0, calls)
+        .build();
   }
 
   private static List<Integer> keyOf(Grouping grouping) {
@@ -218,18 +223,6 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
                   : "Put a `watermark` step before it and group by a `window` of that column, or set `outputMode: "
                       + otherMode
                       + "` for running results.");
-    }
-  }
-
-  private static void requireDistinctNames(StructType output) {
-    Set<String> seen = new HashSet<>();
-    for (String name : output.names()) {
-      if (!seen.add(name.toLowerCase(Locale.ROOT))) {
-        throw new SegueException(
-            "two of its columns would be named `"
-                + name
-                + "`. Rename one in `compute`, or with `as` in `groupBy`.");
-      }
     }
   }
 }

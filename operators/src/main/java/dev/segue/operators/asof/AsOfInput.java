@@ -27,7 +27,11 @@ record AsOfInput(
     return output.stream().map(wide::column).toList();
   }
 
+  List<String> parts() {
+    return stored.parts(table);
+  }
+
   String layout() {
-    return table + " (" + stored.layout() + ") by " + schema.name(time).toLowerCase(Locale.ROOT);
+    return table + " by " + schema.name(time).toLowerCase(Locale.ROOT);
   }
 }

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +52,8 @@ record AsOfJoin(AsOfInput rows, AsOfInput versions, StructType keys, boolean kee
                 + "), "
                 + rows.layout()
                 + ", "
-                + versions.layout()),
+                + versions.layout(),
+            Stream.concat(rows.parts().stream(), versions.parts().stream()).toList()),
         EventTimeBuffer.table(rows.table(), rowColumns()),
         EventTimeBuffer.table(versions.table(), versionColumns()),
         new StateTable(CURRENT, keys, version));

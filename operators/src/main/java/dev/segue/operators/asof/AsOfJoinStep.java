@@ -122,7 +122,8 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
         new AsOfInput(
             "rows",
             left,
-            ColumnSubset.of(left, column -> context.isUsed(leftColumns.indexOf(column)), leftReads),
+            ColumnSubset.of(left, column -> context.isUsed(leftColumns.indexOf(column)), leftReads)
+                .storedIn("rows", context.storedLayout()),
             leftTime,
             leftColumns);
     IntPredicate isUsed =
@@ -131,7 +132,12 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
                 && context.isUsed(leftColumns.size() + rightColumns.indexOf(column));
     AsOfInput versions =
         new AsOfInput(
-            "versions", right, ColumnSubset.of(right, isUsed, rightReads), rightTime, rightColumns);
+            "versions",
+            right,
+            ColumnSubset.of(right, isUsed, rightReads).storedIn("versions", context.storedLayout()),
+            rightTime,
+            rightColumns);
+    lineage.reads(0, rows.stored().surplus()).reads(1, versions.stored().surplus());
     AsOfJoin join = new AsOfJoin(rows, versions, keys, properties.how() == How.LEFT);
     StepPlan plan =
         StepPlan.of(lineage.build(), () -> new AsOfOperator(join))

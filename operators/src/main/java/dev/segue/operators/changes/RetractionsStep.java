@@ -2,9 +2,11 @@ package dev.segue.operators.changes;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
+import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.state.StateTable;
 import dev.segue.spi.step.ChangePlan;
 import dev.segue.spi.step.Changes;
@@ -38,8 +40,16 @@ import org.jspecify.annotations.Nullable;
 public final class RetractionsStep extends StepDefinition<RetractionsStep.Properties> {
   private static final String TABLE = "rows";
 
+  /**
+   * Its properties.
+   *
+   * @param mayGain whether old rows may be taken back with null in a column that they were stored
+   *     without. An aggregate allows that, since only an added call can read one, and that has no
+   *     result for their groups
+   */
   public record Properties(
-      @Property(value = StatePlan.NAME_MEANING, fixed = true) @Nullable String name) {}
+      @Property(value = StatePlan.NAME_MEANING, fixed = true) @Nullable String name,
+      @Property(value = "", orElse = "false", fixed = true) boolean mayGain) {}
 
   public RetractionsStep() {
     super("retractions", Properties.class, "");
@@ -57,17 +67,35 @@ public final class RetractionsStep extends StepDefinition<RetractionsStep.Proper
                 .boxed());
     StateTable table =
         new StateTable(TABLE, Columns.of(schema, changes.key()), Columns.of(schema, values));
+    StateLayout layout =
+        new StateLayout(
+            "keys " + StateTable.storedType(table.key()),
+            table.value().fields().stream().map(column -> StructType.of(column).toDdl()).toList());
+    StateLayout stored = context.storedLayout().orElse(layout);
+    ColumnConversion conversion =
+        stored.parts().equals(layout.parts())
+            ? null
+            : new ColumnConversion(
+                new StructType(
+                    stored.parts().stream()
+                        .map(part -> TypeParser.parseSchema(part).fields().get(0))
+                        .toList()),
+                table.value());
+    if (conversion != null) {
+      conversion.check(properties.mayGain());
+    }
+    StatePlan state = StatePlan.of(properties.name(), layout, table);
     return StepPlan.of(
             Lineage.unchanged(schema, changes.keyIn(schema)),
-            () -> new Retracting(schema, changes.key(), values))
+            () -> new Retracting(schema, changes.key(), values, conversion))
         .distributed(new Distribution.ByKey(changes.keyIn(schema), null))
-        .keeping(
-            StatePlan.of(properties.name(), Columns.layout(schema, changes.key(), values), table))
+        .keeping(conversion == null ? state : state.converting())
         .takingChanges(0, ChangePlan.Form.UPSERTS)
         .givingChanges(Changes.keyedBy(changes.key()));
   }
 
   private static final class Retracting extends Operator {
+    private final @Nullable ColumnConversion conversion;
     private final int width;
     private final int[] keyColumns;
     private final int[] valueColumns;
@@ -81,12 +109,24 @@ public final class RetractionsStep extends StepDefinition<RetractionsStep.Proper
     private final ByteWriter value = new ByteWriter(64);
     private int count;
 
-    Retracting(StructType schema, List<Integer> keys, List<Integer> values) {
+    Retracting(
+        StructType schema,
+        List<Integer> keys,
+        List<Integer> values,
+        @Nullable ColumnConversion conversion) {
+      this.conversion = conversion;
       width = schema.size();
       keyColumns = keys.stream().mapToInt(Integer::intValue).toArray();
       valueColumns = values.stream().mapToInt(Integer::intValue).toArray();
       output = new VectorBuilder[width];
       Arrays.setAll(output, column -> VectorBuilder.of(schema.type(column), 256));
+    }
+
+    @Override
+    public void beginGroup(OperatorContext context) {
+      if (conversion != null) {
+        conversion.convert(context.state(TABLE));
+      }
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.segue.operators.join;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.cast.Coercion;
+import dev.segue.spi.expression.Conjunctions;
 import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.step.Lineage;
@@ -60,7 +61,8 @@ record JoinCondition(List<Key> keys, List<Expression> conjuncts) {
       ExpressionCompiler compiler = new ExpressionCompiler(columns.schema(), environment);
       Expression condition = columns.resolve(written);
       compiler.compileCondition(condition);
-      conjunctsOf(condition)
+      Conjunctions.partsOf(condition).stream()
+          .flatMap(JoinCondition::comparisonsOf)
           .forEach(
               conjunct ->
                   keyOf(conjunct, columns, compiler)
@@ -68,13 +70,6 @@ record JoinCondition(List<Key> keys, List<Expression> conjuncts) {
                       .ifPresentOrElse(keys::add, () -> rest.add(conjunct)));
     }
     return new JoinCondition(keys.stream().distinct().toList(), List.copyOf(rest));
-  }
-
-  /** The conjunction of some conditions; null if there is none. */
-  static @Nullable Expression allOf(List<Expression> conditions) {
-    return conditions.size() > 1
-        ? new Expression.Call("and", List.copyOf(conditions), false, null)
-        : conditions.stream().findFirst().orElse(null);
   }
 
   /** Says which columns of each input it reads. */
@@ -91,10 +86,9 @@ record JoinCondition(List<Key> keys, List<Expression> conjuncts) {
     }
   }
 
-  private static Stream<Expression> conjunctsOf(Expression condition) {
-    if (condition instanceof Expression.Call call && call.name().equals("and")) {
-      return call.arguments().stream().flatMap(JoinCondition::conjunctsOf);
-    } else if (condition instanceof Expression.Call call && call.name().equals("between")) {
+  /** A {@code between} is two comparisons. */
+  private static Stream<Expression> comparisonsOf(Expression condition) {
+    if (condition instanceof Expression.Call call && call.name().equals("between")) {
       List<Expression> operands = call.arguments();
       return Stream.of(
           new Expression.Call(">=", operands.get(0), operands.get(1)),

@@ -1,5 +1,6 @@
 package dev.segue.operators.join;
 
+import dev.segue.operators.ordering.ColumnSubset;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.state.StateLayout;
@@ -10,7 +11,6 @@ import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -26,13 +26,12 @@ record RowLayout(
     JoinSide side,
     List<Integer> keyColumns,
     int timeColumn,
-    List<Integer> valueColumns,
+    ColumnSubset values,
     boolean tracksMatches) {
   /**
    * The layout for a side.
    *
    * @param read the columns that the condition reads of a pair
-   * @param stored its columns stay, so that a job may come to need fewer
    */
   static RowLayout of(
       JoinSide side, BitSet read, boolean tracksMatches, Optional<StateLayout> stored) {
@@ -52,14 +51,16 @@ record RowLayout(
     }
     List<Integer> keyColumns = keyColumnsOf(side);
     keyColumns.forEach(needed::clear);
-    RowLayout fresh =
-        new RowLayout(
-            side,
-            keyColumns,
-            isPlainTime ? time : -1,
-            needed.stream().boxed().toList(),
-            tracksMatches);
-    return stored.map(fresh::reading).orElse(fresh);
+    try {
+      return new RowLayout(
+          side,
+          keyColumns,
+          isPlainTime ? time : -1,
+          ColumnSubset.of(schema, needed::get, List.of()).storedIn(side.side().toString(), stored),
+          tracksMatches);
+    } catch (SegueException e) {
+      throw e.within("the " + side.side() + " side");
+    }
   }
 
   StateTable table() {
@@ -83,58 +84,16 @@ record RowLayout(
     StructType flag =
         tracksMatches ? StructType.of(new Field("_matched", Primitive.BOOLEAN)) : StructType.EMPTY;
     return new StateTable(
-        tableName(),
-        new StructType(key),
-        flag.plus(valueColumns.stream().map(schema.fields()::get).toList()),
-        List.of(time));
+        tableName(), new StructType(key), flag.plus(values.schema().fields()), List.of(time));
   }
 
   String tableName() {
     return side.side().toString();
   }
 
-  /** The names of the columns in its values, for the {@link StateLayout}. */
+  /** The columns in its values, for the {@link StateLayout}. */
   List<String> parts() {
-    return valueColumns.stream()
-        .map(column -> prefix() + side.input().schema().name(column).toLowerCase(Locale.ROOT))
-        .toList();
-  }
-
-  private String prefix() {
-    return tableName() + " ";
-  }
-
-  private RowLayout reading(StateLayout stored) {
-    StructType schema = side.input().schema();
-    List<String> names =
-        stored.parts().stream()
-            .filter(part -> part.startsWith(prefix()))
-            .map(part -> part.substring(prefix().length()))
-            .toList();
-    for (String name : names) {
-      if (schema.find(name) < 0) {
-        throw new SegueException(
-                "the checkpoint has rows of the "
-                    + tableName()
-                    + " side with the column `"
-                    + name
-                    + "`, which that side no longer has.")
-            .withNote("Keep it until after the join, or start again with a new checkpoint.");
-      }
-    }
-    List<Integer> columns = names.stream().map(schema::find).toList();
-    for (int column : valueColumns) {
-      if (!columns.contains(column)) {
-        throw new SegueException(
-                "the job now needs the column `"
-                    + schema.name(column)
-                    + "` of the "
-                    + tableName()
-                    + " side, which the rows in the checkpoint were stored without.")
-            .withNote("Do without it, or start again with a new checkpoint.");
-      }
-    }
-    return new RowLayout(side, keyColumns, timeColumn, columns, tracksMatches);
+    return values.parts(tableName());
   }
 
   /** A key holds a column's exact value unless it is cast, or has a zero whose sign is lost. */

@@ -5,17 +5,16 @@ import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.step.OperatorContext;
+import dev.segue.spi.type.Field;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.LongVector;
-import dev.segue.spi.vector.NullVector;
 import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -60,8 +59,7 @@ final class RowStore {
   /** Stores the rows that pass a test. Their keys are the batch's last column. */
   void putAll(JoinRows rows, IntPredicate isKept) {
     BytesVector keys = (BytesVector) rows.batch.column(schema.size());
-    Vector[] columns =
-        layout.valueColumns().stream().map(rows.batch::column).toArray(Vector[]::new);
+    Vector[] columns = layout.values().narrow(rows.batch).columns().toArray(Vector[]::new);
     for (int row = 0; row < rows.size(); row++) {
       if (isKept.test(row)) {
         key.resize(0);
@@ -115,8 +113,9 @@ final class RowStore {
 
   /** The loaded rows. Stand-ins take the place of the columns that are not stored. */
   Batch decode() {
-    VectorBuilder[] keys = buildersOf(layout.keyColumns());
-    VectorBuilder[] values = buildersOf(layout.valueColumns());
+    VectorBuilder[] keys =
+        buildersOf(layout.keyColumns().stream().map(schema.fields()::get).toList());
+    VectorBuilder[] values = buildersOf(layout.values().schema().fields());
     long[] times = new long[count];
     ByteReader in = new ByteReader(loaded.array());
     for (int row = 0; row < count; row++) {
@@ -132,8 +131,8 @@ final class RowStore {
         ValueCodec.read(in, column);
       }
     }
-    List<Vector> columns =
-        new ArrayList<>(Collections.nCopies(schema.size(), new NullVector(count)));
+    Batch stored = new Batch(Arrays.stream(values).map(VectorBuilder::build).toList(), count);
+    List<Vector> columns = new ArrayList<>(layout.values().widen(stored).columns());
     if (layout.timeColumn() >= 0) {
       columns.set(
           layout.timeColumn(),
@@ -141,8 +140,7 @@ final class RowStore {
     }
     IntStream.range(0, keys.length)
         .forEach(part -> columns.set(layout.keyColumns().get(part), keys[part].build()));
-    IntStream.range(0, values.length)
-        .forEach(part -> columns.set(layout.valueColumns().get(part), values[part].build()));
+
     return new Batch(columns, count);
   }
 
@@ -186,9 +184,9 @@ final class RowStore {
     return stateKey.wrap(loaded.array(), offsets[2 * row], offsets[2 * row + 1] - offsets[2 * row]);
   }
 
-  private VectorBuilder[] buildersOf(List<Integer> columns) {
+  private VectorBuilder[] buildersOf(List<Field> columns) {
     return columns.stream()
-        .map(column -> VectorBuilder.of(schema.type(column), count))
+        .map(column -> VectorBuilder.of(column.type(), count))
         .toArray(VectorBuilder[]::new);
   }
 

@@ -20,10 +20,12 @@ final class SideFilter extends Operator {
 
   SideFilter(JoinSide side, boolean isPreserved, Environment environment) {
     this.isPreserved = isPreserved;
+    // A bound excludes a row with no time, so an outer join gives it at once. Without a bound, a
+    // row may have another event time.
+    boolean isSetAside =
+        side.time().isEventTime() ? !isPreserved : side.input().eventTimes().size() == 1;
     EventTimeFilter.MissingTime missing =
-        side.time().isEventTime() && !isPreserved
-            ? EventTimeFilter.MissingTime.REJECTED
-            : EventTimeFilter.MissingTime.PASSES;
+        isSetAside ? EventTimeFilter.MissingTime.REJECTED : EventTimeFilter.MissingTime.PASSES;
     timely =
         side.lateBy().isEmpty()
             ? null

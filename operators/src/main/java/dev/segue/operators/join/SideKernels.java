@@ -3,6 +3,7 @@ package dev.segue.operators.join;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.spi.expression.Conjunctions;
 import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Kernel;
@@ -85,7 +86,7 @@ final class SideKernels {
 
   private static @Nullable Kernel compile(
       List<Expression> conditions, ExpressionCompiler compiler) {
-    Expression all = JoinCondition.allOf(conditions);
+    Expression all = Conjunctions.of(conditions);
     return all == null ? null : compiler.compileCondition(all);
   }
 }

@@ -2,6 +2,7 @@ package dev.segue.operators.join;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Conjunctions;
 import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Scalars;
@@ -44,7 +45,7 @@ final class StaticJoin extends Operator {
     keys =
         new JoinTable.KeyEncoder(
             condition.keys(), Side.LEFT, new ExpressionCompiler(stream.schema(), environment));
-    Expression rest = JoinCondition.allOf(condition.conjuncts());
+    Expression rest = Conjunctions.of(condition.conjuncts());
     filter = rest == null ? null : new PairFilter(rest, columns, environment);
     StructType table = columns.input(Side.RIGHT).schema();
     BitSet kept = output.usedOf(Side.RIGHT);

@@ -2,6 +2,7 @@ package dev.segue.operators.join;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Conjunctions;
 import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Scalars;
@@ -81,7 +82,7 @@ record StreamJoin(
                 onRight,
                 onLeft,
                 output.usedOf(Side.RIGHT)),
-            JoinCondition.allOf(rest),
+            Conjunctions.of(rest),
             output,
             context.environment());
     join.requireBounds();
@@ -101,7 +102,9 @@ record StreamJoin(
     for (JoinSide side : List.of(left, right)) {
       boolean isPreserved = type.preserves(side.side());
       BitSet read = residual == null ? new BitSet() : columns.columnsOf(residual, side.side());
-      layouts.add(RowLayout.of(side, read, isPreserved && !type.testsExistence(), stored));
+      RowLayout rows = RowLayout.of(side, read, isPreserved && !type.testsExistence(), stored);
+      layouts.add(rows);
+      lineage.reads(side.side().input(), rows.values().surplus());
       distributions.add(
           new Distribution.ByKey(
               side.keys().stream().map(key -> key.comparable(side.side())).toList(),

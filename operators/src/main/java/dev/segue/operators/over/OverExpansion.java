@@ -2,8 +2,10 @@ package dev.segue.operators.over;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.function.ColumnNames;
 import dev.segue.spi.error.Location;
+import dev.segue.spi.error.Names;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Stars;
 import dev.segue.spi.expression.WindowDefinition;
@@ -128,7 +130,7 @@ public final class OverExpansion {
     boolean namesItself =
         item instanceof Expression.Alias
             || item instanceof Expression.Star
-            || (item instanceof Expression.Call call && call.name().startsWith("explode"));
+            || FunctionCatalog.generatorOf(item).isPresent();
     return namesItself || !hasOver(item)
         ? item
         : new Expression.Alias(item, List.of(ColumnNames.of(item)));
@@ -177,11 +179,7 @@ public final class OverExpansion {
   }
 
   private String readOrderName() {
-    String name = "_read_order";
-    while (input.find(name) >= 0) {
-      name += "_";
-    }
-    return name;
+    return Names.free("_read_order", name -> input.find(name) < 0);
   }
 
   private Component dropStep() {

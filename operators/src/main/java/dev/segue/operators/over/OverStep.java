@@ -86,18 +86,23 @@ public final class OverStep extends StepDefinition<OverStep.Properties> {
           new Field(name, types.get(lineage.size() - schema.size())), new Lineage.Generated());
     }
 
-    WaitingRows waiting =
-        new WaitingRows(ColumnSubset.of(schema, context::isUsed, arguments), order);
+    ColumnSubset stored =
+        ColumnSubset.of(schema, context::isUsed, arguments)
+            .storedIn(WaitingRows.TABLE, context.storedLayout());
+    lineage.reads(0, stored.surplus());
+    WaitingRows waiting = new WaitingRows(stored, order);
     ColumnSubset read = ColumnSubset.of(schema, column -> false, arguments);
     String layout =
         calls.stream().map(StateLayout::spell).collect(Collectors.joining("; ", "[", "]"))
             + " storing ["
             + functions.get().layout()
-            + "] for rows of ("
-            + waiting.stored().layout()
-            + ")";
+            + "]";
     StatePlan state =
-        StatePlan.of(null, new StateLayout(layout), waiting.table(), PartitionState.table(keys));
+        StatePlan.of(
+            null,
+            new StateLayout(layout, stored.parts(WaitingRows.TABLE)),
+            waiting.table(),
+            PartitionState.table(keys));
     return StepPlan.of(lineage.build(), () -> new OverOperator(waiting, read, functions.get()))
         .distributed(
             new Distribution.ByKey(

@@ -19,7 +19,7 @@ import java.util.List;
  * time if the order has one.
  */
 record WaitingRows(ColumnSubset stored, WindowOrder order) {
-  private static final String TABLE = "waiting";
+  static final String TABLE = "waiting";
 
   StateTable table() {
     return EventTimeBuffer.table(TABLE, columns());

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans a {@code top} with {@code per}. */
 final class GroupTopPlanner {
+  private static final String ROWS = "rows";
   private static final String POSITION = "position";
 
   private final TopStep.Properties properties;
@@ -77,7 +78,9 @@ final class GroupTopPlanner {
                 lineage.delayed(schema.name(column), 0, input, column, column == closingColumn));
     lineage.generated(ranks).reads(0, changes == null ? List.of() : changes.keyIn(schema));
 
-    ColumnSubset stored = ColumnSubset.of(schema, context::isUsed, per);
+    ColumnSubset stored =
+        ColumnSubset.of(schema, context::isUsed, per).storedIn(ROWS, context.storedLayout());
+    lineage.reads(0, stored.surplus());
     GroupTop top =
         new GroupTop(
             new Limit(properties.n(), properties.ties()),
@@ -158,11 +161,8 @@ final class GroupTopPlanner {
             + (closingColumn == GroupTop.NONE ? "" : " closed by the watermark,")
             + " by "
             + order.layout()
-            + (changes == null
-                ? " of rows ("
-                : " of changes to " + spell(changes.keyIn(schema)) + " (")
-            + stored.layout()
-            + ")");
+            + (changes == null ? " of rows" : " of changes to " + spell(changes.keyIn(schema))),
+        stored.parts(ROWS));
   }
 
   private static String spell(List<Expression> values) {

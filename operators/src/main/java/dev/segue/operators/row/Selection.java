@@ -96,6 +96,9 @@ final class Selection {
     Kernel kernel = context.compile(item.value(), input);
     if (context.isUsed(lineage.size()) && Volatility.isRandom(item.value())) {
       draws.put(columns.size(), kernel);
+      if (Volatility.isSeeded(item.value())) {
+        drawnFrom.set(0, input.schema().size());
+      }
       Stars.expand(item.value(), input.schema()).find(Expression.ColumnReference.class).stream()
           .mapToInt(column -> inputColumns.find(column.name()))
           .filter(index -> index >= 0)

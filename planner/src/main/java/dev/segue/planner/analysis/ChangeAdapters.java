@@ -14,6 +14,7 @@ import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.step.ChangePlan;
 import dev.segue.spi.step.Changes;
 import dev.segue.spi.step.Component;
+import dev.segue.spi.step.RowEffect;
 import dev.segue.spi.step.StreamType;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -38,7 +39,15 @@ record ChangeAdapters(StepPlanner planner) {
       }
       if (rows.output().changes() != null
           && step.changes().takes().get(input) == ChangePlan.Form.RETRACTIONS) {
-        rows = add("retractions", owner, rows, step.location(), placement);
+        Node.Entries properties = named(owner, step.location());
+        rows =
+            add(
+                "retractions",
+                step.effect() instanceof RowEffect.Aggregates
+                    ? properties.with("mayGain", Node.scalar(true))
+                    : properties,
+                rows,
+                placement);
       }
       inputs.add(rows);
     }
@@ -147,8 +156,14 @@ record ChangeAdapters(StepPlanner planner) {
 
   private PlanNode add(
       String step, @Nullable String name, PlanNode rows, Location location, Placement placement) {
-    Node properties =
-        new Node.Entries(name == null ? Map.of() : Map.of("name", Node.scalar(name)), location);
+    return add(step, named(name, location), rows, placement);
+  }
+
+  private static Node.Entries named(@Nullable String name, Location location) {
+    return new Node.Entries(name == null ? Map.of() : Map.of("name", Node.scalar(name)), location);
+  }
+
+  private PlanNode add(String step, Node properties, PlanNode rows, Placement placement) {
     return planner.plan(
         new Component(step, properties),
         List.of(rows),

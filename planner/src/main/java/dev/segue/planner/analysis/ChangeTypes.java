@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.graph.Substitution;
+import dev.segue.planner.graph.WindowBound;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Stars;
 import dev.segue.spi.source.SourceChanges;
@@ -16,6 +17,7 @@ import dev.segue.spi.step.RowEffect;
 import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.StructType;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -186,8 +188,10 @@ final class ChangeTypes {
     // Windows have one length, so either bound tells them apart.
     return copy >= 0
         ? copy
-        : Stream.of("start", "end")
-            .flatMap(bound -> WindowBounds.columnsOf(bound, column, input, lineage).stream())
+        : WindowBound.in(lineage, input).entrySet().stream()
+            .filter(bound -> bound.getValue().window() == column)
+            .sorted(Comparator.comparingInt(bound -> bound.getValue().field()))
+            .map(Map.Entry::getKey)
             .findFirst()
             .orElse(-1);
   }

@@ -12,6 +12,7 @@ import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.graph.Reshape;
 import dev.segue.planner.graph.Step;
 import dev.segue.planner.graph.Summarise;
+import dev.segue.planner.graph.WindowBound;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -102,7 +103,8 @@ public final class StepPlanner {
                 plan.rows(),
                 plan.state(),
                 plan.changes(),
-                copiesOf(plan.lineage())),
+                copiesOf(plan.lineage()),
+                WindowBound.in(plan.lineage(), request.inputs().get(0))),
             plan.lineage(),
             scope,
             owner),
@@ -220,12 +222,7 @@ public final class StepPlanner {
         eventTimes.add(column);
       }
     }
-    // A window's time is its end.
-    inputs
-        .get(0)
-        .eventTimes()
-        .forEach(
-            time -> eventTimes.addAll(WindowBounds.columnsOf("end", time, inputs.get(0), lineage)));
+
     if (lineage.opaque()) {
       StreamType first = inputs.get(0);
       for (int column : first.eventTimes()) {

@@ -10,6 +10,7 @@ import dev.segue.spi.step.RowEffect;
 import dev.segue.spi.step.StatePlan;
 import dev.segue.spi.step.StreamType;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param distributions the kind of each input's distribution
  * @param state null if it keeps nothing between batches
  * @param copies for each output column, the column of the first input that it is, or -1
+ * @param bounds the output columns that are a window's start or end
  */
 public record Step(
     NodeId id,
@@ -28,7 +30,8 @@ public record Step(
     RowEffect effect,
     @Nullable StatePlan state,
     ChangePlan changes,
-    List<Integer> copies)
+    List<Integer> copies,
+    Map<Integer, WindowBound> bounds)
     implements RowStep {
   public String name() {
     return request.name();
@@ -43,12 +46,13 @@ public record Step(
   }
 
   public Step with(StepRequest replaced, @Nullable StatePlan kept) {
-    return new Step(id, replaced, properties, output, distributions, effect, kept, changes, copies);
+    return new Step(
+        id, replaced, properties, output, distributions, effect, kept, changes, copies, bounds);
   }
 
   public Step giving(StreamType replaced) {
     return new Step(
-        id, request, properties, replaced, distributions, effect, state, changes, copies);
+        id, request, properties, replaced, distributions, effect, state, changes, copies, bounds);
   }
 
   /** Whether its input's changes go on through it, though its operator knows nothing of them. */

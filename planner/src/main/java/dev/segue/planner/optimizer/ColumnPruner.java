@@ -13,6 +13,7 @@ import dev.segue.planner.graph.Summarise;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Stars;
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.step.Changes;
 import dev.segue.spi.step.Lineage;
@@ -56,13 +57,16 @@ public final class ColumnPruner {
     do {
       plan.nodesFromRoots().forEach(this::markInputs);
     } while (feedBack());
-    boolean positions =
-        keepsRejects
-            || !plan.nodes(
-                    node ->
-                        node.keepsState() || node.effect(RowEffect.UsesPositions.class).isPresent())
-                .isEmpty();
+    boolean positions = keepsRejects || !plan.nodes(ColumnPruner::usesPositions).isEmpty();
     return plan.transform(node -> pruned(node, positions, context));
+  }
+
+  private static boolean usesPositions(PlanNode node) {
+    return node.keepsState()
+        || node.effect(RowEffect.UsesPositions.class).isPresent()
+        || (node.operation() instanceof Operation.Apply apply
+            && apply.lineage().reads().stream()
+                .anyMatch(read -> read.value().equals(Volatility.WHOLE_ROW)));
   }
 
   private BitSet usedOf(PlanNode node) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.expressions.FunctionCatalog;
 import dev.segue.planner.graph.PlanNode;
+import dev.segue.spi.error.Names;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
 import java.util.HashMap;
@@ -108,10 +109,7 @@ final class Aggregates {
   }
 
   private String columnFor(Expression value, String wanted) {
-    String name = wanted;
-    while (!taken.add(name)) {
-      name += "'";
-    }
+    String name = Names.free(wanted, taken::add);
     columns.put(value, name);
     return name;
   }

@@ -1,6 +1,7 @@
 package dev.segue.planner.sql;
 
 import dev.segue.planner.graph.PlanNode;
+import dev.segue.spi.error.Names;
 import dev.segue.spi.expression.Expression;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -93,11 +94,8 @@ final class FromPlanner {
 
   /** A column's name in the plan: its own, unless an earlier column has that. */
   String freeName(@Nullable String qualifier, String name) {
-    String free = taken.contains(name) && qualifier != null ? qualifier + "." + name : name;
-    while (!taken.add(free)) {
-      free += "'";
-    }
-    return free;
+    return Names.free(
+        taken.contains(name) && qualifier != null ? qualifier + "." + name : name, taken::add);
   }
 
   private Part resolve(From from) {

@@ -1,5 +1,8 @@
 package dev.segue.planner.sql;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.spi.expression.Conjunctions;
 import dev.segue.spi.expression.Expression;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +15,7 @@ record Located(Expression value, int at) {
 
   /** The conditions that {@code and} joins in this one. */
   List<Located> conjuncts() {
-    return value instanceof Expression.Call call && call.name().equals("and")
-        ? call.arguments().stream().flatMap(part -> with(part).conjuncts().stream()).toList()
-        : List.of(this);
+    return Conjunctions.partsOf(value).stream().map(this::with).toList();
   }
 
   static List<Located> conjunctsOf(@Nullable Located condition) {
@@ -23,11 +24,8 @@ record Located(Expression value, int at) {
 
   /** The conjunction of one or more conditions. */
   static Located allOf(List<Located> conditions) {
-    Located first = conditions.get(0);
-    return conditions.size() == 1
-        ? first
-        : first.with(
-            new Expression.Call(
-                "and", conditions.stream().map(Located::value).toList(), false, null));
+    return conditions
+        .get(0)
+        .with(requireNonNull(Conjunctions.of(conditions.stream().map(Located::value).toList())));
   }
 }

@@ -273,11 +273,7 @@ public final class SqlStreams {
 
   /** Adds a part under a name that no job can write, and which the checkpoint does not go by. */
   private static <T> String register(String name, T part, Map<String, T> named) {
-    String key = "#" + name;
-    while (named.putIfAbsent(key, part) != null) {
-      key += "'";
-    }
-    return key;
+    return Names.free("#" + name, key -> named.putIfAbsent(key, part) == null);
   }
 
   private static @Nullable Definition definitionOf(Query source, @Nullable Definition names) {

@@ -135,12 +135,9 @@ final class WindowPlanner {
     }
     Expression first =
         order.get(0) instanceof Expression.Ordering ordering ? ordering.value() : order.get(0);
-    Expression time =
-        first instanceof Expression.Member member && member.name().equalsIgnoreCase("end")
-            ? member.base()
-            : first;
+    // An `over` cannot be ordered by `window_time`.
     return input.output().changes() == null
-        && time instanceof Expression.ColumnReference column
-        && input.output().eventTimes().contains(input.output().schema().find(column.name()));
+        && input.output().isEventTime(first)
+        && !(first instanceof Expression.Call);
   }
 }

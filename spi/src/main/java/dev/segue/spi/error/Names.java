@@ -4,8 +4,11 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 
-/** Builds the error for an unknown name, and suggests the nearest known one. */
+/**
+ * Builds the error for an unknown name, suggests the nearest known one, and finds one that is free.
+ */
 public final class Names {
   private static final int MOST_LISTED = 40;
   private static final int LONGEST_COMPARED = 200;
@@ -65,6 +68,18 @@ public final class Names {
         .min(
             Comparator.comparingInt(
                 candidate -> distance(name, candidate.toLowerCase(Locale.ROOT))));
+  }
+
+  /**
+   * A name with as few primes after it as make it pass a test. The test may also claim it, as
+   * {@code Set.add} does.
+   */
+  public static String free(String wanted, Predicate<String> isFree) {
+    String name = wanted;
+    while (!isFree.test(name)) {
+      name += "'";
+    }
+    return name;
   }
 
   /** Edit distance, in which swapping two neighbours is one edit. */

@@ -2,6 +2,7 @@ package dev.segue.spi.expression;
 
 import dev.segue.spi.error.SegueException;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /** Tells which expressions may give one row different values at different times. */
@@ -20,8 +21,14 @@ public final class Volatility {
           "unix_timestamp",
           "to_unix_timestamp");
 
-  private static final Set<String> RANDOM =
-      Set.of("rand", "random", "randn", "randstr", "uniform", "uuid", "shuffle");
+  /** The random functions, with the position of their optional seed. */
+  private static final Map<String, Integer> RANDOM =
+      Map.of(
+          "rand", 0, "random", 0, "randn", 0, "uuid", 0, "randstr", 1, "shuffle", 1, "uniform", 2);
+
+  /** What a draw with a seed reads. */
+  public static final Expression WHOLE_ROW =
+      new Expression.Call("struct", new Expression.Star(null));
 
   private Volatility() {}
 
@@ -36,7 +43,17 @@ public final class Volatility {
    */
   public static boolean isRandom(Expression value) {
     return value.find(Expression.Call.class).stream()
-        .anyMatch(call -> RANDOM.contains(call.name()));
+        .anyMatch(call -> RANDOM.containsKey(call.name()));
+  }
+
+  /**
+   * Whether it draws from a seed, and so depends on the {@link #WHOLE_ROW} and its place in its
+   * source.
+   */
+  public static boolean isSeeded(Expression value) {
+    return value.find(Expression.Call.class).stream()
+        .anyMatch(
+            call -> call.arguments().size() > RANDOM.getOrDefault(call.name(), Integer.MAX_VALUE));
   }
 
   /** Refuses a random key, since a step may compute a row's key more than once. */

@@ -103,7 +103,12 @@ public record Lineage(
     }
 
     public Builder reads(int input, List<Expression> values) {
-      values.forEach(value -> reads.add(new Read(input, value)));
+      for (Expression value : values) {
+        reads.add(new Read(input, value));
+        if (Volatility.isSeeded(value)) {
+          reads.add(new Read(input, Volatility.WHOLE_ROW));
+        }
+      }
       return this;
     }
 

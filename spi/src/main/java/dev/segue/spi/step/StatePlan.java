@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param evicts whether a batch is due when its watermark has moved
  * @param windowLength the longest that a window which it groups by can be; null if it has none, or
  *     there is no limit
+ * @param converts whether its first batch rewrites the stored values, which may then have had other
+ *     columns
  */
 public record StatePlan(
     @Nullable String name,
@@ -28,7 +30,8 @@ public record StatePlan(
     Duration holdBack,
     @Nullable String growthAdvice,
     boolean evicts,
-    @Nullable Duration windowLength)
+    @Nullable Duration windowLength,
+    boolean converts)
     implements Serializable {
   /** What a step's {@code name} property means. */
   public static final String NAME_MEANING =
@@ -36,30 +39,39 @@ public record StatePlan(
 
   /** State that the watermark frees, in a step that delays no row beyond it. */
   public static StatePlan of(@Nullable String name, StateLayout layout, StateTable... tables) {
-    return new StatePlan(name, List.of(tables), layout, Set.of(), Duration.ZERO, null, true, null);
+    return new StatePlan(
+        name, List.of(tables), layout, Set.of(), Duration.ZERO, null, true, null, false);
   }
 
   public StatePlan withEventTimes(Set<Integer> columns) {
     return new StatePlan(
-        name, tables, layout, columns, holdBack, growthAdvice, evicts, windowLength);
+        name, tables, layout, columns, holdBack, growthAdvice, evicts, windowLength, converts);
   }
 
   public StatePlan holdingBack(Duration time) {
     return new StatePlan(
-        name, tables, layout, eventTimes, time, growthAdvice, evicts, windowLength);
+        name, tables, layout, eventTimes, time, growthAdvice, evicts, windowLength, converts);
   }
 
   /** State that no watermark frees. The advice ends a sentence that starts "To bound it,". */
   public StatePlan growing(String advice) {
-    return new StatePlan(name, tables, layout, eventTimes, holdBack, advice, false, windowLength);
+    return new StatePlan(
+        name, tables, layout, eventTimes, holdBack, advice, false, windowLength, converts);
   }
 
   /** As {@link #growing}, for state of which the watermark frees only some. */
   public StatePlan partlyGrowing(String advice) {
-    return new StatePlan(name, tables, layout, eventTimes, holdBack, advice, true, windowLength);
+    return new StatePlan(
+        name, tables, layout, eventTimes, holdBack, advice, true, windowLength, converts);
   }
 
   public StatePlan withWindowLength(@Nullable Duration longest) {
-    return new StatePlan(name, tables, layout, eventTimes, holdBack, growthAdvice, evicts, longest);
+    return new StatePlan(
+        name, tables, layout, eventTimes, holdBack, growthAdvice, evicts, longest, converts);
+  }
+
+  public StatePlan converting() {
+    return new StatePlan(
+        name, tables, layout, eventTimes, holdBack, growthAdvice, evicts, windowLength, true);
   }
 }

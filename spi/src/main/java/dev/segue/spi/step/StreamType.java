@@ -65,16 +65,18 @@ public record StreamType(
 
   /**
    * Whether a watermark covers a value: one of the {@link #eventTimes}, the field that one copies,
-   * or the {@code window_time} of one.
+   * or the end or the {@code window_time} of one.
    */
   public boolean isEventTime(Expression value) {
-    Expression time =
-        value instanceof Expression.Call call
-                && call.name().equals("window_time")
-                && call.arguments().size() == 1
-            ? call.arguments().get(0)
-            : value;
-    return withFieldTime(time) instanceof Expression.ColumnReference column
+    Expression time = withFieldTime(value);
+    if (time instanceof Expression.Member member && member.name().equalsIgnoreCase("end")) {
+      time = member.base();
+    } else if (time instanceof Expression.Call call
+        && call.name().equals("window_time")
+        && call.arguments().size() == 1) {
+      time = withFieldTime(call.arguments().get(0));
+    }
+    return time instanceof Expression.ColumnReference column
         && eventTimes.contains(schema.find(column.name()));
   }
 

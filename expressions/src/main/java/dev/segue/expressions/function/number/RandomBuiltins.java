@@ -14,13 +14,16 @@ import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.ArrayVector;
 import dev.segue.spi.vector.Vector;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntFunction;
+import java.util.random.RandomGenerator;
 
 /**
  * Functions that draw a value for each row. {@link Volatility} lists their names for the planner.
- * As in Spark's streams, a seed does not fix the values.
  */
 public final class RandomBuiltins {
   private static final String ALPHABET =
@@ -31,7 +34,7 @@ public final class RandomBuiltins {
           define(
                   "rand random",
                   "rand([seed])",
-                  "A double from 0 up to 1. As in Spark's streams, a seed does not fix the values, and a batch that is replayed draws others.",
+                  "A double from 0 up to 1.",
                   "rand() < 1",
                   "true",
                   call ->
@@ -39,7 +42,7 @@ public final class RandomBuiltins {
                           call,
                           0,
                           Primitive.DOUBLE,
-                          rows -> rows.eachDouble(row -> random().nextDouble())))
+                          (rows, random) -> rows.eachDouble(row -> random.apply(row).nextDouble())))
               .inJava("*; long seed"),
           define(
                   "randn",
@@ -52,7 +55,8 @@ public final class RandomBuiltins {
                           call,
                           0,
                           Primitive.DOUBLE,
-                          rows -> rows.eachDouble(row -> random().nextGaussian())))
+                          (rows, random) ->
+                              rows.eachDouble(row -> random.apply(row).nextGaussian())))
               .inJava("*; long seed"),
           define(
               "uniform",
@@ -85,9 +89,15 @@ public final class RandomBuiltins {
                       call,
                       0,
                       Primitive.STRING,
-                      rows ->
+                      (rows, random) ->
                           rows.eachText(
-                              (row, out) -> ValueText.write(UUID.randomUUID().toString(), out)))),
+                              (row, out) ->
+                                  ValueText.write(
+                                      (call.size() == 0
+                                              ? UUID.randomUUID()
+                                              : uuid(random.apply(row)))
+                                          .toString(),
+                                      out)))),
           define(
               "shuffle",
               "shuffle(array[, seed])",
@@ -102,20 +112,39 @@ public final class RandomBuiltins {
                       RandomBuiltins::shuffle,
                       call.array(0))));
 
-  private RandomBuiltins() {}
-
-  private static ThreadLocalRandom random() {
-    return ThreadLocalRandom.current();
+  /** Draws a batch's values, given each row's generator. */
+  private interface Draw {
+    Vector apply(KernelCall rows, IntFunction<RandomGenerator> random);
   }
 
+  private RandomBuiltins() {}
+
   private static KernelNode draw(
-      CallSite call, int seedIndex, DataType type, FunctionKernel.Body body, KernelNode... inputs) {
-    if (call.takes(seedIndex, seedIndex + 1).size() > seedIndex
-        && call.argument(seedIndex, Primitive.BIGINT).readsColumns()) {
-      throw call.error("the seed must be a constant");
+      CallSite call, int seedIndex, DataType type, Draw draw, KernelNode... inputs) {
+    List<KernelNode> arguments = new ArrayList<>(List.of(inputs));
+    FunctionKernel.Body body = rows -> draw.apply(rows, row -> ThreadLocalRandom.current());
+    if (call.takes(seedIndex, seedIndex + 1).size() > seedIndex) {
+      KernelNode seed = call.argument(seedIndex, Primitive.BIGINT);
+      if (seed.readsColumns()) {
+        throw call.error("the seed must be a constant");
+      }
+      arguments.add(
+          call.operation(
+              Primitive.BIGINT,
+              List.of(seed, call.wholeRow()),
+              new RowSeeds(),
+              FunctionKernel.Nulls.INSPECT,
+              FunctionKernel.Risk.MAY_FAIL));
+      body = rows -> draw.apply(rows, row -> new SplittableRandom(rows.longs(inputs.length)[row]));
     }
     return call.operation(
-        type, List.of(inputs), body, FunctionKernel.Nulls.PROPAGATE, FunctionKernel.Risk.MAY_FAIL);
+        type, arguments, body, FunctionKernel.Nulls.PROPAGATE, FunctionKernel.Risk.MAY_FAIL);
+  }
+
+  /** Six bits say that it is of version 4 and of the usual variant. */
+  private static UUID uuid(RandomGenerator random) {
+    return new UUID(
+        (random.nextLong() & ~0xf000L) | 0x4000L, (random.nextLong() >>> 2) | Long.MIN_VALUE);
   }
 
   private static KernelNode uniform(CallSite call) {
@@ -127,12 +156,12 @@ public final class RandomBuiltins {
             call,
             2,
             Primitive.DOUBLE,
-            rows ->
+            (rows, random) ->
                 rows.eachDouble(
                     row -> {
                       double value =
                           rows.doubles(0)[row]
-                              + random().nextDouble()
+                              + random.apply(row).nextDouble()
                                   * (rows.doubles(1)[row] - rows.doubles(0)[row]);
                       return type.isIntegral() ? Math.floor(value) : value;
                     }),
@@ -141,7 +170,7 @@ public final class RandomBuiltins {
     return type.isNumeric() ? call.cast(drawn, type) : drawn;
   }
 
-  private static Vector text(KernelCall rows) {
+  private static Vector text(KernelCall rows, IntFunction<RandomGenerator> generators) {
     return rows.eachText(
         (row, out) -> {
           int length = rows.integer(0, row);
@@ -149,18 +178,20 @@ public final class RandomBuiltins {
             rows.fail(row, "the length cannot be negative");
           }
           rows.reserve(row, length, 1);
+          RandomGenerator random = generators.apply(row);
           for (int i = 0; i < length; i++) {
-            out.writeByte(ALPHABET.charAt(random().nextInt(ALPHABET.length())));
+            out.writeByte(ALPHABET.charAt(random.nextInt(ALPHABET.length())));
           }
         });
   }
 
-  private static Vector shuffle(KernelCall rows) {
+  private static Vector shuffle(KernelCall rows, IntFunction<RandomGenerator> generators) {
     Elements shuffled = Elements.of(rows.argument(0));
     int[] positions = shuffled.positions();
     for (int row = 0; row < rows.size(); row++) {
+      RandomGenerator random = generators.apply(row);
       for (int i = shuffled.offsets()[row]; i < shuffled.offsets()[row + 1]; i++) {
-        int other = random().nextInt(i, shuffled.offsets()[row + 1]);
+        int other = random.nextInt(i, shuffled.offsets()[row + 1]);
         int moved = positions[other];
         positions[other] = positions[i];
         positions[i] = moved;

@@ -208,7 +208,7 @@ record Join(
         batch.reject("late");
       } else if (time == null && bound != Bound.NONE && keepsUnmatched(isLeft)) {
         out.add(isLeft ? row(event, null) : row(null, event));
-      } else if (time == null && bound != Bound.NONE) {
+      } else if (time == null) {
         batch.reject("noEventTime");
       } else if (event.id() != NULL_ID || keepsUnmatched(isLeft)) {
         Held held =

@@ -30,6 +30,10 @@ public final class AccumulatorPool {
     accumulators().write(slot, out);
   }
 
+  public int generationOf(int slot) {
+    return accumulators().generationOf(slot);
+  }
+
   /** Notes that no slot taken so far is needed any longer. */
   public void release() {
     if (used >= Batch.ROWS) {

@@ -44,16 +44,14 @@ public final class Measures {
     List<String> aggregates = new ArrayList<>();
     distinctCounts.forEach(call -> aggregates.add(layoutOf(call, context)));
     aggregates.addAll(plain.layouts());
-    layout =
-        context
-            .storedLayout()
-            .map(stored -> ValueLayout.of(stored).changedTo(aggregates))
-            .orElseGet(() -> ValueLayout.first(aggregates));
+    layout = ValueLayout.following(context.storedLayout(), aggregates);
     aggregation =
         layout.generation() == 0
             ? plain
             : plain.addedIn(
-                compute.values().stream().map(output -> generationOf(output, context)).toList());
+                compute.values().stream()
+                    .map(output -> layout.generationOf(output, call -> layoutOf(call, context)))
+                    .toList());
     for (String name : compute.keySet()) {
       fields.add(new Field(name, aggregation.resultTypes().get(fields.size())));
     }
@@ -85,17 +83,7 @@ public final class Measures {
     return layout;
   }
 
-  /** The latest generation among an expression's aggregates. */
-  private int generationOf(Expression expression, StepContext context) {
-    return FunctionCatalog.aggregateOf(expression).isPresent()
-        ? layout.generationOf(layoutOf(expression, context))
-        : expression.children().stream()
-            .mapToInt(child -> generationOf(child, context))
-            .max()
-            .orElse(0);
-  }
-
-  private static String layoutOf(Expression call, StepContext context) {
+  public static String layoutOf(Expression call, StepContext context) {
     return compile(List.of(call), StructType.EMPTY, context).layout();
   }
 

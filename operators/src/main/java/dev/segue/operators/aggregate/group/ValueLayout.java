@@ -1,8 +1,12 @@
 package dev.segue.operators.aggregate.group;
 
+import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.aggregate.StoredAggregate;
+import dev.segue.spi.expression.Expression;
 import dev.segue.spi.state.StateLayout;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -36,6 +40,11 @@ public record ValueLayout(List<Part> parts) {
     return new ValueLayout(aggregates.stream().map(aggregate -> new Part(aggregate, 0)).toList());
   }
 
+  /** The layout of a step with some aggregates, after any that it has stored. */
+  public static ValueLayout following(Optional<StateLayout> stored, List<String> aggregates) {
+    return stored.map(old -> of(old).changedTo(aggregates)).orElseGet(() -> first(aggregates));
+  }
+
   public static ValueLayout of(StateLayout stored) {
     return new ValueLayout(stored.parts().stream().map(Part::parse).toList());
   }
@@ -57,6 +66,13 @@ public record ValueLayout(List<Part> parts) {
   int generationOf(String aggregate) {
     List<Integer> places = placesOf(aggregate);
     return places.isEmpty() ? generation() + 1 : parts.get(places.get(0)).generation();
+  }
+
+  /** The latest generation among an expression's aggregates, given the layout of each call. */
+  public int generationOf(Expression value, Function<Expression.Call, String> layouts) {
+    return FunctionCatalog.aggregateOf(value).isPresent()
+        ? generationOf(layouts.apply((Expression.Call) value))
+        : value.children().stream().mapToInt(child -> generationOf(child, layouts)).max().orElse(0);
   }
 
   /**

@@ -5,6 +5,7 @@ import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.operators.aggregate.group.GroupResults;
 import dev.segue.operators.aggregate.group.Grouping;
 import dev.segue.operators.aggregate.group.Measures;
+import dev.segue.operators.aggregate.group.Records;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.type.Primitive;

@@ -3,6 +3,7 @@ package dev.segue.operators.aggregate.merge;
 import dev.segue.operators.aggregate.group.AccumulatorPool;
 import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.operators.aggregate.group.Measures;
+import dev.segue.operators.aggregate.group.Records;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;

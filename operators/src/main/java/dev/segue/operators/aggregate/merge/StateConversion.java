@@ -4,63 +4,36 @@ import dev.segue.expressions.aggregate.StoredAggregate;
 import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.operators.aggregate.group.Grouping;
 import dev.segue.operators.aggregate.group.Measures;
+import dev.segue.operators.aggregate.group.Records;
+import dev.segue.operators.aggregate.group.ValueConversion;
 import dev.segue.operators.aggregate.group.ValueLayout;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * Rewrites a key group's entries for a job whose aggregates have changed, in the first batch after
  * the change.
  */
 public final class StateConversion {
-  private static final int ADDED = -1;
 
   private final Grouping grouping;
-  private final List<StoredAggregate> stored = new ArrayList<>();
-  private final int storedGeneration;
-  private final boolean keepsGeneration;
+  private final ValueConversion values;
   private final int distinctCounts;
 
-  /** For each aggregate, its place in a stored value, or {@link #ADDED}. */
-  private final int[] sources;
-
-  private final List<byte[]> emptyStates = new ArrayList<>();
   private final StateKey stateKey = new StateKey();
   private final ByteWriter converted = new ByteWriter(64);
 
   public StateConversion(ValueLayout from, Measures measures, Grouping grouping) {
-    ValueLayout to = measures.layout();
     this.grouping = grouping;
-    storedGeneration = from.generation();
-    keepsGeneration = to.generation() > 0;
     distinctCounts = measures.distinctCounts().size();
-    from.parts().forEach(part -> stored.add(inValue(part)));
-    sources = new int[to.parts().size()];
-    for (int place = 0; place < sources.length; place++) {
-      ValueLayout.Part part = to.parts().get(place);
-      List<Integer> places = from.placesOf(part.aggregate());
-      int rank = to.placesOf(part.aggregate()).indexOf(place);
-      sources[place] = places.isEmpty() ? ADDED : places.get(Math.min(rank, places.size() - 1));
-      emptyStates.add(inValue(part).empty());
-    }
+    values = new ValueConversion(from, measures.layout(), this::formOf);
   }
 
   void convert(KeyValueStore state) {
-    Records entries = new Records();
-    state.forEach(
-        (key, value) ->
-            entries.add(
-                key.array(),
-                key.position(),
-                key.remaining(),
-                value.array(),
-                value.position(),
-                value.remaining()));
+    Records entries = Records.of(state);
     ByteReader key = new ByteReader(new byte[0]);
     ByteReader value = new ByteReader(new byte[0]);
     // Sorted, so that the new entries' order owes nothing to the store.
@@ -71,12 +44,12 @@ public final class StateConversion {
         convertSessions(key, value, state);
       } else if (GroupKeys.isGroup(key.array(), key.position())) {
         converted.resize(0);
-        convertValue(value, converted);
+        values.convert(value, converted);
         state.put(stateKey.wrap(key), converted, GroupKeys.expiryOf(key, grouping));
       } else {
         stateKey.wrap(key);
         int count = key.readVarInt() - 1;
-        if (count >= distinctCounts || sources[count] != count) {
+        if (!values.comesFrom(count, count)) {
           state.delete(stateKey);
         }
       }
@@ -91,30 +64,9 @@ public final class StateConversion {
   }
 
   /** Outside sessions, a value holds only the number of a distinct count's values. */
-  private StoredAggregate inValue(ValueLayout.Part part) {
-    boolean isNumber = !grouping.hasSessions() && part.aggregate().startsWith("count(distinct ");
-    return StoredAggregate.of(isNumber ? "count(*): count" : part.aggregate());
-  }
-
-  private void convertValue(ByteReader value, ByteWriter out) {
-    int[] bounds = new int[stored.size() + 1];
-    bounds[0] = value.position();
-    for (int place = 0; place < stored.size(); place++) {
-      stored.get(place).skip(value);
-      bounds[place + 1] = value.position();
-    }
-    for (int place = 0; place < sources.length; place++) {
-      int source = sources[place];
-      if (source == ADDED) {
-        out.write(emptyStates.get(place));
-      } else {
-        out.write(value.array(), bounds[source], bounds[source + 1] - bounds[source]);
-      }
-    }
-    if (keepsGeneration) {
-      // The number of a generation whose aggregates were all removed is used again.
-      out.writeVarLong(storedGeneration == 0 ? 0 : Math.min(storedGeneration, value.readVarLong()));
-    }
+  private ValueConversion.Form formOf(String aggregate) {
+    boolean isNumber = !grouping.hasSessions() && aggregate.startsWith("count(distinct ");
+    return ValueConversion.Form.of(StoredAggregate.of(isNumber ? "count(*): count" : aggregate));
   }
 
   private void convertSessions(ByteReader key, ByteReader sessions, KeyValueStore state) {
@@ -124,7 +76,7 @@ public final class StateConversion {
       converted.write(sessions.array(), sessions.skip(2 * Long.BYTES), 2 * Long.BYTES);
       int length = sessions.readVarInt();
       value.resize(0);
-      convertValue(new ByteReader(sessions.array(), sessions.skip(length), length), value);
+      values.convert(new ByteReader(sessions.array(), sessions.skip(length), length), value);
       converted.writeSized(value.array(), 0, value.size());
     }
     long firstEnd = LittleEndian.readLong(converted.array(), Long.BYTES);
@@ -134,7 +86,7 @@ public final class StateConversion {
   private void moveDistinctValue(ByteReader key, KeyValueStore state) {
     int source = key.readVarInt() - 1;
     for (int count = 0; count < distinctCounts; count++) {
-      if (sources[count] == source && count != source) {
+      if (values.comesFrom(count, source) && count != source) {
         converted.resize(0);
         converted.writeVarLong(count + 1L);
         converted.write(key.array(), key.position(), key.remaining());

@@ -6,6 +6,7 @@ import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.expressions.aggregate.Aggregation;
 import dev.segue.operators.aggregate.group.Grouping;
 import dev.segue.operators.aggregate.group.Measures;
+import dev.segue.operators.aggregate.group.ValueLayout;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
@@ -16,11 +17,9 @@ import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,12 +30,15 @@ import org.jspecify.annotations.Nullable;
  * values: it has a state entry for each, with the number of rows that have it.
  */
 public final class RetractableMeasures {
+  /** Ends the layout of a call that has a tally. */
+  static final String TALLIED = " tallied";
+
   private final Grouping grouping;
   private final StepContext context;
   private final List<Field> fields = new ArrayList<>();
   private final List<Expression> reads = new ArrayList<>();
   private final List<Tally> tallies = new ArrayList<>();
-  private final Set<String> layouts = new LinkedHashSet<>();
+  private final ValueLayout layout;
   private final Aggregation aggregation;
 
   /** What is made of a tally's values. */
@@ -59,7 +61,18 @@ public final class RetractableMeasures {
     List<Expression> outputs = compute.values().stream().map(this::rewrite).toList();
     Stream.concat(grouping.reads().stream(), reads.stream())
         .forEach(RetractableMeasures::requireRepeatable);
-    aggregation = Measures.compile(outputs, known(), context);
+    Aggregation plain = Measures.compile(outputs, known(), context);
+    List<String> aggregates =
+        new ArrayList<>(tallies.stream().map(tally -> layoutOf(tally.call())).toList());
+    plain.calls().forEach(call -> aggregates.add(layoutOf(call)));
+    layout = ValueLayout.following(context.storedLayout(), aggregates);
+    aggregation =
+        layout.generation() == 0
+            ? plain
+            : plain.addedIn(
+                compute.values().stream()
+                    .map(output -> layout.generationOf(output, this::layoutOf))
+                    .toList());
     for (String name : compute.keySet()) {
       fields.add(new Field(name, aggregation.resultTypes().get(fields.size())));
     }
@@ -91,9 +104,18 @@ public final class RetractableMeasures {
     return aggregation.newSignedAccumulators();
   }
 
-  /** The calls, which may not change while rows that they have added may be taken back. */
-  public String layout() {
-    return "over changes [" + String.join("; ", layouts) + "]";
+  /** The tallies, and then the other calls. */
+  public ValueLayout layout() {
+    return layout;
+  }
+
+  /** It has the values of params, since an old row must be taken back as it was added. */
+  private String layoutOf(Expression.Call call) {
+    return Measures.layoutOf(call, context)
+        + call.find(Expression.Variable.class).stream()
+            .map(param -> " with " + StateLayout.spell(param))
+            .collect(Collectors.joining())
+        + (resultOf(FunctionCatalog.aggregateOf(call).orElseThrow(), call) == null ? "" : TALLIED);
   }
 
   private Expression rewrite(Expression expression) {
@@ -105,11 +127,7 @@ public final class RetractableMeasures {
     Aggregation alone = Measures.compile(List.of(call), StructType.EMPTY, context);
     Result result = resultOf(function.get(), call);
     reads.add(call);
-    layouts.add(
-        alone.layout()
-            + call.find(Expression.Variable.class).stream()
-                .map(param -> " with " + StateLayout.spell(param))
-                .collect(Collectors.joining()));
+
     if (result == null) {
       return call;
     }

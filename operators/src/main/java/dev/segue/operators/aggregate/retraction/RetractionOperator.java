@@ -3,6 +3,7 @@ package dev.segue.operators.aggregate.retraction;
 import dev.segue.operators.aggregate.group.AccumulatorPool;
 import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.operators.aggregate.group.Grouping;
+import dev.segue.operators.aggregate.group.ValueLayout;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyTable;
@@ -26,6 +27,13 @@ public final class RetractionOperator extends Operator {
   private final TallyResults tallies;
   private final ChangedGroups output;
   private final AccumulatorPool pool;
+  private final @Nullable RetractionConversion conversion;
+
+  /**
+   * Null unless aggregates were added, after which a group takes no values for a tally that is
+   * newer than itself.
+   */
+  private final @Nullable ValueLayout withAdded;
 
   /**
    * The groups that this batch touches in one key group. Their slots on the pool start at {@link
@@ -40,7 +48,10 @@ public final class RetractionOperator extends Operator {
   private final ByteWriter value = new ByteWriter(64);
   private final ByteReader view = new ByteReader(value.array());
 
-  public RetractionOperator(Grouping grouping, RetractableMeasures measures) {
+  public RetractionOperator(
+      Grouping grouping, RetractableMeasures measures, @Nullable RetractionConversion conversion) {
+    this.conversion = conversion;
+    withAdded = measures.layout().generation() == 0 ? null : measures.layout();
     this.grouping = grouping;
 
     tallies = new TallyResults(measures.tallies());
@@ -51,6 +62,9 @@ public final class RetractionOperator extends Operator {
   /** As in SQL, an aggregate with no keys has its one group even over no rows. */
   @Override
   public void beginGroup(OperatorContext context) {
+    if (conversion != null) {
+      conversion.convert(context.state(GroupKeys.TABLE), context.state(TallyResults.TABLE));
+    }
     if (grouping.keys().size() == 0) {
       value.resize(0);
       GroupKeys.begin(value);
@@ -72,6 +86,9 @@ public final class RetractionOperator extends Operator {
         int start = in.skip(length);
         if (GroupKeys.isGroup(in.array(), start)) {
           mergeGroup(in, start, length, groups);
+        } else if (withAdded != null && isForOlderGroup(in.array(), start, length, withAdded)) {
+          in.readZigZag();
+          in.skip(in.readVarInt());
         } else {
           tallies.apply(in, start, length, touched, values);
         }
@@ -122,6 +139,17 @@ public final class RetractionOperator extends Operator {
   @Override
   public void finish(OperatorContext context) throws IOException {
     output.flush(context);
+  }
+
+  /** Such a group would take back values that its tally never had. */
+  private boolean isForOlderGroup(byte[] valueKey, int start, int length, ValueLayout layout) {
+    view.reset(valueKey, start, length);
+    int added = layout.parts().get(view.readVarInt() - 1).generation();
+    int groupLength = view.readVarInt();
+    key.wrap(valueKey, view.position(), groupLength);
+    return pool.generationOf(
+            firstSlot + touched.find(valueKey, key.start(), groupLength, key.hash()))
+        < added;
   }
 
   private void mergeGroup(ByteReader in, int start, int length, KeyValueStore groups) {

@@ -1,7 +1,8 @@
-package dev.segue.operators.aggregate.merge;
+package dev.segue.operators.aggregate.group;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.vector.Vectors;
 import java.util.Arrays;
 
@@ -9,7 +10,7 @@ import java.util.Arrays;
  * Pairs of a key and a value, copied into one buffer, that can be put in the order of their keys'
  * bytes.
  */
-final class Records {
+public final class Records {
   private final ByteWriter bytes = new ByteWriter(256);
 
   /** Where each record's key starts, and then its value; and last the end of all. */
@@ -17,7 +18,23 @@ final class Records {
 
   private int size;
 
-  void add(byte[] key, int keyStart, int keyLength, byte[] value, int valueStart, int valueLength) {
+  /** A copy of a table's entries, which outlasts changes to it. */
+  public static Records of(KeyValueStore table) {
+    Records entries = new Records();
+    table.forEach(
+        (key, value) ->
+            entries.add(
+                key.array(),
+                key.position(),
+                key.remaining(),
+                value.array(),
+                value.position(),
+                value.remaining()));
+    return entries;
+  }
+
+  public void add(
+      byte[] key, int keyStart, int keyLength, byte[] value, int valueStart, int valueLength) {
     if (2 * size + 1 == bounds.length) {
       bounds = Arrays.copyOf(bounds, 4 * size + 1);
     }
@@ -28,25 +45,25 @@ final class Records {
     size++;
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
   /** Points two readers at a record, until the next is added. */
-  void view(int record, ByteReader key, ByteReader value) {
+  public void view(int record, ByteReader key, ByteReader value) {
     int valueStart = bounds[2 * record + 1];
     key.reset(bytes.array(), bounds[2 * record], valueStart - bounds[2 * record]);
     value.reset(bytes.array(), valueStart, bounds[2 * record + 2] - valueStart);
   }
 
   /** The records' numbers by key. Those with equal keys stay in the order added. */
-  int[] sorted() {
+  public int[] sorted() {
     int[] order = Vectors.range(0, size);
     sort(order.clone(), order, 0, size);
     return order;
   }
 
-  void clear() {
+  public void clear() {
     bytes.resize(0);
     size = 0;
   }

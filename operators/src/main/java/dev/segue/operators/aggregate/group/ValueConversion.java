@@ -1,0 +1,72 @@
+package dev.segue.operators.aggregate.group;
+
+import dev.segue.expressions.aggregate.StoredAggregate;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Rewrites the aggregates in a group's value from one {@link ValueLayout} to another. */
+public final class ValueConversion {
+  private static final int ADDED = -1;
+
+  private final List<Form> stored;
+  private final int storedGeneration;
+  private final boolean keepsGeneration;
+
+  /** For each aggregate, its place in a stored value, or {@link #ADDED}. */
+  private final int[] sources;
+
+  private final List<byte[]> emptyStates = new ArrayList<>();
+
+  /** How to pass over one aggregate's bytes, and what they are before any row. */
+  public record Form(Consumer<ByteReader> skip, Supplier<byte[]> empty) {
+    public static Form of(StoredAggregate aggregate) {
+      return new Form(aggregate::skip, aggregate::empty);
+    }
+  }
+
+  /** The function gives the form of an aggregate's layout. */
+  public ValueConversion(ValueLayout from, ValueLayout to, Function<String, Form> forms) {
+    storedGeneration = from.generation();
+    keepsGeneration = to.generation() > 0;
+    stored = from.parts().stream().map(part -> forms.apply(part.aggregate())).toList();
+    sources = new int[to.parts().size()];
+    for (int place = 0; place < sources.length; place++) {
+      String aggregate = to.parts().get(place).aggregate();
+      List<Integer> places = from.placesOf(aggregate);
+      int rank = to.placesOf(aggregate).indexOf(place);
+      sources[place] = places.isEmpty() ? ADDED : places.get(Math.min(rank, places.size() - 1));
+      emptyStates.add(forms.apply(aggregate).empty().get());
+    }
+  }
+
+  /** Whether the aggregate at a place was stored at another, or at the same. */
+  public boolean comesFrom(int place, int storedPlace) {
+    return place < sources.length && sources[place] == storedPlace;
+  }
+
+  public void convert(ByteReader value, ByteWriter out) {
+    int[] bounds = new int[stored.size() + 1];
+    bounds[0] = value.position();
+    for (int place = 0; place < stored.size(); place++) {
+      stored.get(place).skip().accept(value);
+      bounds[place + 1] = value.position();
+    }
+    for (int place = 0; place < sources.length; place++) {
+      int source = sources[place];
+      if (source == ADDED) {
+        out.write(emptyStates.get(place));
+      } else {
+        out.write(value.array(), bounds[source], bounds[source + 1] - bounds[source]);
+      }
+    }
+    if (keepsGeneration) {
+      // The number of a generation whose aggregates were all removed is used again.
+      out.writeVarLong(storedGeneration == 0 ? 0 : Math.min(storedGeneration, value.readVarLong()));
+    }
+  }
+}
