@@ -49,7 +49,10 @@ record WindowOrder(int timeColumn, long unitMicros, List<Expression> rest, List<
     }
     Expression.Ordering first =
         window.orderBy().isEmpty() ? null : SortOrder.orderingOf(window.orderBy().get(0));
-    int column = first == null || first.descending() ? -1 : columnOf(first.value(), input.schema());
+    int column =
+        first == null || first.descending()
+            ? -1
+            : columnOf(input.withFieldTime(first.value()), input.schema());
     if (first == null || !input.eventTimes().contains(column)) {
       int time = Collections.min(input.eventTimes());
       throw new SegueException(
@@ -93,7 +96,10 @@ record WindowOrder(int timeColumn, long unitMicros, List<Expression> rest, List<
   /** The column whose time a value follows, or -1. A window's time is its end. */
   private static int columnOf(Expression value, StructType schema) {
     boolean isEnd =
-        value instanceof Expression.Member member && member.name().equalsIgnoreCase("end");
+        (value instanceof Expression.Member member && member.name().equalsIgnoreCase("end"))
+            || (value instanceof Expression.Call call
+                && call.name().equals("window_time")
+                && call.arguments().size() == 1);
     Expression inner = isEnd || unitOf(value) != NO_UNIT ? value.children().get(0) : value;
     if (!(inner instanceof Expression.ColumnReference reference)) {
       return -1;

@@ -135,9 +135,7 @@ final class WindowPlanner {
     }
     Expression first =
         order.get(0) instanceof Expression.Ordering ordering ? ordering.value() : order.get(0);
-    // An `over` cannot be ordered by `window_time`.
-    return input.output().changes() == null
-        && input.output().isEventTime(first)
-        && !(first instanceof Expression.Call);
+
+    return input.output().changes() == null && input.output().isEventTime(first);
   }
 }
