@@ -94,13 +94,7 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
             .toList();
     List<Expression> leftReads = List.of(new Expression.ColumnReference(left.name(leftTime)));
     List<Expression> rightReads = List.of(new Expression.ColumnReference(right.name(rightTime)));
-    List<Expression> keyValues =
-        keys.fields().stream()
-            .<Expression>map(
-                key ->
-                    new Expression.Cast(
-                        new Expression.ColumnReference(key.name()), key.type(), false))
-            .toList();
+    List<Expression> keyValues = valuesOf(keys);
     PartitionKeys.typeOf(keyValues, ExpressionCompiler.over(context));
 
     Lineage.Builder lineage =
@@ -146,6 +140,15 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
                 new Distribution.ByKey(keyValues, join::newVersionFilter))
             .keeping(join.state(properties.name()));
     return takesChanges ? plan.takingChanges(1, ChangePlan.Form.UPSERTS) : plan;
+  }
+
+  /** Each key in the type that both sides share. */
+  private static List<Expression> valuesOf(StructType keys) {
+    return keys.fields().stream()
+        .<Expression>map(
+            key ->
+                new Expression.Cast(new Expression.ColumnReference(key.name()), key.type(), false))
+        .toList();
   }
 
   private static void requireStream(StreamType other) {
