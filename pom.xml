@@ -30,6 +30,7 @@
     <module>connectors/iceberg</module>
     <module>build/bundle</module>
     <module>build/hadoop</module>
+    <module>build/protobuf</module>
     <module>build/rocksdb</module>
     <module>spark</module>
     <module>connectors/kafka-broker</module>
@@ -157,6 +158,11 @@
       </dependency>
       <dependency>
         <groupId>dev.segue</groupId>
+        <artifactId>segue-protobuf</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.segue</groupId>
         <artifactId>segue-rocksdb</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -280,9 +286,39 @@
         <version>1.14.1</version>
       </dependency>
       <dependency>
+        <groupId>org.bitbucket.b_c</groupId>
+        <artifactId>jose4j</artifactId>
+        <version>0.9.6</version>
+      </dependency>
+      <dependency>
         <groupId>org.brotli</groupId>
         <artifactId>dec</artifactId>
         <version>0.1.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.33.5</version>
+      </dependency>
+      <!-- Only its parser is used. -->
+      <dependency>
+        <groupId>com.squareup.wire</groupId>
+        <artifactId>wire-schema-jvm</artifactId>
+        <version>7.2.2</version>
+        <exclusions>
+          <exclusion>
+            <groupId>com.google.guava</groupId>
+            <artifactId>guava</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>com.palantir.javapoet</groupId>
+            <artifactId>javapoet</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>com.squareup</groupId>
+            <artifactId>kotlinpoet-jvm</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>de.siegmar</groupId>

@@ -34,6 +34,11 @@
     </dependency>
     <dependency>
       <groupId>dev.segue</groupId>
+      <artifactId>segue-protobuf</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.segue</groupId>
       <artifactId>segue-rocksdb</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -179,6 +184,9 @@
                 <includes>
                   <include>dev.segue:*</include>
                   <include>com.github.ben-manes.caffeine:caffeine</include>
+                  <include>com.google.protobuf:protobuf-java</include>
+                  <include>com.squareup.okio:*</include>
+                  <include>com.squareup.wire:*</include>
                   <include>io.delta:*</include>
                   <include>io.micrometer:*</include>
                   <include>io.prometheus:*</include>
@@ -186,8 +194,10 @@
                   <include>org.apache.httpcomponents.core5:*</include>
                   <include>org.apache.iceberg:*</include>
                   <include>org.apache.kafka:kafka-clients</include>
+                  <include>org.bitbucket.b_c:jose4j</include>
                   <include>org.brotli:dec</include>
                   <include>org.hdrhistogram:*</include>
+                  <include>org.jetbrains.kotlin:kotlin-stdlib</include>
                   <include>org.jspecify:jspecify</include>
                   <include>org.postgresql:postgresql</include>
                   <include>org.snakeyaml:snakeyaml-engine</include>

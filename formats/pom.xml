@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>segue-formats</artifactId>
-  <description>Parquet, JSON, CSV and Avro, to and from column batches.</description>
+  <description>Parquet, JSON, CSV, Avro and Protobuf, to and from column batches.</description>
 
   <dependencies>
     <dependency>
@@ -44,6 +44,16 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.wire</groupId>
+      <artifactId>wire-schema-jvm</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.tukaani</groupId>

@@ -114,6 +114,11 @@
       </dependency>
       <dependency>
         <groupId>dev.segue</groupId>
+        <artifactId>segue-protobuf</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.segue</groupId>
         <artifactId>segue-rocksdb</artifactId>
         <version>${project.version}</version>
       </dependency>

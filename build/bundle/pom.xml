@@ -100,12 +100,14 @@
                 <configuration>
                   <rules>
                     <bannedDependencies>
-                      <message>The library brings no broker, Spark, Hadoop, RocksDB, AWS client or log binding.</message>
+                      <message>The library brings no broker, Spark, Hadoop, RocksDB, Protobuf, AWS client or log binding.</message>
                       <excludes>
                         <exclude>org.apache.kafka</exclude>
                         <exclude>org.apache.spark</exclude>
                         <exclude>org.apache.hadoop</exclude>
                         <exclude>org.rocksdb</exclude>
+                        <exclude>com.google.protobuf</exclude>
+                        <exclude>com.squareup.*</exclude>
                         <exclude>software.amazon.*</exclude>
                         <exclude>com.amazonaws</exclude>
                         <exclude>org.slf4j</exclude>

@@ -1,6 +1,7 @@
 package dev.segue.formats;
 
 import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.type.StructType;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
@@ -16,6 +17,11 @@ public interface RecordFormat extends Serializable {
    * @param paths the files, in the order of reading
    */
   StructType schemaOf(Storage storage, List<String> paths) throws IOException;
+
+  /** The same, with what else the files say of them. */
+  default SourceColumns columnsOf(Storage storage, List<String> paths) throws IOException {
+    return SourceColumns.of(schemaOf(storage, paths));
+  }
 
   /**
    * Opens a reader, which then owns the file.

@@ -94,10 +94,16 @@ public final class Rejects implements Closeable {
     return new ReadProblems() {
       @Override
       public void malformed(String position, String record, String message) {
+        malformed(position, record, message, "Fix the record and run again");
+      }
+
+      @Override
+      public void malformed(String position, String record, String message, String remedy) {
         if (batch.stopsAtBadRows()) {
           throw new SegueException(position + ": " + message)
               .withNote(
-                  "Fix the record and run again, or set `rejects` to a folder for such records. Nothing committed is lost.");
+                  remedy
+                      + ", or set `rejects` to a folder for such records. Nothing committed is lost.");
         }
         report.countMalformed();
         add("malformed", source, position, record, message);

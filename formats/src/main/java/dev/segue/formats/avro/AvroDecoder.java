@@ -4,12 +4,13 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.vector.Batch;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes single Avro records, such as Kafka's, into batches. Each may have another writer's
- * schema, whose fields match the projection's columns by name. It is for one thread.
+ * schema, which is resolved against the projection's columns. It is for one thread.
  */
 public final class AvroDecoder {
   private static final int MOST_PLANS = 1024;
@@ -18,8 +19,8 @@ public final class AvroDecoder {
   private final AvroInput in = new AvroInput();
   private final Map<String, AvroValueReader> plans = new HashMap<>();
 
-  public AvroDecoder(Projection projection) {
-    rows = new AvroRows(projection);
+  public AvroDecoder(Projection projection, ReaderSchema reader) {
+    rows = new AvroRows(projection, reader);
   }
 
   /**
@@ -49,6 +50,11 @@ public final class AvroDecoder {
   /** Hands over the rows, without an origin. */
   public Batch flush() {
     return rows.flush();
+  }
+
+  /** The fields that no column takes, and that no earlier call has named. */
+  public List<String> takeUnknownFields() {
+    return rows.takeUnknownFields();
   }
 
   static String mismatch(String detail) {

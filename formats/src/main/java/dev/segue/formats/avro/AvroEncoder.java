@@ -12,10 +12,12 @@ import dev.segue.spi.type.MapType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.ArrayVector;
+import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.DoubleVector;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.MapVector;
+import dev.segue.spi.vector.NullVector;
 import dev.segue.spi.vector.StructVector;
 import dev.segue.spi.vector.Values;
 import dev.segue.spi.vector.Vector;
@@ -41,6 +43,7 @@ public final class AvroEncoder {
     void write(Vector values, int row, ByteWriter out);
   }
 
+  private final DataType valueType;
   private final Writer writer;
 
   /**
@@ -50,6 +53,7 @@ public final class AvroEncoder {
    * @throws SegueException if the schema cannot hold the type
    */
   public AvroEncoder(DataType type, @Nullable String schemaJson) {
+    valueType = type;
     writer =
         plan(
             type,
@@ -67,6 +71,11 @@ public final class AvroEncoder {
     } catch (SegueException e) {
       return e.detail();
     }
+  }
+
+  /** Writes a batch's row as a struct, or throws if the schema cannot hold one of its values. */
+  public void writeRow(Batch batch, int row, ByteWriter out) {
+    writer.write(new StructVector(valueType, batch.size(), batch.columns(), null), row, out);
   }
 
   private static Schema nullable(DataType type) {
@@ -304,7 +313,11 @@ public final class AvroEncoder {
               .filter(found -> found >= 0)
               .findFirst()
               .orElse(-1);
-      if (index < 0 && !field.schema().isNullable()) {
+      byte[] fallback = index < 0 ? Defaults.encode(field) : null;
+      if (fallback != null) {
+        writers.add((values, row, out) -> out.write(fallback));
+        continue;
+      } else if (index < 0 && !field.schema().isNullable()) {
         throw new SegueException("the struct lacks the schema's field `" + field.name() + "`");
       }
       Writer writer =
@@ -315,7 +328,9 @@ public final class AvroEncoder {
       writers.add(
           (values, row, out) ->
               writer.write(
-                  index < 0 ? values : ((StructVector) values).fields().get(index), row, out));
+                  index < 0 ? new NullVector(row + 1) : ((StructVector) values).fields().get(index),
+                  row,
+                  out));
       if (index >= 0) {
         written.set(index);
       }

@@ -3,47 +3,49 @@ package dev.segue.formats.avro;
 import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordFormat;
 import dev.segue.formats.RecordReader;
-import dev.segue.formats.conversion.SchemaUnion;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.type.StructType;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import java.io.IOException;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
-/** Avro container files, with any standard codec. Each file is read by its own schema. */
-public record AvroFormat() implements RecordFormat {
+/**
+ * Avro container files, with any standard codec. Each file's schema is resolved against the
+ * reader's.
+ */
+public record AvroFormat(ReaderSchema reader) implements RecordFormat {
   @Override
   public StructType schemaOf(Storage storage, List<String> paths) throws IOException {
-    StructType union = StructType.EMPTY;
-    Set<String> seen = new HashSet<>();
+    return columnsOf(storage, paths).schema();
+  }
+
+  @Override
+  public SourceColumns columnsOf(Storage storage, List<String> paths) throws IOException {
+    AvroColumns columns = new AvroColumns();
     for (String path : paths) {
       try (InputFile file = storage.open(path)) {
-        String schemaJson = new Container(file).schemaJson();
-        if (seen.add(schemaJson)) {
-          union = SchemaUnion.of(union, AvroSchemas.toStruct(schemaJson));
-        }
+        columns.add(new Container(file).schemaJson());
       } catch (SegueException e) {
         throw inFile(path, e);
       }
     }
-    return union;
+    return columns.columns();
   }
 
   @Override
   public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
-    RecordReader reader = null;
+    RecordReader records = null;
     try {
-      reader = new ContainerReader(file, name, from, projection);
-      return reader;
+      records = new ContainerReader(file, name, from, projection, reader);
+      return records;
     } catch (SegueException e) {
       throw inFile(name, e);
     } finally {
-      if (reader == null) {
+      if (records == null) {
         file.close();
       }
     }

@@ -1,13 +1,12 @@
 package dev.segue.formats.avro;
 
 import dev.segue.spi.source.Projection;
-import dev.segue.spi.type.Field;
-import dev.segue.spi.type.Primitive;
-import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.StructBuilder;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -15,18 +14,25 @@ import org.jspecify.annotations.Nullable;
 final class AvroRows {
   private final StructBuilder rows;
 
-  AvroRows(Projection projection) {
-    StructType schema = projection.schema();
-    List<Field> fields = new ArrayList<>();
-    for (int i = 0; i < schema.size(); i++) {
-      fields.add(new Field(schema.name(i), projection.uses(i) ? schema.type(i) : Primitive.VOID));
-    }
-    rows = new StructBuilder(new StructType(fields), Batch.ROWS);
+  private final ValueReaders planner;
+  private final Set<String> namedFields = new HashSet<>();
+  private final List<String> unknownFields = new ArrayList<>();
+
+  AvroRows(Projection projection, ReaderSchema reader) {
+    rows = new StructBuilder(projection.voidingUnused(), Batch.ROWS);
+    planner =
+        new ValueReaders(
+            reader,
+            field -> {
+              if (namedFields.add(field)) {
+                unknownFields.add(field);
+              }
+            });
   }
 
   /** Plans how to read a writer's records, or throws if a column's type cannot fit. */
   AvroValueReader plan(Schema writerSchema) {
-    return ValueReaders.ofRows(writerSchema, rows);
+    return planner.ofRows(writerSchema, rows);
   }
 
   /**
@@ -48,6 +54,13 @@ final class AvroRows {
         rows.truncate(before);
       }
     }
+  }
+
+  /** The fields that no column takes, and that no earlier call has named. */
+  List<String> takeUnknownFields() {
+    List<String> taken = List.copyOf(unknownFields);
+    unknownFields.clear();
+    return taken;
   }
 
   void dropLast() {

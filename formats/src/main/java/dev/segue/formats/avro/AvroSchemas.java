@@ -1,22 +1,14 @@
 package dev.segue.formats.avro;
 
 import dev.segue.formats.conversion.SparkTypes;
-import dev.segue.spi.error.Limits;
 import dev.segue.spi.error.SegueException;
-import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.DecimalType;
-import dev.segue.spi.type.Field;
 import dev.segue.spi.type.IntervalType;
-import dev.segue.spi.type.MapType;
 import dev.segue.spi.type.Primitive;
-import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.NameValidator;
@@ -28,33 +20,24 @@ public final class AvroSchemas {
   /** The column that holds the datum of a schema that is not a record. */
   static final String SOLE_COLUMN = "value";
 
-  /** Named types can be reused, so a short schema may unfold into a huge one. */
-  private static final int MOST_FIELDS = 100_000;
+  /** Follows a column's path for its elements. */
+  static final String ITEMS = "[]";
 
-  private final Set<String> enclosingRecords = new HashSet<>();
-  private int fields;
+  /** The property in which Spark notes an interval's type. */
+  static final String SPARK_TYPE = "spark.sql.catalyst.type";
+
+  /** The scale of a decimal whose own would leave no whole digits. */
+  private static final int NARROWED_SCALE = 18;
 
   private AvroSchemas() {}
 
   /**
-   * The columns of a schema's records. Those that no type can hold, such as recursive ones, are
-   * left out.
-   *
-   * @throws SegueException if the text is not an Avro schema
+   * A schema with some that it refers to written into it. Each of those follows what it refers to.
    */
-  public static StructType toStruct(String schemaJson) {
-    Schema schema = parse(schemaJson);
-    AvroSchemas mapper = new AvroSchemas();
-    List<Field> columns = new ArrayList<>();
-    members(schema)
-        .forEach(
-            (name, member) -> {
-              DataType type = mapper.typeOf(member, 1);
-              if (type != null) {
-                columns.add(new Field(name, type));
-              }
-            });
-    return new StructType(columns);
+  public static String inline(Collection<String> referred, String schemaJson) {
+    Schema.Parser parser = lenientParser();
+    referred.forEach(each -> parse(each, parser));
+    return parse(schemaJson, parser).toString();
   }
 
   /** Whether a schema is a record's, perhaps in a union with null. */
@@ -62,38 +45,28 @@ public final class AvroSchemas {
     return isRecord(branches(parse(schemaJson)));
   }
 
-  private static boolean isRecord(List<Schema> branches) {
+  static boolean isRecord(List<Schema> branches) {
     return branches.size() == 1 && branches.get(0).getType() == Schema.Type.RECORD;
   }
 
-  /** Parses leniently, since the names and defaults of a writer's schema do not affect its data. */
   static Schema parse(String schemaJson) {
+    return parse(schemaJson, lenientParser());
+  }
+
+  /** The names and defaults of a writer's schema do not affect its data. */
+  private static Schema.Parser lenientParser() {
+    return new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
+  }
+
+  private static Schema parse(String schemaJson, Schema.Parser parser) {
     try {
-      return new Schema.Parser(NameValidator.NO_VALIDATION)
-          .setValidateDefaults(false)
-          .parse(schemaJson);
+      return parser.parse(schemaJson);
     } catch (RuntimeException | StackOverflowError e) {
       String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
       throw new SegueException(
           "the Avro schema is not valid: " + reason.replaceFirst("^(\\w+\\.)+\\w+Exception: ", ""),
           e);
     }
-  }
-
-  /** A schema's type, or null if none can hold it. */
-  static @Nullable DataType typeOf(Schema schema) {
-    return new AvroSchemas().typeOf(schema, 1);
-  }
-
-  /** The top-level columns by name, in the order in which they are written. */
-  static Map<String, Schema> members(Schema schema) {
-    List<Schema> branches = branches(schema);
-    if (!isRecord(branches)) {
-      return Map.of(SOLE_COLUMN, schema);
-    }
-    Map<String, Schema> members = new LinkedHashMap<>();
-    branches.get(0).getFields().forEach(field -> members.put(field.name(), field.schema()));
-    return members;
   }
 
   /** A union's branches without null, or else the schema alone. */
@@ -112,6 +85,10 @@ public final class AvroSchemas {
     return "member" + branch;
   }
 
+  static boolean isMemberName(String name) {
+    return name.matches("(?i)member\\d+");
+  }
+
   private static @Nullable DataType widenedNumber(List<Schema> branches) {
     List<@Nullable DataType> types = new ArrayList<>();
     for (Schema branch : branches) {
@@ -125,73 +102,22 @@ public final class AvroSchemas {
         : null;
   }
 
-  private @Nullable DataType typeOf(Schema schema, int depth) {
-    if (depth > Limits.NESTING_LEVELS) {
-      throw new SegueException(
-          "the Avro schema passes the limit of " + Limits.NESTING_LEVELS + " levels of nesting.");
-    }
-    if (++fields > MOST_FIELDS) {
-      throw new SegueException("the Avro schema passes the limit of " + MOST_FIELDS + " fields.");
-    }
-    return switch (schema.getType()) {
-      case RECORD -> recordOf(schema, depth);
-      case UNION -> unionOf(schema, depth);
-      case ARRAY -> {
-        DataType element = typeOf(schema.getElementType(), depth + 1);
-        yield element == null ? null : new ArrayType(element);
-      }
-      case MAP -> {
-        DataType value = typeOf(schema.getValueType(), depth + 1);
-        yield value == null ? null : new MapType(Primitive.STRING, value);
-      }
-      default -> scalar(schema);
-    };
+  /** A decimal that is declared wider than any column is read where its values fit. */
+  private static DecimalType decimalOf(LogicalTypes.Decimal decimal) {
+    int most = DecimalType.MAX_PRECISION;
+    return decimal.getPrecision() <= most
+        ? new DecimalType(decimal.getPrecision(), decimal.getScale())
+        : new DecimalType(most, decimal.getScale() < most ? decimal.getScale() : NARROWED_SCALE);
   }
 
-  private @Nullable DataType recordOf(Schema record, int depth) {
-    if (!enclosingRecords.add(record.getFullName())) {
-      return null;
-    }
-    DataType struct = structOf(members(record), depth);
-    enclosingRecords.remove(record.getFullName());
-    return struct;
-  }
-
-  private @Nullable DataType unionOf(Schema union, int depth) {
-    List<Schema> branches = branches(union);
-    if (branches.size() <= 1) {
-      return branches.isEmpty() ? Primitive.VOID : typeOf(branches.get(0), depth);
-    }
-    if (!hasMembers(union)) {
-      return widenedNumber(branches);
-    }
-    Map<String, Schema> members = new LinkedHashMap<>();
-    branches.forEach(branch -> members.put(memberName(members.size()), branch));
-    return structOf(members, depth);
-  }
-
-  private @Nullable DataType structOf(Map<String, Schema> members, int depth) {
-    List<Field> struct = new ArrayList<>();
-    for (Map.Entry<String, Schema> member : members.entrySet()) {
-      DataType type = typeOf(member.getValue(), depth + 1);
-      if (type == null) {
-        return null;
-      }
-      struct.add(new Field(member.getKey(), type));
-    }
-    return new StructType(struct);
-  }
-
-  /** The type of a scalar; null for other schemas, and for decimals of too many digits. */
+  /** The type of a scalar; null for other schemas. */
   static @Nullable DataType scalar(Schema schema) {
     LogicalType logical = schema.getLogicalType();
     String meaning = logical == null ? "" : logical.getName();
     if (logical instanceof LogicalTypes.Decimal decimal) {
-      return decimal.getPrecision() > DecimalType.MAX_PRECISION
-          ? null
-          : new DecimalType(decimal.getPrecision(), decimal.getScale());
+      return decimalOf(decimal);
     }
-    IntervalType interval = SparkTypes.interval(schema.getProp("spark.sql.catalyst.type"));
+    IntervalType interval = SparkTypes.interval(schema.getProp(SPARK_TYPE));
     if (interval != null
         && schema.getType() == (interval.countsMonths() ? Schema.Type.INT : Schema.Type.LONG)) {
       return interval;

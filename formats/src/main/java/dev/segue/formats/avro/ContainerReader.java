@@ -13,10 +13,9 @@ import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.Origin;
 import dev.segue.storage.InputFile;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +35,7 @@ final class ContainerReader implements RecordReader {
   private final AvroRows rows;
   private final AvroValueReader plan;
   private final AvroInput in = new AvroInput();
-  private final List<String> unknownFields = new ArrayList<>();
+
   private Container.@Nullable Block block;
   private Cursor cursor;
   private boolean holdingBack;
@@ -46,19 +45,17 @@ final class ContainerReader implements RecordReader {
 
   private long hashPower = 1;
 
-  ContainerReader(InputFile file, String name, Cursor from, Projection projection)
+  ContainerReader(
+      InputFile file, String name, Cursor from, Projection projection, ReaderSchema reader)
       throws IOException {
     this.file = file;
     this.name = name;
     this.projection = projection;
     container = new Container(file);
-    schema = AvroSchemas.parse(container.schemaJson());
-    rows = new AvroRows(projection);
+    schema = container.schema();
+    rows = new AvroRows(projection, reader);
     plan = rows.plan(schema);
     cursor = from;
-    AvroSchemas.members(schema).keySet().stream()
-        .filter(field -> projection.schema().find(field) < 0)
-        .forEach(unknownFields::add);
   }
 
   @Override
@@ -66,8 +63,7 @@ final class ContainerReader implements RecordReader {
     if (atEnd()) {
       return null;
     }
-    unknownFields.forEach(field -> problems.unknownField(field, name));
-    unknownFields.clear();
+    rows.takeUnknownFields().forEach(field -> problems.unknownField(field, name));
     long[] positions = new long[Math.min(mostRecords, Batch.ROWS)];
     long last = cursor.records() + positions.length;
     long bytes = 0;
@@ -126,7 +122,8 @@ final class ContainerReader implements RecordReader {
     if (cursor.line() > next.records()) {
       throw new AvroInput.MalformedException("a block has fewer records than it had before");
     }
-    in.reset(next.bytes(), 0, next.bytes().length);
+    ByteBuffer bytes = next.bytes();
+    in.reset(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
     for (long line = 1; line < cursor.line(); line++) {
       in.startRecord();
       in.skip(schema, 0);

@@ -16,10 +16,14 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.UUID;
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 
 /** Creates the readers for Avro's scalar types. */
 final class ScalarReaders {
+  /** As many as PostgreSQL lets a column declare. */
+  private static final int MOST_DIGITS = 1000;
+
   private ScalarReaders() {}
 
   /**
@@ -31,6 +35,9 @@ final class ScalarReaders {
     DataType wanted = target.type();
     if (stored == Primitive.VOID) {
       return in -> target.appendNull();
+    } else if (schema.getLogicalType() instanceof LogicalTypes.Decimal declared
+        && declared.getPrecision() > DecimalType.MAX_PRECISION) {
+      return wideDecimals(schema, declared.getScale(), wanted.equals(stored), target, subject);
     } else if (Conversions.keepsStoredForm(stored, wanted)) {
       return direct(schema, stored, target, subject);
     }
@@ -112,10 +119,7 @@ final class ScalarReaders {
   private static AvroValueReader decimals(
       Schema schema, DecimalType type, VectorBuilder target, String subject) {
     return in -> {
-      long length = length(schema, in);
-      int start = in.take(length);
-      BigInteger unscaled =
-          length == 0 ? BigInteger.ZERO : new BigInteger(in.array(), start, (int) length);
+      BigInteger unscaled = unscaled(schema, in);
       BigDecimal value = new BigDecimal(unscaled, type.scale());
       if (unscaled.bitLength() >= 128 || value.precision() > type.precision()) {
         in.reportMisfit(subject + "the value has more digits than " + type);
@@ -126,6 +130,33 @@ final class ScalarReaders {
         ((WideDecimalBuilder) target).append(value);
       }
     };
+  }
+
+  /** A value is rounded only to a type that the user chose. */
+  private static AvroValueReader wideDecimals(
+      Schema schema, int scale, boolean isExact, VectorBuilder target, String subject) {
+    return in -> {
+      BigDecimal value = new BigDecimal(unscaled(schema, in), scale);
+      if (scale > MOST_DIGITS || value.unscaledValue().bitLength() > 4 * MOST_DIGITS) {
+        in.reportMisfit(subject + "the value has more than " + MOST_DIGITS + " digits");
+        target.appendNull();
+        return;
+      }
+      Object converted = Conversions.convert(value, target.type());
+      if (converted == null || (isExact && value.compareTo((BigDecimal) converted) != 0)) {
+        in.reportMisfit(
+            subject
+                + Conversions.misfit(value.stripTrailingZeros(), target.type())
+                + ". Give it another type in `schema`, such as string");
+      }
+      target.appendValue(converted);
+    };
+  }
+
+  private static BigInteger unscaled(Schema schema, AvroInput in) {
+    long length = length(schema, in);
+    int start = in.take(length);
+    return length == 0 ? BigInteger.ZERO : new BigInteger(in.array(), start, (int) length);
   }
 
   private static long length(Schema schema, AvroInput in) {

@@ -98,6 +98,23 @@ public final class Conversions {
     return value;
   }
 
+  /**
+   * A value of one type as another, for which a conversion {@link #exists}. It throws if it does
+   * not fit.
+   */
+  public static Object require(Object value, DataType from, DataType to) {
+    if (from.equals(to)) {
+      return value;
+    } else if (from.isTimestamp() && to.isTimestamp()) {
+      return Values.box(to, Values.unbox(from, value));
+    }
+    Object converted = convert(value, to);
+    if (converted == null) {
+      throw new SegueException(misfit(value, to));
+    }
+    return converted;
+  }
+
   /** The error for types between which there is no conversion. */
   public static SegueException mismatch(DataType stored, DataType wanted) {
     return new SegueException(

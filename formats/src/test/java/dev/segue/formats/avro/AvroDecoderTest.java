@@ -44,7 +44,7 @@ class AvroDecoderTest {
       throws IOException {
     String schema = record("{'name':'x','type':" + avroType + "},{'name':'last','type':'int'}");
     byte[] bytes = encode(schema, "{'x':" + datum + ",'last':7}");
-    StructType columns = AvroSchemas.toStruct(schema);
+    StructType columns = AvroColumns.of(schema).schema();
 
     assertThat(columns.type(0)).hasToString(type);
     assertThat(decode(columns, schema, bytes)).containsExactly("{'x':" + expected + ",'last':7}");
@@ -59,7 +59,7 @@ class AvroDecoderTest {
             "{'name':'tags','type':{'type':'array','items':'string'}},{'name':'N','type':'string'}");
     String current = record("{'name':'n','type':'int'}");
     StructType columns = TypeParser.parseSchema("n bigint, tags array<string>");
-    AvroDecoder decoder = new AvroDecoder(Projection.all(columns));
+    AvroDecoder decoder = new AvroDecoder(Projection.all(columns), ReaderSchema.NONE);
     byte[] misfit = encode(old, "{'tags':['bad'],'N':'x'}");
     byte[] sound = encode(old, "{'tags':['a'],'N':'1'}");
 
@@ -84,12 +84,14 @@ class AvroDecoderTest {
   @Test
   void aRecursiveColumnIsLeftOutAndItsDepthIsLimited() {
     String schema = record("{'name':'next','type':['null','r']},{'name':'n','type':'int'}");
-    StructType columns = AvroSchemas.toStruct(schema);
+    StructType columns = AvroColumns.of(schema).schema();
     byte[] endless = new byte[1000];
     Arrays.fill(endless, (byte) 2);
 
     assertThat(decode(columns, schema, new byte[] {2, 0, 4, 6})).containsExactly("{'n':3}");
-    assertThat(new AvroDecoder(Projection.all(columns)).decode(schema, endless, 0, endless.length))
+    assertThat(
+            new AvroDecoder(Projection.all(columns), ReaderSchema.NONE)
+                .decode(schema, endless, 0, endless.length))
         .endsWith("limit of 200 levels of nesting");
   }
 
@@ -100,7 +102,9 @@ class AvroDecoderTest {
     byte[] aMillion = {(byte) 0x80, (byte) 0x89, 0x7a, 0};
 
     assertThat(decode(columns, schema, new byte[] {4, 0})).containsExactly("{'x':[null,null]}");
-    assertThat(new AvroDecoder(Projection.all(columns)).decode(schema, aMillion, 0, 4))
+    assertThat(
+            new AvroDecoder(Projection.all(columns), ReaderSchema.NONE)
+                .decode(schema, aMillion, 0, 4))
         .endsWith("far more items than bytes");
   }
 
@@ -109,7 +113,7 @@ class AvroDecoderTest {
   }
 
   private static List<String> decode(StructType columns, String schema, byte[] bytes) {
-    AvroDecoder decoder = new AvroDecoder(Projection.all(columns));
+    AvroDecoder decoder = new AvroDecoder(Projection.all(columns), ReaderSchema.NONE);
     assertThat(decoder.decode(schema, bytes, 0, bytes.length)).isNull();
     Collected collected = new Collected(columns);
     collected.accept(decoder.flush());

@@ -46,7 +46,7 @@ class AvroFormatTest {
         {"name": "gap", "type": {"type": "long", "spark.sql.catalyst.type": "interval day"}},
         {"name": "term", "type": {"type": "int", "spark.sql.catalyst.type": "interval year to month"}},
         {"name": "odd", "type": {"type": "string", "spark.sql.catalyst.type": "interval day"}}]}""";
-    assertThat(AvroSchemas.toStruct(schema).toDdl())
+    assertThat(AvroColumns.of(schema).schema().toDdl())
         .isEqualTo("gap interval day, term interval year to month, odd string");
   }
 
@@ -103,10 +103,11 @@ class AvroFormatTest {
       paths.add(Files.write(folder.resolve(type + ".avro"), container("null", type, 0)).toString());
     }
     try (Storage storage = new LocalStorage()) {
-      assertThat(new AvroFormat().schemaOf(storage, paths.subList(0, 2))).isEqualTo(COLUMNS);
-      assertThatThrownBy(() -> new AvroFormat().schemaOf(storage, paths))
+      assertThat(new AvroFormat(ReaderSchema.NONE).schemaOf(storage, paths.subList(0, 2)))
+          .isEqualTo(COLUMNS);
+      assertThatThrownBy(() -> new AvroFormat(ReaderSchema.NONE).schemaOf(storage, paths))
           .hasMessageContaining(
-              "boolean.avro: column `id` is boolean here, but bigint in an earlier file");
+              "boolean.avro: column `id` is boolean here, but bigint in an earlier schema");
     }
   }
 
@@ -161,7 +162,7 @@ class AvroFormatTest {
     try (Storage storage = new LocalStorage()) {
       return read(
               Files.readAllBytes(file),
-              new AvroFormat().schemaOf(storage, List.of(file.toString())))
+              new AvroFormat(ReaderSchema.NONE).schemaOf(storage, List.of(file.toString())))
           .rows;
     }
   }
@@ -172,7 +173,8 @@ class AvroFormatTest {
 
   private static RecordReader open(byte[] content, Cursor from, StructType schema)
       throws IOException {
-    return new AvroFormat().open(new MemoryFile(content), NAME, from, Projection.all(schema));
+    return new AvroFormat(ReaderSchema.NONE)
+        .open(new MemoryFile(content), NAME, from, Projection.all(schema));
   }
 
   private static Collected read(byte[] content, StructType schema) throws IOException {

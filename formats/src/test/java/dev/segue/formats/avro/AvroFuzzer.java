@@ -55,7 +55,7 @@ public final class AvroFuzzer {
 
   private static StructType columnsOf(String schema) {
     try {
-      return AvroSchemas.toStruct(schema);
+      return AvroColumns.of(schema).schema();
     } catch (SegueException refused) {
       return StructType.EMPTY;
     }
@@ -63,7 +63,7 @@ public final class AvroFuzzer {
 
   /** A bad record must leave nothing behind for the next one. */
   private static void decodeRecord(String schema, byte[] input, int start, StructType columns) {
-    AvroDecoder decoder = new AvroDecoder(Projection.all(columns));
+    AvroDecoder decoder = new AvroDecoder(Projection.all(columns), ReaderSchema.NONE);
     String problem = decoder.decode(schema, input, start, input.length - start);
     assertThat(decoder.decode(schema, input, start, input.length - start)).isEqualTo(problem);
     Collected collected = new Collected(columns);
@@ -88,7 +88,8 @@ public final class AvroFuzzer {
     Cursor cursor = Cursor.START;
     while (cursor.records() < MOST_RECORDS) {
       try (RecordReader reader =
-          new AvroFormat().open(new MemoryFile(content), NAME, cursor, Projection.all(columns))) {
+          new AvroFormat(ReaderSchema.NONE)
+              .open(new MemoryFile(content), NAME, cursor, Projection.all(columns))) {
         if (reader.atEnd()) {
           break;
         }

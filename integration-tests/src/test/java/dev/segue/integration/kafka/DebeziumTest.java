@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
+import static org.awaitility.Awaitility.await;
 
 import dev.segue.api.DataStreamReader;
 import dev.segue.api.DataStreamWriter;
@@ -94,6 +95,46 @@ class DebeziumTest {
     }
 
     assertThat(mirrored()).containsOnlyKeys("{\"note\":\"x\",\"born\":\"1969-12-31\"}");
+  }
+
+  @Test
+  void avroEventsComeThroughARegistryAsTheTableGainsAColumn() throws IOException {
+    String earlier =
+        ENVELOPE.toString().replace(",{\"name\":\"note\",\"type\":[\"null\",\"string\"]}", "");
+    try (MockRegistry registry = new MockRegistry();
+        Queries queries = new Queries(folder)) {
+      int old = registry.add(events + "-value", "AVRO", earlier);
+      int newer = registry.add(events + "-value", "AVRO", ENVELOPE.toString());
+      Dataset<Row> table =
+          topic(queries, false)
+              .option("schemaRegistry", registry.url())
+              .load()
+              .select("id", "price", "note");
+      for (byte[] event :
+          List.of(
+              MockRegistry.framed(
+                  old,
+                  AvroRecords.encode(
+                      earlier,
+                      "{'before':null,'after':{'Value':{'id':1,'price':{'bytes':'A'},'born':null,'seen':null}},'source':{},'op':'r'}")),
+              MockRegistry.framed(newer, avroEvent("u", "after", 1, "x")),
+              MockRegistry.framed(newer, avroEvent("d", "before", 1, null)))) {
+        KAFKA.send(List.of(new ProducerRecord<byte[], byte[]>(events, 0, null, event)));
+        queries.run(toMirror(queries, table));
+      }
+    }
+
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(mirrored())
+                    .containsOnly(
+                        entry(
+                            "1",
+                            List.of(
+                                "{\"id\":1,\"price\":0.65}",
+                                "{\"id\":1,\"price\":-1.29,\"note\":\"x\"}",
+                                "tombstone"))));
   }
 
   @Test

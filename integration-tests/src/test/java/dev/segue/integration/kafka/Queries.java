@@ -35,12 +35,16 @@ final class Queries extends StreamingQueryListener implements AutoCloseable {
 
   /** A topic of {@link Events#SCHEMA}. */
   DataStreamReader topic(KafkaBroker broker, String topic) {
+    return unparsed(broker, topic).schema(Events.SCHEMA);
+  }
+
+  /** A topic with no format or schema yet. */
+  DataStreamReader unparsed(KafkaBroker broker, String topic) {
     return session
         .readStream()
         .format("kafka")
         .option("bootstrapServers", broker.bootstrapServers())
-        .option("topic", topic)
-        .schema(Events.SCHEMA);
+        .option("topic", topic);
   }
 
   /** A folder with one JSON file of these lines. */

@@ -116,7 +116,7 @@ class SourceReadingTest {
     assertThat(driver.start().batch()).containsExactly(1, 2);
     assertThat(driver.rows().get(0).get(5)).isEqualTo("k".getBytes(UTF_8));
     assertThat(driver.rows().get(1))
-        .containsExactly(2, topic, 0, 3L, Events.START.plusSeconds(5), null);
+        .containsExactly(2, topic, 0, 3L, Events.START.plusSeconds(5), null, null);
     assertThat(driver.lastBatch.get(0).origin().describe(1)).isEqualTo(lane(0) + ", offset 3");
     assertThat(driver.malformed)
         .singleElement()

@@ -34,6 +34,12 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
 
   abstract SplitPlanner plannerOf(O options);
 
+  /** The planner of a source that is about to read some columns. */
+  SplitPlanner plannerOf(O options, SourceColumns columns, ConnectorContext context)
+      throws IOException {
+    return plannerOf(options);
+  }
+
   /** Where the columns come from when the options declare none. */
   abstract SchemaOrigin undeclaredOrigin();
 
@@ -70,7 +76,9 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
       throw new SegueException(
           "the files in `" + shown + "` have no columns. Declare them with `schema`.");
     }
-    return filesOf(options).folderColumns() ? FolderColumns.addTo(stored, files) : stored;
+    return filesOf(options).folderColumns()
+        ? FolderColumns.addTo(stored, files).withNotes(stored.notes())
+        : stored;
   }
 
   /** A file that is still being written is left out, or waited for if there is no other. */
@@ -160,7 +168,8 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
 
   @Override
   public Source open(O options, SourceContext context) throws IOException {
-    return new FileSource(filesOf(options), plannerOf(options), context);
+    return new FileSource(
+        filesOf(options), plannerOf(options, context.columns(), context), context);
   }
 
   @Override
@@ -174,6 +183,8 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
             filesOf(options).onGap(),
             UnfinishedFilePolicy.THIS_RUN);
     List<SourceFile> files = lister.listExisting().stream().map(lister::locate).toList();
-    return Optional.of(plannerOf(options).plan(context.storage(), spec, files, Budget.UNLIMITED));
+    return Optional.of(
+        plannerOf(options, columns, context)
+            .plan(context.storage(), spec, files, Budget.UNLIMITED));
   }
 }

@@ -43,8 +43,7 @@ final class RecordSplitPlanner implements SplitPlanner {
 
   @Override
   public SourceColumns columnsOf(Storage storage, List<SourceFile> files) throws IOException {
-    return SourceColumns.of(
-        format.schemaOf(storage, files.stream().map(SourceFile::path).toList()));
+    return format.columnsOf(storage, files.stream().map(SourceFile::path).toList());
   }
 
   @Override

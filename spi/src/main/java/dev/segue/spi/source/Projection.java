@@ -1,5 +1,7 @@
 package dev.segue.spi.source;
 
+import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.io.Serializable;
 import java.util.Set;
@@ -24,6 +26,17 @@ public record Projection(StructType schema, Set<Integer> used, boolean positions
 
   public boolean uses(int field) {
     return used.contains(field);
+  }
+
+  /** The schema with the type {@code void} for each field that is not used. */
+  public StructType voidingUnused() {
+    return new StructType(
+        IntStream.range(0, schema.size())
+            .mapToObj(
+                field ->
+                    new Field(
+                        schema.name(field), uses(field) ? schema.type(field) : Primitive.VOID))
+            .toList());
   }
 
   /** Every column, with each row's position. */

@@ -26,6 +26,15 @@ public interface ReadProblems {
    */
   void malformed(String position, String record, String message);
 
+  /**
+   * The same for a record that the user cannot fix, such as a topic's.
+   *
+   * @param remedy what to try in its place, such as {@code Correct `schema`}
+   */
+  default void malformed(String position, String record, String message, String remedy) {
+    malformed(position, record, message);
+  }
+
   /** Reports a field of the input that the schema lacks. A reader names each field once. */
   void unknownField(String name, String position);
 }

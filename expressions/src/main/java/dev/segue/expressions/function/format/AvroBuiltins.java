@@ -7,11 +7,14 @@ import dev.segue.expressions.function.CallSite;
 import dev.segue.expressions.function.FunctionDefinition;
 import dev.segue.expressions.kernel.Elements;
 import dev.segue.expressions.kernel.KernelNode;
+import dev.segue.formats.avro.AvroColumns;
 import dev.segue.formats.avro.AvroDecoder;
 import dev.segue.formats.avro.AvroEncoder;
 import dev.segue.formats.avro.AvroSchemas;
+import dev.segue.formats.avro.ReaderSchema;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
@@ -47,7 +50,18 @@ public final class AvroBuiltins {
     String schema = call.takes(2, 3).constantText(1, "an Avro schema in quotes");
     CallOptions options = new CallOptions(call, 2, "mode", "avroSchema");
     boolean failsFast = options.failsFast("failfast");
-    StructType columns = AvroSchemas.toStruct(options.text("avroSchema", schema));
+    SourceColumns described = AvroColumns.of(options.text("avroSchema", schema));
+    if (!described.unsupported().isEmpty()) {
+      var first = described.unsupported().entrySet().iterator().next();
+      throw call.error(
+          "cannot read the field `"
+              + first.getKey()
+              + "`: "
+              + first.getValue()
+              + ". Leave it out of the option `avroSchema`");
+    }
+    StructType columns = described.schema();
+    ReaderSchema reader = ReaderSchema.of(described.notes());
     boolean isRecord = AvroSchemas.isRecord(schema);
     if (columns.size() == 0) {
       throw call.error("the schema has nothing that a column can hold");
@@ -55,7 +69,7 @@ public final class AvroBuiltins {
     return call.partial(
         isRecord ? columns : columns.type(0),
         rows -> {
-          AvroDecoder decoder = new AvroDecoder(Projection.all(columns));
+          AvroDecoder decoder = new AvroDecoder(Projection.all(columns), reader);
           BytesVector bytes = rows.bytes(0);
           int[] positions = new int[rows.size()];
           for (int row = 0; row < rows.size(); row++) {

@@ -135,6 +135,20 @@ class ApplicationsIT {
           .hasMessageContaining("`dev.segue:segue-hadoop`");
       assertThatThrownBy(
               () ->
+                  segue
+                      .readStream()
+                      .format("kafka")
+                      .option("bootstrapServers", "127.0.0.1:1")
+                      .option("topic", "orders")
+                      .option("format", "protobuf")
+                      .option("descriptor", "orders.desc")
+                      .option("message", "Order")
+                      .load()
+                      .schema())
+          .isInstanceOf(AnalysisException.class)
+          .hasMessageContaining("`dev.segue:segue-protobuf`");
+      assertThatThrownBy(
+              () ->
                   segue.readStream().format("rate").load().writeStream().format("console").start())
           .isInstanceOf(AnalysisException.class)
           .hasMessageContaining("`dev.segue:segue-rocksdb`");

@@ -29,11 +29,11 @@ final class AtLeastOnceSink implements Sink {
 
   @Override
   public void check(String queryId) throws IOException {
-    writer.checkTopic();
+    writer.check();
   }
 
   @Override
-  public boolean start(Run run) {
+  public boolean start(Run run) throws IOException {
     writer.open(Map.of("delivery.timeout.ms", String.valueOf(DELIVERY_TIMEOUT.toMillis())));
     return false;
   }

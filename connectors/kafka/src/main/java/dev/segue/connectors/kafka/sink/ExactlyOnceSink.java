@@ -55,7 +55,7 @@ final class ExactlyOnceSink implements Sink {
 
   @Override
   public void check(String queryId) throws IOException {
-    writer.checkTopic();
+    writer.check();
   }
 
   @Override

@@ -1,6 +1,8 @@
 package dev.segue.connectors.kafka.sink;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.registry.SchemaOptions;
+import dev.segue.connectors.kafka.registry.SchemaType;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Property;
@@ -16,10 +18,14 @@ public record KafkaSinkOptions(
         @Nullable String topic,
     @Property(
             value =
-                "`json`; `raw` to write the `key` and `value` columns as they are; or `spark`, which also takes `topic`, `partition` and `headers`.",
+                "`json`, `avro` or `protobuf`; `raw` to write the `key` and `value` columns as they are; or `spark`, which also takes `topic`, `partition` and `headers`.",
             orElse = "json")
         Format format,
     @Property("An expression for each record's key.") @Nullable Expression key,
+    @Property("An expression for each record's headers: a map, or an array of `key` and `value`.")
+        @Nullable Expression headers,
+    @Property(value = "Where the values' schema is.", shape = Property.Shape.INLINE)
+        SchemaOptions schemas,
     @Property(value = "Passed to the Kafka client, for SASL and TLS.", orElse = "{}", secret = true)
         Map<String, String> properties,
     @Property(
@@ -41,8 +47,15 @@ public record KafkaSinkOptions(
   /** How rows become records. */
   public enum Format {
     JSON,
+    AVRO,
+    PROTOBUF,
     RAW,
-    SPARK
+    SPARK;
+
+    /** The kind of value that a whole row becomes; null if a column holds the value. */
+    @Nullable SchemaType schemaType() {
+      return this == RAW || this == SPARK ? null : SchemaType.valueOf(name());
+    }
   }
 
   /** How often a reader may see a row. */
@@ -54,6 +67,11 @@ public record KafkaSinkOptions(
   public KafkaSinkOptions {
     if (topic == null && format != Format.SPARK) {
       throw new SegueException("`topic` is required.");
+    }
+    schemas.checkFor(format.schemaType());
+    if (schemas.schemaRegistry() != null && schemas.message() != null) {
+      throw new SegueException(
+          "with `schemaRegistry`, a sink writes the schema's first message, and takes no `message`.");
     }
     Map<String, String> changed = new HashMap<>(properties);
     changed.remove("acks", "all");

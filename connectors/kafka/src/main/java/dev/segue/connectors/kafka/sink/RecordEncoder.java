@@ -1,7 +1,6 @@
 package dev.segue.connectors.kafka.sink;
 
-import dev.segue.formats.json.JsonEncoder;
-import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.connectors.kafka.registry.SchemaType;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Kernel;
@@ -34,16 +33,17 @@ final class RecordEncoder {
   private final @Nullable String topic;
   private final SparkColumns columns;
   private final @Nullable Function<Batch, Vector> keys;
-  private final @Nullable JsonEncoder json;
+  private final @Nullable RecordValueEncoder values;
+  private final @Nullable HeaderEncoder headers;
   private final int valueColumn;
   private final boolean takesChanges;
-  private final ByteWriter text = new ByteWriter(1024);
 
   RecordEncoder(KafkaSinkOptions options, SinkContext context) {
     StructType schema = context.schema();
-    boolean raw = options.format() != KafkaSinkOptions.Format.JSON;
+    SchemaType type = options.format().schemaType();
+    boolean raw = type == null;
     topic = options.topic();
-    json = raw ? null : new JsonEncoder(schema);
+    values = type == null ? null : new RecordValueEncoder(options, type, context);
     valueColumn = raw ? valueColumn(schema) : -1;
     columns =
         options.format() == KafkaSinkOptions.Format.SPARK
@@ -58,10 +58,30 @@ final class RecordEncoder {
       key = ChangeKeys.recordKey(key, columns, context);
     }
     keys = key == null ? null : compileKey(key, context);
+    Expression entries =
+        options.headers() == null && columns.headers() >= 0
+            ? new Expression.ColumnReference("headers")
+            : options.headers();
+    headers = entries == null ? null : new HeaderEncoder(entries, context);
+  }
+
+  /** Throws unless the rows fit their schema. It writes nothing. */
+  void check() throws IOException {
+    if (values != null) {
+      values.check();
+    }
+  }
+
+  /** Gets ready to encode. */
+  void start() throws IOException {
+    if (values != null) {
+      values.start();
+    }
   }
 
   void encode(Batch batch, Receiver receiver) throws IOException {
     Vector keyColumn = keys == null ? null : keys.apply(batch);
+    Vector headerColumn = headers == null ? null : headers.evaluate(batch);
     for (int row = 0; row < batch.size(); row++) {
       byte[] key = keyColumn == null ? null : bytes(keyColumn, row);
       Integer partition = columns.partition(batch, row);
@@ -71,7 +91,7 @@ final class RecordEncoder {
           takesChanges && key == null && partition == null ? Integer.valueOf(0) : partition,
           key,
           batch.isDelete(row) ? null : value(batch, row),
-          columns.headers(batch, row));
+          headerColumn == null ? null : HeaderEncoder.headersOf(headerColumn, row));
     }
   }
 
@@ -80,12 +100,7 @@ final class RecordEncoder {
   }
 
   private byte @Nullable [] value(Batch batch, int row) {
-    if (json == null) {
-      return bytes(batch.column(valueColumn), row);
-    }
-    text.resize(0);
-    json.write(batch, row, text);
-    return text.toByteArray();
+    return values == null ? bytes(batch.column(valueColumn), row) : values.encode(batch, row);
   }
 
   static byte @Nullable [] bytes(Vector column, int row) {
@@ -120,7 +135,7 @@ final class RecordEncoder {
     }
   }
 
-  private static boolean isBytes(DataType type) {
+  static boolean isBytes(DataType type) {
     return type == Primitive.STRING || type == Primitive.BINARY || type == Primitive.VOID;
   }
 }

@@ -6,15 +6,9 @@ import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
-import dev.segue.spi.vector.ArrayVector;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.LongVector;
-import dev.segue.spi.vector.StructVector;
-import java.util.ArrayList;
-import java.util.List;
-import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,25 +49,6 @@ record SparkColumns(int topic, int partition, int headers) {
             && !numbers.isNull(row)
         ? Integer.valueOf((int) numbers.values()[row])
         : null;
-  }
-
-  @Nullable List<Header> headers(Batch batch, int row) {
-    if (headers < 0 || !(batch.column(headers) instanceof ArrayVector lists) || lists.isNull(row)) {
-      return null;
-    }
-    List<Header> found = new ArrayList<>();
-    for (int index = lists.offsets()[row]; index < lists.offsets()[row + 1]; index++) {
-      if (!(lists.elements() instanceof StructVector pairs)
-          || pairs.isNull(index)
-          || !(pairs.fields().get(0) instanceof BytesVector keys)
-          || keys.isNull(index)) {
-        throw new SegueException(
-            "a row's `headers` has an entry with a null `key`, which Kafka does not take.");
-      }
-      found.add(
-          new RecordHeader(keys.string(index), RecordEncoder.bytes(pairs.fields().get(1), index)));
-    }
-    return found;
   }
 
   private static int find(StructType schema, String name, DataType expected) {

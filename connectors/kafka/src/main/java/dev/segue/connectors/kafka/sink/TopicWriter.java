@@ -76,10 +76,11 @@ final class TopicWriter implements AutoCloseable {
     return options + " at " + String.join(",", options.bootstrapServers());
   }
 
-  void checkTopic() throws IOException {
+  void check() throws IOException {
     if (options.topic() != null) {
       countPartitions(options.topic());
     }
+    encoder.check();
   }
 
   /** The topic that the first of some rows goes to. It is known to exist. */
@@ -98,7 +99,8 @@ final class TopicWriter implements AutoCloseable {
   }
 
   /** Makes the producer, with further settings. */
-  void open(Map<String, String> more) {
+  void open(Map<String, String> more) throws IOException {
+    encoder.start();
     Map<String, String> settings = new HashMap<>(SETTINGS);
     settings.putAll(more);
     producer =

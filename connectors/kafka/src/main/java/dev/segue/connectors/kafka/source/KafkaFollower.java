@@ -53,7 +53,7 @@ record KafkaFollower(KafkaOptions options, Follower.Start start, boolean waitsFo
           admin.clusterId() + subscription,
           extents,
           options.connection(),
-          ValueFormat.of(options, context));
+          ValueFormat.of(options, null, context));
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.segue.connectors.kafka.source;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.registry.SchemaOptions;
+import dev.segue.connectors.kafka.registry.SchemaType;
 import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.formats.text.TextEncoding;
 import dev.segue.formats.text.TimeFormats;
@@ -9,7 +11,6 @@ import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.type.StructType;
-import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ public record KafkaOptions(
         @Nullable Map<String, List<Integer>> assign,
     @Property(
             value =
-                "`json`, `avro`, `raw` for Spark's columns, or `debezium` for a table's change events, which are Avro if there is a schema for that.",
+                "`json`, `avro`, `protobuf`, `raw` for Spark's columns, or `debezium` for a table's change events, which are Avro if there is a schema for that.",
             orElse = "json")
         Format format,
     @Property(
@@ -36,16 +37,12 @@ public record KafkaOptions(
         boolean includeHeaders,
     @Property(value = "The table's key, for `format: debezium`.", orElse = "[]", fixed = true)
         List<ColumnName> keys,
-    @Property("The columns to read. A later child inherits them; Avro has its own.")
+    @Property("The columns to read. A later child inherits them; Avro and Protobuf have their own.")
         @Nullable StructType schema,
     @Property(value = "How JSON spells times.", shape = Property.Shape.INLINE) TimeFormats times,
     @Property(TextEncoding.OPTION) @Nullable String encoding,
-    @Property("The schema file of bare Avro records.") @Nullable String avroSchema,
-    @Property(
-            value =
-                "The registry of Avro records in Confluent's framing: a URL, or `{url, user, password}`.",
-            secret = true)
-        @Nullable Registry schemaRegistry,
+    @Property(value = "Where the values' schema is.", shape = Property.Shape.INLINE)
+        SchemaOptions schemas,
     @Property(
             "`afterHistory`, `earliest` (the default), `latest`, or offsets by topic and partition in Spark's JSON.")
         @Nullable Node startingOffsets,
@@ -79,6 +76,7 @@ public record KafkaOptions(
   public enum Format {
     JSON,
     AVRO,
+    PROTOBUF,
     RAW,
     DEBEZIUM
   }
@@ -87,18 +85,6 @@ public record KafkaOptions(
   public enum OnGap {
     FAIL,
     WARN
-  }
-
-  /** A schema registry with Confluent's REST API. */
-  public record Registry(
-      @Property(value = "Its address.", shape = Property.Shape.SHORTHAND) String url,
-      @Property("The user, for basic authentication.") @Nullable String user,
-      @Property(value = "That user's password.", secret = true) @Nullable String password)
-      implements Serializable {
-    @Override
-    public String toString() {
-      return url.replaceFirst("//.*@", "//");
-    }
   }
 
   public KafkaOptions {
@@ -122,29 +108,25 @@ public record KafkaOptions(
     refuseIf(
         format == Format.RAW && schema != null,
         "`format: raw` has fixed columns, and takes no `schema`. Set `format: json` to parse the values.");
+    schemas.checkFor(
+        switch (format) {
+          case JSON -> SchemaType.JSON;
+          case AVRO -> SchemaType.AVRO;
+          case PROTOBUF -> SchemaType.PROTOBUF;
+          case DEBEZIUM -> schemas.hasAvro() ? SchemaType.AVRO : null;
+          case RAW -> null;
+        });
     refuseIf(
-        format == Format.AVRO && (avroSchema == null) == (schemaRegistry == null),
-        "`format: avro` needs either `avroSchema` or `schemaRegistry`.");
-    refuseIf(
-        format != Format.AVRO
-            && format != Format.DEBEZIUM
-            && (avroSchema != null || schemaRegistry != null),
-        "`avroSchema` and `schemaRegistry` need `format: avro`.");
-    refuseIf(
-        avroSchema != null && schemaRegistry != null,
+        schemas.avroSchema() != null && schemas.schemaRegistry() != null,
         "give `avroSchema` or `schemaRegistry`, not both.");
     refuseIf(
-        (format == Format.RAW || format == Format.AVRO)
+        format != Format.JSON
+            && format != Format.DEBEZIUM
             && (encoding != null || !times.toOptions().isEmpty()),
         "`encoding` and the options for times need `format: json` or `format: debezium`.");
     TextEncoding.named(encoding);
     DebeziumRows.checkKeys(format == Format.DEBEZIUM, keys);
     KafkaConnection.refuseReserved(properties, RESERVED);
-  }
-
-  /** Whether it says where to find the schema of Avro records. */
-  public boolean hasAvroSchema() {
-    return avroSchema != null || schemaRegistry != null;
   }
 
   public KafkaConnection connection() {

@@ -80,7 +80,7 @@ final class KafkaSource implements Source, Replayable {
     this.options = options;
     this.context = context;
     this.admin = admin;
-    format = ValueFormat.of(options, context);
+    format = ValueFormat.of(options, context.columns().notes(), context);
     watcher = new ArrivalWatcher(options.connection());
     lagReporter =
         options.groupId() == null ? null : new LagReporter(options.groupId(), admin, context);

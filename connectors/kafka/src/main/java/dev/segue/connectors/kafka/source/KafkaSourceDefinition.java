@@ -1,10 +1,8 @@
 package dev.segue.connectors.kafka.source;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
-import dev.segue.connectors.kafka.source.value.AvroValues;
-import dev.segue.connectors.kafka.source.value.ValueFormat;
-import dev.segue.formats.avro.AvroSchemas;
-import dev.segue.formats.avro.DebeziumAvro;
+import dev.segue.connectors.kafka.registry.SchemaOptions;
+import dev.segue.connectors.kafka.source.value.ValueSchemas;
 import dev.segue.formats.debezium.ConnectType;
 import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.spi.connector.ConnectorContext;
@@ -38,8 +36,6 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
   private static final Set<String> UNSEARCHED =
       Set.of("startingOffsets", "startingTimestamp", "maxOffsetsPerTrigger", "onGap", "groupId");
 
-  private static final Set<String> SCHEMAS = Set.of("avroSchema", "schemaRegistry");
-
   @Override
   public String name() {
     return "kafka";
@@ -61,6 +57,7 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
       return SchemaOrigin.OPTIONS;
     }
     return options.format() == KafkaOptions.Format.AVRO
+            || options.format() == KafkaOptions.Format.PROTOBUF
         ? SchemaOrigin.DATA
         : SchemaOrigin.INFERENCE;
   }
@@ -70,30 +67,29 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
     if (options.schema() != null) {
       return SourceColumns.of(options.schema());
     }
-    return SourceColumns.of(
-        switch (options.format()) {
-          case RAW ->
-              RecordColumn.schemaOf(
-                  options.includeHeaders() ? List.of(RecordColumn.values()) : RecordColumn.RAW, "");
-          case AVRO -> AvroValues.of(options, context).columns(options, AvroSchemas::toStruct);
-          case DEBEZIUM ->
-              options.hasAvroSchema()
-                  ? AvroValues.of(options, context).columns(options, DebeziumAvro::columnsOf)
-                  : ConnectType.UNKNOWN.tableColumns();
-          case JSON ->
-              throw new SegueException(
-                      "JSON in Kafka needs a `schema`, such as `id string, ts timestamp`.")
-                  .withNote(
-                      "A later child of `followedBy` with no `steps` of its own inherits the first child's columns. `format: raw` needs no schema.");
-        });
+    if (options.format() == KafkaOptions.Format.RAW) {
+      return SourceColumns.of(
+          RecordColumn.schemaOf(
+              options.includeHeaders() ? List.of(RecordColumn.values()) : RecordColumn.RAW, ""));
+    } else if (options.format() == KafkaOptions.Format.DEBEZIUM && !options.schemas().hasAvro()) {
+      return SourceColumns.of(ConnectType.UNKNOWN.tableColumns());
+    } else if (options.format() == KafkaOptions.Format.JSON
+        && options.schemas().schemaRegistry() == null) {
+      throw new SegueException("JSON in Kafka needs a `schema`, such as `id string, ts timestamp`.")
+          .withNote(
+              "A later child of `followedBy` with no `steps` of its own inherits the first child's columns. `format: raw` needs no schema.");
+    }
+    return new ValueSchemas(options, context).require();
   }
 
   @Override
   public Set<String> locatingOptions(KafkaOptions options) {
-    if (options.schemaRegistry() == null) {
-      return SCHEMAS;
+    if (options.schemas().schemaRegistry() == null) {
+      return SchemaOptions.KEYS;
     }
-    return Stream.of(CONNECTION, TOPICS, SCHEMAS).flatMap(Set::stream).collect(Collectors.toSet());
+    return Stream.of(CONNECTION, TOPICS, SchemaOptions.KEYS)
+        .flatMap(Set::stream)
+        .collect(Collectors.toSet());
   }
 
   @Override
@@ -114,8 +110,8 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
         Collections.disjoint(unbound, START) ? StartingPosition.of(options) : null;
     Subscription subscription =
         Collections.disjoint(unbound, TOPICS) ? Subscription.of(options) : null;
-    if (Collections.disjoint(unbound, SCHEMAS)) {
-      ValueFormat.of(options, context).check();
+    if (Collections.disjoint(unbound, SchemaOptions.KEYS)) {
+      options.schemas().check(context);
     }
     if (!Collections.disjoint(unbound, CONNECTION)) {
       return position;

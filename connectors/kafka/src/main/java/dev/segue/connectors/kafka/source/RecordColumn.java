@@ -37,7 +37,8 @@ enum RecordColumn {
       List.of(KEY, VALUE, TOPIC, PARTITION, OFFSET, TIMESTAMP, TIMESTAMP_TYPE);
 
   /** The columns that steps may read beyond the schema. */
-  static final List<RecordColumn> METADATA = List.of(TOPIC, PARTITION, OFFSET, TIMESTAMP, KEY);
+  static final List<RecordColumn> METADATA =
+      List.of(TOPIC, PARTITION, OFFSET, TIMESTAMP, KEY, HEADERS);
 
   @SuppressWarnings("ImmutableEnumChecker") // Types are immutable.
   private final DataType type;
@@ -51,6 +52,18 @@ enum RecordColumn {
         columns.stream()
             .map(column -> new Field(prefix + Scalars.spell(column), column.type))
             .toList());
+  }
+
+  /**
+   * How many of some fields come before the metadata, which lacks any name that one of them has.
+   */
+  static int countBeforeMetadata(StructType all) {
+    List<Field> metadata = schemaOf(METADATA, "_").fields();
+    int count = all.size();
+    for (int index = metadata.size() - 1; index >= 0 && count > 0; index--) {
+      count -= all.fields().get(count - 1).equals(metadata.get(index)) ? 1 : 0;
+    }
+    return count;
   }
 
   /** The column of a name, with or without the underscore of metadata. */

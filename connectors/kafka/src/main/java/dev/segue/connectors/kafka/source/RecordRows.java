@@ -53,7 +53,7 @@ final class RecordRows {
     this.out = out;
     this.partition = first;
     StructType all = projection.schema();
-    int width = all.size() - RecordColumn.METADATA.size();
+    int width = RecordColumn.countBeforeMetadata(all);
     Set<Integer> decoded = new HashSet<>(projection.used());
     decoded.removeIf(column -> column >= width);
     decoder =
@@ -118,10 +118,10 @@ final class RecordRows {
       return false;
     }
     int start = value.arrayOffset() + value.position();
-    values.expect(record.headers());
+
     String problem;
     try {
-      problem = values.decode(value.array(), start, value.remaining());
+      problem = values.decode(record.headers(), value.array(), start, value.remaining());
     } catch (SegueException e) {
       throw e.isFatal() ? e.within(place(record)) : e;
     }
@@ -129,7 +129,8 @@ final class RecordRows {
       problems.malformed(
           place(record),
           values.show(Arrays.copyOfRange(value.array(), start, start + value.remaining())),
-          problem);
+          problem,
+          "Change `format` or `schema` so that it can be read");
       return false;
     }
     List<String> unknown = values.takeUnknownFields();
