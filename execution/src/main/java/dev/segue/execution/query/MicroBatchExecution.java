@@ -81,6 +81,7 @@ final class MicroBatchExecution implements Closeable {
       TaskRunner runner,
       String checkpoint,
       long epoch,
+      BatchLimit limit,
       ObserverDispatcher events) {
     this.query = query;
     this.takeover = takeover;
@@ -103,6 +104,7 @@ final class MicroBatchExecution implements Closeable {
             checkpoint,
             epoch,
             isBounded() ? SourceContext.End.THIS_RUN : SourceContext.End.OPEN,
+            limit::rows,
             this::noteGap);
     for (PlanNode sequence : plan.sequences()) {
       sequences.add(

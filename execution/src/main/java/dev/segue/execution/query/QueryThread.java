@@ -20,6 +20,7 @@ import dev.segue.planner.graph.PlanGraph;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.error.ThrottledException;
 import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.option.Durations;
 import dev.segue.storage.FileInfo;
@@ -44,6 +45,7 @@ final class QueryThread implements RunningQuery {
   private final CheckpointLog log;
   private final String runId = Identifiers.random();
   private final QueryControl control = new QueryControl();
+  private final BatchLimit limit = new BatchLimit();
   private final TriggerLoop loop;
   private final Thread thread;
   private volatile @Nullable PlanSummary plan;
@@ -60,7 +62,7 @@ final class QueryThread implements RunningQuery {
             ? Files.createTempDirectory("segue-checkpoint-").toString()
             : query.resolve(given);
     log = CheckpointLog.open(query.storage(), checkpoint);
-    loop = new TriggerLoop(query, control, runId);
+    loop = new TriggerLoop(query, control, limit, runId);
     thread =
         EngineThreads.create(
             "segue-query-" + query.job().name(), query.options().classLoader(), this::run);
@@ -150,6 +152,7 @@ final class QueryThread implements RunningQuery {
           Runners.open(query, takeover.job(), checkpoint),
           checkpoint,
           log.epoch(),
+          limit,
           events);
     } catch (IOException | RuntimeException e) {
       takeover.sinks().close();
@@ -180,6 +183,14 @@ final class QueryThread implements RunningQuery {
       SegueException outage = attempt();
       if (outage == null) {
         return;
+      }
+      if (outage instanceof ThrottledException throttled && limit.shrink(throttled)) {
+        events.warned(
+            outage.detail().lines().findFirst().orElseThrow()
+                + " Going on with batches of about "
+                + limit.rows()
+                + " rows.");
+        continue;
       }
       if (loop.completedLooks() != looksAtOutage) {
         looksAtOutage = loop.completedLooks();

@@ -19,6 +19,7 @@ final class TriggerLoop {
 
   private final QueryContext query;
   private final QueryControl control;
+  private final BatchLimit limit;
   private final String runId;
   private volatile RunningQuery.Activity activity =
       new RunningQuery.Activity("Starting", false, false);
@@ -26,7 +27,8 @@ final class TriggerLoop {
   private long batches;
   private long completedLooks;
 
-  TriggerLoop(QueryContext query, QueryControl control, String runId) {
+  TriggerLoop(QueryContext query, QueryControl control, BatchLimit limit, String runId) {
+    this.limit = limit;
     this.query = query;
     this.control = control;
     this.runId = runId;
@@ -70,7 +72,9 @@ final class TriggerLoop {
         if (!control.interruptibly(execution::plan)) {
           return;
         }
+        limit.planned(execution.sources());
         execution.runBatch(meter, this::countBatch);
+        limit.ran(meter.sinceStart());
         lastBatch = meter;
       } else {
         execution.awaitCommit();

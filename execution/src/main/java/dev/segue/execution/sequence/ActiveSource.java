@@ -300,7 +300,7 @@ public final class ActiveSource implements Closeable {
 
     @Override
     public long targetRows() {
-      return host.runner().targetRows();
+      return Math.min(host.runner().targetRows(), host.mostRows().getAsLong());
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.PlanGraph;
 import dev.segue.spi.source.SourceContext;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /**
  * The services and settings that are needed to open a source.
@@ -12,6 +13,7 @@ import java.util.function.Consumer;
  * @param written the plan before any rewrite, which the search for a history's end runs parts of
  * @param plan the plan that runs
  * @param finalEnd how far a final child reads in this run
+ * @param mostRows a limit below the runner's, while a quota throttles batches
  * @param gaps takes the description of data that was passed over
  */
 public record SourceHost(
@@ -22,4 +24,5 @@ public record SourceHost(
     String checkpoint,
     long epoch,
     SourceContext.End finalEnd,
+    LongSupplier mostRows,
     Consumer<String> gaps) {}

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * A broker or registry did not answer. A running query recovers and tries again for {@code
  * retryFor}.
  */
-public final class UnavailableException extends SegueException {
+public sealed class UnavailableException extends SegueException permits ThrottledException {
   public UnavailableException(String detail, @Nullable Throwable cause) {
     super(detail, cause);
     fatal();

@@ -8,6 +8,7 @@ import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
@@ -16,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -32,6 +34,16 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
  * KafkaConnection#REQUEST_TIMEOUT}.
  */
 public final class ClusterAdmin implements AutoCloseable {
+  /** How long a topic that was never seen may take to show, such as one that was just made. */
+  public static final Duration BRIEFLY = Duration.ofSeconds(1);
+
+  private static final Duration PAUSE_BETWEEN_LOOKS = Duration.ofMillis(100);
+
+  /** One look at some topics. */
+  public interface Look {
+    SortedMap<String, TopicDescription> take() throws IOException;
+  }
+
   private final KafkaConnection connection;
   private final Admin admin;
 
@@ -67,6 +79,41 @@ public final class ClusterAdmin implements AutoCloseable {
     return found;
   }
 
+  /**
+   * Looks until it finds all that is expected, or time is up. A broker that has just started may
+   * not know a topic yet, so one answer is no proof that it is gone.
+   */
+  public SortedMap<String, TopicDescription> lookUntil(
+      Look look, Predicate<SortedMap<String, TopicDescription>> isComplete, Duration most)
+      throws IOException {
+    SortedMap<String, TopicDescription> found = look.take();
+    long endNanos = System.nanoTime() + most.toNanos();
+    while (!isComplete.test(found) && System.nanoTime() - endNanos < 0) {
+      try {
+        Thread.sleep(PAUSE_BETWEEN_LOOKS.toMillis());
+      } catch (InterruptedException e) {
+        throw connection.explain("wait", e);
+      }
+      found = look.take();
+    }
+    return found;
+  }
+
+  /** How long a topic that has been used must be missing before it counts as deleted. */
+  public Duration patienceForKnownTopics() {
+    return connection.patience().dividedBy(2);
+  }
+
+  /** The topics' descriptions if they come in time, and else none. */
+  Collection<TopicDescription> glance(Collection<String> topics, Duration most)
+      throws InterruptedIOException {
+    KafkaFuture<Map<String, TopicDescription>> answer =
+        admin.describeTopics(topics).allTopicNames();
+    return arrives(answer, most) && !answer.isCompletedExceptionally()
+        ? answer.toCompletionStage().toCompletableFuture().join().values()
+        : List.of();
+  }
+
   /** The error for a topic that does not exist, with the nearest that does. */
   public SegueException missing(String topic) throws IOException {
     String advice =
@@ -93,7 +140,17 @@ public final class ClusterAdmin implements AutoCloseable {
       throws IOException {
     return partitions.isEmpty()
         ? Map.of()
-        : await("look up offsets", requestOffsets(partitions, which, isolation));
+        : awaitOffsets(partitions, requestOffsets(partitions, which, isolation));
+  }
+
+  /** Waits for the answer to {@link #requestOffsets}. */
+  public <T> T awaitOffsets(Collection<TopicPartition> partitions, Future<T> answer)
+      throws IOException {
+    try {
+      return await("look up offsets", answer);
+    } catch (UnavailableException e) {
+      throw OfflinePartitions.blame(e, connection, partitions);
+    }
   }
 
   /** A group's offsets, without those that an open transaction has written. */

@@ -44,6 +44,17 @@ public record KafkaConnection(String servers, Map<String, String> properties)
     properties = Map.copyOf(properties);
   }
 
+  /** How long silence is borne: {@code request.timeout.ms}, if the user has set that. */
+  public Duration patience() {
+    return duration("request.timeout.ms", REQUEST_TIMEOUT);
+  }
+
+  /** A property in milliseconds. One that is no number is left for the client to refuse. */
+  public Duration duration(String key, Duration orElse) {
+    String given = properties.getOrDefault(key, "").strip();
+    return given.matches("\\d{1,9}") ? Duration.ofMillis(Long.parseLong(given)) : orElse;
+  }
+
   /**
    * Refuses client properties that would break a guarantee.
    *

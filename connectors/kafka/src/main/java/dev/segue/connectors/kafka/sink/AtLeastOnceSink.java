@@ -1,15 +1,12 @@
 package dev.segue.connectors.kafka.sink;
 
-import dev.segue.connectors.kafka.client.KafkaConnection;
 import dev.segue.spi.sink.Sink;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.common.KafkaException;
 
 /** Writes without transactions. A batch that a crash left in doubt is written again. */
 final class AtLeastOnceSink implements Sink {
-  private static final Duration DELIVERY_TIMEOUT = KafkaConnection.REQUEST_TIMEOUT.multipliedBy(2);
 
   private final TopicWriter writer;
 
@@ -34,14 +31,14 @@ final class AtLeastOnceSink implements Sink {
 
   @Override
   public boolean start(Run run) throws IOException {
-    writer.open(Map.of("delivery.timeout.ms", String.valueOf(DELIVERY_TIMEOUT.toMillis())));
+    writer.open(Map.of("delivery.timeout.ms", String.valueOf(writer.longestSilence().toMillis())));
     return false;
   }
 
   @Override
   public void commit(Commit batch) throws IOException {
     try {
-      writer.send(batch.rows());
+      writer.send(batch.rows(), sent -> {});
       writer.producer().flush();
       writer.requireNoFailure();
     } catch (KafkaException e) {

@@ -3,16 +3,20 @@ package dev.segue.connectors.kafka.sink;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
+import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.client.Throttle;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.sink.Sink;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -29,6 +33,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExactlyOnceSink implements Sink {
   private static final int COMMIT_ATTEMPTS = 3;
+  private static final int THROTTLED_ATTEMPTS = 6;
+  private static final Duration KAFKAS_TRANSACTION_TIMEOUT = Duration.ofMinutes(1);
+
+  /** The part of its timeout within which a transaction should have sent its rows. */
+  private static final double USABLE_TIME = 0.75;
 
   private final KafkaSinkOptions options;
   private final TopicWriter writer;
@@ -129,29 +138,58 @@ final class ExactlyOnceSink implements Sink {
   private void transact(Marker marker, long batchId, Iterable<Batch> rows) throws IOException {
     KafkaProducer<byte[], byte[]> producer = writer.producer();
     try {
+      long startNanos = System.nanoTime();
       producer.beginTransaction();
       // The marker goes first: if the last transaction is still closing, this request is retried
       // sooner than records would be.
-      producer.sendOffsetsToTransaction(
-          Map.of(marker.partition(), new OffsetAndMetadata(batchId + 1)), requireNonNull(group));
-      writer.send(rows);
-      commitTransaction(producer);
+      persist(
+          1,
+          () ->
+              producer.sendOffsetsToTransaction(
+                  Map.of(marker.partition(), new OffsetAndMetadata(batchId + 1)),
+                  requireNonNull(group)));
+      writer.send(rows, pace(rows, startNanos));
+      // A commit that timed out may have happened, so it is asked for again and never aborted. In
+      // the end recovery asks the marker.
+      persist(COMMIT_ATTEMPTS, producer::commitTransaction);
     } catch (KafkaException e) {
       throw writer.explain(e);
     }
   }
 
-  /**
-   * A commit that timed out may have happened, so it is asked for again and never aborted. In the
-   * end recovery asks the marker.
-   */
-  private static void commitTransaction(KafkaProducer<byte[], byte[]> producer) {
+  /** Gives a throttled batch up once it is plain that its transaction would expire. */
+  private LongConsumer pace(Iterable<Batch> rows, long startNanos) {
+    KafkaConnection connection = options.connection();
+    double usableMillis =
+        USABLE_TIME
+            * (double)
+                connection
+                    .duration("transaction.timeout.ms", KAFKAS_TRANSACTION_TIMEOUT)
+                    .toMillis();
+    long[] total = {0};
+    return sent -> {
+      Duration time = Duration.ofNanos(System.nanoTime() - startNanos);
+      if (total[0] == 0) {
+        rows.forEach(batch -> total[0] += batch.size());
+      }
+      double done = (double) sent / (double) total[0];
+      if ((double) time.toMillis() > done * usableMillis
+          && time.compareTo(connection.patience()) > 0) {
+        throw Throttle.giveUp(connection, writer.writes(), done, time)
+            .withNote(
+                "One batch does not fit into a transaction. Raise the quota, or `transaction.timeout.ms` in `properties`.");
+      }
+    };
+  }
+
+  /** Repeats a call that timed out, which the producer then goes on waiting for. */
+  private void persist(int attempts, Runnable call) {
     for (int attempt = 1; ; attempt++) {
       try {
-        producer.commitTransaction();
+        call.run();
         return;
       } catch (TimeoutException e) {
-        if (attempt == COMMIT_ATTEMPTS) {
+        if (attempt >= (writer.isThrottled() ? THROTTLED_ATTEMPTS : attempts)) {
           throw e;
         }
       }

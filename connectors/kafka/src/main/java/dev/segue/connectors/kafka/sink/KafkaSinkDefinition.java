@@ -42,7 +42,7 @@ public final class KafkaSinkDefinition implements SinkDefinition<KafkaSinkOption
               "a Kafka sink cannot take `outputMode: complete`, since a topic cannot be replaced.")
           .withNote("Use `outputMode: update`, which appends each new version of a row.");
     }
-    TopicWriter writer = new TopicWriter(options, new RecordEncoder(options, context));
+    TopicWriter writer = new TopicWriter(options, new RecordEncoder(options, context), context);
     return options.guarantee() == KafkaSinkOptions.Guarantee.EXACTLY_ONCE
         ? new ExactlyOnceSink(options, writer, context)
         : new AtLeastOnceSink(writer);

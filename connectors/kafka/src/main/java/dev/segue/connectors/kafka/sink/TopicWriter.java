@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.client.OfflinePartitions;
+import dev.segue.connectors.kafka.client.Throttle;
+import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.vector.Batch;
@@ -14,9 +17,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Set;
+import java.util.function.LongConsumer;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -27,6 +30,7 @@ import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.OutOfOrderSequenceException;
 import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -34,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends rows to their topics, and explains what goes wrong. */
 final class TopicWriter implements AutoCloseable {
+  private static final Duration LINGER = Duration.ofMillis(20);
   private static final Duration CLOSE_WAIT = Duration.ofSeconds(1);
 
   /**
@@ -43,29 +48,45 @@ final class TopicWriter implements AutoCloseable {
    */
   private static final Map<String, String> SETTINGS =
       Map.of(
-          "linger.ms", "20",
-          "batch.size", "65536",
-          "retry.backoff.ms", "2",
-          "send.buffer.bytes", "-1",
-          "max.block.ms", String.valueOf(KafkaConnection.REQUEST_TIMEOUT.toMillis()),
-          "request.timeout.ms", String.valueOf(KafkaConnection.REQUEST_TIMEOUT.toMillis()));
+          "linger.ms",
+          String.valueOf(LINGER.toMillis()),
+          "batch.size",
+          "65536",
+          "retry.backoff.ms",
+          "2",
+          "send.buffer.bytes",
+          "-1",
+          "max.block.ms",
+          String.valueOf(KafkaConnection.REQUEST_TIMEOUT.toMillis()),
+          "request.timeout.ms",
+          String.valueOf(KafkaConnection.REQUEST_TIMEOUT.toMillis()));
 
   private final KafkaSinkOptions options;
   private final RecordEncoder encoder;
-  private final AtomicReference<@Nullable Exception> firstFailure = new AtomicReference<>();
-  private final Callback onAnswer =
-      (written, failure) -> {
-        if (failure != null) {
-          firstFailure.compareAndSet(null, failure);
-        }
-      };
+  private final ConnectorContext context;
+  private final Duration longestSilence;
+  private final SendWindow window = new SendWindow();
+  private final Throttle throttle = new Throttle(() -> producer().metrics());
   private final Map<String, Integer> partitionCounts = new HashMap<>();
   private @Nullable KafkaProducer<byte[], byte[]> producer;
   private int largestBytes;
+  private boolean warnedOfQuota;
 
-  TopicWriter(KafkaSinkOptions options, RecordEncoder encoder) {
+  TopicWriter(KafkaSinkOptions options, RecordEncoder encoder, ConnectorContext context) {
+    this.context = context;
     this.options = options;
     this.encoder = encoder;
+    longestSilence =
+        options
+            .connection()
+            .patience()
+            .multipliedBy(3)
+            .plus(options.connection().duration("linger.ms", LINGER));
+  }
+
+  /** How long records may go unanswered. Kafka needs that to cover a request and its lingering. */
+  Duration longestSilence() {
+    return longestSilence;
   }
 
   String description() {
@@ -119,17 +140,44 @@ final class TopicWriter implements AutoCloseable {
   /**
    * Hands rows to the producer. They get the time of writing, so that retention does not eat a
    * backfill.
+   *
+   * @param whileThrottled hears how many rows have been handed over, whenever a quota holds the
+   *     next back
    */
-  void send(Iterable<Batch> rows) throws IOException {
+  void send(Iterable<Batch> rows, LongConsumer whileThrottled) throws IOException {
     largestBytes = 0;
+    window.startBatch();
+    long[] sent = {0};
     for (Batch batch : rows) {
-      encoder.encode(batch, this::send);
+      encoder.encode(
+          batch,
+          (topic, partition, key, value, headers) -> {
+            sent[0]++;
+            if (window.add(send(topic, partition, key, value, headers))) {
+              awaitRoom(() -> whileThrottled.accept(sent[0]));
+            }
+          });
     }
+  }
+
+  /** Whether a quota holds the producer back. The first time, it says so. */
+  boolean isThrottled() {
+    boolean isActive = throttle.isActive();
+    if (isActive && !warnedOfQuota) {
+      warnedOfQuota = true;
+      context.warn(Throttle.describe(options.connection(), writes()));
+    }
+    return isActive;
+  }
+
+  /** What it does, for messages. */
+  String writes() {
+    return "writes to " + target();
   }
 
   /** Throws if any record has failed so far. */
   void requireNoFailure() {
-    Exception failure = firstFailure.get();
+    Exception failure = window.firstFailure();
     if (failure != null) {
       throw new KafkaException(failure);
     }
@@ -140,11 +188,8 @@ final class TopicWriter implements AutoCloseable {
     Exception failure =
         thrown instanceof InterruptException
             ? thrown
-            : requireNonNullElse(firstFailure.get(), thrown);
-    String doing =
-        options.topic() == null
-            ? "write to the rows' topics"
-            : "write to topic `" + options.topic() + "`";
+            : requireNonNullElse(window.firstFailure(), thrown);
+    String doing = "write to " + target();
     if (KafkaConnection.causeOf(failure, RecordTooLargeException.class) != null) {
       return new SegueException(
               "cannot " + doing + ": a record of " + largestBytes + " bytes is too large.", failure)
@@ -164,7 +209,16 @@ final class TopicWriter implements AutoCloseable {
           .withNote(
               "If batches take longer than a minute, raise `transaction.timeout.ms` in `properties`.");
     }
-    return options.connection().explain(doing, failure);
+    if (KafkaConnection.causeOf(failure, TimeoutException.class) != null && throttle.isActive()) {
+      return new UnavailableException(
+              "a write timed out. " + Throttle.describe(options.connection(), writes()), failure)
+          .withNote("Raise the quota, or `delivery.timeout.ms` in `properties`.");
+    }
+    return OfflinePartitions.blame(
+        options.connection().explain(doing, failure),
+        options.connection(),
+        options.topic() == null ? partitionCounts.keySet() : Set.of(options.topic()),
+        partition -> true);
   }
 
   /** Aborts an open transaction, and leaves alone one whose commit has been asked for. */
@@ -177,8 +231,35 @@ final class TopicWriter implements AutoCloseable {
     }
   }
 
+  private String target() {
+    return options.topic() == null ? "the rows' topics" : "topic `" + options.topic() + "`";
+  }
+
+  private void awaitRoom(Runnable whileThrottled) {
+    long answered = window.answeredBytes();
+    long answeredNanos = System.nanoTime();
+    for (boolean throttled = isThrottled(); window.isFull(throttled); throttled = isThrottled()) {
+      requireNoFailure();
+      if (throttled) {
+        whileThrottled.run();
+      }
+      if (throttled || window.answeredBytes() != answered) {
+        answered = window.answeredBytes();
+        answeredNanos = System.nanoTime();
+      } else if (System.nanoTime() - answeredNanos > longestSilence.toNanos()) {
+        throw new TimeoutException("no record has been acknowledged");
+      }
+      try {
+        Thread.sleep(1);
+      } catch (InterruptedException e) {
+        throw new InterruptException(e);
+      }
+    }
+  }
+
+  /** Returns the size of the key and the value. */
   @SuppressWarnings("FutureReturnValueIgnored") // The callback reports failed sends.
-  private void send(
+  private int send(
       String topic,
       @Nullable Integer partition,
       byte @Nullable [] key,
@@ -188,10 +269,11 @@ final class TopicWriter implements AutoCloseable {
     if (partition != null || options.topic() == null) {
       requirePartition(topic, requireNonNullElse(partition, 0));
     }
-    largestBytes =
-        Math.max(largestBytes, (key == null ? 0 : key.length) + (value == null ? 0 : value.length));
-    producer().send(new ProducerRecord<>(topic, partition, key, value, headers), onAnswer);
+    int bytes = (key == null ? 0 : key.length) + (value == null ? 0 : value.length);
+    largestBytes = Math.max(largestBytes, bytes);
+    producer().send(new ProducerRecord<>(topic, partition, key, value, headers), window);
     requireNoFailure();
+    return bytes;
   }
 
   /** The producer would wait for a missing topic or partition, and then blame the network. */
@@ -215,7 +297,13 @@ final class TopicWriter implements AutoCloseable {
 
   private int countPartitions(String topic) throws IOException {
     try (ClusterAdmin admin = new ClusterAdmin(options.connection())) {
-      TopicDescription found = admin.describe(List.of(topic)).get(topic);
+      TopicDescription found =
+          admin
+              .lookUntil(
+                  () -> admin.describe(List.of(topic)),
+                  topics -> !topics.isEmpty(),
+                  ClusterAdmin.BRIEFLY)
+              .get(topic);
       if (found == null) {
         throw admin.missing(topic);
       }

@@ -38,7 +38,7 @@ final class HistoryStart {
     HistoryEnd.Partition searched =
         end == null ? null : new HistoryStart(end).byLane.get(partition.lane);
     return searched != null
-        && searched.id().equals(partition.topicId)
+        && Partition.isSameTopic(searched.id(), partition.topicId)
         && searched.overlaps()
         && searched.offset() >= offset;
   }
@@ -50,7 +50,7 @@ final class HistoryStart {
     for (Partition partition : partitions) {
       HistoryEnd.Partition searched = found.byLane.get(partition.lane);
       if (searched != null
-          && searched.id().equals(partition.topicId)
+          && Partition.isSameTopic(searched.id(), partition.topicId)
           && !searched.isPassedAt(partition.next)) {
         left.add(searched.remainingAt(partition.next));
       }
@@ -66,7 +66,7 @@ final class HistoryStart {
   long offsetOf(TopicPartition partition, String topicId, long first, Gaps gaps) {
     String lane = Partition.lane(partition);
     HistoryEnd.Partition searched = byLane.get(lane);
-    if (searched != null && !searched.id().equals(topicId)) {
+    if (searched != null && !Partition.isSameTopic(searched.id(), topicId)) {
       gaps.lost(
           lane
               + ": the topic was recreated (its id has changed), so any records from offset "

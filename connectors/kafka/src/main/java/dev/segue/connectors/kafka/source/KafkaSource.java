@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.client.Throttle;
 import dev.segue.connectors.kafka.source.value.ValueFormat;
 import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.option.Node;
@@ -73,6 +74,7 @@ final class KafkaSource implements Source, Replayable {
   private @Nullable HistoryEnd historyEnd;
   private List<Partition> planned = List.of();
   private boolean userLimited;
+  private boolean warnedOfQuota;
   private final long firstOffsets;
 
   private KafkaSource(KafkaOptions options, SourceContext context, ClusterAdmin admin)
@@ -155,7 +157,14 @@ final class KafkaSource implements Source, Replayable {
     Iterator<Partition> read = planned.iterator();
     boolean outOfRange = false;
     for (Node result : results) {
-      for (KafkaSplit.Reached reached : NodeReader.read(result, KafkaSplit.Result.class).ranges()) {
+      KafkaSplit.Result split = NodeReader.read(result, KafkaSplit.Result.class);
+      if (split.throttled() && !warnedOfQuota) {
+        warnedOfQuota = true;
+        context.warn(
+            Throttle.describe(
+                options.connection(), "reads of topic `" + planned.get(0).id.topic() + "`"));
+      }
+      for (KafkaSplit.Reached reached : split.ranges()) {
         Partition partition = read.next();
         partition.advance(reached);
         userLimited &= reached.stop() == KafkaSplit.Stop.END;
@@ -322,11 +331,21 @@ final class KafkaSource implements Source, Replayable {
     }
     PartitionReader.Layout layout = partitions.layout();
     List<KafkaSplit> splits = new ArrayList<>();
-    bySlot.forEach(
-        (slot, ranges) ->
-            splits.add(
-                new KafkaSplit(
-                    options.connection(), layout, slot, ranges, format, context.projection())));
+    long now = System.currentTimeMillis();
+    long before = 0;
+    for (var slot : bySlot.entrySet()) {
+      KafkaSplit split =
+          new KafkaSplit(
+              options.connection(),
+              layout,
+              slot.getKey(),
+              slot.getValue(),
+              format,
+              context.projection(),
+              new BatchPace(now, before, total));
+      splits.add(split);
+      before += split.estimatedRows();
+    }
     return splits;
   }
 }

@@ -1,10 +1,12 @@
 package dev.segue.connectors.kafka.source;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.client.OfflinePartitions;
 import dev.segue.connectors.kafka.source.value.ValueFormat;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.connector.Worker;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.source.Projection;
@@ -12,6 +14,7 @@ import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.source.Split;
 import dev.segue.spi.vector.BatchConsumer;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -23,11 +26,13 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ranges of offsets in neighbouring partitions, which one consumer reads in turn.
  *
  * @param slot names that consumer among the worker's resources
+ * @param pace null if it is read to its end however long that takes
  */
 record KafkaSplit(
     KafkaConnection connection,
@@ -35,7 +40,8 @@ record KafkaSplit(
     int slot,
     List<Range> ranges,
     ValueFormat format,
-    Projection projection)
+    Projection projection,
+    @Nullable BatchPace pace)
     implements Split {
   /**
    * The offsets from one up to another.
@@ -61,7 +67,7 @@ record KafkaSplit(
   record Reached(long offset, int epoch, Stop stop) {}
 
   /** What a split returns. */
-  record Result(List<Reached> ranges) {}
+  record Result(List<Reached> ranges, boolean throttled) {}
 
   private record ReaderKey(int slot) {}
 
@@ -72,7 +78,7 @@ record KafkaSplit(
 
   @Override
   public Split withAllColumns() {
-    return new KafkaSplit(connection, layout, slot, ranges, format, projection.whole());
+    return new KafkaSplit(connection, layout, slot, ranges, format, projection.whole(), null);
   }
 
   @Override
@@ -86,7 +92,8 @@ record KafkaSplit(
       reader.prepare(ranges);
       for (Range range : ranges) {
         rows.start(range.partition());
-        Stop stop = reader.read(range, rows) ? Stop.END : Stop.FULL;
+        Stop stop =
+            reader.read(range, rows, offset -> requirePace(range, offset)) ? Stop.END : Stop.FULL;
         rows.flush();
         reached.add(reader.reached(range.partition(), stop));
       }
@@ -97,16 +104,37 @@ record KafkaSplit(
         reached.add(reader.taken(range.partition(), Stop.OUT_OF_RANGE));
       }
       reader.close();
-      return NodeWriter.write(new Result(reached));
+      return NodeWriter.write(new Result(reached, false));
     } catch (KafkaException e) {
       reader.close();
-      throw connection.explain("read " + Partition.lane(ranges.get(reached.size()).partition()), e);
+      throw blame(
+          connection.explain("read " + Partition.lane(ranges.get(reached.size()).partition()), e));
+    } catch (UnavailableException e) {
+      reader.close();
+      throw blame(e);
     } catch (IOException | RuntimeException e) {
       reader.close();
       throw e;
     }
+    Result result = new Result(reached, reader.isThrottled());
     worker.resources().keep(new ReaderKey(slot), reader);
-    return NodeWriter.write(new Result(reached));
+    return NodeWriter.write(result);
+  }
+
+  private void requirePace(Range range, long offset) {
+    if (pace != null) {
+      long earlier =
+          ranges.subList(0, ranges.indexOf(range)).stream()
+              .mapToLong(each -> each.to() - each.from())
+              .sum();
+      pace.require(
+          connection, range.partition().topic(), earlier + offset - range.from(), estimatedRows());
+    }
+  }
+
+  private SegueException blame(SegueException failure) throws InterruptedIOException {
+    return OfflinePartitions.blame(
+        failure, connection, ranges.stream().map(Range::partition).toList());
   }
 
   /** The time of each range's first record. What this fetches is kept for the first batch. */
@@ -116,7 +144,7 @@ record KafkaSplit(
     try {
       reader.prepare(ranges);
       for (Range range : ranges) {
-        ConsumerRecord<ByteBuffer, ByteBuffer> first = reader.peek(range);
+        ConsumerRecord<ByteBuffer, ByteBuffer> first = reader.peek(range, offset -> {});
         if (first != null) {
           times.put(range.partition(), Instant.ofEpochMilli(first.timestamp()));
         }

@@ -1,12 +1,18 @@
 package dev.segue.connectors.kafka.source;
 
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 
 /** One partition's read position and end offset. */
 final class Partition {
+  /** What a broker before Kafka 2.8 gives for every topic's id. */
+  static final String NO_TOPIC_ID = Uuid.ZERO_UUID.toString();
+
   final TopicPartition id;
-  final String topicId;
   final String lane;
+
+  /** It changes only when a topic that had none gains one, as brokers are upgraded. */
+  String topicId;
 
   /** The first offset not yet read. */
   long next;
@@ -33,6 +39,11 @@ final class Partition {
   /** A partition's name in origins, holds and messages. */
   static String lane(TopicPartition id) {
     return "topic " + id.topic() + ", partition " + id.partition();
+  }
+
+  /** Whether two ids may be those of one topic. */
+  static boolean isSameTopic(String id, String other) {
+    return id.equals(other) || id.equals(NO_TOPIC_ID) || other.equals(NO_TOPIC_ID);
   }
 
   /** Moves past what a split has read. */

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -88,13 +89,13 @@ final class PartitionReader implements AutoCloseable {
     }
   }
 
-  private final KafkaConnection connection;
   private final Layout layout;
   private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+  private final FetchWatch watch;
   private final Map<TopicPartition, Fetched> fetched = new HashMap<>();
 
   PartitionReader(KafkaConnection connection, Layout layout) {
-    this.connection = connection;
+
     this.layout = layout;
     long fetchBytes =
         Math.max(
@@ -112,6 +113,11 @@ final class PartitionReader implements AutoCloseable {
                 "32768",
                 "fetch.max.wait.ms",
                 "5"));
+    watch = new FetchWatch(connection, consumer);
+  }
+
+  boolean isThrottled() {
+    return watch.isThrottled();
   }
 
   Layout layout() {
@@ -142,11 +148,14 @@ final class PartitionReader implements AutoCloseable {
 
   /**
    * Gives a range's records to a collector, and returns false if the range's bytes ran out first.
+   *
+   * @param whileThrottled hears the position after each poll that a quota held back
    */
-  boolean read(KafkaSplit.Range range, RecordRows rows) throws IOException {
+  boolean read(KafkaSplit.Range range, RecordRows rows, LongConsumer whileThrottled)
+      throws IOException {
     Fetched waiting = requireNonNull(fetched.get(range.partition()));
     long bytes = 0;
-    while (bytes <= range.mostBytes() && peek(range) != null) {
+    while (bytes <= range.mostBytes() && peek(range, whileThrottled) != null) {
       List<ConsumerRecord<ByteBuffer, ByteBuffer>> records = waiting.records;
       while (waiting.index < records.size() && bytes <= range.mostBytes()) {
         ConsumerRecord<ByteBuffer, ByteBuffer> record = records.get(waiting.index);
@@ -166,19 +175,22 @@ final class PartitionReader implements AutoCloseable {
    * The range's next record, or null if it has no more. Markers, aborted records and compacted
    * holes only move the position.
    */
-  @Nullable ConsumerRecord<ByteBuffer, ByteBuffer> peek(KafkaSplit.Range range) {
+  @Nullable ConsumerRecord<ByteBuffer, ByteBuffer> peek(
+      KafkaSplit.Range range, LongConsumer whileThrottled) {
     Fetched waiting = requireNonNull(fetched.get(range.partition()));
     long offset = nextOffset(range.partition());
-    long movedNanos = System.nanoTime();
+    watch.moved();
     while (waiting.isEmpty() && offset < range.to()) {
       poll();
       long before = offset;
       offset = nextOffset(range.partition());
       if (offset > before) {
-        movedNanos = System.nanoTime();
-      } else if (waiting.isEmpty()
-          && System.nanoTime() - movedNanos > KafkaConnection.REQUEST_TIMEOUT.toNanos()) {
-        throw connection.silent("read " + Partition.lane(range.partition()));
+        watch.moved();
+      } else if (waiting.isEmpty()) {
+        watch.requireAnswer(range.partition());
+      }
+      if (watch.isThrottled()) {
+        whileThrottled.accept(Math.min(offset, range.to()));
       }
     }
     return offset < range.to() ? waiting.records.get(waiting.index) : null;

@@ -3,6 +3,7 @@ package dev.segue.connectors.kafka.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
+import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.source.HistoryEnd;
 import dev.segue.spi.source.SourceContext;
 import java.io.IOException;
@@ -102,7 +103,7 @@ final class Partitions {
     } else if (!all.isEmpty()) {
       var answer = admin.requestOffsets(ids(), OffsetSpec.latest(), options.isolation());
       boolean changed = !admin.arrives(answer, SUSPICIOUSLY_SLOW) && !matches(describe());
-      if (changed || !acceptStable(admin.await("look up offsets", answer))) {
+      if (changed || !acceptStable(admin.awaitOffsets(ids(), answer))) {
         survey();
       }
     }
@@ -277,9 +278,31 @@ final class Partitions {
   }
 
   private SortedMap<String, TopicDescription> describe() throws IOException {
-    SortedMap<String, TopicDescription> found = subscription.describe(admin);
+    SortedMap<String, TopicDescription> found =
+        admin.lookUntil(
+            () -> subscription.describe(admin), this::hasAll, admin.patienceForKnownTopics());
     describedNanos = System.nanoTime();
+    Map<TopicPartition, String> topicIds = Subscription.topicIds(found);
+    for (Partition partition : all) {
+      if (isIn(found, partition) && !topicIds.containsKey(partition.id)) {
+        throw new UnavailableException(
+            "Kafka does not list " + partition.lane + ", though a topic cannot lose a partition.",
+            null);
+      } else if (partition.topicId.equals(Partition.NO_TOPIC_ID)) {
+        partition.topicId = topicIds.getOrDefault(partition.id, Partition.NO_TOPIC_ID);
+      }
+    }
     return found;
+  }
+
+  /** Whether each partition is there, unless its topic is known to have been recreated. */
+  private boolean hasAll(SortedMap<String, TopicDescription> found) {
+    Set<TopicPartition> listed = Subscription.topicIds(found).keySet();
+    return all.stream()
+        .allMatch(
+            partition ->
+                listed.contains(partition.id)
+                    || (found.containsKey(partition.id.topic()) && !isIn(found, partition)));
   }
 
   private boolean isDescriptionStale() {
@@ -292,7 +315,7 @@ final class Partitions {
 
   private static boolean isIn(SortedMap<String, TopicDescription> found, Partition partition) {
     TopicDescription topic = found.get(partition.id.topic());
-    return topic != null && topic.topicId().toString().equals(partition.topicId);
+    return topic != null && Partition.isSameTopic(topic.topicId().toString(), partition.topicId);
   }
 
   private static int leaderOf(

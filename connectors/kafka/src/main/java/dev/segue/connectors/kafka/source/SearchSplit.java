@@ -87,7 +87,7 @@ record SearchSplit(
       Malformed malformed)
       throws IOException {
     consumer.seek(partition, range.from());
-    long movedNanos = System.nanoTime();
+    FetchWatch watch = new FetchWatch(connection, consumer);
     for (long next = range.from(); next < range.to(); ) {
       for (ConsumerRecord<ByteBuffer, ByteBuffer> record : consumer.poll(POLL)) {
         if (record.offset() < range.to()) {
@@ -98,9 +98,9 @@ record SearchSplit(
       long before = next;
       next = consumer.position(partition, KafkaConnection.REQUEST_TIMEOUT);
       if (next > before) {
-        movedNanos = System.nanoTime();
-      } else if (System.nanoTime() - movedNanos > KafkaConnection.REQUEST_TIMEOUT.toNanos()) {
-        throw connection.silent("read " + Partition.lane(partition));
+        watch.moved();
+      } else {
+        watch.requireAnswer(partition);
       }
     }
   }

@@ -6,6 +6,7 @@ import dev.segue.connectors.kafka.client.ClusterAdmin;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Property;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,7 +103,15 @@ public record Subscription(
 
   /** Describes the topics, and throws if one that is named does not exist. */
   public SortedMap<String, TopicDescription> require(ClusterAdmin admin) throws IOException {
-    SortedMap<String, TopicDescription> found = describe(admin);
+    return require(admin, ClusterAdmin.BRIEFLY);
+  }
+
+  /** The same, once one has been missing for some time. */
+  SortedMap<String, TopicDescription> require(ClusterAdmin admin, Duration patience)
+      throws IOException {
+    SortedMap<String, TopicDescription> found =
+        admin.lookUntil(
+            () -> describe(admin), topics -> topics.keySet().containsAll(names), patience);
     for (String name : names) {
       if (!found.containsKey(name)) {
         throw admin.missing(name);

@@ -1,0 +1,36 @@
+package dev.segue.connectors.kafka.source;
+
+import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.client.Throttle;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+
+/** Watches a consumer that waits for records, and tells an outage from a quota. */
+final class FetchWatch {
+  private final KafkaConnection connection;
+  private final Throttle throttle;
+  private final long patienceNanos;
+  private long movedNanos = System.nanoTime();
+
+  FetchWatch(KafkaConnection connection, KafkaConsumer<?, ?> consumer) {
+    this.connection = connection;
+    throttle = new Throttle(consumer::metrics);
+    patienceNanos = connection.patience().toNanos();
+  }
+
+  boolean isThrottled() {
+    return throttle.isActive();
+  }
+
+  /** Notes that the position has moved, or that a wait begins. */
+  void moved() {
+    movedNanos = System.nanoTime();
+  }
+
+  /** Throws if nothing has come for too long, and no quota explains that. */
+  void requireAnswer(TopicPartition partition) {
+    if (System.nanoTime() - movedNanos > patienceNanos && !isThrottled()) {
+      throw connection.silent("read " + Partition.lane(partition));
+    }
+  }
+}
