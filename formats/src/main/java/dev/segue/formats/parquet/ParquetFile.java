@@ -1,5 +1,6 @@
 package dev.segue.formats.parquet;
 
+import dev.segue.formats.parquet.read.ParkedScans;
 import dev.segue.formats.parquet.read.RowGroupScan;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
@@ -24,6 +25,7 @@ import java.util.OptionalLong;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Parquet file's footer, and the way to its rows. It is immutable, holds no open file, and may be
@@ -36,17 +38,24 @@ public final class ParquetFile {
   private final List<RowGroup> groups;
   private final long footerStart;
   private final RowMask mask;
+  private final @Nullable ParkedScans parked;
   private final long[] rowsBefore;
   private final StructType schema;
   private final Map<String, String> unsupportedColumns = new LinkedHashMap<>();
 
   private ParquetFile(
-      String name, SchemaNode.Struct root, List<RowGroup> groups, long footerStart, RowMask mask) {
+      String name,
+      SchemaNode.Struct root,
+      List<RowGroup> groups,
+      long footerStart,
+      RowMask mask,
+      @Nullable ParkedScans parked) {
     this.name = name;
     this.root = root;
     this.groups = groups;
     this.footerStart = footerStart;
     this.mask = mask;
+    this.parked = parked;
     rowsBefore = new long[groups.size() + 1];
     for (int i = 0; i < groups.size(); i++) {
       rowsBefore[i + 1] = rowsBefore[i] + rows(i);
@@ -77,7 +86,7 @@ public final class ParquetFile {
       SchemaNode.Struct root = SparkSchemaTypes.apply(footer.metadata(), parser.parse());
       List<RowGroup> groups = footer.metadata().getRow_groups();
       groups.forEach(group -> check(group, parser.columns()));
-      return new ParquetFile(name, root, groups, footer.start(), RowMask.NONE);
+      return new ParquetFile(name, root, groups, footer.start(), RowMask.NONE, null);
     } catch (SegueException e) {
       throw e.within(name);
     }
@@ -87,14 +96,19 @@ public final class ParquetFile {
    * This file with its fields under the names that a table gives them. No name finds the others.
    */
   public ParquetFile mappedBy(List<FieldMapping> columns) {
-    return new ParquetFile(name, MappedSchema.of(root, columns), groups, footerStart, mask);
+    return new ParquetFile(name, MappedSchema.of(root, columns), groups, footerStart, mask, parked);
   }
 
   /**
    * This file without some rows. The others keep their positions, and statistics still cover all.
    */
   public ParquetFile without(RowMask dropped) {
-    return new ParquetFile(name, root, groups, footerStart, dropped);
+    return new ParquetFile(name, root, groups, footerStart, dropped, parked);
+  }
+
+  /** This file, with reads that go on from where earlier ones stopped. */
+  public ParquetFile resuming(ParkedScans scans) {
+    return new ParquetFile(name, root, groups, footerStart, mask, scans);
   }
 
   /** The statistics of each column outside lists and maps, in a file that Segue wrote. */
@@ -202,10 +216,18 @@ public final class ParquetFile {
       ReadProblems problems)
       throws IOException {
     Objects.checkFromToIndex(fromRow, toRow, rows(group));
-    if (fromRow < toRow) {
-      scan(file, group, projection)
-          .run(rowsBefore[group], fromRow, toRow, mask, consumer, problems);
+    if (fromRow == toRow) {
+      return;
     }
+    ParkedScans scans = Objects.requireNonNullElseGet(parked, ParkedScans::new);
+    ParkedScans.Key key = new ParkedScans.Key(file.path(), root, groups.get(group), projection);
+    RowGroupScan scan =
+        scans
+            .take(key, fromRow)
+            .map(found -> found.resume(file))
+            .orElseGet(() -> scan(file, group, projection));
+    scan.run(rowsBefore[group], fromRow, toRow, mask, consumer, problems);
+    scans.park(key, scan);
   }
 
   /** Starts a pass over a group. */

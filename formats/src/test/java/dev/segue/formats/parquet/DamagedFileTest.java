@@ -67,7 +67,7 @@ class DamagedFileTest {
   @ParameterizedTest
   @CsvSource({
     "SNAPPY, the file is damaged: a page states an impossible size",
-    "ZSTD, a page needs 2147483647 bytes"
+    "ZSTD, the file is damaged: a page is not valid ZSTD"
   })
   void aHugePageIsRefusedBeforeItIsAllocated(Compression compression, String message)
       throws IOException {

@@ -1,6 +1,7 @@
 package dev.segue.sources.file;
 
 import dev.segue.formats.parquet.ParquetFile;
+import dev.segue.formats.parquet.read.ParkedScans;
 import dev.segue.spi.connector.Worker;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.source.ReadProblems;
@@ -49,7 +50,7 @@ record ParquetSplit(ReadSpec spec, List<Range> ranges, long estimatedRows, Node 
             .isEmpty()) {
           throw file.changedWhileRead();
         }
-        ParquetFile footer = footers.of(input, file);
+        ParquetFile footer = footers.of(input, file).resuming(ParkedScans.of(worker));
         reportUnknownColumns(footer, file, columns);
         for (; next < ranges.size() && ranges.get(next).file().path().equals(file.path()); next++) {
           Range range = ranges.get(next);

@@ -3,6 +3,7 @@ package dev.segue.connectors.table;
 import dev.segue.formats.conversion.Conversions;
 import dev.segue.formats.parquet.FileChecks;
 import dev.segue.formats.parquet.ParquetFile;
+import dev.segue.formats.parquet.read.ParkedScans;
 import dev.segue.spi.connector.Worker;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.ReadProblems;
@@ -84,7 +85,9 @@ public final class DataFileReader {
     RoaringBitmap deleted = deletedIn(worker, range);
     try (InputFile input = worker.storage().open(file.path())) {
       ParquetFile footer =
-          footerOf(input, range).without((first, count) -> among(deleted, first, count));
+          footerOf(input, range)
+              .resuming(ParkedScans.of(worker))
+              .without((first, count) -> among(deleted, first, count));
       Map<Integer, Defaults> defaults =
           Defaults.of(columns, projection.schema(), used, footer.schema());
       Projection stored = new Projection(projection.schema(), used, projection.positions());

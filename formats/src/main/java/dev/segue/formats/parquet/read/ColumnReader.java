@@ -22,12 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one top-level column of a row group, opening only the chunks that a type asks for. */
 final class ColumnReader {
+  private static final int ENTRY_BYTES = 16;
+
   private final InputFile file;
   private final RowGroup group;
   private final long footerStart;
   private final List<LeafReader> leaves = new ArrayList<>();
   private final FieldReader root;
-  private long uncompressedBytes;
+  private long decodedBytes;
 
   ColumnReader(
       InputFile file, RowGroup group, long footerStart, SchemaNode stored, DataType wanted) {
@@ -37,12 +39,12 @@ final class ColumnReader {
     root = plan(stored, wanted);
   }
 
-  /** The size of the chunks that it reads. */
-  long uncompressedBytes() {
-    return uncompressedBytes;
+  /** About the size of the values that it reads. */
+  long decodedBytes() {
+    return decodedBytes;
   }
 
-  /** Passes over the group's first rows, decoding at most {@code step} of them at a time. */
+  /** Passes over rows, decoding at most {@code step} of them at a time. */
   void skip(long rows, int step) throws IOException {
     for (LeafReader leaf : leaves) {
       leaf.skip(rows, step);
@@ -113,7 +115,9 @@ final class ColumnReader {
     FileChecks.require(
         leaf.place().repetition() > 0 || metadata.getNum_values() == group.getNum_rows(),
         "a column's length differs from its row group's");
-    uncompressedBytes += metadata.getTotal_uncompressed_size();
+    // Long lists of repeated values take next to no room in the file.
+    long entries = leaf.place().repetition() > 0 ? metadata.getNum_values() : 0;
+    decodedBytes += Math.max(metadata.getTotal_uncompressed_size(), ENTRY_BYTES * entries);
     LeafReader reader =
         new LeafReader(leaf, new PageReader(file, metadata, footerStart), metadata.getNum_values());
     leaves.add(reader);

@@ -1,7 +1,10 @@
 package dev.segue.formats.parquet.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.formats.parquet.BitPacking;
 import dev.segue.formats.parquet.FileChecks;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code DELTA_BINARY_PACKED} numbers. Those of 32 bits are right once cut to an int. */
 final class DeltaDecoder {
@@ -13,7 +16,7 @@ final class DeltaDecoder {
   private long left;
   private long value;
   private long leastDelta;
-  private int nextWidth;
+  private @Nullable PageBytes widths;
   private int miniblocksLeft;
   private int width;
   private long bit;
@@ -40,24 +43,26 @@ final class DeltaDecoder {
 
   /** A decoder of the numbers at the cursor, which moves on to what follows them. */
   static DeltaDecoder splitOff(PageBytes in) {
-    DeltaDecoder decoder = new DeltaDecoder(in.duplicate());
-    DeltaDecoder scout = new DeltaDecoder(in);
-    while (scout.left > scout.leftInMiniblock) {
-      scout.left -= scout.leftInMiniblock;
-      scout.nextMiniblock();
+    return new DeltaDecoder(in.sliceOf(() -> new DeltaDecoder(in).passOver()));
+  }
+
+  private void passOver() {
+    while (left > leftInMiniblock) {
+      left -= leftInMiniblock;
+      nextMiniblock();
     }
-    return decoder;
   }
 
   long[] read(int count) {
     FileChecks.require(count <= left, "a page ends before its values do");
     long[] values = new long[count];
-    byte[] bytes = in.array();
+
     for (int next = 0; next < count; ) {
       if (leftInMiniblock == 0) {
         nextMiniblock();
       }
       int run = Math.min(leftInMiniblock, count - next);
+      byte[] bytes = in.array();
       long current = value;
       for (int i = 0; i < run; i++) {
         current += leastDelta + BitPacking.unpack(bytes, bit + (long) i * width, width);
@@ -75,11 +80,11 @@ final class DeltaDecoder {
   private void nextMiniblock() {
     if (miniblocksLeft == 0) {
       leastDelta = in.readZigZag();
-      nextWidth = in.take(miniblocks);
+      widths = in.slice(miniblocks);
       miniblocksLeft = miniblocks;
     }
     miniblocksLeft--;
-    width = in.array()[nextWidth++] & 0xff;
+    width = requireNonNull(widths).readByte();
     FileChecks.require(width <= Long.SIZE, "a page has numbers wider than their type");
     // Some writers leave out the padding of the last miniblock.
     long needed = (Math.min(left, miniblockSize) * width + 7) / 8;

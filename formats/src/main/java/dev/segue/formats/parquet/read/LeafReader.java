@@ -82,9 +82,13 @@ final class LeafReader implements FieldReader {
     return nulls == null ? values : VectorAssembler.spread(values, nulls);
   }
 
-  /** Passes over the first rows. Pages that state their rows are not read, let alone decoded. */
+  /** Passes over rows. Pages that state their rows are not read, let alone decoded. */
   void skip(long rows, int step) throws IOException {
     long left = rows;
+    if (place.repetition() == 0 && leftInPage <= left) {
+      left -= leftInPage;
+      leftInPage = 0;
+    }
     while (left > 0 && leftInPage == 0) {
       PageHeader header = nextDataHeader();
       long pageRows =

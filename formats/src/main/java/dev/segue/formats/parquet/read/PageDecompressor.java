@@ -1,6 +1,7 @@
 package dev.segue.formats.parquet.read;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdInputStream;
 import dev.segue.formats.parquet.FileChecks;
 import dev.segue.spi.error.SegueException;
 import java.io.ByteArrayInputStream;
@@ -53,8 +54,11 @@ final class PageDecompressor {
                     offset,
                     size);
             case BROTLI ->
-                Brotli.expand(
-                    new ByteArrayInputStream(source, offset, length), target, offset, size);
+                drain(
+                    Brotli.open(new ByteArrayInputStream(source, offset, length)),
+                    target,
+                    offset,
+                    size);
             case LZ4 -> hadoopLz4(source, length, target, size, offset);
             default -> lz4(source, offset, length, target, offset, size);
           };
@@ -62,6 +66,17 @@ final class PageDecompressor {
       throw FileChecks.damaged("a page is not valid " + codec, e);
     }
     FileChecks.require(produced == size, "a page does not expand to its stated size");
+  }
+
+  /** Expands a stream, in a codec that a {@link LargePage} can have. */
+  static InputStream stream(CompressionCodec codec, InputStream source) throws IOException {
+    return switch (codec) {
+      case SNAPPY -> new SnappyStream(source);
+      case ZSTD -> Zstandard.open(source);
+      case GZIP -> new GZIPInputStream(source, 1 << 14);
+      case BROTLI -> Brotli.open(source);
+      default -> source;
+    };
   }
 
   private static int drain(InputStream expanding, byte[] target, int offset, int size)
@@ -104,8 +119,15 @@ final class PageDecompressor {
 
   /** Apart, so that verifying the outer class does not load the library. */
   private static final class Brotli {
-    static int expand(InputStream source, byte[] target, int offset, int size) throws IOException {
-      return drain(new BrotliInputStream(source), target, offset, size);
+    static InputStream open(InputStream source) throws IOException {
+      return new BrotliInputStream(source);
+    }
+  }
+
+  /** Likewise. */
+  private static final class Zstandard {
+    static InputStream open(InputStream source) throws IOException {
+      return new ZstdInputStream(source);
     }
   }
 }

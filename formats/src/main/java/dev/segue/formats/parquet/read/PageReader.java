@@ -17,6 +17,9 @@ final class PageReader {
   private static final int LEAST_READ = 1 << 8;
   private static final int MOST_READ_AHEAD = 1 << 15;
 
+  /** Most writers end a page at 1 MiB, but some only at the end of its row group. */
+  private static final int LARGE_PAGE_BYTES = 4 << 20;
+
   private final CompressionCodec codec;
   private final Input in;
   private final long end;
@@ -73,18 +76,33 @@ final class PageReader {
       compressed &= !page.isSetIs_compressed() || page.isIs_compressed();
     }
     FileChecks.require(levels <= length && levels <= size, "a page is shorter than its levels");
+    FileChecks.require(
+        !compressed || size <= PageDecompressor.mostBytes(codec, length),
+        "a page states an impossible size");
+    if (size > LARGE_PAGE_BYTES && levels < size && LargePage.canExpand(codec)) {
+      return streamBody(header, compressed ? codec : CompressionCodec.UNCOMPRESSED, (int) levels);
+    }
     if (!compressed || levels == size) {
       return new PageBytes(
           readStored(header, target(length, lifetime)), 0, compressed ? size : length);
     }
-    FileChecks.require(
-        size <= PageDecompressor.mostBytes(codec, length), "a page states an impossible size");
+
     stored = readStored(header, withRoom(stored, length));
     byte[] body = target(size, lifetime);
     int offset = (int) levels;
     System.arraycopy(stored, 0, body, 0, offset);
     PageDecompressor.expand(codec, stored, length - offset, body, size - offset, offset);
     return new PageBytes(body, 0, size);
+  }
+
+  private PageBytes streamBody(PageHeader header, CompressionCodec pageCodec, int levels)
+      throws IOException {
+    LargePage page = new LargePage(in.file, pageCodec, in.position, header, levels);
+    FileChecks.require(
+        !header.isSetCrc() || page.checksum() == header.getCrc(),
+        "a page does not match its checksum");
+    skipBody(header);
+    return new PageBytes(page);
   }
 
   private byte[] readStored(PageHeader header, byte[] target) throws IOException {

@@ -86,22 +86,29 @@ final class PlainDecoder implements ValueDecoder {
 
   private Vector sized(int count) {
     FileChecks.require(count <= in.remaining() / Integer.BYTES, "a page ends before its values do");
-    byte[] bytes = in.array();
     int[] starts = new int[count];
     int[] lengths = new int[count];
-    int first = in.take(0);
-    int end = first + in.remaining();
-    int position = first;
-    for (int i = 0; i < count; i++) {
-      int length = LittleEndian.readInt(bytes, position);
-      position += Integer.BYTES;
-      FileChecks.require(
-          length >= 0 && length <= end - position, "a value's length does not fit in its page");
-      starts[i] = position;
-      lengths[i] = length;
-      position += length;
+    byte[] bytes = in.array();
+    int first = in.peek(0);
+    int held = in.held();
+    int taken = 0;
+    for (int i = 0; i < count; ) {
+      int length = LittleEndian.readInt(bytes, first + taken);
+      if (length >= 0 && length <= held - taken - Integer.BYTES) {
+        starts[i] = taken + Integer.BYTES;
+        lengths[i++] = length;
+        taken += Integer.BYTES + length;
+      } else {
+        FileChecks.require(held < in.remaining(), "a value's length does not fit in its page");
+        first = in.peek(held + 1L);
+        bytes = in.array();
+        held = in.held();
+      }
     }
-    in.take(position - first);
+    in.take(taken);
+    for (int i = 0; i < count; i++) {
+      starts[i] += first;
+    }
     return new BytesVector(
         leaf.type(), count, new Slices(bytes, starts, lengths, count), null, null);
   }

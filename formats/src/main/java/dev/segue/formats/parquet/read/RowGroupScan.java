@@ -15,6 +15,7 @@ import dev.segue.spi.vector.StructValue;
 import dev.segue.spi.vector.Vector;
 import dev.segue.storage.InputFile;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -32,6 +33,8 @@ public final class RowGroupScan {
   private final Projection projection;
   private final @Nullable ColumnReader[] readers;
   private final int batchRows;
+  private final ReopenedFile input;
+  private long nextRow;
 
   public RowGroupScan(
       InputFile file,
@@ -40,6 +43,7 @@ public final class RowGroupScan {
       RowGroup group,
       long footerStart,
       Projection projection) {
+    input = new ReopenedFile(file);
     this.name = name;
     this.projection = projection;
     StructType schema = projection.schema();
@@ -50,8 +54,9 @@ public final class RowGroupScan {
       if (stored >= 0) {
         try {
           ColumnReader reader =
-              new ColumnReader(file, group, footerStart, root.fields().get(stored), schema.type(i));
-          bytes += reader.uncompressedBytes();
+              new ColumnReader(
+                  input, group, footerStart, root.fields().get(stored), schema.type(i));
+          bytes += reader.decodedBytes();
           readers[i] = reader;
         } catch (SegueException e) {
           throw inColumn(i, e);
@@ -60,6 +65,17 @@ public final class RowGroupScan {
     }
     long rowBytes = Math.max(1, bytes / Math.max(1, group.getNum_rows()));
     batchRows = (int) Math.max(1, Math.min(Batch.ROWS, BATCH_BYTES / rowBytes));
+  }
+
+  /** The row of the group that it stands before. */
+  long nextRow() {
+    return nextRow;
+  }
+
+  /** Goes on with the same file, opened anew. */
+  public RowGroupScan resume(InputFile file) {
+    input.use(file);
+    return this;
   }
 
   /** Reads rows counted within the group, which has {@code rowsBefore} of the file's before it. */
@@ -71,7 +87,7 @@ public final class RowGroupScan {
       BatchConsumer consumer,
       ReadProblems problems)
       throws IOException {
-    skip(fromRow);
+    skip(fromRow - nextRow);
     for (long row = fromRow; row < toRow; row += batchRows) {
       int count = (int) Math.min(batchRows, toRow - row);
       Batch batch =
@@ -95,12 +111,15 @@ public final class RowGroupScan {
   }
 
   private void skip(long rows) throws IOException {
+    nextRow += rows;
     for (int i = 0; i < readers.length; i++) {
       ColumnReader reader = readers[i];
       try {
         if (reader != null) {
           reader.skip(rows, batchRows);
         }
+      } catch (UncheckedIOException e) {
+        throw e.getCause();
       } catch (SegueException e) {
         throw inColumn(i, e);
       }
@@ -108,11 +127,14 @@ public final class RowGroupScan {
   }
 
   private Batch read(int count) throws IOException {
+    nextRow += count;
     List<Vector> columns = new ArrayList<>(readers.length);
     for (int i = 0; i < readers.length; i++) {
       ColumnReader reader = readers[i];
       try {
         columns.add(reader == null ? new NullVector(count) : reader.read(count));
+      } catch (UncheckedIOException e) {
+        throw e.getCause();
       } catch (SegueException e) {
         throw inColumn(i, e);
       }

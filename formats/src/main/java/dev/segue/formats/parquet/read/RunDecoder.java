@@ -98,7 +98,8 @@ final class RunDecoder {
       left = width == 0 ? length * 8 : bytes * 8 / width;
     } else {
       int bytes = (width + 7) / 8;
-      repeated = (int) BitPacking.unpack(in.array(), 8L * in.take(bytes), 8 * bytes);
+      int start = in.take(bytes);
+      repeated = (int) BitPacking.unpack(in.array(), 8L * start, 8 * bytes);
       left = length;
     }
   }

@@ -79,8 +79,13 @@ final class ValueDecoders {
       long[] decoded = deltas.read(count);
       int[] starts = new int[count];
       int[] lengths = new int[count];
+      long bytes = 0;
       for (int i = 0; i < count; i++) {
         lengths[i] = (int) decoded[i];
+        bytes += lengths[i];
+      }
+      in.peek(bytes);
+      for (int i = 0; i < count; i++) {
         starts[i] = in.take(lengths[i]);
       }
       return new BytesVector(
@@ -92,8 +97,8 @@ final class ValueDecoders {
   private static PageBytes joinStreams(PageBytes in, int width) {
     int size = in.remaining();
     FileChecks.require(size > 0 && size % width == 0, "a page's byte streams differ in length");
-    byte[] split = in.array();
     int position = in.take(size);
+    byte[] split = in.array();
     byte[] joined = new byte[size + PageBytes.SLACK];
     for (int stream = 0; stream < width; stream++) {
       for (int target = stream; target < size; target += width) {
