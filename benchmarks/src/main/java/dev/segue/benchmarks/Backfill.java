@@ -28,6 +28,7 @@ final class Backfill {
     Trial.Body plain = historyThenLive();
     return List.of(
         Trial.of(BenchmarkEngine.SEGUE, plain),
+        Trial.of(BenchmarkEngine.BASELINE, plain),
         Trial.segue("1 GB heap", run -> plain.perform(run.heap("1g"))),
         Trial.segue("`afterHistory`", historyThenLive("--param", "start=afterHistory")),
         // A constant start reads what `earliest` does, and so shows what the search costs.
@@ -82,7 +83,10 @@ final class Backfill {
           run.withFiles(small).measure("w4");
           check(run, EventSql.withRepeats(0, 1000));
         };
-    return List.of(Trial.of(BenchmarkEngine.SEGUE, body), Trial.of(BenchmarkEngine.FLINK, body));
+    return List.of(
+        Trial.of(BenchmarkEngine.SEGUE, body),
+        Trial.of(BenchmarkEngine.BASELINE, body),
+        Trial.of(BenchmarkEngine.FLINK, body));
   }
 
   List<Trial> threads() throws IOException {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Bench implements AutoCloseable {
   static final Path ROOT = Path.of(System.getProperty("segue.root", "."));
 
-  private final double scale;
+  private final Options options;
   private final Path folder;
   private final Database database;
   private final Set<List<String>> built = new HashSet<>();
@@ -32,14 +32,18 @@ final class Bench implements AutoCloseable {
   }
 
   Bench(Options options) throws IOException {
-    scale = options.scale();
-    folder = Files.createDirectories(options.work().resolve("scale-" + scale));
+    this.options = options;
+    folder = Files.createDirectories(options.work().resolve("scale-" + options.scale()));
     database = new Database(folder.resolve("spill"));
   }
 
   /** A full-size count, at this scale. */
   long scaled(long count) {
-    return Math.max(1, Math.round(count * scale));
+    return Math.max(1, Math.round(count * options.scale()));
+  }
+
+  Options options() {
+    return options;
   }
 
   Path folder() {
@@ -68,7 +72,7 @@ final class Bench implements AutoCloseable {
   Path files(String name, String extension, int files, long rows, Slice slice) throws IOException {
     Path kept = folder.resolve("data").resolve(name);
     if (Files.notExists(kept)) {
-      Path partial = Folders.fresh(kept.resolveSibling(name + ".partial"));
+      Path partial = Folders.fresh(kept.resolveSibling(kept.getFileName() + ".partial"));
       IntFunction<Path> file =
           index -> partial.resolve(String.format(Locale.ROOT, "part-%04d.%s", index, extension));
       IntStream.range(0, files)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.duckdb.DuckDBConnection;
 
 /** DuckDB, which makes the data and judges the output. It shares no code with any engine. */
@@ -35,10 +37,10 @@ public final class Database implements AutoCloseable {
   private record Fingerprint(long rows, String hashSum) {}
 
   Database(Path spill) throws IOException {
-    try (InputStream macros = requireNonNull(Database.class.getResourceAsStream("data.sql"))) {
+    try {
       connection = DriverManager.getConnection(ADDRESS).unwrap(DuckDBConnection.class);
       execute("SET memory_limit = '3GB'; SET temp_directory = " + quote(spill));
-      execute(new String(macros.readAllBytes(), UTF_8));
+      execute(script("data.sql"));
     } catch (SQLException e) {
       throw new IOException(e);
     }
@@ -49,6 +51,15 @@ public final class Database implements AutoCloseable {
     try (Connection floor = DriverManager.getConnection(ADDRESS);
         Statement statement = floor.createStatement()) {
       statement.execute("SET threads = 2; SET preserve_insertion_order = false; " + arguments[0]);
+    }
+  }
+
+  /** A file of SQL among this package's resources. */
+  static String script(String name) {
+    try (InputStream text = requireNonNull(Database.class.getResourceAsStream(name))) {
+      return new String(text.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -75,6 +86,15 @@ public final class Database implements AutoCloseable {
     copy(table, file, "(FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER '\t')");
   }
 
+  void execute(String sql) {
+    try (Connection own = connection.duplicate();
+        Statement statement = own.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+
   void forEach(String query, RowVisitor visitor) {
     try (Connection own = connection.duplicate();
         Statement statement = own.createStatement();
@@ -89,16 +109,26 @@ public final class Database implements AutoCloseable {
 
   /** Fails unless a table has each of the distinct rows of another just once, and no more. */
   void requireDistinctRows(String columns, String actual, String input) {
-    Fingerprint expected =
-        answers.computeIfAbsent(
-            "SELECT DISTINCT hash(%s) AS h FROM %s".formatted(columns, input), this::fingerprint);
-    Fingerprint found = fingerprint("SELECT hash(%s) AS h FROM %s".formatted(columns, actual));
-    if (!found.equals(expected)) {
-      throw new FailedRun(
-          found.rows() == expected.rows()
-              ? "the rows have wrong values"
-              : found.rows() + " rows instead of " + expected.rows());
-    }
+    requireHashes(
+        "SELECT DISTINCT hash(%s) AS h FROM %s".formatted(columns, input), columns, actual);
+  }
+
+  /**
+   * Fails unless a table has the rows of a query, each as often. Values are compared as text and
+   * times as numbers, since engines differ in the widths of their types and in whether a time has a
+   * zone.
+   */
+  void requireAnswer(String actual, String query) {
+    StringJoiner columns = new StringJoiner(", ");
+    forEach(
+        "SELECT column_name, column_type FROM (DESCRIBE " + query + ")",
+        row ->
+            columns.add(
+                row.getString(2).startsWith("TIMESTAMP")
+                    ? "epoch_us(" + row.getString(1) + ")"
+                    : row.getString(1) + "::VARCHAR"));
+    requireHashes(
+        "SELECT hash(%s) AS h FROM (%s)".formatted(columns, query), columns.toString(), actual);
   }
 
   @Override
@@ -110,21 +140,23 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  private void requireHashes(String hashes, String columns, String actual) {
+    Fingerprint expected = answers.computeIfAbsent(hashes, this::fingerprint);
+    Fingerprint found = fingerprint("SELECT hash(%s) AS h FROM %s".formatted(columns, actual));
+    if (!found.equals(expected)) {
+      throw new FailedRun(
+          found.rows() == expected.rows()
+              ? "the rows have wrong values"
+              : found.rows() + " rows instead of " + expected.rows());
+    }
+  }
+
   private Fingerprint fingerprint(String hashes) {
     List<Fingerprint> result = new ArrayList<>();
     forEach(
         "SELECT count(*), coalesce(sum(h), 0)::VARCHAR FROM (" + hashes + ")",
         row -> result.add(new Fingerprint(row.getLong(1), row.getString(2))));
     return result.get(0);
-  }
-
-  private void execute(String sql) {
-    try (Connection own = connection.duplicate();
-        Statement statement = own.createStatement()) {
-      statement.execute(sql);
-    } catch (SQLException e) {
-      throw failure(e);
-    }
   }
 
   private static FailedRun failure(SQLException e) {

@@ -61,7 +61,11 @@ final class Latency {
                         row.getString(1),
                         row.getString(2),
                         row.getBoolean(3) && seen.add(row.getString(1)))));
-    return Stream.of(BenchmarkEngine.SEGUE, BenchmarkEngine.FLINK, BenchmarkEngine.STREAMS)
+    return Stream.of(
+            BenchmarkEngine.SEGUE,
+            BenchmarkEngine.BASELINE,
+            BenchmarkEngine.FLINK,
+            BenchmarkEngine.STREAMS)
         .map(engine -> Trial.of(engine, this::perform))
         .toList();
   }

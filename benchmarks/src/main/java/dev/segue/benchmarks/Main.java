@@ -69,7 +69,7 @@ public final class Main {
         workload.label(),
         workload.title(),
         runs == 1 ? "one run" : "median of " + runs + " runs",
-        table.toMarkdown());
+        workload.toMarkdown(table));
     return table.passed();
   }
 }

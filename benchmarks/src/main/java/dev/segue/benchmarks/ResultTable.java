@@ -1,7 +1,5 @@
 package dev.segue.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -10,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.DoubleStream;
 
@@ -28,6 +27,16 @@ final class ResultTable {
     failures.put(trial, reason);
   }
 
+  /** In the order of their first runs. */
+  Set<String> trials() {
+    return runs.keySet();
+  }
+
+  /** What the table says of a trial that failed. */
+  Optional<String> failure(String trial) {
+    return Optional.ofNullable(failures.get(trial)).map(reason -> "FAILED: " + reason);
+  }
+
   boolean passed() {
     return failures.isEmpty();
   }
@@ -39,9 +48,7 @@ final class ResultTable {
     for (String trial : runs.keySet()) {
       text.append("| ").append(trial);
       columns.forEach(column -> text.append(" | ").append(cell(trial, column)));
-      text.append(" | ")
-          .append(failures.containsKey(trial) ? "FAILED: " + failures.get(trial) : "right")
-          .append(" |\n");
+      text.append(" | ").append(failure(trial).orElse("right")).append(" |\n");
     }
     return text.toString();
   }
@@ -54,26 +61,31 @@ final class ResultTable {
         : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 
-  private String cell(String trial, String column) {
-    double value = median(trial, column);
-    if (Double.isNaN(value)) {
-      return "";
-    }
-    String first = runs.keySet().iterator().next();
-    double ratio = value / median(first, column);
-    String figure =
-        String.format(
-            Locale.ROOT, value >= 100 || value == Math.rint(value) ? "%,.0f" : "%.2f", value);
-    boolean comparable =
-        !trial.equals(first) && !failures.containsKey(first) && Double.isFinite(ratio);
-    return comparable ? String.format(Locale.ROOT, "%s (%.2f×)", figure, ratio) : figure;
-  }
-
-  private double median(String trial, String column) {
+  double median(String trial, String column) {
     return median(
-        requireNonNull(runs.get(trial)).stream()
+        runs.getOrDefault(trial, List.of()).stream()
             .map(figures -> figures.get(column))
             .filter(Objects::nonNull)
             .mapToDouble(Double::doubleValue));
+  }
+
+  /** A figure with its ratio. Either is left out if it is not a number. */
+  static String format(double value, double ratio) {
+    if (Double.isNaN(value)) {
+      return "";
+    }
+    String figure =
+        String.format(
+            Locale.ROOT, value >= 100 || value == Math.rint(value) ? "%,.0f" : "%.2f", value);
+    return Double.isFinite(ratio)
+        ? String.format(Locale.ROOT, "%s (%.2f×)", figure, ratio)
+        : figure;
+  }
+
+  private String cell(String trial, String column) {
+    double value = median(trial, column);
+    String first = runs.keySet().iterator().next();
+    boolean comparable = !trial.equals(first) && !failures.containsKey(first);
+    return format(value, comparable ? value / median(first, column) : Double.NaN);
   }
 }

@@ -24,6 +24,7 @@ import java.util.stream.DoubleStream;
 final class Run implements AutoCloseable {
   static final Path JAVA_TOOLS = Path.of(System.getProperty("java.home"), "bin");
   static final Duration PATIENCE = Duration.ofHours(1);
+  static final String WALL = "wall, s";
 
   private static final List<String> OPENED_PACKAGES =
       List.of(
@@ -145,7 +146,7 @@ final class Run implements AutoCloseable {
   void measure(String job, String... flags) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of("time", "-o", "usage", "-f", "%U %S %M"));
     command.addAll(command(job, flags));
-    record("wall, s", secondsOf(command));
+    record(WALL, secondsOf(command));
     String[] usage = Files.readString(folder.resolve("usage")).strip().split(" ");
     record("CPU, s", Double.parseDouble(usage[0]) + Double.parseDouble(usage[1]));
     record("peak RSS, MB", Math.rint(Double.parseDouble(usage[2]) / 1024));
@@ -219,7 +220,8 @@ final class Run implements AutoCloseable {
   private List<String> command(String job, String... flags)
       throws IOException, InterruptedException {
     return switch (engine) {
-      case SEGUE -> segue(job, flags);
+      case SEGUE -> segue(Bench.ROOT.resolve("bin/segue").toString(), job, flags);
+      case BASELINE -> segue(bench.options().baseline().orElseThrow().toString(), job, flags);
       case FLINK -> peer("flink", "FlinkJobs", job);
       case SPARK -> peer("spark", "SparkJobs", job);
       case STREAMS -> peer("streams", "StreamsJobs", job);
@@ -229,8 +231,8 @@ final class Run implements AutoCloseable {
     };
   }
 
-  private List<String> segue(String job, String... flags) throws IOException, InterruptedException {
-    String launcher = Bench.ROOT.resolve("bin/segue").toString();
+  private List<String> segue(String launcher, String job, String... flags)
+      throws IOException, InterruptedException {
     bench.buildOnce(launcher, "--version");
     Files.writeString(
         folder.resolve("job.yaml"),

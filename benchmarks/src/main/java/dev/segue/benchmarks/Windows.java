@@ -18,15 +18,19 @@ final class Windows {
 
   List<Trial> trials() throws IOException, InterruptedException {
     String topic = bench.topic("windows", EventSql.unique(rows));
-    Trial.Body toParquet =
-        run -> {
-          run.withTopic(topic).measure("w2", "--finish");
-          check(run.output());
-        };
+    Trial.Body plain = run -> toParquet(run, topic, "w2");
     return List.of(
-        Trial.of(BenchmarkEngine.SEGUE, toParquet),
-        Trial.of(BenchmarkEngine.FLINK, toParquet),
+        Trial.of(BenchmarkEngine.SEGUE, plain),
+        Trial.of(BenchmarkEngine.BASELINE, plain),
+        Trial.segue("`raw` and `from_json`", run -> toParquet(run, topic, "w2-raw")),
+        Trial.of(BenchmarkEngine.FLINK, plain),
         Trial.of(BenchmarkEngine.STREAMS, run -> toUpdates(run, topic)));
+  }
+
+  private void toParquet(Run run, String topic, String job)
+      throws IOException, InterruptedException {
+    run.withTopic(topic).measure(job, "--finish");
+    check(run.output());
   }
 
   /** Kafka Streams writes each window many times. The version with the most rows is the last. */

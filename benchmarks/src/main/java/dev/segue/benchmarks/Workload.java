@@ -10,6 +10,7 @@ enum Workload {
   W2("Kafka JSON to windows"),
   W3("latency at 1,000 events a second, exactly once"),
   W4("cold start"),
+  NEXMARK("the queries of an auction site"),
   THREADS("W1's history on two threads and on one"),
   GROWTH("W1's history and ten times as much, in a 1 GB heap"),
   CLUSTER("W1 with its tasks on Spark"),
@@ -46,6 +47,10 @@ enum Workload {
     return compareTo(JSON5GB) >= 0;
   }
 
+  String toMarkdown(ResultTable results) {
+    return this == NEXMARK ? new QueryTable(results).toMarkdown() : results.toMarkdown();
+  }
+
   /** Makes the data that is missing, and lists the trials. Ratios are to the first. */
   List<Trial> prepare(Bench bench) throws IOException, InterruptedException {
     return switch (this) {
@@ -53,6 +58,7 @@ enum Workload {
       case W2 -> new Windows(bench).trials();
       case W3 -> new Latency(bench).trials();
       case W4 -> new Backfill(bench).coldStart();
+      case NEXMARK -> new Nexmark(bench).trials();
       case THREADS -> new Backfill(bench).threads();
       case GROWTH -> new Backfill(bench).growth();
       case CLUSTER -> new Backfill(bench).onSpark();

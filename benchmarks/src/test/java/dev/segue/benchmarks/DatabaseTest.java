@@ -26,4 +26,16 @@ class DatabaseTest {
           .hasMessage("the rows have wrong values");
     }
   }
+
+  @Test
+  void anAnswerCountsRepeatsAndIgnoresWidths(@TempDir Path folder) throws IOException {
+    String query = "FROM (VALUES (1), (1), (2)) AS answer(n)";
+    try (Database database = new Database(folder)) {
+      database.requireAnswer("(SELECT unnest([2, 1, 1])::BIGINT AS n, 'put' AS op)", query);
+      assertThatThrownBy(() -> database.requireAnswer("(SELECT unnest([1, 2]) AS n)", query))
+          .hasMessage("2 rows instead of 3");
+      assertThatThrownBy(() -> database.requireAnswer("(SELECT unnest([1, 2, 2]) AS n)", query))
+          .hasMessage("the rows have wrong values");
+    }
+  }
 }

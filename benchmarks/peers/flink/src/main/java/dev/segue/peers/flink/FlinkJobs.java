@@ -1,7 +1,6 @@
 package dev.segue.peers.flink;
 
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -10,9 +9,7 @@ import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.base.source.hybrid.HybridSource;
-import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.connector.file.src.FileSource;
-import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.reader.TextLineInputFormat;
 import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
@@ -20,16 +17,11 @@ import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
-import org.apache.flink.formats.parquet.ParquetColumnarRowInputFormat;
-import org.apache.flink.formats.parquet.row.ParquetRowDataBuilder;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
-import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.BasePathBucketAssigner;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.types.logical.RowType;
 
-/** The workloads on Flink's DataStream API: two slots in one JVM, with state on the heap. */
+/** The workloads on Flink: two slots in one JVM, with state on the heap. */
 public final class FlinkJobs {
   private static final Duration DELAY = Duration.ofMinutes(10);
   private static final String BROKER = System.getenv("BENCHMARK_BROKER");
@@ -49,6 +41,7 @@ public final class FlinkJobs {
       case "w2" -> jobs.windows();
       case "w3" -> jobs.topicToTopic();
       case "w4" -> jobs.smallFile();
+      case "nexmark" -> jobs.nexmark();
       default -> throw new IllegalArgumentException(job);
     }
     jobs.flink.execute(job);
@@ -69,36 +62,27 @@ public final class FlinkJobs {
     settings.setString("state.backend.type", "hashmap");
     settings.setString("pipeline.object-reuse", "true");
     settings.setString("restart-strategy.type", "none");
-    settings.setString("execution.checkpointing.dir", path("checkpoint").toString());
+    settings.setString("execution.checkpointing.dir", ParquetFiles.path("checkpoint").toString());
     settings.setString("execution.checkpointing.interval", "10s");
     if (job.equals("w3")) {
       // Results become visible at checkpoints.
       settings.setString("execution.checkpointing.interval", "100ms");
       settings.setString("execution.buffer-timeout.interval", "1ms");
+    } else if (job.equals("nexmark")) {
+      NexmarkSql.SETTINGS.forEach(settings::setString);
     }
     return settings;
   }
 
   private void historyThenLive() {
-    var format =
-        new ParquetColumnarRowInputFormat<FileSourceSplit>(
-            new org.apache.hadoop.conf.Configuration(),
-            EventRows.COLUMNS,
-            EventRows.TYPE,
-            2048,
-            true,
-            true);
-    FileSource<RowData> history =
-        FileSource.forBulkFileFormat(format, files()).setSplitAssigner(OrderedSplits::new).build();
-    toParquet(
-        deduplicate(read(HybridSource.builder(history).addSource(wholeTopic()).build(), DELAY)),
-        EventRows.COLUMNS);
+    FileSource<RowData> history = ParquetFiles.source(ParquetFiles.INPUT, EventRows.COLUMNS);
+    deduplicate(read(HybridSource.builder(history).addSource(wholeTopic()).build(), DELAY))
+        .sinkTo(ParquetFiles.sink(EventRows.COLUMNS));
   }
 
   private void windows() {
-    toParquet(
-        MinuteTotals.of(read(wholeTopic(), Duration.ofSeconds(10)).filter(EventRows::isLarge)),
-        MinuteTotals.COLUMNS);
+    MinuteTotals.of(read(wholeTopic(), Duration.ofSeconds(10)).filter(EventRows::isLarge))
+        .sinkTo(ParquetFiles.sink(MinuteTotals.COLUMNS));
   }
 
   private void topicToTopic() {
@@ -122,13 +106,23 @@ public final class FlinkJobs {
 
   private void smallFile() {
     FileSource<String> lines =
-        FileSource.forRecordStreamFormat(new TextLineInputFormat(), files()).build();
+        FileSource.forRecordStreamFormat(
+                new TextLineInputFormat(), ParquetFiles.path(ParquetFiles.INPUT))
+            .build();
     DataStream<RowData> events =
         flink
             .fromSource(lines, WatermarkStrategy.noWatermarks(), "lines")
             .map(line -> EventRows.parse(line.getBytes(StandardCharsets.UTF_8)), EventRows.TYPE)
             .assignTimestampsAndWatermarks(trailingBy(DELAY));
-    toParquet(deduplicate(events), EventRows.COLUMNS);
+    deduplicate(events).sinkTo(ParquetFiles.sink(EventRows.COLUMNS));
+  }
+
+  private void nexmark() {
+    String key = System.getenv("BENCHMARK_KEY");
+    NexmarkSql.attach(
+        flink,
+        System.getenv("BENCHMARK_QUERY"),
+        key.isEmpty() ? List.of() : List.of(key.split(",")));
   }
 
   private DataStream<RowData> read(Source<RowData, ?, ?> source, Duration delay) {
@@ -156,26 +150,5 @@ public final class FlinkJobs {
 
   private static DataStream<RowData> deduplicate(DataStream<RowData> events) {
     return events.keyBy(EventRows::id, Types.STRING).process(new FirstOfKey(DELAY), EventRows.TYPE);
-  }
-
-  private static void toParquet(DataStream<RowData> rows, RowType columns) {
-    var parquet = new org.apache.hadoop.conf.Configuration();
-    parquet.set("parquet.write.int64.timestamp", "true");
-    parquet.set("parquet.timestamp.time.unit", "micros");
-    parquet.set("parquet.compression", "SNAPPY");
-    rows.sinkTo(
-        FileSink.forBulkFormat(
-                path("out"), ParquetRowDataBuilder.createWriterFactory(columns, parquet, true))
-            .withBucketAssigner(new BasePathBucketAssigner<>())
-            .withOutputFileConfig(new OutputFileConfig("part", ".parquet"))
-            .build());
-  }
-
-  private static org.apache.flink.core.fs.Path files() {
-    return path(System.getenv("BENCHMARK_FILES"));
-  }
-
-  private static org.apache.flink.core.fs.Path path(String name) {
-    return new org.apache.flink.core.fs.Path(Path.of(name).toUri());
   }
 }
