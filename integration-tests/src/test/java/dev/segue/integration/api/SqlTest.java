@@ -63,6 +63,11 @@ class SqlTest extends SessionTestBase {
       select id, col from orders lateral view explode(array(v, 0)) e where col > 20            | [3,30]
       select id from ((select * from orders) a join regions r on a.k = r.k) where v > 10       | [3]
       select id from orders join (select * from regions order by k limit 1) using (k)          | [1] [3]
+      select id from orders where k in (select k from regions group by k having count(*) = 1)  | [1] [3]
+      select id, x from orders, (select distinct explode(array(1, 1)) x from regions) where id = 1 | [1,1]
+      select id, n from orders, (select count(distinct k) n from regions group by true) where id = 1 | [1,2]
+      select id, region from orders, (select * from regions qualify rank() over (order by k desc) <= 1L) where id = 1 | [1,south]
+      select id /* a /* nested */ comment */ from (select *, window(ts, '2 minutes', '1 minute') from orders) where id = 1 | [1] [1]
       """)
   void gives(String query, String expected) {
     assertThat(
@@ -95,6 +100,9 @@ class SqlTest extends SessionTestBase {
       select id from orders except select id from orders               | except | `anti` join
       select k from orders group by rollup(k)                          | rollup | `union all`
       select * from regions                                            | select | static tables
+      select id from orders, (select count(*) from regions)            | select c | `group by`
+      select window(ts, '1 day'), window(ts, '1 hour') from orders     | window(ts, '1 h | only one
+      select sum(v) over a from orders window a as b                   | b      | no window `b`
       select * from regions left join orders using (k)                 | left   | stream on the left
       select id from orders a asof join orders b on a.ts > b.ts        | a.ts   | a.ts >= b.ts
       select id, from orders                                           | from   | expected a column
@@ -114,6 +122,17 @@ class SqlTest extends SessionTestBase {
             .orElseThrow();
     assertThat(String.join("\n", lines)).contains(advice);
     assertThat(lines.get(caret - 1).substring(lines.get(caret).indexOf('^'))).startsWith(marked);
+  }
+
+  @Test
+  void aRankByAWindowLeavesWhenThatCloses() {
+    assertThat(
+            collect(
+                segue.sql(
+                    "select id from "
+                        + TIMED
+                        + " window w as (partition by window(ts, '1 hour') order by v desc), same as w qualify row_number() over (same) = 1")))
+        .containsExactly(row(3));
   }
 
   @Test

@@ -54,7 +54,8 @@ final class GroupTopPlanner {
     input = context.input();
     schema = input.schema();
     keys = per.stream().map(this::columnOf).distinct().toList();
-    takesWholeTable = input.aggregated() && context.outputMode() == OutputMode.COMPLETE;
+    takesWholeTable =
+        input.bounded() || (input.aggregated() && context.outputMode() == OutputMode.COMPLETE);
     closingColumn =
         takesWholeTable
             ? GroupTop.NONE

@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Ranks the groups of a result that comes whole in each batch, as in {@code complete} mode. It
- * needs no state.
+ * Ranks the groups of a result that comes whole in each batch, as in {@code complete} mode, or of a
+ * static table. It needs no state.
  */
 final class TableTop extends Operator {
   private final GroupTop top;

@@ -1,6 +1,7 @@
 package dev.segue.planner.sql;
 
 import dev.segue.spi.error.Limits;
+import dev.segue.spi.error.Names;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionParser;
 import dev.segue.spi.expression.Token;
@@ -134,7 +135,18 @@ final class QueryParser implements ExpressionParser.Extension {
   }
 
   @Override
-  public WindowDefinition namedWindow() {
+  public WindowDefinition window() {
+    if (!tokens.peek().is("(")) {
+      return namedWindow();
+    }
+    if (tokens.peek(1).isName() && tokens.peek(2).is(")")) {
+      return enclosed(this::namedWindow);
+    }
+    tokens.expect("(");
+    return expressions.window();
+  }
+
+  private WindowDefinition namedWindow() {
     Token name = tokens.peek();
     Expression reference = Resolver.windowNamed(tokens.name("a window"));
     note(reference, name);
@@ -262,12 +274,21 @@ final class QueryParser implements ExpressionParser.Extension {
       Token name = tokens.peek();
       tokens.name("a window's name");
       tokens.expect("as");
-      tokens.expect("(");
-      if (windows.put(name.text(), expressions.window()) != null) {
+      if (windows.put(name.text(), tokens.accept("(") ? expressions.window() : earlier(windows))
+          != null) {
         throw tokens.error(name, "two windows are named `" + name.text() + "`");
       }
     }
     return windows;
+  }
+
+  private WindowDefinition earlier(Map<String, WindowDefinition> windows) {
+    Token name = tokens.peek();
+    WindowDefinition window = windows.get(tokens.name("`(` or an earlier window's name"));
+    if (window == null) {
+      throw tokens.error(name, Names.unknown("window", name.text(), windows.keySet()).detail());
+    }
+    return window;
   }
 
   private Query.Sorting sorting() {

@@ -96,9 +96,10 @@ record RankLimit(Expression rank, Expression count, boolean isExact) {
   private static Optional<RankLimit> of(String operator, Expression rank, Expression bound) {
     Integer number =
         bound instanceof Expression.Literal literal
-                && literal.value() instanceof Integer whole
-                && whole >= 0
-            ? whole
+                && literal.type().isIntegral()
+                && literal.value() instanceof Number whole
+                && whole.longValue() >= 0
+            ? Integer.valueOf((int) Math.min(whole.longValue(), Integer.MAX_VALUE))
             : null;
     if ((number == null && !(bound instanceof Expression.Variable))
         || !Set.of("<=", "<", "=").contains(operator)) {

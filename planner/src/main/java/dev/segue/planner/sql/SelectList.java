@@ -112,11 +112,15 @@ final class SelectList {
             !item.names().isEmpty() || namesItself
                 ? item.names()
                 : List.of(
-                    ColumnNames.of(
+                    nameOf(
                         item.value() instanceof Expression.Call ? value.value() : item.value()))));
     if (item.names().size() == 1 && !namesItself) {
       aliases.putIfAbsent(item.names().get(0), value);
     }
+  }
+
+  private static String nameOf(Expression value) {
+    return Aggregates.isWindow(value) ? ((Expression.Call) value).name() : ColumnNames.of(value);
   }
 
   private void addAll(List<Namespace.Column> columns, Query.Item star, Resolver resolver) {

@@ -73,6 +73,7 @@ final class SelectPlanner {
               having);
     }
 
+    rows = withTimeWindow(rows, List.of(values, qualify, order));
     WindowPlanner windows =
         new WindowPlanner(steps, rows, qualify, name -> from.freeName(null, name));
     Stream.of(values, order).forEach(clause -> clause.replaceAll(windows::afterWindows));
@@ -83,6 +84,45 @@ final class SelectPlanner {
         IntStream.range(0, values.size())
             .mapToObj(index -> output(values.get(index), list.outputs().get(index).names(), index))
             .toList());
+  }
+
+  /**
+   * Gives a call of {@code window} that is no key of {@code group by} a column, and has some
+   * clauses read that.
+   */
+  private PlanNode withTimeWindow(PlanNode rows, List<List<Located>> clauses) {
+    List<Located> calls =
+        clauses.stream()
+            .flatMap(List::stream)
+            .flatMap(
+                value ->
+                    value.value().find(Expression.Call.class).stream()
+                        .filter(call -> call.name().equals("window"))
+                        .map(call -> new Located(call, statement.positionOf(call, value.at()))))
+            .toList();
+    if (calls.isEmpty()) {
+      return rows;
+    }
+    Located window = calls.get(0);
+    for (Located call : calls) {
+      if (!call.value().equals(window.value())) {
+        throw statement.error(
+            call.at(), "one `select` can have only one `window`. Compute the other in a subquery.");
+      }
+    }
+    String column = from.freeName(null, "_time_window");
+    clauses.forEach(
+        clause ->
+            clause.replaceAll(
+                value ->
+                    value.with(
+                        statement.rewrite(
+                            value.value(),
+                            node ->
+                                node.equals(window.value())
+                                    ? new Expression.ColumnReference(column)
+                                    : null))));
+    return steps.assignWindows(rows, window, column);
   }
 
   /** The rows after {@code from}, its lateral views and {@code where}. */
@@ -215,15 +255,14 @@ final class SelectPlanner {
     List<Located> items = new ArrayList<>(outputs.stream().map(SelectList.Output::asItem).toList());
     int at = select.at();
     if (select.distinct()) {
-      // A deduplication cannot take a row back, but an aggregate can.
-      return rows.output().changes() != null
-          ? steps.aggregate(rows, items, Map.of(), at)
-          : steps.add(
-              "dropDuplicates",
-              statement.properties(at),
-              List.of(steps.select(rows, items, at)),
-              List.of(),
-              at);
+      // A deduplication cannot take a row back, and needs state.
+      if (rows.output().changes() != null) {
+        return steps.aggregate(rows, items, Map.of(), at);
+      }
+      PlanNode all = steps.select(rows, items, at);
+      return all.output().bounded()
+          ? steps.aggregate(all, Steps.columnsOf(all, at), Map.of(), at)
+          : steps.add("dropDuplicates", statement.properties(at), List.of(all), List.of(), at);
     }
     items.addAll(ChangeKeys.missingFrom(outputs, rows.output(), role, statement, at));
     return steps.select(rows, items, at);

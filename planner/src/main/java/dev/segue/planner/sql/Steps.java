@@ -68,13 +68,27 @@ record Steps(Statement statement, GraphBuilder graph) {
 
   PlanNode aggregate(PlanNode rows, List<Located> keys, Map<String, Located> calls, int at) {
     return add(
-        "aggregate",
+        rows.output().bounded() ? "aggregateTable" : "aggregate",
         statement
             .properties(at)
             .with("groupBy", statement.attach(keys, at))
             .with("compute", byName(calls, at)),
         List.of(rows),
         Stream.concat(keys.stream(), calls.values().stream()).toList(),
+        at);
+  }
+
+  /** Each row once for each of its windows, with that as a new column. */
+  PlanNode assignWindows(PlanNode rows, Located window, String column) {
+    int at = window.at();
+    return add(
+        "assignWindows",
+        statement
+            .properties(at)
+            .with("window", statement.attach(window.value(), at))
+            .with("as", statement.name(column, at)),
+        List.of(rows),
+        List.of(),
         at);
   }
 

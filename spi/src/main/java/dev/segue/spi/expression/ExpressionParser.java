@@ -83,8 +83,8 @@ public final class ExpressionParser {
      */
     @Nullable Expression subquery();
 
-    /** Reads the name after {@code over}. */
-    WindowDefinition namedWindow();
+    /** Reads what follows {@code over}, which may be a window's name. */
+    WindowDefinition window();
 
     /** Hears where a column or a call starts. */
     void note(Expression parsed, Token start);
@@ -390,12 +390,10 @@ public final class ExpressionParser {
     }
     nullTreatment(name, arguments);
     Call call = new Call(name, List.copyOf(arguments), distinct, filter);
-    if (tokens.accept("over", "(")) {
-      return new Expression.Over(call, windows.window());
+    if (extension != null && tokens.accept("over")) {
+      return new Expression.Over(call, extension.window());
     }
-    return extension != null && tokens.accept("over")
-        ? new Expression.Over(call, extension.namedWindow())
-        : call;
+    return tokens.accept("over", "(") ? new Expression.Over(call, windows.window()) : call;
   }
 
   private void withinGroup(List<Expression> arguments) {

@@ -39,15 +39,25 @@ final class Lexer {
         int end = text.indexOf('\n', position);
         position = end < 0 ? text.length() : end;
       } else if (text.startsWith("/*", position)) {
-        int end = text.indexOf("*/", position + 2);
-        if (end < 0) {
-          throw source.error(position, "this comment is never closed");
-        }
-        position = end + 2;
+        skipComment();
       } else {
         return;
       }
     }
+  }
+
+  /** As in Spark, a comment may hold others. */
+  private void skipComment() {
+    int start = position;
+    int depth = 0;
+    do {
+      if (position >= text.length()) {
+        throw source.error(start, "this comment is never closed");
+      }
+      int change = text.startsWith("/*", position) ? 1 : text.startsWith("*/", position) ? -1 : 0;
+      depth += change;
+      position += change == 0 ? 1 : 2;
+    } while (depth > 0);
   }
 
   private Token next() {
