@@ -1,10 +1,7 @@
 package dev.segue.execution.query;
 
-import dev.segue.execution.sequence.ActiveSource;
 import dev.segue.spi.error.ThrottledException;
-import dev.segue.spi.source.Split;
 import java.time.Duration;
-import java.util.List;
 
 /** Keeps batches small while a quota throttles them. It lasts for a run, across retries. */
 final class BatchLimit {
@@ -22,12 +19,9 @@ final class BatchLimit {
     return rows;
   }
 
-  void planned(List<ActiveSource> sources) {
-    plannedRows =
-        sources.stream()
-            .flatMap(source -> source.splits().stream())
-            .mapToLong(Split::estimatedRows)
-            .sum();
+  /** Notes about how many rows the batch under way reads. */
+  void planned(long estimate) {
+    plannedRows = estimate;
   }
 
   /** Lets the next batch be larger, if a full one was quick. */
@@ -46,8 +40,8 @@ final class BatchLimit {
     if (before <= 1) {
       return false;
     }
-    // A batch that waited behind others may have seen nothing get through.
-    rows = Math.max(1, Math.min(before / 2, Math.max(fitting, before / 100)));
+    // A split may have seen only a small part of what got through.
+    rows = Math.max(1, Math.min(before / 2, Math.max(fitting, before / 20)));
     aim = throttled.aim();
     return true;
   }

@@ -225,6 +225,9 @@ public final class AvroEncoder {
     }
     String meaning =
         schema.getLogicalType() == null ? "timestamp-millis" : schema.getLogicalType().getName();
+    if (type == Primitive.DATE && schema.getLogicalType() != null && !meaning.equals("date")) {
+      return null;
+    }
     boolean narrow = schema.getType() == Schema.Type.INT;
     if (type.isTimestamp()) {
       return narrow

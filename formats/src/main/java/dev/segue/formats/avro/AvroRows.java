@@ -1,12 +1,10 @@
 package dev.segue.formats.avro;
 
+import dev.segue.formats.UnknownFields;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.StructBuilder;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -15,19 +13,11 @@ final class AvroRows {
   private final StructBuilder rows;
 
   private final ValueReaders planner;
-  private final Set<String> namedFields = new HashSet<>();
-  private final List<String> unknownFields = new ArrayList<>();
+  private final UnknownFields unknownFields = new UnknownFields();
 
   AvroRows(Projection projection, ReaderSchema reader) {
     rows = new StructBuilder(projection.voidingUnused(), Batch.ROWS);
-    planner =
-        new ValueReaders(
-            reader,
-            field -> {
-              if (namedFields.add(field)) {
-                unknownFields.add(field);
-              }
-            });
+    planner = new ValueReaders(reader, unknownFields::add);
   }
 
   /** Plans how to read a writer's records, or throws if a column's type cannot fit. */
@@ -58,9 +48,7 @@ final class AvroRows {
 
   /** The fields that no column takes, and that no earlier call has named. */
   List<String> takeUnknownFields() {
-    List<String> taken = List.copyOf(unknownFields);
-    unknownFields.clear();
-    return taken;
+    return unknownFields.take();
   }
 
   void dropLast() {

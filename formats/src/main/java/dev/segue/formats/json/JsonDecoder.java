@@ -1,5 +1,6 @@
 package dev.segue.formats.json;
 
+import dev.segue.formats.UnknownFields;
 import dev.segue.formats.text.Excerpts;
 import dev.segue.formats.text.ProjectedRows;
 import dev.segue.formats.text.RowDecoder;

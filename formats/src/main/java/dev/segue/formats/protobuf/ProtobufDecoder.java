@@ -5,6 +5,7 @@ import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.Message;
+import dev.segue.formats.UnknownFields;
 import dev.segue.formats.conversion.Conversions;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
@@ -19,7 +20,6 @@ import java.io.IOException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,8 +37,7 @@ public final class ProtobufDecoder {
   private final StructBuilder rows;
   private final List<ProtobufSchema> readers;
   private final Map<ProtobufSchema, Consumer<Object>> plans = new HashMap<>();
-  private final Set<String> namedFields = new HashSet<>();
-  private final List<String> unknownFields = new ArrayList<>();
+  private final UnknownFields unknownFields = new UnknownFields();
 
   /**
    * A decoder of some columns.
@@ -64,7 +63,11 @@ public final class ProtobufDecoder {
       in.checkLastTagWas(0);
       plans.computeIfAbsent(writer, this::plan).accept(message);
       if (!message.getUnknownFields().isEmpty()) {
-        message.getUnknownFields().asMap().keySet().forEach(number -> noteUnknown("#" + number));
+        message
+            .getUnknownFields()
+            .asMap()
+            .keySet()
+            .forEach(number -> unknownFields.add("#" + number));
       }
       return null;
     } catch (IOException e) {
@@ -90,9 +93,7 @@ public final class ProtobufDecoder {
 
   /** The fields that no column takes, and that no earlier call has named. */
   public List<String> takeUnknownFields() {
-    List<String> taken = List.copyOf(unknownFields);
-    unknownFields.clear();
-    return taken;
+    return unknownFields.take();
   }
 
   private Consumer<Object> plan(ProtobufSchema writer) {
@@ -125,7 +126,7 @@ public final class ProtobufDecoder {
           field == null ? DynamicMessage.getDefaultInstance(given.getContainingType()) : null;
       steps.add(message -> read(absent == null ? message : absent, given, column, values));
     }
-    unread.forEach(field -> noteUnknown(prefix + field.getName()));
+    unread.forEach(field -> unknownFields.add(prefix + field.getName()));
     if (unread.size() == writer.getFields().size()
         && !unread.isEmpty()
         && target == rows
@@ -243,11 +244,5 @@ public final class ProtobufDecoder {
   private static SegueException mismatch(FieldDescriptor field, VectorBuilder target, String path) {
     return Conversions.mismatch(ProtobufTypes.of(field), target.type())
         .within("column `" + path + "`");
-  }
-
-  private void noteUnknown(String name) {
-    if (namedFields.add(name)) {
-      unknownFields.add(name);
-    }
   }
 }

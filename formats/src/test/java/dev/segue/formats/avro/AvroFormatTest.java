@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordReader;
+import dev.segue.formats.UnfinishedFileException;
 import dev.segue.formats.parquet.Collected;
 import dev.segue.formats.parquet.MemoryFile;
 import dev.segue.spi.error.SegueException;
@@ -108,6 +109,29 @@ class AvroFormatTest {
       assertThatThrownBy(() -> new AvroFormat(ReaderSchema.NONE).schemaOf(storage, paths))
           .hasMessageContaining(
               "boolean.avro: column `id` is boolean here, but bigint in an earlier schema");
+    }
+  }
+
+  @Test
+  void aBlockWithNoRecordsIsNotTheEnd() throws IOException {
+    byte[] sound = container("null", "long", 3);
+    int header = container("null", "long", 0).length;
+    byte[] content = new byte[sound.length + 18];
+    System.arraycopy(sound, 0, content, 0, header);
+    System.arraycopy(sound, header, content, header + 18, sound.length - header);
+
+    assertThat(read(content, COLUMNS).rows).isEqualTo(expected(3));
+  }
+
+  @Test
+  void aFileCutAnywhereButBetweenBlocksIsNotTakenForWhole() throws IOException {
+    byte[] content = container("deflate", "long", 3);
+    int header = container("deflate", "long", 0).length;
+    for (int length = 1; length < content.length; length++) {
+      byte[] cut = Arrays.copyOf(content, length);
+      if (length != header) {
+        assertThatThrownBy(() -> read(cut, COLUMNS)).isInstanceOf(UnfinishedFileException.class);
+      }
     }
   }
 

@@ -185,6 +185,15 @@ class AvroSourceTest {
   }
 
   @Test
+  void declaredColumnsNeedNoRightToTheSubject() throws IOException {
+    send(framed(registry.add(subject, "AVRO", OLD), encode(OLD, "{'id':7}")));
+    registry.hidesSubjects = true;
+
+    assertThatThrownBy(driver::start).hasMessageContaining("403");
+    assertThat(driver.with("schema", "id int").start().drain()).containsExactly(7);
+  }
+
+  @Test
   void aWrongUrlIsRefusedAndRejectsNoRecord() throws IOException {
     send(framed(registry.add(subject, "AVRO", OLD), encode(OLD, "{'id':7}")));
     driver.with("schema", "id int").start();

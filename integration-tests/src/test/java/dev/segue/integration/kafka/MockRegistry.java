@@ -35,6 +35,9 @@ final class MockRegistry implements AutoCloseable {
   /** The status that every request gets, if it is not 0. */
   volatile int failure;
 
+  /** Whether this user may read schemas only by their ids. */
+  volatile boolean hidesSubjects;
+
   /** Whether it finds new schemas incompatible. */
   volatile boolean refusesSchemas;
 
@@ -151,6 +154,9 @@ final class MockRegistry implements AutoCloseable {
           .orElse(error(40403, "Schema not found"));
     } else if (!version.matches()) {
       return error(404, "HTTP 404 Not Found");
+    }
+    if (hidesSubjects) {
+      return error(40301, "User is denied operation Read on Subject");
     }
     List<Registered> versions = versions(version.group(1));
     if (versions.isEmpty()

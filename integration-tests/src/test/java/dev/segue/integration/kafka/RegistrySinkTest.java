@@ -140,6 +140,16 @@ class RegistrySinkTest {
   }
 
   @Test
+  void aDateIsNeverWrittenAsACountOfMilliseconds() {
+    registry.add(
+        subject,
+        "AVRO",
+        record("Order", "{'name':'at','type':{'type':'long','logicalType':'timestamp-millis'}}"));
+    assertThatThrownBy(sink("avro", "date '2025-01-01' as at")::start)
+        .hasMessageContaining("`at` is date");
+  }
+
+  @Test
   void headersAreWrittenFromAnExpressionAndReadAsMetadata() {
     assertThatThrownBy(sink("avro", "id").option("headers", "id")::start)
         .hasMessageContainingAll("`headers` must be a map", "int");

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,13 @@ public final class Framing<S> {
   private final BiFunction<RegisteredSchema, List<Integer>, S> prepare;
   private final Payloads<S> payloads;
   private final Map<Frame, Lookup<S>> lookups = new HashMap<>();
+
+  /**
+   * Neighbouring values mostly have one frame, which is then neither parsed nor looked up again.
+   */
+  private byte[] lastFrame = {};
+
+  private @Nullable Lookup<S> lastLookup;
 
   public Framing(
       RegistryAddress address,
@@ -88,23 +96,43 @@ public final class Framing<S> {
       throws IOException {
     Header header = headers.lastHeader(HEADER);
     byte[] inHeader = header == null ? null : header.value();
-    ByteBuffer in =
-        inHeader == null ? ByteBuffer.wrap(bytes, start, length) : ByteBuffer.wrap(inHeader);
-    Frame frame = readFrame(in);
-    if (frame == null) {
+    Lookup<S> found =
+        inHeader == null ? find(bytes, start, length) : find(inHeader, 0, inHeader.length);
+    if (found == null) {
       return inHeader != null
           ? "the header `" + HEADER + "` holds no schema id of Confluent's framing"
           : "the value does not start with a schema id, as Confluent's framing does. "
               + adviceForBareValues();
     }
-    if (lookups.size() == MOST_REMEMBERED) {
-      lookups.clear();
-    }
-    Lookup<S> found = lookups.computeIfAbsent(frame, this::lookUp);
-    int payload = inHeader == null ? in.position() : start;
+    int skipped = inHeader == null ? lastFrame.length : 0;
     return found.schema() == null
         ? found.problem()
-        : payloads.decode(found.schema(), bytes, payload, start + length - payload);
+        : payloads.decode(found.schema(), bytes, start + skipped, length - skipped);
+  }
+
+  /**
+   * Looks up the frame that some bytes start with, which becomes the last. Null if they have none.
+   */
+  private @Nullable Lookup<S> find(byte[] bytes, int start, int length) {
+    if (lastLookup == null
+        || !Arrays.equals(
+            bytes,
+            start,
+            start + Math.min(length, lastFrame.length),
+            lastFrame,
+            0,
+            lastFrame.length)) {
+      ByteBuffer in = ByteBuffer.wrap(bytes, start, length);
+      Frame frame = readFrame(in);
+      if (frame == null) {
+        return null;
+      } else if (lookups.size() == MOST_REMEMBERED) {
+        lookups.clear();
+      }
+      lastLookup = lookups.computeIfAbsent(frame, this::lookUp);
+      lastFrame = Arrays.copyOfRange(bytes, start, in.position());
+    }
+    return lastLookup;
   }
 
   private String adviceForBareValues() {
@@ -133,7 +161,7 @@ public final class Framing<S> {
 
   private static List<Integer> readIndexes(ByteBuffer in) {
     List<Integer> indexes = new ArrayList<>();
-    for (int left = readNumber(in); left > 0 && in.hasRemaining(); left--) {
+    for (int left = readNumber(in); left > 0; left--) {
       indexes.add(readNumber(in));
     }
     return indexes.isEmpty() ? FIRST_MESSAGE : indexes;

@@ -19,18 +19,21 @@ record BatchPace(long plannedAtMillis, long before, long total) implements Seria
 
   /**
    * Gives the batch up if it would take too long at this pace. Splits may run in turn or side by
-   * side, so the better guess counts.
+   * side, so the more hopeful guess decides, and the other sizes the next batch. While nothing at
+   * all has come, a smaller batch would do no better.
    */
   void require(KafkaConnection connection, String topic, long read, long own) {
     long millis = System.currentTimeMillis() - plannedAtMillis;
     long patience = connection.patience().toMillis();
-    double done = Math.max((double) read / (double) own, (double) (before + read) / (double) total);
+    double inTurn = (double) (before + read) / (double) total;
+    double done = Math.max(inTurn, (double) read / (double) own);
     if (total > 1
-        && millis > patience
+        && millis > 2 * patience
+        && done > 0
         && done < NEARLY_DONE
         && (double) millis > done * (double) (MOST_PATIENCES * patience)) {
       throw Throttle.giveUp(
-          connection, "reads of topic `" + topic + "`", done, Duration.ofMillis(millis));
+          connection, "reads of topic `" + topic + "`", inTurn, Duration.ofMillis(millis));
     }
   }
 }

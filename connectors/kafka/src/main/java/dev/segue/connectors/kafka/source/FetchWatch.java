@@ -22,6 +22,13 @@ final class FetchWatch {
     return throttle.isActive();
   }
 
+  /**
+   * Whether it waits out a quota's pause. Records come in bursts, so only then is their pace known.
+   */
+  boolean isPaused() {
+    return System.nanoTime() - movedNanos > patienceNanos / 10 && isThrottled();
+  }
+
   /** Notes that the position has moved, or that a wait begins. */
   void moved() {
     movedNanos = System.nanoTime();

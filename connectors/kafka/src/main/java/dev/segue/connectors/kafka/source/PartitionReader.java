@@ -189,7 +189,7 @@ final class PartitionReader implements AutoCloseable {
       } else if (waiting.isEmpty()) {
         watch.requireAnswer(range.partition());
       }
-      if (watch.isThrottled()) {
+      if (watch.isPaused()) {
         whileThrottled.accept(Math.min(offset, range.to()));
       }
     }

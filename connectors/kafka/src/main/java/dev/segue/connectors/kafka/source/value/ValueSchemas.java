@@ -18,6 +18,7 @@ import dev.segue.formats.json.JsonSchemaTypes;
 import dev.segue.formats.protobuf.ProtobufSchema;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.source.SourceColumns;
@@ -58,14 +59,14 @@ public final class ValueSchemas {
   }
 
   /**
-   * The notes that the columns would have; null if the schemas give no columns, as when their types
-   * conflict.
+   * The notes that the columns would have; null if there are none to be had. Declared columns do
+   * without, as for a user who may not read the subjects.
    */
   @Nullable Node findNotes() throws IOException {
     try {
       return find().notes();
     } catch (SegueException e) {
-      if (e.isFatal()) {
+      if (e instanceof UnavailableException) {
         throw e;
       }
       return null;

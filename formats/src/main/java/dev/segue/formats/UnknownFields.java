@@ -1,4 +1,4 @@
-package dev.segue.formats.json;
+package dev.segue.formats;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -7,21 +7,22 @@ import java.util.Locale;
 import java.util.Set;
 
 /** The fields that were met outside the schema, each named once, up to a limit. */
-final class UnknownFields {
+public final class UnknownFields {
   private static final int MOST_NAMED = 1000;
   private static final int LONGEST_NAME = 200;
 
   private final Set<String> named = new HashSet<>();
   private final List<String> waiting = new ArrayList<>();
 
-  void add(String path) {
+  public void add(String path) {
     String name = path.length() > LONGEST_NAME ? path.substring(0, LONGEST_NAME) + "..." : path;
     if (named.size() < MOST_NAMED && named.add(name.toLowerCase(Locale.ROOT))) {
       waiting.add(name);
     }
   }
 
-  List<String> take() {
+  /** Those that no earlier call has given. */
+  public List<String> take() {
     if (waiting.isEmpty()) {
       return List.of();
     }
