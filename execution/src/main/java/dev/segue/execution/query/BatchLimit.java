@@ -1,7 +1,10 @@
 package dev.segue.execution.query;
 
+import dev.segue.execution.sequence.ActiveSource;
 import dev.segue.spi.error.ThrottledException;
+import dev.segue.spi.source.Split;
 import java.time.Duration;
+import java.util.List;
 
 /** Keeps batches small while a quota throttles them. It lasts for a run, across retries. */
 final class BatchLimit {
@@ -20,6 +23,14 @@ final class BatchLimit {
   }
 
   /** Notes about how many rows the batch under way reads. */
+  void planned(List<ActiveSource> sources) {
+    planned(
+        sources.stream()
+            .flatMap(source -> source.splits().stream())
+            .mapToLong(Split::estimatedRows)
+            .sum());
+  }
+
   void planned(long estimate) {
     plannedRows = estimate;
   }

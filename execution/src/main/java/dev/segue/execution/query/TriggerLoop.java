@@ -4,7 +4,6 @@ import dev.segue.execution.sequence.ActiveSource;
 import dev.segue.execution.start.QueryContext;
 import dev.segue.job.Trigger;
 import dev.segue.job.run.RunningQuery;
-import dev.segue.spi.source.Split;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -73,11 +72,7 @@ final class TriggerLoop {
         if (!control.interruptibly(execution::plan)) {
           return;
         }
-        limit.planned(
-            execution.sources().stream()
-                .flatMap(source -> source.splits().stream())
-                .mapToLong(Split::estimatedRows)
-                .sum());
+        limit.planned(execution.sources());
         execution.runBatch(meter, this::countBatch);
         limit.ran(meter.sinceStart());
         lastBatch = meter;

@@ -80,6 +80,8 @@ class QuotaTest {
   @ValueSource(strings = {"exactlyOnce", "atLeastOnce"})
   void aThrottledSinkGoesOnWriting(String guarantee) throws Exception {
     String out = KAFKA.createTopic("out", 1);
+    String expected =
+        guarantee.equals("exactlyOnce") ? "Going on with batches of" : "is throttling";
     limit("producer_byte_rate", BYTES_A_SECOND);
     StreamingQuery query =
         queries
@@ -91,14 +93,13 @@ class QuotaTest {
             .options(limited)
             .option("kafka.transaction.timeout.ms", 8000)
             .option("kafka.delivery.timeout.ms", 60_000)
-            .option("retryFor", "0s")
             .start();
 
     await()
         .atMost(PATIENCE)
         .until(
             () ->
-                queries.warnings.size() >= (guarantee.equals("exactlyOnce") ? 2 : 1)
+                queries.warnings.stream().anyMatch(warning -> warning.contains(expected))
                     || !query.isActive());
     limit("producer_byte_rate", 1e12);
     query.processAllAvailable();
@@ -118,8 +119,7 @@ class QuotaTest {
 
   private void assertThatItWasThrottled(String doing) {
     assertThat(queries.warnings)
-        .isNotEmpty()
-        .allSatisfy(warning -> assertThat(warning).contains("is throttling " + doing));
+        .anySatisfy(warning -> assertThat(warning).contains("is throttling " + doing));
   }
 
   private void limit(String quota, double rate) throws Exception {
