@@ -11,12 +11,14 @@
   </parent>
 
   <artifactId>segue-lake-tests</artifactId>
-  <description>Tables that the launcher shares with Spark, pyiceberg and deltalake.</description>
+  <description>Tables and files that the launcher shares with Spark and with readers in Python.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <!-- Iceberg's runtime and Delta are each built for one minor version of Spark. -->
     <lake.spark.version>4.1.4</lake.spark.version>
+    <!-- That Spark's own. Its reader fails if only some of Parquet's jars are newer. -->
+    <parquet.version>1.16.0</parquet.version>
   </properties>
 
   <dependencies>
