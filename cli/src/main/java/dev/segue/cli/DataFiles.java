@@ -12,7 +12,7 @@ import dev.segue.job.StreamPlan;
 import dev.segue.job.Trigger;
 import dev.segue.job.run.PlanSummary;
 import dev.segue.job.run.RunOptions;
-import dev.segue.sources.file.TableLogs;
+import dev.segue.sources.file.listing.TableLogs;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;

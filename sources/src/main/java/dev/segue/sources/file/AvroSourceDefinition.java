@@ -2,6 +2,12 @@ package dev.segue.sources.file;
 
 import dev.segue.formats.avro.AvroFormat;
 import dev.segue.formats.avro.ReaderSchema;
+import dev.segue.sources.file.listing.FileOptions;
+import dev.segue.sources.file.listing.ListedFile;
+import dev.segue.sources.file.listing.Lister;
+import dev.segue.sources.file.listing.SourceFile;
+import dev.segue.sources.file.records.RecordSplitPlanner;
+import dev.segue.sources.file.split.SplitPlanner;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.SourceColumns;

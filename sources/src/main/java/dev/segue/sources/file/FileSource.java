@@ -3,6 +3,24 @@ package dev.segue.sources.file;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.segue.sources.file.hold.HoldIndex;
+import dev.segue.sources.file.hold.SurveyStore;
+import dev.segue.sources.file.hold.Surveyor;
+import dev.segue.sources.file.listing.Bookmark;
+import dev.segue.sources.file.listing.FileOptions;
+import dev.segue.sources.file.listing.ListedFile;
+import dev.segue.sources.file.listing.Lister;
+import dev.segue.sources.file.listing.SourceFile;
+import dev.segue.sources.file.split.Budget;
+import dev.segue.sources.file.split.ReadSpec;
+import dev.segue.sources.file.split.SplitPlanner;
+import dev.segue.sources.file.split.SplitResult;
+import dev.segue.sources.file.split.UnfinishedFilePolicy;
+import dev.segue.sources.file.tracking.FilePosition;
+import dev.segue.sources.file.tracking.FileTracker;
+import dev.segue.sources.file.tracking.FileTrackerStore;
+import dev.segue.sources.file.tracking.Reconciler;
+import dev.segue.sources.file.tracking.TrackedFile;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.option.NodeWriter;
@@ -138,7 +156,7 @@ final class FileSource implements Source, Replayable {
         new AbstractList<>() {
           @Override
           public SourceFile get(int index) {
-            return lister.locate(tracker.at(tracker.next() + index));
+            return tracker.at(tracker.next() + index).locatedBy(lister);
           }
 
           @Override
@@ -207,7 +225,7 @@ final class FileSource implements Source, Replayable {
       return Hold.NONE;
     } else if (!time.isPredictable()) {
       return new Hold.NotBefore(
-          Long.MIN_VALUE, lister.locate(tracker.at(tracker.end() - 1)).shown());
+          Long.MIN_VALUE, tracker.at(tracker.end() - 1).locatedBy(lister).shown());
     }
     return holdIndex(time).hold();
   }
@@ -236,7 +254,7 @@ final class FileSource implements Source, Replayable {
     List<SourceFile> whole = new ArrayList<>();
     List<Split> splits = new ArrayList<>();
     for (TrackedFile entry : tracker.listed()) {
-      SourceFile file = lister.locate(entry).from(null);
+      SourceFile file = entry.locatedBy(lister).from(null);
       Bookmark read = entry.bookmark();
       if (!drained || (read != null && read.cursor() == null)) {
         whole.add(file);
@@ -308,7 +326,7 @@ final class FileSource implements Source, Replayable {
   private void admit(List<ListedFile> fresh) throws IOException {
     for (TrackedFile entry : tracker.unfinished()) {
       if (context.end() != SourceContext.End.OPEN
-          || !spec.unfinishedFiles().mayGrow(lister.locate(entry))) {
+          || !spec.unfinishedFiles().mayGrow(entry.locatedBy(lister))) {
         tracker.enqueue(entry);
       }
     }

@@ -1,6 +1,17 @@
 package dev.segue.sources.file;
 
 import dev.segue.formats.UnfinishedFileException;
+import dev.segue.sources.file.listing.FileOptions;
+import dev.segue.sources.file.listing.FolderColumns;
+import dev.segue.sources.file.listing.Glob;
+import dev.segue.sources.file.listing.ListedFile;
+import dev.segue.sources.file.listing.Lister;
+import dev.segue.sources.file.listing.SourceFile;
+import dev.segue.sources.file.split.Budget;
+import dev.segue.sources.file.split.ReadSpec;
+import dev.segue.sources.file.split.SplitPlanner;
+import dev.segue.sources.file.split.UnfinishedFilePolicy;
+import dev.segue.sources.file.tracking.FilePosition;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;

@@ -1,5 +1,9 @@
 package dev.segue.sources.file;
 
+import dev.segue.sources.file.listing.FileOptions;
+import dev.segue.sources.file.parquet.ParquetSplitPlanner;
+import dev.segue.sources.file.split.SplitPlanner;
+
 /** The {@code parquet} source. */
 public final class ParquetSourceDefinition extends FileSourceDefinition<FileOptions> {
   @Override

@@ -4,6 +4,7 @@ import static dev.segue.sources.file.SourceRun.linesOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.segue.sources.file.tracking.DurableFiles;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.option.NodeJson;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.segue.formats.BatchWriter;
 import dev.segue.formats.Compression;
 import dev.segue.formats.parquet.ParquetFileEncoder;
+import dev.segue.sources.file.hold.SurveySplit;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.connector.Worker;
 import dev.segue.spi.error.SegueException;

@@ -1,0 +1,178 @@
+package dev.segue.sources.file.records;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.segue.formats.RecordFormat;
+import dev.segue.formats.text.Codec;
+import dev.segue.sources.file.listing.Bookmark;
+import dev.segue.sources.file.listing.SourceFile;
+import dev.segue.sources.file.split.Budget;
+import dev.segue.sources.file.split.FileColumns;
+import dev.segue.sources.file.split.ReadSpec;
+import dev.segue.sources.file.split.SizeEstimate;
+import dev.segue.sources.file.split.SplitPlanner;
+import dev.segue.sources.file.split.SplitResult;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.option.NodeWriter;
+import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.source.Split;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
+import dev.segue.storage.InputFile;
+import dev.segue.storage.Storage;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Scanner;
+
+/**
+ * Plans batches of files whose records are found only by reading them. Files that are expected to
+ * fit the batch are read whole, in parallel; the one that is not is read until the budget is spent.
+ */
+public final class RecordSplitPlanner implements SplitPlanner {
+  /** Until files have been read, they are taken to hold short records. */
+  private static final SizeEstimate PLAIN_GUESS = new SizeEstimate(32, 1, 64);
+
+  private static final SizeEstimate COMPRESSED_GUESS = new SizeEstimate(2, 1, 64);
+
+  /** A file is read by one thread, so a batch may pass its aim in rows to have this many splits. */
+  private static final int SIDE_BY_SIDE = 8;
+
+  private final RecordFormat format;
+  private final List<Object> parsing;
+  private SizeEstimate plain = SizeEstimate.UNKNOWN;
+  private SizeEstimate compressed = SizeEstimate.UNKNOWN;
+
+  public RecordSplitPlanner(RecordFormat format, List<Object> parsing) {
+    this.format = format;
+    this.parsing = parsing;
+  }
+
+  @Override
+  public SourceColumns columnsOf(Storage storage, List<SourceFile> files) throws IOException {
+    return format.columnsOf(storage, files.stream().map(SourceFile::path).toList());
+  }
+
+  @Override
+  public List<Split> plan(Storage storage, ReadSpec spec, List<SourceFile> files, Budget budget)
+      throws IOException {
+    if (budget.strict()) {
+      // Only one reader, going through the files in turn, can stop at an exact count.
+      List<SourceFile> enough =
+          new ArrayList<>(files.subList(0, (int) Math.min(files.size(), budget.rows())));
+      return List.of(new RecordSplit(format, spec, enough, budget, budget.rows()));
+    }
+    List<Split> splits = new ArrayList<>();
+    Budget left = budget;
+    int next = 0;
+    while (next < files.size()) {
+
+      List<SourceFile> pack = new ArrayList<>();
+      long rows = 0;
+      while (next < files.size() && rows < PACKED_ROWS && pack.size() < PACKED_FILES) {
+        SourceFile file = files.get(next);
+        long length = unreadLength(storage, file);
+        SizeEstimate estimate = densityOf(file);
+        boolean stretches =
+            splits.size() < SIDE_BY_SIDE
+                && estimate.recordsIn(length) <= SIDE_BY_SIDE / 2 * budget.rows();
+        long spareRows = stretches ? (SIDE_BY_SIDE - 1) * budget.rows() : 0;
+        boolean endsEarly = next == files.size() - 1 && budget.lastFileRows() != Long.MAX_VALUE;
+        if (endsEarly
+            || estimate.recordsIn(length) > left.rows() + spareRows
+            || estimate.decodedBytesIn(length) > left.bytes()) {
+          break;
+        }
+        pack.add(file);
+        rows += estimate.recordsIn(length);
+        left = left.less(estimate.recordsIn(length), estimate.decodedBytesIn(length));
+        next++;
+      }
+      if (pack.isEmpty()) {
+        if (!left.isSpent()) {
+          Budget rest = next == files.size() - 1 ? left.forLastFile() : left;
+          splits.add(new RecordSplit(format, spec, List.of(files.get(next)), rest, rest.rows()));
+        }
+        break;
+      }
+      splits.add(new RecordSplit(format, spec, pack, Budget.UNLIMITED, rows));
+    }
+    return splits;
+  }
+
+  @Override
+  public void observe(SplitResult result) {
+    plain = result.plain().fileBytes() > 0 ? blend(plain, result.plain()) : plain;
+    compressed =
+        result.compressed().fileBytes() > 0 ? blend(compressed, result.compressed()) : compressed;
+  }
+
+  @Override
+  public String describeParsing() {
+    return NodeJson.compact(NodeWriter.write(parsing));
+  }
+
+  @Override
+  public Scanner scanner() {
+    return new RecordScanner(format);
+  }
+
+  private SizeEstimate densityOf(SourceFile file) {
+    // Add one guessed record, so that files with no records are never estimated to cost nothing.
+    return file.isCompressed() ? compressed.plus(COMPRESSED_GUESS) : plain.plus(PLAIN_GUESS);
+  }
+
+  /**
+   * Older samples fade, so that the guess follows an archive whose records change over the years.
+   */
+  private static SizeEstimate blend(SizeEstimate old, SizeEstimate latest) {
+    return new SizeEstimate(old.fileBytes() / 2, old.records() / 2, old.decodedBytes() / 2)
+        .plus(latest);
+  }
+
+  /** A cursor counts bytes once decoded, so it tells what is left only of plain text. */
+  private static long unreadLength(Storage storage, SourceFile file) throws IOException {
+    Bookmark bookmark = file.bookmark();
+    long length = file.listed().length();
+    if (bookmark == null || bookmark.offset() >= length || file.isCompressed()) {
+      return length;
+    }
+    return startsCompressed(storage, file) ? length : length - bookmark.offset();
+  }
+
+  static boolean startsCompressed(Storage storage, SourceFile file) throws IOException {
+    try (InputFile input = storage.open(file.path())) {
+      byte[] head = input.streamFrom(0).readNBytes(Codec.HEAD_BYTES);
+      return Codec.of(file.path(), head, head.length) != null
+          || new String(head, UTF_8).startsWith("Obj\1");
+    } catch (NoSuchFileException e) {
+      // Ignore the failure: the split that reads the file reports it.
+      return false;
+    }
+  }
+
+  private record RecordScanner(RecordFormat format) implements Scanner {
+    @Override
+    public boolean matchesByName() {
+      return format.matchesByName();
+    }
+
+    @Override
+    public void scan(
+        Storage storage, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
+        throws IOException {
+      OpenRecords records = new OpenRecords.Opener(format, storage, file, columns).resume(false);
+      if (records == null) {
+        return;
+      }
+      try (records) {
+        for (Batch batch = records.next(batchRecords, columns);
+            batch != null;
+            batch = records.next(batchRecords, columns)) {
+          out.accept(batch);
+        }
+      }
+    }
+  }
+}
