@@ -173,6 +173,16 @@ public final class StepHarness {
         .hasMessageContainingAll(texts);
   }
 
+  /** The rows that the last batch set aside. */
+  public List<String> rejects() {
+    return List.copyOf(rejects);
+  }
+
+  /** The bytes of all the values that have been put in the state. */
+  public long bytesPut() {
+    return stores.values().stream().mapToLong(MemoryStore::bytesPut).sum();
+  }
+
   /** The last batch's rows. */
   public List<String> output() {
     return List.copyOf(output);

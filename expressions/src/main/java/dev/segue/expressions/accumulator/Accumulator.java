@@ -13,7 +13,10 @@ public interface Accumulator {
   /** Adds the arguments' rows, each to its group. */
   void add(Batch arguments, int[] groups);
 
-  /** Writes a group's state. The bytes are part of the checkpoint format. */
+  /**
+   * Writes a group's state. The bytes are part of the checkpoint format. They start with a
+   * variable-length number in its shortest form, which tells them from a list of chunks.
+   */
   void write(int group, ByteWriter out);
 
   /** Adds written state, as rows that came later. */

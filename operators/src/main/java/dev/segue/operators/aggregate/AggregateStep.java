@@ -5,7 +5,6 @@ import dev.segue.operators.aggregate.group.Grouping;
 import dev.segue.operators.aggregate.group.Measures;
 import dev.segue.operators.aggregate.group.ValueLayout;
 import dev.segue.operators.aggregate.merge.GroupOperator;
-import dev.segue.operators.aggregate.merge.ResultRows;
 import dev.segue.operators.aggregate.merge.SessionOperator;
 import dev.segue.operators.aggregate.merge.StateConversion;
 import dev.segue.operators.aggregate.partial.AggregateCombiner;
@@ -14,6 +13,8 @@ import dev.segue.operators.aggregate.retraction.RetractionCombiner;
 import dev.segue.operators.aggregate.retraction.RetractionConversion;
 import dev.segue.operators.aggregate.retraction.RetractionOperator;
 import dev.segue.operators.aggregate.retraction.TallyResults;
+import dev.segue.operators.aggregate.slice.SliceOperator;
+import dev.segue.operators.aggregate.slice.SliceTable;
 import dev.segue.operators.window.FixedWindows;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -36,6 +37,7 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,24 +78,31 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
       throw new SegueException(
           "there is nothing to compute. Add a column to `compute`, such as `n: count(*)`.");
     }
-    Grouping grouping = Grouping.of(properties.groupBy(), context);
+    Grouping written = Grouping.of(properties.groupBy(), context);
     if (context.input().changes() != null) {
-      return overChanges(properties, grouping, context);
+      return overChanges(properties, written, context);
     }
+    Grouping grouping = written.slicedFor(properties.compute().values(), context);
     Measures measures = new Measures(properties.compute(), grouping, context);
     requireFittingMode(grouping, context);
     Lineage lineage = lineageOf(grouping, measures.fields(), measures.reads());
-    StateLayout layout = new StateLayout(grouping.layout(), measures.layout().spell());
+    List<String> parts = new ArrayList<>(measures.layout().spell());
+    if (grouping.slices() != null) {
+      parts.add(ValueLayout.BY_SLICES);
+    }
+    StateLayout layout = new StateLayout(grouping.layout(), parts);
     Optional<ValueLayout> outdated = outdatedLayout(layout, context);
     OutputMode mode = context.outputMode();
     Supplier<Operator> operator =
         () -> {
-          ResultRows output = new ResultRows(grouping, measures);
           StateConversion conversion =
               outdated.map(stored -> new StateConversion(stored, measures, grouping)).orElse(null);
+          if (grouping.slices() != null) {
+            return new SliceOperator(grouping, measures, mode, conversion);
+          }
           return grouping.hasSessions()
-              ? new SessionOperator(measures, mode, output, conversion)
-              : new GroupOperator(measures, mode, output, conversion);
+              ? new SessionOperator(grouping, measures, mode, conversion)
+              : new GroupOperator(grouping, measures, mode, conversion);
         };
     StepPlan plan =
         StepPlan.of(lineage, operator)
@@ -183,7 +192,12 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
             GroupKeys.TABLE,
             grouping.keys(),
             StructType.of(new Field("accumulators", Primitive.BINARY)));
-    StatePlan state = StatePlan.of(properties.name(), layout, table);
+    StructType bytes = StructType.of(new Field("bytes", Primitive.BINARY));
+    StatePlan state =
+        grouping.slices() == null
+            ? StatePlan.of(properties.name(), layout, table)
+            : StatePlan.of(
+                properties.name(), layout, table, new StateTable(SliceTable.NAME, bytes, bytes));
     return grouping.closes()
         ? state.withEventTimes(Set.of(grouping.closingKey()))
         : state.growing("group by a window over a `watermark`, in `append` or `update` mode");

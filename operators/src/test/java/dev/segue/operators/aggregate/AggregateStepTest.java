@@ -149,7 +149,6 @@ class AggregateStepTest {
       window(ts, who)                | must be a constant
       window(ts, '1s').start         | must be a whole key
       map(who, amount)               | cannot group by
-      who as n                       | would be named `n`
       """)
   void aBadKeyIsRefused(String key, String advice) {
     counting(key).mode(COMPLETE).expectRefusal(advice);

@@ -2,6 +2,8 @@ package dev.segue.spi.bytes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Arrays;
+
 /** Reads what a {@link ByteWriter} wrote. It trusts its input, so check a checksum first. */
 public final class ByteReader {
   private byte[] bytes;
@@ -85,6 +87,17 @@ public final class ByteReader {
   public long readZigZag() {
     long value = readVarLong();
     return (value >>> 1) ^ -(value & 1);
+  }
+
+  /** Copies the bytes that follow their length. */
+  public byte[] readSized() {
+    int length = readVarInt();
+    return Arrays.copyOfRange(bytes, skip(length), position);
+  }
+
+  /** Copies all that is left, and stays where it is. */
+  public byte[] copyRemaining() {
+    return Arrays.copyOfRange(bytes, position, end);
   }
 
   public String readString() {

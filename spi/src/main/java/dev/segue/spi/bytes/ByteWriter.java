@@ -136,6 +136,11 @@ public final class ByteWriter {
     out.write(bytes, 0, size);
   }
 
+  /** A reader of all that it holds, until it is written to again. */
+  public ByteReader reader() {
+    return new ByteReader(bytes, 0, size);
+  }
+
   public byte[] toByteArray() {
     return Arrays.copyOf(bytes, size);
   }

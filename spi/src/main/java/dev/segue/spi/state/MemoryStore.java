@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryStore implements KeyValueStore {
   private final NavigableMap<byte[], Stored> entries = new TreeMap<>(Arrays::compareUnsigned);
   private long watermark;
+  private long bytesPut;
 
   private record Stored(byte[] value, long expiry) {}
 
@@ -23,6 +24,11 @@ public final class MemoryStore implements KeyValueStore {
   /** Starts a batch. */
   public void begin(long closing) {
     watermark = closing;
+  }
+
+  /** The bytes of all the values that have been put. */
+  public long bytesPut() {
+    return bytesPut;
   }
 
   public int size() {
@@ -37,6 +43,7 @@ public final class MemoryStore implements KeyValueStore {
 
   @Override
   public void put(StateKey key, ByteWriter value, long expiry) {
+    bytesPut += value.size();
     entries.put(bytesOf(key), new Stored(value.toByteArray(), expiry));
   }
 

@@ -8,13 +8,6 @@ import java.util.function.Function;
 
 /** Where an operator's rows go, and what it may use while it runs. */
 public interface OperatorContext extends RowContext {
-  /** The batch's id, which is greater than that of any batch that wrote the state. */
-  long batchId();
-
-  /**
-   * The task's number in its batch. Of two tasks that run one step, the lower has the earlier rows.
-   */
-  int taskNumber();
 
   /** Gives rows. */
   void emit(Batch rows) throws IOException;

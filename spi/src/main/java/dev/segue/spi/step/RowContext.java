@@ -6,6 +6,14 @@ import java.io.IOException;
 
 /** The part of a task's context that operators and combiners share. */
 public interface RowContext {
+  /** The batch's id, which is greater than that of any batch that wrote the state. */
+  long batchId();
+
+  /**
+   * The task's number in its batch. Of two tasks that run one step, the lower has the earlier rows.
+   */
+  int taskNumber();
+
   /** The step's watermarks in this batch. */
   Watermarks watermarks();
 

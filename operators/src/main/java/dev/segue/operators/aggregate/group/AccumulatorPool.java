@@ -4,14 +4,20 @@ import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.vector.Batch;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Accumulators to merge in, which are renewed now and then so that they stay small. */
 public final class AccumulatorPool {
+  private static final long MOST_MERGED_BYTES = 4 << 20;
+
   private final Supplier<Accumulators> factory;
   private @Nullable Accumulators accumulators;
   private int used;
+  private long mergedBytes;
+  private final ByteWriter combined = new ByteWriter(64);
+  private final ByteReader part = new ByteReader(combined.array());
 
   public AccumulatorPool(Supplier<Accumulators> factory) {
     this.factory = factory;
@@ -23,6 +29,7 @@ public final class AccumulatorPool {
   }
 
   public void merge(int slot, ByteReader state) {
+    mergedBytes += state.remaining();
     accumulators().merge(slot, state);
   }
 
@@ -34,11 +41,36 @@ public final class AccumulatorPool {
     return accumulators().generationOf(slot);
   }
 
+  /**
+   * Merges two groups' accumulators, of which either may be left out as no bytes. It releases the
+   * pool.
+   */
+  public byte[] combine(byte[] earlier, byte[] later) {
+    if (earlier.length == 0 || later.length == 0) {
+      return earlier.length == 0 ? later : earlier;
+    }
+    return combine(List.of(earlier, later));
+  }
+
+  /** Merges some groups' accumulators in order. It releases the pool. */
+  public byte[] combine(List<byte[]> parts) {
+    int slot = take();
+    for (int index = 0; index < parts.size(); index++) {
+      part.reset(parts.get(index), 0, parts.get(index).length);
+      merge(slot, part);
+    }
+    combined.resize(0);
+    write(slot, combined);
+    release();
+    return combined.toByteArray();
+  }
+
   /** Notes that no slot taken so far is needed any longer. */
   public void release() {
-    if (used >= Batch.ROWS) {
+    if (used >= Batch.ROWS || mergedBytes >= MOST_MERGED_BYTES) {
       accumulators = null;
       used = 0;
+      mergedBytes = 0;
     }
   }
 

@@ -3,9 +3,12 @@ package dev.segue.operators.aggregate.group;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.NamedExpression;
 import dev.segue.expressions.kernel.Comparators;
+import dev.segue.operators.window.FixedWindows;
 import dev.segue.operators.window.SessionWindows;
+import dev.segue.operators.window.WindowSlices;
 import dev.segue.operators.window.Windowing;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -18,6 +21,7 @@ import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -30,13 +34,15 @@ import org.jspecify.annotations.Nullable;
  * @param expressions what gives each of those
  * @param windowKey the window's position among the keys, or {@link #NONE}
  * @param closingKey the position of the key whose time the watermark closes, or {@link #NONE}
+ * @param slices what rows are aggregated by, if not by their windows
  */
 public record Grouping(
     StructType keys,
     List<Expression> expressions,
     @Nullable Windowing windowing,
     int windowKey,
-    int closingKey) {
+    int closingKey,
+    @Nullable WindowSlices slices) {
   static final int NONE = -1;
 
   public static Grouping of(List<Expression> groupBy, StepContext context) {
@@ -79,7 +85,28 @@ public record Grouping(
             && context.input().changes() == null
             && (closingKey == windowKey || !(windowing instanceof SessionWindows));
     return new Grouping(
-        new StructType(keys), expressions, windowing, windowKey, closes ? closingKey : NONE);
+        new StructType(keys), expressions, windowing, windowKey, closes ? closingKey : NONE, null);
+  }
+
+  /**
+   * This grouping, by slices if its windows slide. State stays in the form that it was first given.
+   * A list in order of arrival cannot be put together from slices, and is as large as its rows
+   * anyway.
+   */
+  public Grouping slicedFor(Collection<Expression> compute, StepContext context) {
+    if (!(windowing instanceof FixedWindows fixed)
+        || fixed.slide() == fixed.size()
+        || (closes() && !closesByWindow())) {
+      return this;
+    }
+    boolean isSliced =
+        context
+            .storedLayout()
+            .map(stored -> stored.parts().contains(ValueLayout.BY_SLICES))
+            .orElseGet(() -> compute.stream().noneMatch(Grouping::listsInOrder));
+    return isSliced
+        ? new Grouping(keys, expressions, windowing, windowKey, closingKey, new WindowSlices(fixed))
+        : this;
   }
 
   /** Whether the watermark closes groups, and so makes rows late. */
@@ -134,6 +161,12 @@ public record Grouping(
               : StateLayout.spell(expressions.get(key)) + ": " + storedType(keys.type(key)));
     }
     return text.toString();
+  }
+
+  private static boolean listsInOrder(Expression output) {
+    return output.find(Expression.Call.class).stream()
+        .flatMap(call -> FunctionCatalog.aggregateOf(call).stream())
+        .anyMatch(function -> List.of("collect_list", "listagg").contains(function.name()));
   }
 
   private static String storedType(DataType type) {

@@ -20,18 +20,22 @@ import java.util.Optional;
  *
  * <p>A {@code count(distinct)} is taken out of the accumulators. Each value that it has seen is a
  * state entry of its own, and the group keeps only their number, so a batch never reads or writes
- * the whole set. Sessions keep their sets whole, since they merge.
+ * the whole set. Sessions keep their sets in their accumulators, since they merge.
  */
 public final class Measures {
   private final Grouping grouping;
+  private final StepContext context;
   private final List<Field> fields = new ArrayList<>();
   private final List<Expression> reads = new ArrayList<>();
   private final List<Expression.Call> distinctCounts = new ArrayList<>();
   private final Aggregation aggregation;
   private final ValueLayout layout;
+  private boolean grows;
+  private boolean needsArrival;
 
   public Measures(Map<String, Expression> compute, Grouping grouping, StepContext context) {
     this.grouping = grouping;
+    this.context = context;
     List<Expression> outputs = compute.values().stream().map(this::rewrite).toList();
     StructType known =
         grouping
@@ -40,7 +44,7 @@ public final class Measures {
                 distinctCounts.stream()
                     .map(call -> new Field(nameOf(call), Primitive.BIGINT))
                     .toList());
-    Aggregation plain = compile(outputs, known, context);
+    Aggregation plain = compileRewritten(outputs, known);
     List<String> aggregates = new ArrayList<>();
     distinctCounts.forEach(call -> aggregates.add(layoutOf(call, context)));
     aggregates.addAll(plain.layouts());
@@ -50,7 +54,13 @@ public final class Measures {
             ? plain
             : plain.addedIn(
                 compute.values().stream()
-                    .map(output -> layout.generationOf(output, call -> layoutOf(call, context)))
+                    .map(
+                        output ->
+                            layout.generationOf(
+                                output,
+                                call ->
+                                    compileRewritten(List.of(asStored(call)), StructType.EMPTY)
+                                        .layout()))
                     .toList());
     for (String name : compute.keySet()) {
       fields.add(new Field(name, aggregation.resultTypes().get(fields.size())));
@@ -83,6 +93,16 @@ public final class Measures {
     return layout;
   }
 
+  /** Whether the accumulators grow with their rows. */
+  public boolean grows() {
+    return grows;
+  }
+
+  /** Whether the accumulators take rows with their {@link Arrival}. */
+  public boolean needsArrival() {
+    return needsArrival;
+  }
+
   public static String layoutOf(Expression call, StepContext context) {
     return compile(List.of(call), StructType.EMPTY, context).layout();
   }
@@ -91,6 +111,20 @@ public final class Measures {
       List<Expression> outputs, StructType known, StepContext context) {
     return Aggregation.compile(
         outputs, context.input().schema(), context.input().hidden(), known, context.environment());
+  }
+
+  private Aggregation compileRewritten(List<Expression> outputs, StructType known) {
+    StructType hidden = context.input().hidden();
+    return Aggregation.compile(
+        outputs,
+        context.input().schema(),
+        needsArrival ? hidden.plus(Arrival.COLUMNS) : hidden,
+        known,
+        context.environment());
+  }
+
+  private Expression.Call asStored(Expression.Call call) {
+    return grouping.slices() == null ? call : Arrival.ranked(call, context).orElse(call);
   }
 
   /** Replaces distinct counts and repeated key expressions with the columns that will hold them. */
@@ -102,7 +136,10 @@ public final class Measures {
     Expression.Call call = (Expression.Call) expression;
     reads.add(call);
     if (!function.get().name().equals("count") || !call.distinct() || grouping.hasSessions()) {
-      return call;
+      Expression.Call stored = asStored(call);
+      grows |= call.distinct() || function.get().keepsValues();
+      needsArrival |= !stored.equals(call);
+      return stored;
     }
     if (!distinctCounts.contains(call)) {
       distinctCounts.add(call);

@@ -21,16 +21,18 @@ public final class Records {
   /** A copy of a table's entries, which outlasts changes to it. */
   public static Records of(KeyValueStore table) {
     Records entries = new Records();
-    table.forEach(
-        (key, value) ->
-            entries.add(
-                key.array(),
-                key.position(),
-                key.remaining(),
-                value.array(),
-                value.position(),
-                value.remaining()));
+    table.forEach(entries::add);
     return entries;
+  }
+
+  public void add(ByteReader key, ByteReader value) {
+    add(
+        key.array(),
+        key.position(),
+        key.remaining(),
+        value.array(),
+        value.position(),
+        value.remaining());
   }
 
   public void add(
@@ -54,6 +56,16 @@ public final class Records {
     int valueStart = bounds[2 * record + 1];
     key.reset(bytes.array(), bounds[2 * record], valueStart - bounds[2 * record]);
     value.reset(bytes.array(), valueStart, bounds[2 * record + 2] - valueStart);
+  }
+
+  /** Visits the records in the order added. */
+  public void forEach(KeyValueStore.Visitor visitor) {
+    ByteReader key = bytes.reader();
+    ByteReader value = bytes.reader();
+    for (int record = 0; record < size; record++) {
+      view(record, key, value);
+      visitor.visit(key, value);
+    }
   }
 
   /** The records' numbers by key. Those with equal keys stay in the order added. */

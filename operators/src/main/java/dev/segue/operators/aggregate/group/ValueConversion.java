@@ -50,23 +50,45 @@ public final class ValueConversion {
   }
 
   public void convert(ByteReader value, ByteWriter out) {
-    int[] bounds = new int[stored.size() + 1];
-    bounds[0] = value.position();
-    for (int place = 0; place < stored.size(); place++) {
+    convertAfter(0, 0, value, out);
+  }
+
+  /**
+   * Converts only the first aggregates, of which there were and are so many. None comes from a
+   * later one.
+   */
+  public void convertFirst(int storedCount, int count, ByteReader value, ByteWriter out) {
+    copy(boundsOf(0, storedCount, value), 0, count, value, out);
+  }
+
+  /** Converts what follows those. */
+  public void convertAfter(int storedCount, int count, ByteReader value, ByteWriter out) {
+    copy(boundsOf(storedCount, stored.size(), value), count, sources.length, value, out);
+    if (keepsGeneration) {
+      // The number of a generation whose aggregates were all removed is used again.
+      out.writeVarLong(storedGeneration == 0 ? 0 : Math.min(storedGeneration, value.readVarLong()));
+    }
+  }
+
+  /** Passes over some stored aggregates, and returns where each starts. */
+  private int[] boundsOf(int first, int end, ByteReader value) {
+    int[] bounds = new int[end + 1];
+    bounds[first] = value.position();
+    for (int place = first; place < end; place++) {
       stored.get(place).skip().accept(value);
       bounds[place + 1] = value.position();
     }
-    for (int place = 0; place < sources.length; place++) {
+    return bounds;
+  }
+
+  private void copy(int[] bounds, int first, int end, ByteReader value, ByteWriter out) {
+    for (int place = first; place < end; place++) {
       int source = sources[place];
       if (source == ADDED) {
         out.write(emptyStates.get(place));
       } else {
         out.write(value.array(), bounds[source], bounds[source + 1] - bounds[source]);
       }
-    }
-    if (keepsGeneration) {
-      // The number of a generation whose aggregates were all removed is used again.
-      out.writeVarLong(storedGeneration == 0 ? 0 : Math.min(storedGeneration, value.readVarLong()));
     }
   }
 }

@@ -19,6 +19,9 @@ import java.util.stream.IntStream;
  * result for later aggregates.
  */
 public record ValueLayout(List<Part> parts) {
+  /** Follows the aggregates among a state's parts, if its windows are made of slices. */
+  public static final String BY_SLICES = "by slices";
+
   private static final Pattern ADDED = Pattern.compile(" \\(added in change (\\d+)\\)\\z");
 
   /** An aggregate's layout, and the generation that added it. The first is 0. */
@@ -46,7 +49,8 @@ public record ValueLayout(List<Part> parts) {
   }
 
   public static ValueLayout of(StateLayout stored) {
-    return new ValueLayout(stored.parts().stream().map(Part::parse).toList());
+    return new ValueLayout(
+        stored.parts().stream().filter(part -> !part.equals(BY_SLICES)).map(Part::parse).toList());
   }
 
   /** The layout that a job with other aggregates has after this one. */

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * nothing to the store, the threads or a restart.
  */
 public final class ResultRows {
+  private static final long MOST_BATCH_BYTES = 8 << 20;
+
   private final Grouping grouping;
   private final Measures measures;
 
@@ -31,7 +33,7 @@ public final class ResultRows {
   private final ByteReader value = new ByteReader(new byte[0]);
   private @Nullable Rows rows;
 
-  public ResultRows(Grouping grouping, Measures measures) {
+  ResultRows(Grouping grouping, Measures measures) {
     this.grouping = grouping;
     this.measures = measures;
   }
@@ -49,15 +51,21 @@ public final class ResultRows {
     }
     for (int group : waiting.sorted()) {
       waiting.view(group, key, value);
-      if (rows == null) {
-        rows = new Rows();
-      }
-      rows.append();
-      if (rows.count == Batch.ROWS) {
-        flush(context);
-      }
+      append(key, value, context);
     }
     waiting.clear();
+  }
+
+  /** Moves a group straight into the output, for a caller that has a fixed order of its own. */
+  public void append(ByteReader groupKey, ByteReader groupValue, OperatorContext context)
+      throws IOException {
+    if (rows == null) {
+      rows = new Rows();
+    }
+    rows.append(groupKey, groupValue, context);
+    if (rows.count == Batch.ROWS || rows.bytes >= MOST_BATCH_BYTES) {
+      flush(context);
+    }
   }
 
   void flush(OperatorContext context) throws IOException {
@@ -76,6 +84,7 @@ public final class ResultRows {
     private final StructBuilder keys = new StructBuilder(grouping.keys(), EXPECTED);
     private final List<LongBuilder> distinctCounts = new ArrayList<>();
     private int count;
+    private long bytes;
 
     Rows() {
 
@@ -84,12 +93,23 @@ public final class ResultRows {
           .forEach(call -> distinctCounts.add(new LongBuilder(Primitive.BIGINT, EXPECTED)));
     }
 
-    void append() {
-      GroupKeys.read(key, grouping, keys);
+    void append(ByteReader groupKey, ByteReader groupValue, OperatorContext context) {
+      bytes += groupKey.remaining();
+      GroupKeys.read(groupKey, grouping, keys);
       for (int column = 0; column < distinctCounts.size(); column++) {
-        distinctCounts.get(column).append(value.readVarLong());
+        distinctCounts.get(column).append(groupValue.readVarLong());
       }
-      accumulators.merge(count++, value);
+      if (ValueChunks.isMarked(groupValue)) {
+        ValueChunks.forEachPiece(groupValue, context, this::merge);
+      } else {
+        merge(groupValue);
+      }
+      count++;
+    }
+
+    private void merge(ByteReader piece) {
+      bytes += piece.remaining();
+      accumulators.merge(count, piece);
     }
 
     void emit(OperatorContext context) throws IOException {

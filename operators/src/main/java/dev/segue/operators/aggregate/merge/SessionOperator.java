@@ -2,6 +2,7 @@ package dev.segue.operators.aggregate.merge;
 
 import dev.segue.operators.aggregate.group.AccumulatorPool;
 import dev.segue.operators.aggregate.group.GroupKeys;
+import dev.segue.operators.aggregate.group.Grouping;
 import dev.segue.operators.aggregate.group.Measures;
 import dev.segue.operators.aggregate.group.Records;
 import dev.segue.spi.bytes.ByteReader;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * session, and the others are then put back.
  */
 public final class SessionOperator extends AggregateOperator {
+  private static final int NO_SLOT = -1;
+
   private final OutputMode mode;
   private final AccumulatorPool pool;
   private final KeyTable touched = new KeyTable(16);
@@ -36,6 +39,14 @@ public final class SessionOperator extends AggregateOperator {
   /** What is left of evicted entries. */
   private final Records stillOpen = new Records();
 
+  /**
+   * The session in the making: its slot on the pool, and whether pieces before that slot's went to
+   * a chain.
+   */
+  private int slot;
+
+  private boolean isChained;
+
   private final StateKey stateKey = new StateKey();
   private final ByteWriter key = new ByteWriter(64);
   private final ByteWriter value = new ByteWriter(64);
@@ -44,8 +55,8 @@ public final class SessionOperator extends AggregateOperator {
   private final ByteReader valueView = new ByteReader(value.array());
 
   public SessionOperator(
-      Measures measures, OutputMode mode, ResultRows output, @Nullable StateConversion conversion) {
-    super(output, conversion);
+      Grouping grouping, Measures measures, OutputMode mode, @Nullable StateConversion conversion) {
+    super(grouping, measures, conversion);
     this.mode = mode;
     pool = new AccumulatorPool(measures::newAccumulators);
   }
@@ -66,7 +77,7 @@ public final class SessionOperator extends AggregateOperator {
     KeyValueStore state = context.state(GroupKeys.TABLE);
     long closing = context.watermarks().closing();
     if (touched.size() > 0) {
-      mergePieces(state);
+      mergePieces(state, context);
     }
     state.evict((stored, list) -> emitThrough(closing, stored, list));
     putBack(state);
@@ -74,6 +85,7 @@ public final class SessionOperator extends AggregateOperator {
       state.forEach((stored, list) -> emitThrough(KeyValueStore.NEVER, stored, list));
     }
     output.endKeyGroup(context);
+    chunks.deleteDiscarded(context);
   }
 
   private void readWindow(ByteReader in, KeyValueStore state) {
@@ -106,9 +118,9 @@ public final class SessionOperator extends AggregateOperator {
   }
 
   /** Sweeps each key's pieces in order of time, and joins those that touch. */
-  private void mergePieces(KeyValueStore state) {
+  private void mergePieces(KeyValueStore state, OperatorContext context) {
     int id = -1;
-    int slot = -1;
+
     long sessionStart = 0;
     long sessionEnd = 0;
     for (int piece : pieces.sorted()) {
@@ -117,28 +129,56 @@ public final class SessionOperator extends AggregateOperator {
       long start = keyView.readSortable();
       if (pieceId != id || start > sessionEnd) {
         if (id >= 0) {
-          appendSession(sessionStart, sessionEnd, slot);
+          appendSession(sessionStart, sessionEnd, context);
           if (pieceId != id) {
             store(touched.data(), touched.start(id), touched.length(id), state);
           }
         }
         id = pieceId;
-        slot = pool.take();
+        slot = NO_SLOT;
         sessionStart = start;
         sessionEnd = start;
       }
       sessionEnd = Math.max(sessionEnd, valueView.readLong());
-      pool.merge(slot, valueView);
+      extendSession(valueView);
     }
-    appendSession(sessionStart, sessionEnd, slot);
+    appendSession(sessionStart, sessionEnd, context);
     store(touched.data(), touched.start(id), touched.length(id), state);
     pieces.clear();
     touched.clear();
   }
 
-  private void appendSession(long start, long end, int slot) {
+  private void extendSession(ByteReader accumulators) {
+    if (ValueChunks.isMarked(accumulators)) {
+      appendSlotToChain();
+      chunks.append(accumulators);
+    } else {
+      slot = slot == NO_SLOT ? pool.take() : slot;
+      pool.merge(slot, accumulators);
+    }
+  }
+
+  private void appendSlotToChain() {
+    isChained = true;
+    if (slot != NO_SLOT) {
+      value.resize(0);
+      pool.write(slot, value);
+      chunks.append(value.reader());
+      slot = NO_SLOT;
+    }
+  }
+
+  private void appendSession(long start, long end, OperatorContext context) {
     value.resize(0);
-    pool.write(slot, value);
+    if (!isChained) {
+      pool.write(slot, value);
+    }
+    if (isChained || chunks.isLarge(value.size())) {
+      appendSlotToChain();
+      value.resize(0);
+      chunks.finish(value, context);
+      isChained = false;
+    }
     pool.release();
     sessions.writeLong(start);
     sessions.writeLong(end);
@@ -156,22 +196,23 @@ public final class SessionOperator extends AggregateOperator {
   }
 
   private void emitThrough(long through, ByteReader stored, ByteReader list) {
+    if (ValueChunks.isMarked(stored)) {
+      return;
+    }
     while (list.hasMore()
         && LittleEndian.readLong(list.array(), list.position() + Long.BYTES) <= through) {
       key.resize(0);
       GroupKeys.beginWindow(key, list.readLong(), list.readLong());
       key.write(stored.array(), stored.position(), stored.remaining());
       int length = list.readVarInt();
-      output.add(key.array(), 0, key.size(), list.array(), list.skip(length), length);
+      valueView.reset(list.array(), list.skip(length), length);
+      output.add(key.array(), 0, key.size(), list.array(), valueView.position(), length);
+      if (through != KeyValueStore.NEVER) {
+        chunks.discard(valueView);
+      }
     }
     if (list.hasMore()) {
-      stillOpen.add(
-          stored.array(),
-          stored.position(),
-          stored.remaining(),
-          list.array(),
-          list.position(),
-          list.remaining());
+      stillOpen.add(stored, list);
     }
   }
 

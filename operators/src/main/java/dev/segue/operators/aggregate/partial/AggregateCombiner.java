@@ -4,6 +4,7 @@ import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.operators.aggregate.group.Grouping;
 import dev.segue.operators.aggregate.group.Measures;
+import dev.segue.operators.window.WindowSlices;
 import dev.segue.operators.window.Windowing;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Kernel;
@@ -29,6 +30,10 @@ public final class AggregateCombiner implements Combiner, Windowing.Placements {
   private final Grouping grouping;
   private final StructType input;
   private final long lateThrough;
+
+  /** A row in an earlier slice is late for some of its windows. */
+  private final long firstTimelySlice;
+
   private final PartialGroups groups;
   private final Outbox outbox;
   private final Windowing.@Nullable Assigner assigner;
@@ -58,10 +63,19 @@ public final class AggregateCombiner implements Combiner, Windowing.Placements {
     this.grouping = grouping;
     this.input = context.input().schema();
     this.lateThrough = outbox.watermarks().late();
-    this.groups = new PartialGroups(grouping, measures, compiler, outbox);
+    this.groups = new PartialGroups(grouping, measures, context, outbox);
     this.outbox = outbox;
     Windowing windowing = grouping.windowing();
-    assigner = windowing == null ? null : windowing.newAssigner(compiler);
+    WindowSlices slices = grouping.slices();
+    if (slices == null) {
+      assigner = windowing == null ? null : windowing.newAssigner(compiler);
+    } else {
+      assigner = slices.newAssigner(compiler);
+    }
+    firstTimelySlice =
+        slices == null || !grouping.closes()
+            ? Long.MIN_VALUE
+            : slices.sliceAfter(slices.lastClosedBy(lateThrough));
     if (grouping.closes() && !grouping.closesByWindow()) {
       Expression key = grouping.expressions().get(grouping.closingKey());
       boolean isEarlierWindow = grouping.keys().type(grouping.closingKey()) instanceof StructType;
@@ -118,12 +132,14 @@ public final class AggregateCombiner implements Combiner, Windowing.Placements {
     passOverTo(row);
     nextRow = row + 1;
     long expiry = expiryOf(row, end);
-    if (expiry <= lateThrough) {
+    if (expiry <= lateThrough || start < firstTimelySlice) {
       // A row that misses several of its windows is one late row.
       if (lateCount == 0 || lateRows[lateCount - 1] != row) {
         lateRows[lateCount++] = row;
       }
-      return;
+      if (expiry <= lateThrough) {
+        return;
+      }
     }
     if (placedCount == placedRows.length) {
       aggregatePlaced();

@@ -2,6 +2,7 @@ package dev.segue.operators.aggregate.partial;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.aggregate.Accumulators;
+import dev.segue.operators.aggregate.group.Arrival;
 import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.operators.aggregate.group.Grouping;
 import dev.segue.operators.aggregate.group.Measures;
@@ -11,11 +12,13 @@ import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.expression.Kernel;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.step.Outbox;
+import dev.segue.spi.step.StepContext;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One task's groups before the exchange. They are sent, and forgotten, whenever they outgrow the
@@ -35,10 +38,14 @@ final class PartialGroups {
   /** Bounds the accumulators that grow with their rows. */
   private static final int MOST_ROWS = 1 << 20;
 
+  /** Bounds those that keep large values. */
+  private static final long MOST_ROW_BYTES = Runtime.getRuntime().maxMemory() / 16;
+
   private final Grouping grouping;
   private final Measures measures;
   private final Outbox outbox;
   private final List<Kernel> keyKernels;
+  private final @Nullable Arrival arrival;
   private final DistinctValues distinctValues;
   private final ByteWriter encoded = new ByteWriter(1024);
   private final ByteWriter scratch = new ByteWriter(64);
@@ -48,8 +55,11 @@ final class PartialGroups {
   private long[] expiries = new long[64];
   private int[] groupOfRow = {};
   private int rowCount;
+  private long rowBytes;
 
-  PartialGroups(Grouping grouping, Measures measures, ExpressionCompiler compiler, Outbox outbox) {
+  PartialGroups(Grouping grouping, Measures measures, StepContext context, Outbox outbox) {
+    ExpressionCompiler compiler = ExpressionCompiler.over(context);
+    arrival = measures.needsArrival() ? new Arrival(context.input(), outbox) : null;
     this.grouping = grouping;
     this.measures = measures;
     this.outbox = outbox;
@@ -67,12 +77,14 @@ final class PartialGroups {
     for (int row = 0; row < rows.size(); row++) {
       groupOfRow[row] = findGroup(offsets[row], offsets[row + 1], rowExpiries[row]);
     }
-    accumulators.add(rows, groupOfRow, groups.size());
+    accumulators.add(withArrival(rows), groupOfRow, groups.size());
     distinctValues.add(rows, groupOfRow);
     rowCount += rows.size();
+    rowBytes += rows.estimateBytes();
     if (groups.size() >= mostGroups
         || groups.keyBytes() + distinctValues.bytes() >= MOST_KEY_BYTES
-        || rowCount >= MOST_ROWS) {
+        || rowCount >= MOST_ROWS
+        || rowBytes >= MOST_ROW_BYTES) {
       send();
       if (groups.size() >= MOST_GROUPS && groups.size() > rowCount - rowCount / 8) {
         mostGroups = MOST_GROUPS_IF_SCATTERED;
@@ -81,13 +93,14 @@ final class PartialGroups {
       groups.clear();
       accumulators = measures.newAccumulators();
       rowCount = 0;
+      rowBytes = 0;
     }
   }
 
   /** Throws if a key or an argument cannot be computed for one of some rows. */
   void check(Batch rows) {
     keyKernels.forEach(key -> key.evaluate(rows));
-    accumulators.check(rows);
+    accumulators.check(withArrival(rows));
     distinctValues.check(rows);
   }
 
@@ -101,6 +114,10 @@ final class PartialGroups {
       findGroup(0, encoded.size(), KeyValueStore.NEVER);
     }
     send();
+  }
+
+  private Batch withArrival(Batch rows) {
+    return arrival == null ? rows : arrival.stamp(rows);
   }
 
   /** Writes all the keys before any is hashed, and returns where each starts. */
@@ -137,8 +154,8 @@ final class PartialGroups {
   }
 
   private void send() {
-    // All of a key's sessions must meet, so their windows have no say in where they go.
-    int unhashed = grouping.hasSessions() ? GroupKeys.WINDOW_END : 0;
+    // All of a key's sessions or slices must meet, so their windows have no say in where they go.
+    int unhashed = grouping.hasSessions() || grouping.slices() != null ? GroupKeys.WINDOW_END : 0;
     int[] hashes = new int[groups.size()];
     for (int group = 0; group < groups.size(); group++) {
       hashes[group] =
