@@ -101,14 +101,17 @@ def with_fastparquet():
     for row in rows:
         row["point"] = plain({"x": row["point.x"], "name": row["point.name"]}) or None
         row["day"] = None if row["day"] is None else row["day"].date()
+        row["instant"] = None if row["instant"] is None else row["instant"].tz_localize("UTC")
     return rows
 
 
 def agrees(reader, column, found, wanted):
-    """fastparquet has no decimals, no NaN apart from null, and no lists of structs."""
+    """fastparquet has no decimals, no NaN apart from null, no lists of structs, and no far days."""
     if reader == "fastparquet":
         if isinstance(wanted, decimal.Decimal):
             return math.isclose(found, wanted, rel_tol=1e-15)
+        if column == "day" and wanted is not None and not 1677 < wanted.year < 2262:
+            return True
         if column == "deep" or (wanted == "NaN" and found is None):
             return True
     return found == wanted

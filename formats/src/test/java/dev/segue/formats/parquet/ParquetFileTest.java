@@ -15,6 +15,8 @@ import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,6 +25,14 @@ import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -193,5 +203,48 @@ class ParquetFileTest {
     assertThat(ParquetBytes.read(content).rows)
         .containsExactly(
             "{'clock':'09:30:00'}", "{'clock':'23:59:59.25'}", "{'clock':'24:00:00'}", "{}");
+  }
+
+  @Test
+  void readsArrowsDurationsInTheirOwnUnits() throws IOException, SQLException {
+    // As pyarrow states n: int64, ns: duration[ns], all: list<duration[ms]>, s: duration[s].
+    String arrowSchema =
+"""
+/////zABAAAQAAAAAAAKAAwABgAFAAgACgAAAAABBAAMAAAACAAIAAAABAAIAAAABAAAAAQAAADMAAAAiAAAADAA\
+AAAEAAAAVP///wAAARIQAAAAFAAAAAQAAAAAAAAAAQAAAHMAAACC////AAAAAHz///8AAAEMFAAAABgAAAAEAAAA\
+AQAAABAAAAADAAAAYWxsANj///+k////AAABEhAAAAAcAAAABAAAAAAAAAAEAAAAaXRlbQAAAAAEAAQABAAAAND/\
+//8AAAESEAAAABwAAAAEAAAAAAAAAAIAAABucwAAAAAGAAgABgAGAAAAAAADABAAFAAIAAYABwAMAAAAEAAQAAAA\
+AAABAhAAAAAcAAAABAAAAAAAAAABAAAAbgAAAAgADAAIAAcACAAAAAAAAAFAAAAA""";
+    byte[] content =
+        ParquetBytes.fromDuckDb(
+            folder,
+            "select 9000000::bigint n, n ns, [n] as \"all\", n s",
+            ", kv_metadata {'ARROW:schema': '" + arrowSchema + "'}");
+
+    assertThat(ParquetBytes.read(content).rows)
+        .containsExactly("{'n':9000000,'ns':9000000,'all':[9000000],'s':9000000}");
+    assertThat(
+            read(
+                    content,
+                    "n interval second, ns interval second, `all` array<interval second>, s interval second")
+                .rows)
+        .containsExactly("{'n':'PT9S','ns':'PT0.009S','all':['PT2H30M'],'s':'PT2500H'}");
+  }
+
+  @Test
+  void readsADecimalThatIsDeclaredTooWideWhereItsValuesFit() throws IOException {
+    MessageType type =
+        MessageTypeParser.parseMessageType(
+            "message m { required binary amount (DECIMAL(76,38)); }");
+    Path path = folder.resolve("wide.parquet");
+    try (ParquetWriter<Group> writer =
+        ExampleParquetWriter.builder(new LocalOutputFile(path)).withType(type).build()) {
+      byte[] digits = new BigDecimal("-12.5").setScale(38).unscaledValue().toByteArray();
+      writer.write(new SimpleGroup(type).append("amount", Binary.fromConstantByteArray(digits)));
+    }
+    byte[] content = Files.readAllBytes(path);
+
+    assertThat(ParquetBytes.read(content).rows).containsExactly("{'amount':'-12.5'}");
+    assertThat(read(content, "amount decimal(5,2)").rows).containsExactly("{'amount':-12.50}");
   }
 }

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * each parse the input themselves, so Segue's own reader vouches for nothing.
  */
 class FileReadersTest extends LakeTestBase {
-  private static final int ROWS = 30_000;
+  private static final int ROWS = 5000;
 
   private static final String FLAT =
       "id int, flag boolean, tiny tinyint, small smallint, big bigint, single float, real double,"

@@ -17,13 +17,17 @@ import dev.segue.spi.source.Split;
 import dev.segue.testkit.KafkaBroker;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -248,5 +252,29 @@ class SourceReadingTest {
 
   private String lane(int partition) {
     return "topic " + topic + ", partition " + partition;
+  }
+
+  @Test
+  void parsesJsonWithTheOptionsOfAFile() throws IOException {
+    KAFKA.send(
+        topic, 0, "null", "{\"id\":1,\"at\":\"31.01.2025 09:00\"}", "{\"id\":2,\"at\":1000}");
+    byte[] western = "{\"id\":3,\"name\":\"Zoë\"}".getBytes(StandardCharsets.ISO_8859_1);
+    KAFKA.send(List.of(new ProducerRecord<byte[], byte[]>(topic, 0, null, western)));
+    driver
+        .with("schema", "id int, at timestamp, name string")
+        .with("timestampFormat", "dd.MM.yyyy HH:mm")
+        .with("timeZone", "Asia/Tokyo")
+        .with("timestampUnit", "millis")
+        .with("encoding", "latin1")
+        .start();
+
+    assertThat(driver.batch()).containsExactly(1, 2, 3);
+    assertThat(driver.rows())
+        .extracting(row -> row.subList(1, 3))
+        .containsExactly(
+            Arrays.asList(Instant.parse("2025-01-31T00:00:00Z"), null),
+            Arrays.asList(Instant.ofEpochSecond(1), null),
+            Arrays.asList(null, "Zoë"));
+    assertThat(driver.malformed).isEmpty();
   }
 }

@@ -136,4 +136,27 @@ class ColumnsTest {
     assertThat(rows).containsExactly(List.of("x", 2L, 1));
     assertThat(run.durableFiles()).isEmpty();
   }
+
+  @Test
+  void aStoredValueMustAgreeWithItsFolder() throws IOException {
+    run.writeParquet(
+        "in/year=2025/a.parquet",
+        "id int, year int",
+        List.of(List.of(1, 2025), List.of(2, 1987), Arrays.asList(3, null)));
+
+    assertThatThrownBy(() -> run.start(new ParquetSourceDefinition(), "'path': 'in'").drain())
+        .hasMessageContainingAll("`year`", "`1987`", "`2025`", "`folderColumns: false`");
+    run.keepsRejects = true;
+    assertThat(run.start(new ParquetSourceDefinition(), "'path': 'in'").drain())
+        .containsExactly(1, 3);
+  }
+
+  @Test
+  void neverWidensAWholeNumberThatADoubleWouldRound() throws IOException {
+    run.writeParquet("in/1.parquet", "id bigint", List.of(List.of(9_007_199_254_740_993L)));
+    run.writeParquet("in/2.parquet", "id double", List.of(List.of(1.0)));
+
+    assertThatThrownBy(() -> run.start(new ParquetSourceDefinition(), "'path': 'in'"))
+        .hasMessageContainingAll("`id`", "1.parquet", "`schema`");
+  }
 }
