@@ -17,17 +17,14 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.StructBuilder;
+import dev.segue.storage.ProcessFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -152,13 +149,8 @@ final class BatchQueries {
 
   /** Sinks need a checkpoint, which here lasts as long as the write. */
   static void write(Session session, Output output) {
-    try {
-      Path checkpoint = Files.createTempDirectory("segue-write-");
-      try {
-        run(session, output, checkpoint.toString());
-      } finally {
-        delete(checkpoint);
-      }
+    try (ProcessFolder checkpoint = ProcessFolder.create("write")) {
+      run(session, output, checkpoint.path().resolve("checkpoint").toString());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -195,13 +187,5 @@ final class BatchQueries {
 
   static boolean mentions(String sql, String name) {
     return Pattern.compile("(?iu)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)").matcher(sql).find();
-  }
-
-  private static void delete(Path folder) throws IOException {
-    try (Stream<Path> paths = Files.walk(folder)) {
-      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
-    }
   }
 }

@@ -173,6 +173,30 @@ public final class DataStreamWriter<T> {
     return table.isPlain() ? copy.option("append", true) : copy;
   }
 
+  /**
+   * Runs the query on the start of each source, past each seam, and closes all windows. It writes
+   * nothing, and calls no {@code foreachBatch}.
+   *
+   * @param rows how many of the output's first rows to keep
+   * @throws AnalysisException if it is refused, or fails
+   */
+  public QueryPreview preview(int rows) {
+    return AnalysisException.translating(
+        () -> {
+          QueryOptions query = queryOptions();
+          return preview(List.of(output("", query, query.queryName())), query, rows);
+        });
+  }
+
+  QueryPreview preview(List<Output> outputs, QueryOptions query, int rows) {
+    // The engine logs the warnings.
+    return new QueryPreview(
+        session,
+        session
+            .engine()
+            .preview(session.job(outputs, query, null), session.runOptions(), rows, warning -> {}));
+  }
+
   private StreamingQuery launch() {
     QueryOptions query = queryOptions();
     return launch(List.of(output("", query, query.queryName())), query);

@@ -76,10 +76,16 @@ public final class MultiOutputWriter {
 
   /** As {@link DataStreamWriter#start()}. */
   public StreamingQuery start() {
-    return AnalysisException.translating(this::launch);
+    return AnalysisException.translating(() -> query.launch(outputs(), query.queryOptions()));
   }
 
-  private StreamingQuery launch() {
+  /** As {@link DataStreamWriter#preview}. */
+  public QueryPreview preview(int rows) {
+    return AnalysisException.translating(
+        () -> query.preview(outputs(), query.queryOptions(), rows));
+  }
+
+  private List<Output> outputs() {
     QueryOptions whole = query.queryOptions();
     if (writers.isEmpty()) {
       throw new SegueException("the query has no output. Add one with `output`.");
@@ -99,6 +105,6 @@ public final class MultiOutputWriter {
           }
           outputs.add(writer.output(name, own, requireNonNullElse(own.queryName(), name)));
         });
-    return query.launch(outputs, whole);
+    return outputs;
   }
 }

@@ -1,6 +1,7 @@
 package dev.segue.api;
 
 import dev.segue.job.run.SequenceStatus;
+import dev.segue.job.run.StepStatus;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeJson;
 import dev.segue.spi.option.NodeWriter;
@@ -23,6 +24,10 @@ final class Reports {
 
   static SequenceProgress[] sequences(List<SequenceStatus> sequences) {
     return sequences.stream().map(SequenceProgress::new).toArray(SequenceProgress[]::new);
+  }
+
+  static List<StepProgress> steps(List<StepStatus> steps) {
+    return steps.stream().map(StepProgress::new).toList();
   }
 
   static String json(Record report) {

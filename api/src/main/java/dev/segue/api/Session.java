@@ -177,6 +177,11 @@ public final class Session implements AutoCloseable {
     return read().table(name).compute();
   }
 
+  /** A query's checkpoint, to look inside or to fork. */
+  public Checkpoint checkpoint(String folder) {
+    return new Checkpoint(this, engine.checkpoint(folder, hadoop, runOptions()));
+  }
+
   /** The same as {@link #close}. */
   public void stop() {
     close();

@@ -55,7 +55,8 @@ public final class StreamingQuery {
 
   /** What it is doing, and where it stands. */
   public StreamingQueryStatus status() {
-    return new StreamingQueryStatus(running.activity(), running.status());
+    return new StreamingQueryStatus(
+        running.activity(), running.status(), running.outage().isPresent());
   }
 
   /** The progress of this run's last hundred batches, oldest first. */

@@ -3,6 +3,7 @@ package dev.segue.api;
 import dev.segue.job.run.Progress;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -101,6 +102,11 @@ public final class StreamingQueryProgress {
   /** The sink. */
   public SinkProgress sink() {
     return new SinkProgress(progress.sink());
+  }
+
+  /** Each step's rows in and out in this batch, and held after it, inputs first. */
+  public List<StepProgress> steps() {
+    return Reports.steps(progress.steps());
   }
 
   /** Each sequence, after this batch. */

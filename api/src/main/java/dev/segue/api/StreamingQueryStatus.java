@@ -1,5 +1,6 @@
 package dev.segue.api;
 
+import dev.segue.job.run.LastError;
 import dev.segue.job.run.QueryStatus;
 import dev.segue.job.run.RunningQuery;
 import dev.segue.spi.option.Property;
@@ -13,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 public final class StreamingQueryStatus {
   private final RunningQuery.Activity activity;
   private final QueryStatus status;
+  private final boolean isRetrying;
 
-  StreamingQueryStatus(RunningQuery.Activity activity, QueryStatus status) {
+  StreamingQueryStatus(RunningQuery.Activity activity, QueryStatus status, boolean isRetrying) {
+    this.isRetrying = isRetrying;
     this.activity = activity;
     this.status = status;
   }
@@ -52,6 +55,26 @@ public final class StreamingQueryStatus {
   /** The exports and carried loop variables. As in JSON, a time is text in ISO 8601. */
   public Map<String, @Nullable Object> variables() {
     return Reports.variables(status.variables());
+  }
+
+  /** Each step's rows in, out and held, over all runs, inputs first. */
+  public List<StepProgress> steps() {
+    return Reports.steps(status.steps());
+  }
+
+  /** Whether a run is known to hold the checkpoint. */
+  public boolean isAlive() {
+    return Boolean.TRUE.equals(status.alive());
+  }
+
+  /** Whether it is retrying a broker or store. Only a query's own status can tell. */
+  public boolean isRetrying() {
+    return isRetrying;
+  }
+
+  /** The latest failure or outage of any run. */
+  public Optional<String> lastError() {
+    return Optional.ofNullable(status.lastError()).map(LastError::message);
   }
 
   /** Each sequence. */

@@ -33,9 +33,11 @@ record Application(FailurePrinter failures, Queries queries) {
       Throwable thrown = requireNonNullElse(e.getCause(), e);
       Optional<SegueException> explained = FailurePrinter.explanation(thrown);
       failures.show(explained.isPresent() ? explained.get() : thrown, "`" + className + "` failed");
-      return explained.isPresent() && queries.failure().isEmpty()
-          ? ExitStatus.REFUSED
-          : ExitStatus.FAILED;
+      return ExitStatus.of(
+          thrown,
+          explained.isPresent() && queries.failure().isEmpty()
+              ? ExitStatus.REFUSED
+              : ExitStatus.FAILED);
     } catch (IllegalAccessException e) {
       throw new IllegalStateException(e);
     }
@@ -53,7 +55,7 @@ record Application(FailurePrinter failures, Queries queries) {
       return ExitStatus.DONE;
     }
     queries.failure().ifPresent(failures::show);
-    return ExitStatus.FAILED;
+    return ExitStatus.of(queries.failure());
   }
 
   private static Method mainOf(String className, RunOptions options) {

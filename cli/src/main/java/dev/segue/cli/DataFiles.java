@@ -13,16 +13,19 @@ import dev.segue.job.Trigger;
 import dev.segue.job.run.PlanSummary;
 import dev.segue.job.run.RunOptions;
 import dev.segue.sources.file.listing.TableLogs;
+import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.step.Component;
 import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.Batch;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
+import dev.segue.storage.StorageUnavailableException;
 import dev.segue.storage.Stores;
 import java.io.IOException;
 import java.io.InputStream;
@@ -45,6 +48,7 @@ import org.jspecify.annotations.Nullable;
  */
 record DataFiles(String path, String format) {
   private static final int MOST_FILES = 50;
+  private static final int SAMPLE_ROWS = 1000;
   private static final int HEAD_BYTES = 4096;
   private static final Map<String, String> FORMATS =
       Map.of(
@@ -85,34 +89,65 @@ record DataFiles(String path, String format) {
               .findFirst()
               .orElse(files.get(0));
       return new DataFiles(full, formatOf(storage, sample));
+    } catch (StorageUnavailableException e) {
+      throw Failures.explain(e);
     } catch (IOException e) {
       throw new SegueException("cannot read `" + path + "`: " + FailurePrinter.reason(e), e);
     }
   }
 
   StructType columns(Terminal terminal) {
-    Node options =
-        new Node.Entries(
-            Map.of("path", new Node.Scalar(path, path, true, Location.NOWHERE)), Location.NOWHERE);
+    PlanSummary summary = Settings.engine().describe(job(options()), RunOptions.builder().build());
+    summary.warnings().forEach(terminal::warn);
+    return summary.output();
+  }
+
+  /** Those of its columns that {@code key=value} folders give. */
+  List<String> folderColumns(StructType all) {
+    if (!FORMATS.containsValue(format)) {
+      return List.of();
+    }
+    StructType stored =
+        Settings.engine()
+            .describe(
+                job(options().with("folderColumns", Node.scalar(false))),
+                RunOptions.builder().build())
+            .output();
+    return all.names().stream().filter(name -> stored.find(name) < 0).toList();
+  }
+
+  /** Its first sound rows. */
+  List<Batch> sample() {
+    return Settings.engine()
+        .preview(job(options()), RunOptions.builder().build(), SAMPLE_ROWS, warning -> {})
+        .outputs()
+        .get(0)
+        .firstRows();
+  }
+
+  private Node.Entries options() {
+    return Node.Entries.EMPTY.with("path", new Node.Scalar(path, path, true, Location.NOWHERE));
+  }
+
+  /**
+   * A job that only reads. Its rejects let a preview pass over bad records, and are never written.
+   */
+  private Job job(Node options) {
     StreamPlan stream = StreamPlan.of(new StreamPlan.Read(new Component(format, options)));
     Output output =
         new Output("", stream, new Component("console", Node.Entries.EMPTY), OutputMode.APPEND);
-    Job job =
-        new Job(
-            "",
-            StoragePaths.parent(path),
-            Map.of(),
-            Map.of(),
-            Map.of(),
-            List.of(output),
-            null,
-            new Trigger.Automatic(),
-            null,
-            Duration.ZERO,
-            Map.of());
-    PlanSummary summary = Settings.engine().describe(job, RunOptions.builder().build());
-    summary.warnings().forEach(terminal::warn);
-    return summary.output();
+    return new Job(
+        "",
+        StoragePaths.parent(path),
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        List.of(output),
+        null,
+        new Trigger.Automatic(),
+        "rejects",
+        Duration.ZERO,
+        Map.of());
   }
 
   private static Optional<String> tableFormatOf(Storage storage, FileInfo entry)

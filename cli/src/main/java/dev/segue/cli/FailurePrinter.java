@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Shows a failure as a few lines on standard error. */
 record FailurePrinter(Terminal terminal, Detail detail) {
@@ -47,14 +49,15 @@ record FailurePrinter(Terminal terminal, Detail detail) {
 
   /** The engine's own explanation, if a failure or one of its causes is one. */
   static Optional<SegueException> explanation(Throwable failure) {
-    Throwable cause = failure;
-    for (int i = 0; cause != null && i < MOST_CAUSES; i++) {
-      if (cause instanceof SegueException explained) {
-        return Optional.of(explained);
-      }
-      cause = cause.getCause();
-    }
-    return Optional.empty();
+    return causes(failure)
+        .filter(SegueException.class::isInstance)
+        .map(SegueException.class::cast)
+        .findFirst();
+  }
+
+  /** A failure, and then its causes. */
+  static Stream<Throwable> causes(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MOST_CAUSES);
   }
 
   /** Why a file could not be used, without its path. */

@@ -6,12 +6,14 @@ import dev.segue.cli.terminal.Terminal;
 import dev.segue.cli.usage.Arguments;
 import dev.segue.cli.usage.Flag;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.type.StructType;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 
 /** {@code segue init}. */
 final class InitCommand {
@@ -35,11 +37,14 @@ final class InitCommand {
         StoragePaths.isRemote(data) || Path.of(arguments.operand()).isAbsolute()
             ? data
             : folder.relativize(Path.of(data)).toString();
+    StructType columns = files.columns(terminal);
+    String topic = arguments.value(Flag.TOPIC);
+    List<String> fromFolders = topic == null ? List.of() : files.folderColumns(columns);
+    List<String> added =
+        KafkaCoordinates.in(columns).map(KafkaCoordinates::columns).orElse(List.of());
+    EventTimeColumn time = EventTimeColumn.find(columns, added, files::sample).orElse(null);
     String job =
-        new StarterJob(
-                new DataFiles(path, files.format()),
-                files.columns(terminal),
-                arguments.value(Flag.TOPIC))
+        new StarterJob(new DataFiles(path, files.format()), columns, fromFolders, time, topic)
             .text();
     if (name.equals("-")) {
       return job;
@@ -55,7 +60,14 @@ final class InitCommand {
     terminal
         .err()
         .println(
-            "Wrote " + name + ". Read it, then:\n  segue check " + name + "\n  segue run " + name);
+            "Wrote "
+                + name
+                + ". Read it, then:\n  segue check "
+                + name
+                + "\n  segue preview "
+                + name
+                + "\n  segue run "
+                + name);
     return "";
   }
 }

@@ -66,7 +66,7 @@ public final class Main {
       };
     } catch (SegueException e) {
       failures.show(e);
-      return ExitStatus.REFUSED;
+      return ExitStatus.of(e, ExitStatus.REFUSED);
     } catch (Exception | Error e) {
       failures.show(e);
       return ExitStatus.FAILED;
@@ -82,6 +82,18 @@ public final class Main {
       case RUN -> new RunCommand(terminal, failures, signals).run(arguments);
       case CHECK -> print(CheckCommand.report(arguments, terminal));
       case STATUS -> print(StatusCommand.report(arguments, terminal));
+      case PREVIEW -> {
+        PreviewCommand.print(arguments, terminal);
+        yield print("");
+      }
+      case STATE -> {
+        StateCommand.print(arguments, terminal);
+        yield print("");
+      }
+      case FORK -> {
+        ForkCommand.fork(arguments, terminal);
+        yield ExitStatus.DONE;
+      }
       case SCHEMA -> print(DataFiles.of(arguments).columns(terminal).toDdl() + "\n");
       case INIT -> print(InitCommand.write(arguments, terminal));
       case DEMO -> {

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -39,7 +40,7 @@ final class Queries implements AutoCloseable {
     this.server = address == null ? null : StatusServer.start(address);
     this.progress = file == null ? null : ProgressFile.open(arguments.file(file), terminal);
     if (server != null) {
-      terminal.err().println("Status page: " + server.url());
+      terminal.report("page", "Status page: " + server.url(), Map.of("url", server.url()));
     }
   }
 
@@ -76,7 +77,8 @@ final class Queries implements AutoCloseable {
     } else if (started.isEmpty()) {
       System.exit(ExitStatus.DONE);
     }
-    terminal.err().println("Stopping after the batch under way. A second Ctrl-C stops at once.");
+    terminal.report(
+        "stopping", "Stopping after the batch under way. A second Ctrl-C stops at once.", Map.of());
     started.forEach(RunningQuery::requestStop);
   }
 
@@ -89,7 +91,7 @@ final class Queries implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    System.exit(failure().isPresent() ? ExitStatus.FAILED : ExitStatus.DONE);
+    System.exit(ExitStatus.of(failure()));
   }
 
   /** Counts a query in, unless it is there already. */

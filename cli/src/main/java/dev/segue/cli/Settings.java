@@ -9,10 +9,9 @@ import dev.segue.job.Job;
 import dev.segue.job.Trigger;
 import dev.segue.job.run.Engine;
 import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.StoredQuery;
 import dev.segue.planner.jobfile.JobLoader;
 import dev.segue.spi.error.SegueException;
-import dev.segue.spi.option.Node;
-import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.source.SourceDefinition;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
@@ -22,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +44,12 @@ record Settings(RunOptions options, JobLoader.Overrides overrides) {
     return ServiceLoader.load(Engine.class, Engine.class.getClassLoader())
         .findFirst()
         .orElseThrow(() -> new IllegalStateException("the engine is not on the class path"));
+  }
+
+  /** The checkpoint that the first operand names. */
+  static StoredQuery checkpoint(Arguments arguments) {
+    return engine()
+        .checkpoint(arguments.absolute(arguments.operand()), Map.of(), options(arguments));
   }
 
   Job load(Path file, Terminal terminal) {
@@ -73,7 +79,7 @@ record Settings(RunOptions options, JobLoader.Overrides overrides) {
                     Flag.THREADS, 1, MOST_THREADS, Runtime.getRuntime().availableProcessors()))
         .maxBatches(arguments.number(Flag.MAX_BATCHES, 1, Long.MAX_VALUE, Long.MAX_VALUE))
         .finish(arguments.has(Flag.FINISH))
-        .state(state(arguments))
+        .state(arguments.choice(Flag.STATE, RunOptions.StateBackend.MEMORY))
         .master(master.isEmpty() ? null : master)
         .clusterProperties(arguments.pairs(Flag.CONF))
         .jars(jars)
@@ -92,16 +98,6 @@ record Settings(RunOptions options, JobLoader.Overrides overrides) {
       return arguments.has(Flag.FINISH) ? new Trigger.AvailableNow() : pace;
     } catch (SegueException e) {
       throw e.within(Flag.TRIGGER.spelling());
-    }
-  }
-
-  private static RunOptions.StateBackend state(Arguments arguments) {
-    try {
-      return NodeReader.read(
-          Node.scalar(requireNonNullElse(arguments.value(Flag.STATE), "memory")),
-          RunOptions.StateBackend.class);
-    } catch (SegueException e) {
-      throw e.within(Flag.STATE.spelling());
     }
   }
 

@@ -10,14 +10,26 @@ import dev.segue.spi.type.StructType;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A commented job that works as it stands. It never drops rows on a guess: where a key or a time is
  * only likely, the steps that need them are comments.
+ *
+ * @param fromFolders the columns that {@code key=value} folders give
  */
-record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
+record StarterJob(
+    DataFiles files,
+    StructType columns,
+    List<String> fromFolders,
+    @Nullable EventTimeColumn time,
+    @Nullable String topic) {
+  private static final Pattern ARCHIVERS_FOLDER =
+      Pattern.compile(
+          "(?i)_?(year|month|day|hour|minute|date|dt|ds|hr|yyyy|mm|dd|hh|partition|topic)");
   private static final String COORDINATE = "kafka_";
 
   String text() {
@@ -75,35 +87,40 @@ record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
                 # Each partition starts at the first record that the files lack.
                 startingOffsets: afterHistory
         """
-            .formatted(source() + kept.map(StarterJob::historySteps).orElse(""), option(name))
-        + kept.map(this::matching).orElse("");
+            .formatted(source() + historySteps(kept), option(name))
+        + (kept.isEmpty() && fromFolders.isEmpty()
+            ? ""
+            : "        schema: " + option(ownColumns().toDdl()) + "\n")
+        + kept.map(StarterJob::matching).orElse("");
   }
 
-  private static String historySteps(KafkaCoordinates kept) {
+  private String historySteps(Optional<KafkaCoordinates> kept) {
     String steps =
-        """
-        steps:
-          # %s kept each record's place in the topic.
-          - withColumn: {%s}
-          - drop: [%s]
-        """
-            .formatted(
-                kept.writer(),
-                assignments(kept, part -> option(kept.expressionOf(part))),
-                kept.columns().stream().map(StarterJob::option).collect(Collectors.joining(", ")));
-    return "\n" + steps.indent(6).stripTrailing();
+        kept.map(
+                place ->
+                    "# "
+                        + place.writer()
+                        + " kept each record's place in the topic.\n- withColumn: {"
+                        + assignments(place, part -> option(place.expressionOf(part)))
+                        + "}\n")
+            .orElse("");
+    if (ownColumns().size() < columns.size()) {
+      steps +=
+          "# The archiver added these, so the topic lacks them.\n- drop: ["
+              + addedColumns().stream().map(StarterJob::option).collect(Collectors.joining(", "))
+              + "]\n";
+    }
+    return steps.isEmpty() ? "" : "\n" + ("steps:\n" + steps.indent(2)).indent(6).stripTrailing();
   }
 
-  private String matching(KafkaCoordinates kept) {
+  private static String matching(KafkaCoordinates kept) {
     return """
           matchBy: [%s]
-          schema: %s
         steps:
           - withColumn: {%s}
         """
         .formatted(
             kept.parts().stream().map(part -> COORDINATE + part).collect(Collectors.joining(", ")),
-            option(ownColumns().toDdl()),
             assignments(kept, part -> "_" + part))
         .indent(6);
   }
@@ -125,34 +142,51 @@ record StarterJob(DataFiles files, StructType columns, @Nullable String topic) {
         steps:
           # Expressions are Spark SQL's. Quote one that holds a comma.
           # - filter: %s
-          # To drop rows that come twice, name the event time and the columns that identify a row:
-          # - watermark: {column: %s, delay: 10 minutes}
+          %s
+          # To drop rows that come twice, name the columns that identify a row:
           # - dropDuplicatesWithinWatermark: {keys: [%s]}
         """
         .formatted(
             quoted(Field.quote(ownColumns().name(0)) + " is not null"),
-            quoted(timeColumn().orElse("TIME_COLUMN")),
+            watermark().indent(2).strip(),
             quoted(key));
   }
 
   /** The columns that the topic has too, if there are any. */
   private StructType ownColumns() {
-    List<String> added =
-        KafkaCoordinates.in(columns).map(KafkaCoordinates::columns).orElse(List.of());
+    List<String> added = addedColumns();
     List<Field> own =
         columns.fields().stream().filter(column -> !added.contains(column.name())).toList();
     return own.isEmpty() ? columns : new StructType(own);
   }
 
-  private String source() {
-    return files.format() + ": {path: " + option(files.path()) + "}";
+  private List<String> addedColumns() {
+    return Stream.concat(
+            KafkaCoordinates.in(columns).stream().flatMap(kept -> kept.columns().stream()),
+            fromFolders.stream().filter(ARCHIVERS_FOLDER.asMatchPredicate()))
+        .toList();
   }
 
-  private Optional<String> timeColumn() {
-    return ownColumns().fields().stream()
-        .filter(column -> column.type().isTimestamp())
-        .map(Field::name)
-        .findFirst();
+  private String watermark() {
+    if (time == null) {
+      return "# To use windows, or to drop rows that come twice, name the event time:\n# - watermark: {column: TIME_COLUMN, delay: 10 minutes}";
+    }
+    String mark =
+        "# The event time, and how far out of order its rows may come.\n- watermark: {column: "
+            + option(time.name())
+            + ", delay: 10 minutes}";
+    return time.conversion() == null
+        ? mark
+        : "# This number looks like a time since 1970.\n- withColumn: {"
+            + time.name()
+            + ": "
+            + quoted(time.conversion())
+            + "}\n"
+            + mark;
+  }
+
+  private String source() {
+    return files.format() + ": {path: " + option(files.path()) + "}";
   }
 
   /** Text as a source's option, in which {@code $} would start a reference. */

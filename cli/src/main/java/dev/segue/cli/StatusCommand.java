@@ -15,7 +15,7 @@ final class StatusCommand {
   private StatusCommand() {}
 
   static String report(Arguments arguments, Terminal terminal) {
-    QueryStatus status = Settings.engine().status(arguments.absolute(arguments.operand()));
+    QueryStatus status = Settings.checkpoint(arguments).status();
     if (!arguments.has(Flag.JSON)) {
       return StatusReport.of(status, Instant.now(), terminal.style(Terminal.Stream.OUT));
     }

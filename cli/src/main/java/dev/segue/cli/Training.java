@@ -97,6 +97,7 @@ public final class Training {
     Main main = new Main(Terminal.install(), StopSignals.OF_PROCESS);
     for (List<String> words :
         List.of(
+            List.of("preview", first),
             List.of("run", first, "--progress", folder + "/progress.json"),
             List.of("check", second),
             List.of("run", second),

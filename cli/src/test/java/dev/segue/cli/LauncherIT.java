@@ -42,7 +42,7 @@ class LauncherIT {
         """);
 
     assertThat(output.out()).contains("Köln");
-    assertThat(output.err().lines()).singleElement().asString().startsWith("Done: 1 row read");
+    assertThat(output.err().lines()).singleElement().asString().contains("Z Done: 1 row read");
   }
 
   @Test

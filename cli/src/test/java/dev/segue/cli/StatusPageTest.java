@@ -43,7 +43,8 @@ class StatusPageTest {
         """);
     run = Invocation.segue("run", job, "--ui", 0, "--trigger", "10ms");
     await().untilAsserted(() -> assertThat(run.err()).contains("Status page: http://127.0.0.1:"));
-    page = URI.create(run.err().lines().findFirst().orElseThrow().replace("Status page: ", ""));
+    page =
+        URI.create(run.err().lines().findFirst().orElseThrow().replaceFirst(".*Status page: ", ""));
     await()
         .untilAsserted(
             () ->
@@ -123,6 +124,8 @@ class StatusPageTest {
             "badge running",
             "child drained",
             "seam crossed",
+            "junction crossed",
+            "2 in · 2 out",
             "class=\"curve\"",
             "2025-01-01 10:59:00",
             "&lt;b&gt;history&lt;/b&gt;",

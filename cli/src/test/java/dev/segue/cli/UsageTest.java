@@ -76,6 +76,6 @@ class UsageTest {
             Path.of(""));
 
     assertThat(arguments.value(Flag.THREADS)).isEqualTo("2");
-    assertThat(arguments.passedOn()).containsExactly("--threads", "9");
+    assertThat(arguments.laterOperands()).containsExactly("--threads", "9");
   }
 }

@@ -9,7 +9,6 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -70,13 +69,13 @@ public final class LocalStorage implements Storage {
     Path folder = makeFolderOf(file);
     FileChannel channel =
         FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-    return new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16) {
+    return new BufferedOutputStream(new FileOutput(file, channel), 1 << 16) {
       @Override
       public void close() throws IOException {
         if (channel.isOpen()) {
           try (channel) {
             flush();
-            channel.force(true);
+            force(file, channel);
           }
           sync(folder);
         }
@@ -92,8 +91,8 @@ public final class LocalStorage implements Storage {
     try {
       try (FileChannel channel =
           FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-        Channels.newOutputStream(channel).write(content);
-        channel.force(true);
+        new FileOutput(file, channel).write(content);
+        force(file, channel);
       }
       Files.createLink(file, temporary);
     } catch (FileAlreadyExistsException e) {
@@ -112,7 +111,7 @@ public final class LocalStorage implements Storage {
     // Write in place, since ext4 flushes a file that is renamed over another or truncated to zero.
     try (FileChannel channel =
         FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-      Channels.newOutputStream(channel).write(content);
+      new FileOutput(file, channel).write(content);
       channel.truncate(content.length);
     }
   }
@@ -201,7 +200,15 @@ public final class LocalStorage implements Storage {
 
   private static void sync(Path folder) throws IOException {
     try (FileChannel channel = FileChannel.open(folder)) {
+      force(folder, channel);
+    }
+  }
+
+  private static void force(Path file, FileChannel channel) throws IOException {
+    try {
       channel.force(true);
+    } catch (IOException e) {
+      throw FileOutput.naming(file, e);
     }
   }
 

@@ -140,8 +140,8 @@ public final class CheckpointLog implements Closeable {
   private void lock() throws IOException {
     if (lock == null) {
       lock =
-          storage
-              .tryLock(files.lock())
+          files
+              .tryLock()
               .orElseThrow(
                   () ->
                       new SegueException("the checkpoint " + folder + " is in use by another run.")

@@ -3,6 +3,8 @@ package dev.segue.checkpoint.log;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.segue.checkpoint.record.Claims;
+import dev.segue.checkpoint.record.Overview;
 import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeWriter;
@@ -41,6 +43,8 @@ final class FormatOne {
             .with("watermark", watermark(child(record, "watermark")))
             .with("state", state(items(record, "state")))
             .with("departedState", NOTHING)
+            .with("overview", NodeWriter.write(Overview.NONE))
+            .with("claims", NodeWriter.write(Claims.NONE))
             .with("dropped", dropped(child(record, "dropped")))
             .with(
                 "outputs",

@@ -7,18 +7,23 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.locks.LockSupport;
 
 /** Where the log's files are, and how to find the newest while another process writes. */
 final class LogFolder {
   private static final String LOCK = "lock";
+  private static final int LOCK_TRIES = 4;
+  private static final Duration LOCK_PAUSE = Duration.ofMillis(15);
   private static final String HEAD = "head";
   private static final String LOG = "log";
   private static final String EPOCHS = "epochs";
@@ -41,8 +46,28 @@ final class LogFolder {
     this.folder = folder;
   }
 
-  String lock() {
-    return StoragePaths.child(folder, LOCK);
+  /**
+   * Takes the lock, unless a run holds it. One who only asks {@link #isLocked} holds it for a
+   * moment, so this tries a few times.
+   */
+  Optional<Closeable> tryLock() throws IOException {
+    for (int tries = 1; ; tries++) {
+      Optional<Closeable> lock = storage.tryLock(StoragePaths.child(folder, LOCK));
+      if (lock.isPresent() || tries == LOCK_TRIES) {
+        return lock;
+      }
+      LockSupport.parkNanos(LOCK_PAUSE.toNanos());
+    }
+  }
+
+  /** Whether a run holds the lock. It makes no file. */
+  boolean isLocked() throws IOException {
+    if (storage.stat(StoragePaths.child(folder, LOCK)).isEmpty()) {
+      return false;
+    }
+    try (Closeable free = tryLock().orElse(null)) {
+      return free == null;
+    }
   }
 
   String entry(long position) {

@@ -43,7 +43,9 @@ public record CommitRecord(
     List<String> gaps,
     List<OutputRecord> outputs,
     List<Pending> pending,
-    @Nullable Prepared prepared) {
+    @Nullable Prepared prepared,
+    Overview overview,
+    Claims claims) {
 
   /**
    * What one output is owed.
@@ -83,7 +85,9 @@ public record CommitRecord(
         List.of(),
         List.of(),
         List.of(),
-        null);
+        null,
+        Overview.NONE,
+        Claims.NONE);
   }
 
   /** This record with other output under way. */
@@ -106,7 +110,9 @@ public record CommitRecord(
         gaps,
         outputs,
         owed,
-        deciding);
+        deciding,
+        overview,
+        claims);
   }
 
   /** This record after a batch. */
@@ -129,7 +135,9 @@ public record CommitRecord(
         gaps,
         outputs,
         List.of(),
-        null);
+        null,
+        overview,
+        claims);
   }
 
   /** This record with how far its parts have come, and no output under way. */
@@ -140,7 +148,8 @@ public record CommitRecord(
       WatermarkRecord time,
       List<StateRecord> steps,
       Map<String, StoredValue> variables,
-      List<String> passedOver) {
+      List<String> passedOver,
+      Overview shown) {
     return new CommitRecord(
         id,
         name,
@@ -159,7 +168,9 @@ public record CommitRecord(
         List.copyOf(passedOver),
         outputs,
         List.of(),
-        null);
+        null,
+        shown,
+        claims);
   }
 
   /**
@@ -182,7 +193,8 @@ public record CommitRecord(
       Map<String, SourceRecord> positions,
       List<StateRecord> steps,
       List<StateRecord> absentSteps,
-      List<OutputRecord> written) {
+      List<OutputRecord> written,
+      Claims claimed) {
     return new CommitRecord(
         id,
         jobName,
@@ -201,7 +213,44 @@ public record CommitRecord(
         gaps,
         written,
         pending,
-        prepared);
+        prepared,
+        overview,
+        claimed);
+  }
+
+  /**
+   * The first record of a copy with a new identity. What is under way to this query's sinks stays
+   * theirs.
+   */
+  public CommitRecord fork(Map<String, SourceRecord> positions) {
+    List<OutputRecord> unwritten =
+        outputs.stream()
+            .map(
+                output ->
+                    new OutputRecord(
+                        output.id(), output.name(), output.fingerprint(), Destinations.NONE))
+            .toList();
+    return new CommitRecord(
+        Identifiers.random(),
+        name,
+        batchId,
+        committedAt,
+        finished,
+        keyGroups,
+        sequences,
+        departed,
+        positions,
+        watermark,
+        state,
+        departedState,
+        carried,
+        dropped,
+        gaps,
+        unwritten,
+        List.of(),
+        null,
+        overview,
+        claims.ofFork());
   }
 
   /** Where the query stands. */
@@ -228,6 +277,10 @@ public record CommitRecord(
         new Node.Entries(variables, Location.NOWHERE),
         sequences.stream().map(SequenceRecord::status).toList(),
         seams,
-        gaps);
+        gaps,
+        overview.steps(),
+        overview.sources(),
+        null,
+        null);
   }
 }

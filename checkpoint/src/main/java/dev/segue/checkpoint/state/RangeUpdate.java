@@ -62,14 +62,16 @@ final class RangeUpdate implements StateUpdate {
     StateFile file = changelog.finish();
     long rows = 0;
     long memoryBytes = 0;
+    long nextExpiry = KeyValueStore.NEVER;
     int group = request.firstGroup();
     for (GroupStore store : taken) {
       rows += store.size();
       memoryBytes += store.memoryBytes();
+      nextExpiry = Math.min(nextExpiry, store.nextExpiry());
       cache.keep(group++, request.nextId(), store);
     }
     taken.clear();
-    return new Result(file, rows, updated, removed, memoryBytes);
+    return new Result(file, rows, updated, removed, memoryBytes, nextExpiry);
   }
 
   @Override

@@ -22,9 +22,15 @@ public interface StateUpdate extends Closeable {
    *
    * @param changelog null if nothing needed logging
    * @param rows how many entries the groups now hold
+   * @param nextExpiry the least of their expiries, or {@code NEVER}
    */
   record Result(
-      @Nullable StateFile changelog, long rows, long updated, long removed, long memoryBytes)
+      @Nullable StateFile changelog,
+      long rows,
+      long updated,
+      long removed,
+      long memoryBytes,
+      long nextExpiry)
       implements Serializable {}
 
   /**

@@ -24,6 +24,11 @@ final class DiskRun {
   private final BitSet dead = new BitSet();
   private int size;
 
+  /** The least expiry as it was at some size. Entries only die, so it holds while the size does. */
+  private long nextExpiry = KeyValueStore.NEVER;
+
+  private int sizeAtNextExpiry;
+
   /** These keep the blocks that they last read, until the run rests. A scanner may look keys up. */
   private @Nullable Cursor finder;
 
@@ -114,6 +119,15 @@ final class DiskRun {
 
   long latestExpiry() {
     return latestExpiry;
+  }
+
+  long nextExpiry() {
+    if (due != null && size != sizeAtNextExpiry) {
+      Cursor cursor = new Cursor();
+      nextExpiry = due.least(block -> evictBlock(cursor, block, Long.MIN_VALUE, null));
+      sizeAtNextExpiry = size;
+    }
+    return nextExpiry;
   }
 
   long diskBytes() {

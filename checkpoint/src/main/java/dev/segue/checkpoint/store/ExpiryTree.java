@@ -41,6 +41,28 @@ final class ExpiryTree {
     sweep(1, through, evictBlock);
   }
 
+  /**
+   * The least expiry of all, given that of a block's living entries. A bound that deletes have
+   * outdated is mended as it is met.
+   */
+  long least(IntToLongFunction leastInBlock) {
+    while (least[1] != KeyValueStore.NEVER) {
+      int node = 1;
+      while (node < leaves) {
+        node = least[2 * node] == least[node] ? 2 * node : 2 * node + 1;
+      }
+      long living = leastInBlock.applyAsLong(node - leaves);
+      if (living == least[node]) {
+        break;
+      }
+      least[node] = living;
+      for (node >>= 1; node > 0; node >>= 1) {
+        least[node] = Math.min(least[2 * node], least[2 * node + 1]);
+      }
+    }
+    return least[1];
+  }
+
   private long sweep(int node, long through, IntToLongFunction evictBlock) {
     if (least[node] <= through) {
       least[node] =

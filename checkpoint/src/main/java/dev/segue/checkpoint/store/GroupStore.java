@@ -65,6 +65,9 @@ public interface GroupStore {
   /** As {@link KeyValueStore#latestExpiry}. */
   long latestExpiry();
 
+  /** The least expiry of its entries, or {@code NEVER}. It is asked only once it is settled. */
+  long nextExpiry();
+
   /** The heap that it holds. */
   long memoryBytes();
 

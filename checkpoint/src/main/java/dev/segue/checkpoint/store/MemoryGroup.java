@@ -252,6 +252,11 @@ public final class MemoryGroup implements GroupStore {
   }
 
   @Override
+  public long nextExpiry() {
+    return due.least(this::leastExpiryIn);
+  }
+
+  @Override
   public long memoryBytes() {
     return data.length
         + (long) Integer.BYTES * slots.length
@@ -313,6 +318,14 @@ public final class MemoryGroup implements GroupStore {
     alive[entry >> BLOCK_BITS] &= ~(1L << entry);
     size--;
     livingBytes -= starts[entry + 1] - starts[entry];
+  }
+
+  private long leastExpiryIn(int block) {
+    long least = KeyValueStore.NEVER;
+    for (long bits = alive[block]; bits != 0; bits &= bits - 1) {
+      least = Math.min(least, expiries[(block << BLOCK_BITS) + Long.numberOfTrailingZeros(bits)]);
+    }
+    return least;
   }
 
   private long evictBlock(int block, long through, KeyValueStore.@Nullable Visitor evicted) {

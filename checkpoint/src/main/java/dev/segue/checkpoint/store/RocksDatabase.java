@@ -1,6 +1,7 @@
 package dev.segue.checkpoint.store;
 
 import dev.segue.spi.error.SegueException;
+import dev.segue.storage.ProcessFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -30,7 +31,7 @@ public final class RocksDatabase implements GroupStores {
   private static final int FILTER_BITS_A_KEY = 10;
 
   private final Deque<RocksObject> natives = new ArrayDeque<>();
-  private @Nullable LocalStateFolder folder;
+  private @Nullable ProcessFolder folder;
   private @Nullable Handles handles;
   private long groupsCreated;
 
@@ -70,8 +71,7 @@ public final class RocksDatabase implements GroupStores {
 
   private Handles open() throws IOException {
     if (folder == null) {
-      folder =
-          LocalStateFolder.create(Path.of(System.getProperty("java.io.tmpdir")), "segue-rocksdb-");
+      folder = ProcessFolder.create("rocksdb");
     }
     Path path = folder.path();
     try {

@@ -48,6 +48,9 @@ final class RocksGroup implements GroupStore {
    */
   private long leastExpiry = KeyValueStore.NEVER;
 
+  /** Whether an entry is known to expire just then. */
+  private boolean isLeastExpiryExact = true;
+
   /** Work that RocksDB may refuse. */
   @FunctionalInterface
   private interface Step<T> {
@@ -131,6 +134,7 @@ final class RocksGroup implements GroupStore {
         });
     flush();
     leastExpiry = stored == 0 ? KeyValueStore.NEVER : through + 1;
+    isLeastExpiryExact = stored == 0;
   }
 
   @Override
@@ -208,6 +212,27 @@ final class RocksGroup implements GroupStore {
   }
 
   @Override
+  public long nextExpiry() {
+    if (!isLeastExpiryExact) {
+      try (Slice bound = new Slice(rangeStart(expiriesRange + 1));
+          ReadOptions options = new ReadOptions();
+          RocksIterator cursor =
+              handles.database().newIterator(options.setIterateUpperBound(bound))) {
+        cursor.seek(timedKey(leastExpiry, NOTHING, 0, 0));
+        leastExpiry =
+            cursor.isValid()
+                ? ByteBuffer.wrap(cursor.key()).getLong(PREFIX_BYTES) ^ Long.MIN_VALUE
+                : KeyValueStore.NEVER;
+        cursor.status();
+      } catch (RocksDBException e) {
+        throw handles.failure(e);
+      }
+      isLeastExpiryExact = true;
+    }
+    return leastExpiry;
+  }
+
+  @Override
   public long memoryBytes() {
     return changes.memoryBytes();
   }
@@ -279,6 +304,7 @@ final class RocksGroup implements GroupStore {
       throw handles.failure(e);
     }
     stored--;
+    isLeastExpiryExact &= expiry == KeyValueStore.NEVER || expiry > leastExpiry;
     return expiry;
   }
 

@@ -190,6 +190,15 @@ public final class SpillingGroup implements GroupStore {
   }
 
   @Override
+  public long nextExpiry() {
+    long least = recent.nextExpiry();
+    for (DiskRun run : runs) {
+      least = Math.min(least, run.nextExpiry());
+    }
+    return least;
+  }
+
+  @Override
   public long memoryBytes() {
     return counted.heapBytes();
   }

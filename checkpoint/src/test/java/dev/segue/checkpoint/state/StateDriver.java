@@ -31,6 +31,7 @@ final class StateDriver implements Closeable {
   private StateVersion version = StateVersion.EMPTY;
   private long epoch = 1;
   private long attempts;
+  private long nextExpiry;
 
   /** What a batch does to one key group. */
   @FunctionalInterface
@@ -57,7 +58,13 @@ final class StateDriver implements Closeable {
         List.of(
             task(id, 0, boundary, watermark, work),
             task(id, boundary, KeyHash.DEFAULT_GROUPS, watermark, work));
+    nextExpiry = results.stream().mapToLong(StateUpdate.Result::nextExpiry).min().orElseThrow();
     return files.next(folder, version, id, watermark, results);
+  }
+
+  /** The least expiry after the last attempt. */
+  long nextExpiry() {
+    return nextExpiry;
   }
 
   void commit(StateVersion next) {

@@ -52,6 +52,12 @@ class StateStoresTest {
                   }
                 });
         assertThat(next.rows()).isEqualTo(expected.size());
+        assertThat(driver.nextExpiry())
+            .isEqualTo(
+                expected.values().stream()
+                    .mapToLong(Entry::expiry)
+                    .min()
+                    .orElse(KeyValueStore.NEVER));
         if (random.nextInt(10) > 0) {
           driver.commit(next);
           committed = expected;

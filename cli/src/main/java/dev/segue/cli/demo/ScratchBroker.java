@@ -1,8 +1,9 @@
 package dev.segue.cli.demo;
 
 import dev.segue.broker.LocalBroker;
-import dev.segue.broker.TemporaryFolder;
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.storage.NativeLibraries;
+import dev.segue.storage.ProcessFolder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -12,10 +13,11 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 
 /** A broker whose data lives in a temporary folder, and goes with it. */
-record ScratchBroker(TemporaryFolder folder, LocalBroker broker) implements Closeable {
+record ScratchBroker(ProcessFolder folder, LocalBroker broker) implements Closeable {
   /** Starts one on a port, or with 0 on any free one. */
   static ScratchBroker start(int port) throws IOException {
-    TemporaryFolder folder = TemporaryFolder.create("segue-");
+    NativeLibraries.confine();
+    ProcessFolder folder = ProcessFolder.create("broker");
     try {
       return new ScratchBroker(
           folder, LocalBroker.start(folder.path().resolve("broker"), port, Map.of()));

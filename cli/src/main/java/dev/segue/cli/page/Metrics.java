@@ -90,6 +90,11 @@ final class Metrics implements AutoCloseable {
     counter(
         "rows.failed", "Rows on which a step failed in this run", tags, watch, Totals::failedRows);
     gauge("running", "1 while the query runs", tags, () -> watch.hasEnded() ? 0 : 1);
+    gauge(
+        "retrying",
+        "1 while a broker or store is being retried",
+        tags,
+        () -> query.outage().isPresent() ? 1 : 0);
     gauge("batch.id", "The last committed batch", tags, () -> query.status().batchId());
     gauge("state.rows", "Rows held in state", tags, () -> query.status().stateRows());
     gauge(

@@ -27,8 +27,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Serves the status page, {@code /status.json}, {@code /metrics} and {@code /health}. Nothing that
- * it serves changes a query.
+ * Serves the status page, {@code /status.json}, {@code /metrics}, {@code /health} and {@code
+ * /alive}. Nothing that it serves changes a query.
  */
 public final class StatusServer implements AutoCloseable {
   private static final Pattern ADDRESS = Pattern.compile("(?:(.+):)?(\\d{1,5})");
@@ -136,6 +136,7 @@ public final class StatusServer implements AutoCloseable {
     return switch (String.valueOf(exchange.getRequestURI().getPath())) {
       case "/" -> resource("index.html", "text/html");
       case "/page.css" -> resource("page.css", "text/css");
+      case "/graph.js" -> resource("graph.js", "text/javascript");
       case "/page.js" -> resource("page.js", "text/javascript");
       case "/status.json" ->
           new Response(
@@ -145,6 +146,7 @@ public final class StatusServer implements AutoCloseable {
                   NodeWriter.write(watchesByName.values().stream().map(Snapshot::of).toList())));
       case "/metrics" -> new Response(200, "text/plain; version=0.0.4", metrics.scrape());
       case "/health" -> health();
+      case "/alive" -> Response.text(200, "alive");
       default -> Response.text(404, "There is no such page.");
     };
   }
@@ -163,6 +165,9 @@ public final class StatusServer implements AutoCloseable {
     if (watchesByName.values().stream()
         .anyMatch(watch -> watch.query().flatMap(RunningQuery::failure).isPresent())) {
       return Response.text(503, "failed");
+    } else if (watchesByName.values().stream()
+        .anyMatch(watch -> watch.query().flatMap(RunningQuery::outage).isPresent())) {
+      return Response.text(503, "retrying");
     }
     return watchesByName.isEmpty() ? Response.text(503, "starting") : Response.text(200, "ok");
   }

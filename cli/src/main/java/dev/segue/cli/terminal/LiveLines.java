@@ -2,6 +2,7 @@ package dev.segue.cli.terminal;
 
 import dev.segue.cli.watch.ChildProgress;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -24,13 +25,13 @@ final class LiveLines {
     String child =
         style.active(String.valueOf(SPINNER.charAt(frame % SPINNER.length())))
             + " "
-            + style.strong(oneLine(outlook.child()))
+            + style.strong(Style.oneLine(outlook.child()))
             + place
             + "  ";
     Double fraction = outlook.fraction();
     String state =
         fraction == null
-            ? oneLine(activity)
+            ? Style.oneLine(activity)
             : bar(fraction, style)
                 + " "
                 + (int) (fraction * 100)
@@ -40,13 +41,20 @@ final class LiveLines {
     StringJoiner figures = new StringJoiner(style.faint(" · "), "  ", "");
     figures.add(Figures.rounded(outlook.rowsPerSecond()) + " rows/s");
     figures.add(Figures.rounded((double) outlook.childRows()) + " read");
+    standing(outlook).forEach(figures::add);
+    return List.of(child + state, figures.toString());
+  }
+
+  /** The lag and the watermark, where they are known. */
+  static List<String> standing(ChildProgress outlook) {
+    List<String> figures = new ArrayList<>();
     if (outlook.lagUnit() != null) {
       figures.add("lag " + Figures.rounded((double) outlook.lag()) + " " + outlook.lagUnit());
     }
     if (outlook.watermark() != null) {
       figures.add("watermark " + Figures.time(outlook.watermark()));
     }
-    return List.of(child + state, figures.toString());
+    return figures;
   }
 
   private static String bar(double fraction, Style style) {
@@ -56,9 +64,5 @@ final class LiveLines {
 
   private static String timeLeft(@Nullable Duration left) {
     return left == null ? "" : "  " + Figures.span(left) + " left";
-  }
-
-  private static String oneLine(String text) {
-    return Style.harmless(text).replace('\n', ' ');
   }
 }

@@ -3,6 +3,7 @@ package dev.segue.cli.terminal;
 import dev.segue.job.run.QueryStatus;
 import dev.segue.job.run.Seam;
 import dev.segue.job.run.SequenceStatus;
+import dev.segue.job.run.SourceStatus;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -18,6 +19,15 @@ public final class StatusReport {
   public static String of(QueryStatus status, Instant now, Style style) {
     StatusReport report = new StatusReport(style);
     report.overview(status, now);
+    if (status.lastError() != null) {
+      report.heading("Last error, at " + Figures.time(status.lastError().time()));
+      Style.harmless(status.lastError().message()).lines().forEach(report::line);
+    }
+    if (!status.steps().isEmpty()) {
+      report.heading("Steps");
+      StepTable.of(status.steps()).forEach(report::line);
+    }
+    status.sources().forEach(report::source);
     status.sequences().forEach(report::sequence);
     status.seams().forEach(report::seam);
     if (!status.variables().entries().isEmpty()) {
@@ -43,6 +53,7 @@ public final class StatusReport {
                 + " ("
                 + Figures.span(Duration.between(committed, now))
                 + " ago)";
+    row("run", status.alive() == null ? "unknown" : status.alive() ? "alive" : "not running");
     row("last batch", status.batchId() < 0 ? "none yet" : status.batchId() + when);
     row("watermark", status.watermark() == null ? "none" : Figures.time(status.watermark()));
     row("state", Figures.count(status.stateRows(), "row"));
@@ -57,6 +68,24 @@ public final class StatusReport {
     }
     if (status.malformedRows() > 0) {
       row("rejected", Figures.count(status.malformedRows(), "malformed record"));
+    }
+  }
+
+  private void source(SourceStatus source) {
+    heading("Source " + Style.oneLine(source.description()));
+    if (source.offset() != null) {
+      row("offset", Figures.value(source.offset()));
+    }
+    row("lag", Figures.count(source.lag()) + " " + source.lagUnit());
+    if (!source.partitions().isEmpty()) {
+      Columns table = new Columns("partition", ">offset", ">lag");
+      source
+          .partitions()
+          .forEach(
+              each ->
+                  table.add(
+                      each.partition(), Long.toString(each.offset()), Figures.count(each.lag())));
+      table.lines().forEach(this::line);
     }
   }
 

@@ -45,6 +45,11 @@ public enum Style {
     return shown.toString();
   }
 
+  /** The same on one line. */
+  static String oneLine(String text) {
+    return harmless(text).replace('\n', ' ');
+  }
+
   private String paint(String code, String text) {
     return this == PLAIN ? text : "\033[" + code + "m" + text + "\033[0m";
   }

@@ -7,9 +7,12 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -19,6 +22,7 @@ import java.util.Set;
 public final class Terminal {
   private final PrintStream out;
   private final PrintStream err;
+  private final RunLog log;
   private final OutputStream screen;
   private final Set<Stream> terminals;
   private final Style style;
@@ -33,15 +37,19 @@ public final class Terminal {
 
   /** Writes to two streams, of which some are terminals, on which it uses a style. */
   public Terminal(OutputStream out, OutputStream err, Set<Stream> terminals, Style style) {
+    this(out, err, terminals, style, InstantSource.system());
+  }
+
+  Terminal(
+      OutputStream out, OutputStream err, Set<Stream> terminals, Style style, InstantSource clock) {
     this.screen = err;
     this.terminals = terminals;
     this.style = style;
     this.out =
         new PrintStream(
             terminals.contains(Stream.OUT) ? new AboveLiveLines(out) : out, true, UTF_8);
-    this.err =
-        new PrintStream(
-            terminals.contains(Stream.ERR) ? new AboveLiveLines(err) : err, true, UTF_8);
+    log = new RunLog(terminals.contains(Stream.ERR) ? new AboveLiveLines(err) : err, clock);
+    this.err = new PrintStream(log, true, UTF_8);
   }
 
   /**
@@ -77,19 +85,55 @@ public final class Terminal {
   }
 
   public Style style(Stream stream) {
-    return terminals.contains(stream) ? style : Style.PLAIN;
+    return (stream == Stream.ERR ? isLive() : terminals.contains(stream)) ? style : Style.PLAIN;
+  }
+
+  /** Makes standard error a log from now on, unless it is text for a terminal. */
+  public void startLog(RunLog.Format format) {
+    if (format == RunLog.Format.JSON || !isLive()) {
+      log.start(format);
+    }
   }
 
   public void warn(String message) {
-    err.println(style(Stream.ERR).doubtful("warning:") + " " + Style.harmless(message));
+    complain("warning", style(Stream.ERR).doubtful("warning:"), message);
   }
 
   public void error(String message) {
-    err.println(style(Stream.ERR).bad("error:") + " " + Style.harmless(message));
+    complain("error", style(Stream.ERR).bad("error:"), message);
+  }
+
+  /** Tells of an event, in text that is harmless already. Only a log in JSON has the fields. */
+  public void report(String event, String text, Map<String, ?> fields) {
+    if (log.isJson()) {
+      logObject("info", event, text, fields);
+    } else {
+      err.println(text);
+    }
   }
 
   boolean isLive() {
-    return terminals.contains(Stream.ERR);
+    return terminals.contains(Stream.ERR) && !log.isJson();
+  }
+
+  Duration sinceLastLine() {
+    return log.sinceLastLine();
+  }
+
+  private void complain(String level, String label, String message) {
+    if (log.isJson()) {
+      logObject(level, level, Style.harmless(message), Map.of());
+    } else {
+      err.println(label + " " + Style.harmless(message));
+    }
+  }
+
+  private void logObject(String level, String event, String message, Map<String, ?> fields) {
+    try {
+      log.writeLine(log.object(level, event, message, fields));
+    } catch (IOException e) {
+      // Nobody reads the log any more, which is no reason to stop a query.
+    }
   }
 
   /**

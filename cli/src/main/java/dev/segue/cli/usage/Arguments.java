@@ -2,6 +2,8 @@ package dev.segue.cli.usage;
 
 import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
 import dev.segue.storage.StoragePaths;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -57,13 +59,13 @@ public final class Arguments {
     return StoragePaths.resolve(folder.toString(), word);
   }
 
-  /** The command's one operand. */
+  /** The command's first operand. */
   public String operand() {
     return operands.get(0);
   }
 
-  /** What follows an application's jar. */
-  public List<String> passedOn() {
+  /** The operands after that, such as what follows an application's jar. */
+  public List<String> laterOperands() {
     return operands.subList(1, operands.size());
   }
 
@@ -93,6 +95,16 @@ public final class Arguments {
         most == Long.MAX_VALUE ? "of " + least + " or more" : "from " + least + " to " + most;
     throw new SegueException(
         "`" + flag.spelling() + "` takes a whole number " + range + ", but got `" + text + "`.");
+  }
+
+  /** The constant that a flag names. */
+  public <E extends Enum<E>> E choice(Flag flag, E orElse) {
+    String text = value(flag);
+    try {
+      return text == null ? orElse : NodeReader.read(Node.scalar(text), orElse.getDeclaringClass());
+    } catch (SegueException e) {
+      throw e.within(flag.spelling());
+    }
   }
 
   /** The values of a flag that takes {@code NAME=VALUE}. Of two with one name, the later wins. */
@@ -136,20 +148,20 @@ public final class Arguments {
         throw command.misuse("`" + flag.spelling() + "` needs a value: `" + flag.synopsis() + "`.");
       }
     }
-    int wanted = command.operand().isEmpty() ? 0 : 1;
-    if (operands.size() < wanted || (wanted > 0 && operand().isEmpty())) {
+    List<String> names = has(Flag.CLASS) ? List.of("APP.jar") : command.operands();
+    for (int place = 0; place < names.size(); place++) {
+      if (place < operands.size()
+          ? operands.get(place).isEmpty()
+          : !names.get(place).startsWith("[")) {
+        throw command.misuse("`" + command.spelling() + "` needs its " + names.get(place) + ".");
+      }
+    }
+    if (operands.size() > names.size() && !has(Flag.CLASS)) {
       throw command.misuse(
           "`"
-              + command.spelling()
-              + "` needs its "
-              + (has(Flag.CLASS) ? "APP.jar" : command.operand())
-              + ".");
-    } else if (operands.size() > wanted && !has(Flag.CLASS)) {
-      throw command.misuse(
-          "`"
-              + operands.get(wanted)
+              + operands.get(names.size())
               + "` is one word too many."
-              + (command.operand().equals("PATH") ? " Put a glob in quotes." : ""));
+              + (names.contains("PATH") ? " Put a glob in quotes." : ""));
     }
   }
 }

@@ -21,7 +21,19 @@ public enum Command {
       "JOB",
       "Validate a job and print its plan. Writes nothing.",
       EnumSet.of(Flag.PARAM, Flag.CHECKPOINT, Flag.TRIGGER, Flag.JARS)),
+  PREVIEW(
+      "JOB",
+      "Run a job on the start of its sources, and show its rows. Writes nothing.",
+      EnumSet.of(Flag.PARAM, Flag.JARS, Flag.ROWS, Flag.JSON)),
   STATUS("CHECKPOINT", "Show where a query stands, running or not.", EnumSet.of(Flag.JSON)),
+  STATE(
+      "CHECKPOINT [NAME]",
+      "List the stateful steps, or show one's state as rows.",
+      EnumSet.of(Flag.JARS, Flag.ROWS, Flag.WHERE, Flag.JSON)),
+  FORK(
+      "CHECKPOINT NEW",
+      "Copy a checkpoint under a new identity, running or not.",
+      EnumSet.of(Flag.JARS)),
   SCHEMA("PATH", "Print the schema of a file, folder or table as DDL.", Set.of()),
   INIT(
       "PATH",
@@ -84,8 +96,9 @@ public enum Command {
     return flags;
   }
 
-  String operand() {
-    return operand;
+  /** Its operands' names. One in brackets may be left out. */
+  List<String> operands() {
+    return operand.isEmpty() ? List.of() : List.of(operand.split(" "));
   }
 
   /**

@@ -25,7 +25,8 @@ public final class Help {
         %s
         Start with `segue demo`, or with `segue init PATH` for files of your own.
         Exit status: 0 when done or stopped cleanly, 1 for a failure while running,
-        2 when refused before any batch. SEGUE_JAVA_OPTS adds JVM options.
+        2 when refused before any batch, 75 when a broker or store did not answer.
+        SEGUE_JAVA_OPTS adds JVM options.
         """
         .formatted(table(rows));
   }

@@ -6,14 +6,15 @@ import dev.segue.job.run.QueryStatus;
 import dev.segue.job.run.RunningQuery;
 import dev.segue.job.run.Seam;
 import dev.segue.job.run.SequenceStatus;
+import dev.segue.job.run.StepStatus;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Backlog;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,8 @@ public final class QueryWatch implements QueryObserver {
   private final InstantSource clock;
   private final long startMillis;
   private final List<PlotPoint> samples = new ArrayList<>();
-  private final Deque<String> warnings = new ArrayDeque<>();
+  private final Map<String, RepeatedWarning> warnings = new LinkedHashMap<>();
+  private List<StepStatus> steps = List.of();
   private Totals totals = Totals.NONE;
   private int seams;
   private @Nullable String watermarkHeldBy;
@@ -46,6 +48,7 @@ public final class QueryWatch implements QueryObserver {
   @Override
   public synchronized void progressed(Progress batch) {
     totals = totals.plus(batch);
+    steps = StepStatus.sum(steps, batch.steps());
     watermarkHeldBy = batch.watermarkHeldBy();
     samples.add(PlotPoint.of(batch, clock.millis(), seams));
     if (samples.size() > MOST_SAMPLES) {
@@ -60,9 +63,13 @@ public final class QueryWatch implements QueryObserver {
 
   @Override
   public synchronized void warned(String message) {
-    warnings.add(message);
+    String kind = message.replaceAll("\\d+", "0");
+    RepeatedWarning earlier = warnings.remove(kind);
+    warnings.put(
+        kind,
+        new RepeatedWarning(message, earlier == null ? 1 : earlier.count() + 1, clock.instant()));
     if (warnings.size() > MOST_WARNINGS) {
-      warnings.remove();
+      warnings.remove(warnings.keySet().iterator().next());
     }
   }
 
@@ -89,8 +96,14 @@ public final class QueryWatch implements QueryObserver {
     return List.copyOf(samples);
   }
 
-  public synchronized List<String> warnings() {
-    return List.copyOf(warnings);
+  /** The latest kinds of warning, oldest first. */
+  public synchronized List<RepeatedWarning> warnings() {
+    return List.copyOf(warnings.values());
+  }
+
+  /** Each step's rows in this run. */
+  public synchronized List<StepStatus> steps() {
+    return steps;
   }
 
   /** The outlook for the first sequence that still has a child to drain, or else for the first. */

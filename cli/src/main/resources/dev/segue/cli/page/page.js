@@ -132,6 +132,20 @@ function seamReport(seam) {
   ]));
 }
 
+function sourceReport(source) {
+  const place = source.offset === undefined ? [] : [['offset', plain(source.offset)]];
+  return element('div', '', element('h2', '', `Source: ${source.description.replaceAll('`', '')}`), pairs([
+    ...place,
+    ['lag', `${whole(source.lag)} ${source.lagUnit}`],
+    ...source.partitions.map(each => [each.partition, `offset ${whole(each.offset)}, lag ${whole(each.lag)}`]),
+  ]));
+}
+
+function warningItem({message, count, lastAt}) {
+  const times = count > 1 ? `${whole(count)} times, last at ` : '';
+  return element('li', '', ...(lastAt ? [element('span', 'when', times + clock(lastAt))] : []), message);
+}
+
 function showState(state) {
   byId('state').className = `badge ${state}`;
   show('state', state);
@@ -139,20 +153,27 @@ function showState(state) {
 
 function render(query) {
   const {status} = query;
-  const warnings = [...status.gaps, ...query.warnings];
+  const warnings = [...status.gaps.map(message => ({message})), ...query.warnings];
+  const sequences = status.sequences.filter(sequence => sequence.children.length > 1
+      || (query.outlook.fraction !== undefined && sequence.children[0].name === query.outlook.child));
   document.title = `${status.name} · Segue`;
   byId('main').hidden = false;
   byId('failure').hidden = !query.failure;
+  byId('outage').hidden = !query.outage;
+  byId('timelines').hidden = sequences.length === 0;
   byId('warnings-card').hidden = warnings.length === 0;
   showState(query.state);
   show('name', status.name);
   show('activity', query.activity);
   show('failure', query.failure ?? '');
-  show('timelines', ...status.sequences.map(sequence => timeline(sequence, query)));
+  show('outage', query.outage ?? '');
+  show('timelines', ...sequences.map(sequence => timeline(sequence, query)));
+  drawGraph(status);
   show('tiles', ...tiles(query));
   show('plots', ...plots(query));
-  show('warnings', ...warnings.map(warning => element('li', '', warning)));
+  show('warnings', ...warnings.map(warningItem));
   show('plan', query.plan);
+  show('sources', ...status.sources.map(sourceReport));
   show('variables', pairs(Object.entries(status.variables).map(([name, value]) => [`$${name}`, plain(value)])));
   show('seams', ...status.seams.map(seamReport));
 }

@@ -35,7 +35,11 @@ class QueryWatchTest {
                       new SequenceStatus.Child("history", SequenceStatus.State.ACTIVE, 0),
                       new SequenceStatus.Child("live", SequenceStatus.State.WAITING, 0)))),
           List.of(),
-          List.of());
+          List.of(),
+          List.of(),
+          List.of(),
+          true,
+          null);
 
   private Instant now = Instant.EPOCH;
   private final QueryWatch watch = new QueryWatch(() -> now);
@@ -85,6 +89,7 @@ class QueryWatchTest {
             0,
             0,
             0,
-            null));
+            null,
+            List.of()));
   }
 }

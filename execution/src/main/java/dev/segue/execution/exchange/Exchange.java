@@ -7,6 +7,7 @@ import dev.segue.execution.task.TaskContext;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.step.Distribution;
+import dev.segue.spi.vector.BatchConsumer;
 import java.io.IOException;
 
 /**
@@ -22,7 +23,12 @@ public record Exchange(BoundStep bound, KeyRanges ranges) implements PipelineTas
     } catch (SegueException e) {
       throw bound.defined().blame(e);
     }
-    rows.into(batch -> blaming(() -> output.add(batch)));
+    BatchConsumer send = batch -> blaming(() -> output.add(batch));
+    // Rows that go by key were counted in the step's local pass.
+    rows.into(
+        output instanceof RowOutput
+            ? send
+            : Pipeline.counting(task.report().step(bound.defined().id())::countIn, send));
     blaming(output::finish);
   }
 

@@ -2,6 +2,7 @@ package dev.segue.execution.exchange;
 
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BoundStep;
+import dev.segue.execution.task.StepReport;
 import dev.segue.execution.task.StepRuntime;
 import dev.segue.execution.task.TaskContext;
 import dev.segue.spi.bytes.ByteWriter;
@@ -30,6 +31,7 @@ final class MessageOutput extends StepRuntime implements PartitionedOutput, Outb
 
   private final KeyRanges ranges;
   private final TaskContext task;
+  private final StepReport report;
   private final ByteWriter[] messages;
   private final Resources pool;
   private final Combiner combiner;
@@ -45,6 +47,7 @@ final class MessageOutput extends StepRuntime implements PartitionedOutput, Outb
     super(bound, task, rows -> {});
     this.ranges = ranges;
     this.task = task;
+    report = task.report().step(bound.defined().id());
     pool = task.worker().workerFor("exchange").resources();
     Buffers kept = pool.take(Buffers.class, Buffers.class);
     messages =
@@ -91,6 +94,7 @@ final class MessageOutput extends StepRuntime implements PartitionedOutput, Outb
 
   @Override
   public void keep(Batch rows) throws IOException {
+    report.countOut(rows.size());
     task.write(BlockId.ROWS, rows);
   }
 

@@ -6,6 +6,7 @@ import dev.segue.checkpoint.state.StateUpdate;
 import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BoundStep;
+import dev.segue.execution.task.Pipeline;
 import dev.segue.execution.task.StepReport;
 import dev.segue.execution.task.StepRuntime;
 import dev.segue.execution.task.Task;
@@ -92,7 +93,12 @@ public record StateTask(
     private int current;
 
     Groups(TaskContext task) {
-      super(bound, task, rows -> task.write(BlockId.ROWS, rows));
+      super(
+          bound,
+          task,
+          Pipeline.counting(
+              task.report().step(bound.defined().id())::countOut,
+              rows -> task.write(BlockId.ROWS, rows)));
       this.task = task;
       report = task.report().step(bound.defined().id());
       names =
@@ -138,6 +144,11 @@ public record StateTask(
     @Override
     public void wakeAt(long micros) {
       report.wakeAt(micros);
+    }
+
+    @Override
+    public void countRows(String table, long added) {
+      report.countRows(table, added);
     }
 
     void finish() throws IOException {

@@ -6,14 +6,15 @@ import dev.segue.execution.task.BlockId;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchCodec;
+import dev.segue.storage.FileOutput;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -88,7 +89,8 @@ final class BlockStore implements Closeable {
     }
     FileChannel file = spill;
     long start = file.position();
-    Channels.newOutputStream(file).write(BatchCodec.encode(batch));
+    new FileOutput(Path.of(System.getProperty("java.io.tmpdir")), file)
+        .write(BatchCodec.encode(batch));
     int length = (int) (file.position() - start);
     return () -> {
       ByteBuffer bytes = ByteBuffer.allocate(length);

@@ -4,30 +4,33 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.checkpoint.log.CheckpointLog;
+import dev.segue.execution.inspect.CheckpointInspector;
+import dev.segue.execution.preview.Sample;
 import dev.segue.execution.start.CheckedJob;
 import dev.segue.execution.start.JobCheck;
 import dev.segue.execution.start.QueryContext;
 import dev.segue.job.Job;
 import dev.segue.job.Output;
 import dev.segue.job.run.Engine;
+import dev.segue.job.run.JobPreview;
 import dev.segue.job.run.PlanSummary;
 import dev.segue.job.run.QueryObserver;
-import dev.segue.job.run.QueryStatus;
 import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.RunningQuery;
+import dev.segue.job.run.StoredQuery;
 import dev.segue.job.run.TestHooks;
 import dev.segue.planner.context.Secrets;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.sink.OutputMode;
-import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Implements the engine's entry points: it analyses jobs, starts queries and reads their status.
@@ -85,22 +88,19 @@ public final class MicroBatchEngine implements Engine {
 
   @Override
   public RunningQuery start(Job job, RunOptions options, QueryObserver observer) {
-    RunningQuery query = QueryThread.start(job, hooks.adjust(options), hooks, observer);
+    RunningQuery query = QueryThread.start(job, hooks.adjust(options), hooks, observer, null);
     hooks.started(query);
     return query;
   }
 
   @Override
-  public QueryStatus status(String checkpoint) {
-    try (Storage storage = QueryContext.openStorage(hooks, Map.of())) {
-      String folder = StoragePaths.resolve("", checkpoint);
-      Node latest =
-          CheckpointLog.peek(storage, folder)
-              .orElseThrow(() -> new SegueException("there is no checkpoint in " + checkpoint));
-      return QueryContext.read(latest, folder).status();
-    } catch (IOException e) {
-      throw Failures.explain(e);
-    }
+  public JobPreview preview(Job job, RunOptions options, int rows, Consumer<String> warnings) {
+    return PreviewRun.run(job, options, hooks, new Sample(rows), warnings);
+  }
+
+  @Override
+  public StoredQuery checkpoint(String folder, Map<String, String> hadoop, RunOptions options) {
+    return new CheckpointInspector(StoragePaths.resolve("", folder), hadoop, options, hooks);
   }
 
   private interface Inspection {
@@ -112,7 +112,7 @@ public final class MicroBatchEngine implements Engine {
     Secrets secrets = new Secrets(job);
     try (QueryContext query =
         new QueryContext(
-            job, options, hooks, secrets, warning -> warnings.add(secrets.redact(warning)))) {
+            job, options, hooks, secrets, warning -> warnings.add(secrets.redact(warning)), null)) {
       PlanSummary summary = inspection.run(query);
       warnings.addAll(summary.warnings());
       return new PlanSummary(summary.text(), summary.output(), warnings);

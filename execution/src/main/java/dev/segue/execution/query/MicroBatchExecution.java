@@ -8,6 +8,7 @@ import dev.segue.checkpoint.record.StoredValue;
 import dev.segue.checkpoint.record.WatermarkRecord;
 import dev.segue.execution.commit.CommitOverlap;
 import dev.segue.execution.commit.Committer;
+import dev.segue.execution.inspect.StepMeter;
 import dev.segue.execution.local.BackgroundTask;
 import dev.segue.execution.reject.RejectWarnings;
 import dev.segue.execution.sequence.ActiveSource;
@@ -66,6 +67,7 @@ final class MicroBatchExecution implements Closeable {
   private final WatermarkTracker watermark;
   private final Alignment alignment;
   private final StateVersions state;
+  private final StepMeter steps;
   private final StaticTables tables;
   private final RejectWarnings rejectWarnings;
   private final int keyGroups;
@@ -105,7 +107,8 @@ final class MicroBatchExecution implements Closeable {
             epoch,
             isBounded() ? SourceContext.End.THIS_RUN : SourceContext.End.OPEN,
             limit::rows,
-            this::noteGap);
+            this::noteGap,
+            query.sample());
     for (PlanNode sequence : plan.sequences()) {
       sequences.add(
           new SequentialUnionExecution(
@@ -121,6 +124,7 @@ final class MicroBatchExecution implements Closeable {
             checkpoint,
             epoch,
             BackgroundTask.mayUseThreads(query.options(), query.hooks()));
+    steps = new StepMeter(plan, query, committer, state, last.overview());
     tables = new StaticTables(query.planner());
     rejectWarnings = new RejectWarnings(events::warned, query.rejectsFolder());
     keyGroups = last.batchId() < 0 ? runner.keyGroups() : last.keyGroups();
@@ -293,6 +297,7 @@ final class MicroBatchExecution implements Closeable {
   private EventTimes advance(BatchInfo batch, EdgeWatermarks watermarks, TaskReport report)
       throws IOException {
     state.advance(batch.id(), watermarks::of, report);
+    steps.advance(report);
     last =
         last.after(batch.id(), now(), watermarks.finishes(), last.dropped().plus(report.dropped()));
     for (SequentialUnionExecution sequence : sequences) {
@@ -351,7 +356,8 @@ final class MicroBatchExecution implements Closeable {
   }
 
   private Progress progress(ProgressMeter meter, CommitRecord record) {
-    return meter.committed(record, plan, sources(), committer, watermark.holder());
+    return meter.committed(
+        record, plan, sources(), committer, watermark.holder(), steps.lastBatch());
   }
 
   private CommitRecord snapshot() {
@@ -364,7 +370,8 @@ final class MicroBatchExecution implements Closeable {
         watermark.record(),
         state.records(),
         StoredValue.ofAll(carried),
-        gaps);
+        gaps,
+        steps.overview(sources()));
   }
 
   private void noteGap(String description) {

@@ -12,6 +12,7 @@ import dev.segue.execution.task.StepReport;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.job.run.Progress;
 import dev.segue.job.run.QueryStatus;
+import dev.segue.job.run.StepStatus;
 import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanGraph;
 import dev.segue.planner.graph.PlanNode;
@@ -82,7 +83,8 @@ final class ProgressMeter {
       PlanGraph plan,
       List<ActiveSource> open,
       Committer committer,
-      @Nullable String holder) {
+      @Nullable String holder,
+      List<StepStatus> graph) {
     endPhase("commitOffsets");
     long nanos = phaseNanos - startNanos;
     durations.put("triggerExecution", TimeUnit.NANOSECONDS.toMillis(nanos));
@@ -140,7 +142,8 @@ final class ProgressMeter {
         dropped.malformed(),
         dropped.noEventTime(),
         dropped.failed(),
-        holder);
+        holder,
+        graph);
   }
 
   private List<Progress.StateProgress> stateOf(CommitRecord record, PlanGraph plan) {

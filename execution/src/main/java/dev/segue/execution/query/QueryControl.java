@@ -37,6 +37,10 @@ final class QueryControl {
     return stopRequested;
   }
 
+  synchronized boolean hasEnded() {
+    return ended;
+  }
+
   synchronized void end() {
     ended = true;
     notifyAll();

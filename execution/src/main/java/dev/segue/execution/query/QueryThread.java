@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.checkpoint.log.CheckpointLog;
 import dev.segue.checkpoint.log.FencedException;
+import dev.segue.checkpoint.log.RunMarker;
 import dev.segue.checkpoint.record.Identifiers;
 import dev.segue.execution.local.EngineThreads;
+import dev.segue.execution.preview.Sample;
 import dev.segue.execution.start.QueryContext;
 import dev.segue.execution.start.Takeover;
 import dev.segue.job.Job;
+import dev.segue.job.run.LastError;
 import dev.segue.job.run.PlanSummary;
 import dev.segue.job.run.QueryObserver;
 import dev.segue.job.run.QueryStatus;
@@ -23,9 +26,8 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.error.ThrottledException;
 import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.option.Durations;
-import dev.segue.storage.FileInfo;
+import dev.segue.storage.ProcessFolder;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -41,6 +43,7 @@ final class QueryThread implements RunningQuery {
 
   private final QueryContext query;
   private final ObserverDispatcher events;
+  private final @Nullable ProcessFolder scratch;
   private final String checkpoint;
   private final CheckpointLog log;
   private final String runId = Identifiers.random();
@@ -50,6 +53,8 @@ final class QueryThread implements RunningQuery {
   private final Thread thread;
   private volatile @Nullable PlanSummary plan;
   private volatile @Nullable SegueException failure;
+  private volatile @Nullable RunMarker marker;
+  private volatile long looksAtOutage = -1;
   private @Nullable PlanGraph analysed;
   private @Nullable MicroBatchExecution execution;
 
@@ -57,10 +62,11 @@ final class QueryThread implements RunningQuery {
     this.query = query;
     this.events = events;
     String given = query.job().checkpoint();
+    scratch = given == null ? ProcessFolder.create("checkpoint") : null;
     checkpoint =
-        given == null
-            ? Files.createTempDirectory("segue-checkpoint-").toString()
-            : query.resolve(given);
+        scratch != null
+            ? scratch.path().resolve("checkpoint").toString()
+            : query.resolve(requireNonNull(given));
     log = CheckpointLog.open(query.storage(), checkpoint);
     loop = new TriggerLoop(query, control, limit, runId);
     thread =
@@ -68,14 +74,20 @@ final class QueryThread implements RunningQuery {
             "segue-query-" + query.job().name(), query.options().classLoader(), this::run);
   }
 
-  static RunningQuery start(Job job, RunOptions options, TestHooks hooks, QueryObserver observer) {
+  static RunningQuery start(
+      Job job,
+      RunOptions options,
+      TestHooks hooks,
+      QueryObserver observer,
+      @Nullable Sample sample) {
     Secrets secrets = new Secrets(job);
     ObserverDispatcher events = new ObserverDispatcher(observer, secrets);
-    QueryContext query = new QueryContext(job, options, hooks, secrets, events::warned);
+    QueryContext query = new QueryContext(job, options, hooks, secrets, events::warned, sample);
     QueryThread run = null;
     try {
       run = new QueryThread(query, events);
       run.execution = run.takeOver();
+      run.marker = RunMarker.start(query.storage(), run.checkpoint, hooks.clock());
     } catch (IOException | RuntimeException | Error e) {
       if (run != null) {
         run.release();
@@ -104,7 +116,14 @@ final class QueryThread implements RunningQuery {
 
   @Override
   public QueryStatus status() {
-    return events.latest().status();
+    return events.latest().status().withRun(!control.hasEnded(), marker().lastError());
+  }
+
+  @Override
+  public Optional<LastError> outage() {
+    return loop.completedLooks() == looksAtOutage && !control.hasEnded()
+        ? Optional.ofNullable(marker().lastError())
+        : Optional.empty();
   }
 
   @Override
@@ -138,13 +157,19 @@ final class QueryThread implements RunningQuery {
     return Optional.ofNullable(failure);
   }
 
+  private RunMarker marker() {
+    return requireNonNull(marker);
+  }
+
   private MicroBatchExecution takeOver() throws IOException {
     Runners.refuseIfUnavailable(query.options());
     Takeover takeover = Takeover.of(query, log, checkpoint);
+    if (plan == null) {
+      takeover.job().notices().forEach(events::warned);
+    }
     plan = takeover.job().summary();
     analysed = takeover.job().plan();
     events.committed(takeover.job().record());
-    takeover.job().notices().forEach(events::warned);
     try {
       return new MicroBatchExecution(
           query,
@@ -167,6 +192,7 @@ final class QueryThread implements RunningQuery {
     } catch (InterruptedException | RuntimeException | Error e) {
       failure = query.secrets().redact(explain(e));
     } finally {
+      markEnd(failure);
       release();
       Resources.discard(query);
       loop.show(failure == null ? "Stopped" : "Terminated with exception: " + failure.getMessage());
@@ -176,7 +202,6 @@ final class QueryThread implements RunningQuery {
   }
 
   private void runThroughOutages() throws InterruptedException {
-    long looksAtOutage = -1;
     long outageStartNanos = 0;
     Duration wait = FIRST_RETRY;
     while (!control.isStopRequested()) {
@@ -192,6 +217,7 @@ final class QueryThread implements RunningQuery {
                 + " rows.");
         continue;
       }
+      marker().failed(query.secrets().redact(String.valueOf(outage.getMessage())));
       if (loop.completedLooks() != looksAtOutage) {
         looksAtOutage = loop.completedLooks();
         outageStartNanos = System.nanoTime();
@@ -261,25 +287,24 @@ final class QueryThread implements RunningQuery {
         : Failures.explain(thrown);
   }
 
+  private void markEnd(@Nullable SegueException cause) {
+    if (cause instanceof FencedException) {
+      marker().abandon();
+      return;
+    } else if (cause != null) {
+      marker().failed(String.valueOf(cause.getMessage()));
+    }
+    marker().end();
+  }
+
   /** Frees the checkpoint, and deletes it if it was only for this run. */
   private void release() {
     if (execution != null) {
       execution.close();
     }
     Resources.discard(log);
-    if (query.job().checkpoint() == null) {
-      Resources.discard(() -> deleteTree(checkpoint));
+    if (scratch != null) {
+      Resources.discard(scratch);
     }
-  }
-
-  private void deleteTree(String folder) throws IOException {
-    for (FileInfo child : query.storage().list(folder)) {
-      if (child.isFolder()) {
-        deleteTree(child.path());
-      } else {
-        query.storage().delete(child.path());
-      }
-    }
-    query.storage().delete(folder);
   }
 }

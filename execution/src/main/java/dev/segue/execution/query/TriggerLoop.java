@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when batches run, and when a run is over. It lasts for a run, across retries. */
@@ -25,7 +26,7 @@ final class TriggerLoop {
       new RunningQuery.Activity("Starting", false, false);
   private @Nullable ProgressMeter lastBatch;
   private long batches;
-  private long completedLooks;
+  private final AtomicLong completedLooks = new AtomicLong();
 
   TriggerLoop(QueryContext query, QueryControl control, BatchLimit limit, String runId) {
     this.limit = limit;
@@ -44,7 +45,7 @@ final class TriggerLoop {
 
   /** Grows whenever the sources and the sink have all answered. */
   long completedLooks() {
-    return completedLooks;
+    return completedLooks.get();
   }
 
   /** Runs batches until the query is done or asked to stop. */
@@ -81,7 +82,7 @@ final class TriggerLoop {
         if (query.options().finish()) {
           execution.finish(meter);
         }
-        completedLooks++;
+        completedLooks.incrementAndGet();
       }
       control.looked(ticket, due);
       if (!due && execution.isBounded()) {
@@ -95,7 +96,7 @@ final class TriggerLoop {
 
   private void countBatch() {
     batches++;
-    completedLooks++;
+    completedLooks.incrementAndGet();
   }
 
   private boolean mayRunAnother(MicroBatchExecution execution) {

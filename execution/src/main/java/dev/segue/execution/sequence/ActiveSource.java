@@ -1,6 +1,7 @@
 package dev.segue.execution.sequence;
 
 import dev.segue.checkpoint.record.SourceRecord;
+import dev.segue.execution.preview.Sample;
 import dev.segue.execution.task.Overlap;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.planner.context.ConfiguredSource;
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A source of an active child, with what the engine remembers of it. */
 public final class ActiveSource implements Closeable {
+  /** The checkpoint's folder that holds each source's own. */
+  public static final String FOLDER = "sources";
+
   /** Under a backlog there is no hurry to look for more, and a look can be costly. */
   private static final Duration LOOK_UNDER_BACKLOG_EVERY = Duration.ofSeconds(10);
 
@@ -77,7 +81,7 @@ public final class ActiveSource implements Closeable {
           bindsExports && (kept.historyEnd() == null || kept.started())
               ? configured.check(Set.of(), kept.position(), host.planner())
               : kept.position();
-      source =
+      Source opened =
           configured.open(
               new Context(
                   scan,
@@ -87,6 +91,7 @@ public final class ActiveSource implements Closeable {
                   previous,
                   kept,
                   new ScanHints(host.plan(), scan, variables, host.planner())));
+      source = host.sample() == null ? opened : host.sample().startOf(opened, scan.label());
     } catch (IOException | SegueException e) {
       throw scan.options().explain(Failures.explain(e).within(scan.label()));
     }
@@ -300,7 +305,8 @@ public final class ActiveSource implements Closeable {
 
     @Override
     public long targetRows() {
-      return Math.min(host.runner().targetRows(), host.mostRows().getAsLong());
+      long most = host.sample() == null ? host.runner().targetRows() : Sample.SOURCE_ROWS;
+      return Math.min(most, host.mostRows().getAsLong());
     }
 
     @Override
@@ -310,7 +316,7 @@ public final class ActiveSource implements Closeable {
 
     @Override
     public String durableFolder() {
-      return StoragePaths.child(host.checkpoint(), "sources/" + Fingerprints.of(scan.name()));
+      return StoragePaths.child(host.checkpoint(), FOLDER + "/" + Fingerprints.of(scan.name()));
     }
 
     @Override

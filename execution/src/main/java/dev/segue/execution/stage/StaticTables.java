@@ -174,7 +174,8 @@ public final class StaticTables implements AutoCloseable {
     return PlanGraph.below(table).nodes(Operation.TableScan.class).get(0);
   }
 
-  private static String sourceName(PlanNode scan) {
+  /** What a task's report calls a table's source. */
+  public static String sourceName(PlanNode scan) {
     return "#table " + scan.id().value();
   }
 }

@@ -2,6 +2,7 @@ package dev.segue.execution.start;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.segue.checkpoint.record.Claims;
 import dev.segue.checkpoint.record.CommitRecord;
 import dev.segue.checkpoint.record.OutputRecord;
 import dev.segue.checkpoint.record.SourceRecord;
@@ -14,6 +15,7 @@ import dev.segue.planner.analysis.RestoredSchemas;
 import dev.segue.planner.analysis.StepPlanner;
 import dev.segue.planner.analysis.StreamAnalyzer;
 import dev.segue.planner.context.ConfiguredSource;
+import dev.segue.planner.context.Fingerprints;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanGraph;
@@ -39,6 +41,7 @@ public final class JobCheck {
   private final Job job;
   private final CommitRecord record;
   private final PlannerContext planner;
+  private final List<String> claims = new ArrayList<>();
   private final Map<String, String> readFolders = new LinkedHashMap<>();
 
   private JobCheck(QueryContext query, CommitRecord record) {
@@ -87,10 +90,12 @@ public final class JobCheck {
       sources.put(scan.name(), drained.contains(scan.name()) ? checkDrained(scan) : check(scan));
     }
     FollowerCheck.check(written, sources, job.params().keySet());
+    claims.addAll(sinks.claims());
+    refuseOriginals();
     refuseOverlaps(sinks.folders());
     sinks.folders().keySet().forEach(this::requireWritable);
     List<String> notices = new ArrayList<>(outputs.notices());
-    notices.addAll(PlanWarnings.ofEveryRun(plan));
+    notices.addAll(PlanWarnings.of(plan, job));
     List<OutputRecord> moved = sinks.check(record, outputs.records(), notices::add);
     List<String> folders = new ArrayList<>(readFolders.keySet());
     plan.operations(Operation.TableScan.class)
@@ -109,8 +114,10 @@ public final class JobCheck {
             sources,
             state.state(),
             state.departed(),
-            moved),
-        new PlanSummary(text, plan.roots().get(0).output().schema(), PlanWarnings.of(plan, job)),
+            moved,
+            new Claims(
+                claims.stream().map(Fingerprints::of).toList(), record.claims().ofOriginals())),
+        new PlanSummary(text, plan.roots().get(0).output().schema(), List.of()),
         notices);
   }
 
@@ -161,6 +168,7 @@ public final class JobCheck {
       if (!unbound.contains("path")) {
         source.folders(planner).forEach(folder -> readFolders.put(folder, scan.label()));
       }
+      claims.addAll(source.claims());
       Node position = source.check(unbound, kept == null ? null : kept.position(), planner);
       return new SourceRecord(
           kind,
@@ -179,6 +187,17 @@ public final class JobCheck {
       planner.storage().requireWritable(folder);
     } catch (IOException e) {
       throw Failures.explain(e);
+    }
+  }
+
+  private void refuseOriginals() {
+    for (String claim : claims) {
+      if (record.claims().ofOriginals().contains(Fingerprints.of(claim))) {
+        throw new SegueException(
+            "this checkpoint is a fork, and its original writes to "
+                + claim
+                + ". Give the fork another.");
+      }
     }
   }
 

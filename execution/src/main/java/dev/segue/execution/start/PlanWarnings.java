@@ -27,12 +27,17 @@ final class PlanWarnings {
         .flatMap(sequence -> sequence.children().stream())
         .flatMap(child -> Stream.ofNullable(child.export()))
         .forEach(export -> known.addAll(export.values().keySet()));
+    // What a program computes from one batch's rows keeps no state afterwards.
+    boolean isOneBatch =
+        plan.operations(Operation.Scan.class).stream()
+            .allMatch(scan -> scan.definition().name().equals("batchRows"));
     for (PlanNode node : plan.nodes(Operation.Apply.class)) {
       Step step = node.step();
-      if (node.inputs().size() == 1) {
-        growth(step, "key").ifPresent(warnings::add);
+      if (!isOneBatch) {
+        growth(step, node.inputs().size() == 1 ? "key" : "row").ifPresent(warnings::add);
       }
-      if (step.effect() instanceof RowEffect.DependsOnBatch effect
+      if (!isOneBatch
+          && step.effect() instanceof RowEffect.DependsOnBatch effect
           && step.input(0).aggregated()
           && !isInLoop(node, plan)) {
         warnings.add(
@@ -72,17 +77,6 @@ final class PlanWarnings {
 
   private static boolean isAtOrBelow(NodeId id, PlanNode node) {
     return PlanGraph.below(node).nodes().stream().anyMatch(below -> below.id().equals(id));
-  }
-
-  /**
-   * The warnings that a run gives too: a step over several streams that keeps every row fills any
-   * store.
-   */
-  static List<String> ofEveryRun(PlanGraph plan) {
-    return plan.nodes(PlanNode::keepsState).stream()
-        .filter(node -> node.inputs().size() > 1)
-        .flatMap(node -> growth(node.step(), "row").stream())
-        .toList();
   }
 
   private static Optional<String> growth(Step step, String unit) {

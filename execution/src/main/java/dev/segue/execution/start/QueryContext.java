@@ -1,6 +1,7 @@
 package dev.segue.execution.start;
 
 import dev.segue.checkpoint.record.CommitRecord;
+import dev.segue.execution.preview.Sample;
 import dev.segue.job.Job;
 import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.TestHooks;
@@ -10,6 +11,8 @@ import dev.segue.planner.context.Secrets;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.source.SourceDefinition;
+import dev.segue.storage.NativeLibraries;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StorageFactory;
 import dev.segue.storage.StoragePaths;
@@ -32,14 +35,30 @@ public final class QueryContext implements Closeable {
   private final Secrets secrets;
   private final PlannerContext planner;
   private final Storage storage;
+  private final @Nullable Sample sample;
 
   public QueryContext(
-      Job job, RunOptions options, TestHooks hooks, Secrets secrets, Consumer<String> warnings) {
+      Job job,
+      RunOptions options,
+      TestHooks hooks,
+      Secrets secrets,
+      Consumer<String> warnings,
+      @Nullable Sample sample) {
+    this.sample = sample;
     this.job = job;
     this.options = options;
     this.hooks = hooks;
     this.secrets = secrets;
-    Catalog catalog = Catalog.load(options.classLoader());
+    Catalog all = Catalog.load(options.classLoader());
+    Catalog catalog =
+        sample == null
+            ? all
+            : new Catalog(
+                all.steps(),
+                all.sources().stream()
+                    .<SourceDefinition<?>>map(SourceDefinition::forPreview)
+                    .toList(),
+                all.sinks());
     storage = openStorage(hooks, job.hadoop());
     planner =
         new PlannerContext(
@@ -52,6 +71,7 @@ public final class QueryContext implements Closeable {
   }
 
   public static Storage openStorage(TestHooks hooks, Map<String, String> hadoop) {
+    NativeLibraries.confine();
     StorageFactory given = hooks.storage();
     return given == null ? Stores.open(hadoop) : given.open(hadoop);
   }
@@ -72,6 +92,11 @@ public final class QueryContext implements Closeable {
     return secrets;
   }
 
+  /** Null unless the run is a preview. */
+  public @Nullable Sample sample() {
+    return sample;
+  }
+
   public Storage storage() {
     return storage;
   }
@@ -82,7 +107,7 @@ public final class QueryContext implements Closeable {
 
   /** The folder that keeps its rejects, as messages show it; null if that ends with the run. */
   public @Nullable String rejectsFolder() {
-    if (job.rejects() != null) {
+    if (job.rejects() != null && sample == null) {
       return planner.display(resolve(job.rejects()));
     }
     return job.checkpoint() == null

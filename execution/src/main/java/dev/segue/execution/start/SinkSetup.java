@@ -7,6 +7,7 @@ import dev.segue.checkpoint.record.CommitRecord;
 import dev.segue.checkpoint.record.Destinations;
 import dev.segue.checkpoint.record.OutputRecord;
 import dev.segue.execution.commit.OpenOutput;
+import dev.segue.execution.preview.Sample;
 import dev.segue.execution.reject.Rejects;
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.job.Job;
@@ -54,6 +55,7 @@ final class SinkSetup {
   private final Job job;
   private final PlannerContext planner;
   private final Map<String, String> folders = new LinkedHashMap<>();
+  private final List<String> claims = new ArrayList<>();
   private final List<OpenOutput> outputs = new ArrayList<>();
 
   /** Without a checkpoint's folder, only rejects that the job names get a sink. */
@@ -61,7 +63,9 @@ final class SinkSetup {
     this.query = query;
     this.job = query.job();
     this.planner = query.planner();
-    String rejects = job.rejects() == null ? null : planner.resolve(job.rejects());
+    Sample sample = query.sample();
+    String rejects =
+        job.rejects() == null || sample != null ? null : planner.resolve(job.rejects());
     for (PlanNode root : plan.roots()) {
       Operation.Write write = root.operation(Operation.Write.class);
       Output output = write.output();
@@ -73,6 +77,11 @@ final class SinkSetup {
                 output.to().properties(),
                 new Context(planner, root.output(), output.mode()),
                 written);
+        if (sample != null) {
+          sink = sample.inPlaceOf(sink, output.name(), root.output(), output.mode());
+        } else if (written.isEmpty() && !sink.isEphemeral()) {
+          claims.add(query.secrets().redact(sink.destination()));
+        }
         written.forEach(
             folder ->
                 claim(
@@ -116,6 +125,13 @@ final class SinkSetup {
   /** The folders outside the checkpoint that are written, each with what it is. */
   Map<String, String> folders() {
     return folders;
+  }
+
+  /** All that the sinks write to, in words for an error. */
+  List<String> claims() {
+    return Stream.concat(
+            claims.stream(), folders.keySet().stream().map(folder -> "the folder " + folder))
+        .toList();
   }
 
   /**

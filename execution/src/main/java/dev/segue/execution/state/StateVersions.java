@@ -185,8 +185,13 @@ public final class StateVersions implements Closeable {
     return steps.stream().flatMap(step -> step.tables().stream()).toList();
   }
 
-  private static String folderOf(StateRecord.Table table, String checkpoint) {
-    return StoragePaths.child(checkpoint, FOLDER + "/" + table.folder());
+  /** A table's folder, from the checkpoint's. */
+  public static String pathOf(StateRecord.Table table) {
+    return FOLDER + "/" + table.folder();
+  }
+
+  public static String folderOf(StateRecord.Table table, String checkpoint) {
+    return StoragePaths.child(checkpoint, pathOf(table));
   }
 
   private record Planned(

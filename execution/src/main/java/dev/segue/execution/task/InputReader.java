@@ -34,7 +34,10 @@ record InputReader(TaskContext task, LeadingFilters filters) {
     StatisticsFilter statisticsFilter =
         (bounds, rows) -> {
           boolean passes = times.isEmpty() && filters.dropAll(bounds);
-          source.rows += passes ? rows : 0;
+          if (passes) {
+            source.rows += rows;
+            report.step(filters.first()).countIn(rows);
+          }
           return passes;
         };
     Node result =

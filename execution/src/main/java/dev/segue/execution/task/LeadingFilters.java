@@ -2,6 +2,7 @@ package dev.segue.execution.task;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.RowBounds;
+import dev.segue.planner.graph.NodeId;
 import dev.segue.planner.graph.Reshape;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.error.SegueException;
@@ -48,6 +49,16 @@ public record LeadingFilters(
       }
     }
     return false;
+  }
+
+  /** The first of the filters, which counts the rows that are passed over as its own. */
+  NodeId first() {
+    return steps.stream()
+        .filter(bound -> bound.step() instanceof Step)
+        .findFirst()
+        .orElseThrow()
+        .defined()
+        .id();
   }
 
   private boolean dropsAll(Step step, Variables variables, Batch bounds) {

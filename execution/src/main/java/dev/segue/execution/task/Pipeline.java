@@ -8,6 +8,7 @@ import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.step.Distribution;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.RowEffect;
 import dev.segue.spi.step.Variables;
@@ -18,6 +19,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +80,24 @@ public final class Pipeline implements AutoCloseable {
     } else if (bound.step() instanceof Summarise summarise) {
       return summarise(summarise, bound.variables(), next);
     }
+    StepReport report = task.report().step(bound.defined().id());
+    // A step with a local pass takes its rows there, and gives them after the exchange.
+    boolean isWhole = bound.input() == BoundStep.WHOLE;
+    BatchConsumer step = operate(bound, isWhole ? counting(report::countOut, next) : next);
+    return isWhole && bound.defined().takes(0, Distribution.Single.class)
+        ? step
+        : counting(report::countIn, step);
+  }
+
+  /** Tells the size of each batch on its way. */
+  public static BatchConsumer counting(LongConsumer count, BatchConsumer next) {
+    return rows -> {
+      count.accept(rows.size());
+      next.accept(rows);
+    };
+  }
+
+  private BatchConsumer operate(BoundStep bound, BatchConsumer next) {
     Step step = bound.defined();
     guard(
         step::blame,

@@ -19,6 +19,9 @@ public final class StepReport implements Serializable {
   private final Map<String, List<StateUpdate.Result>> tables = new HashMap<>();
   private final long[] rejected = new long[Rejection.values().length];
   private final Set<Integer> partlyRead = new HashSet<>();
+  private final Map<String, Long> rowsAdded = new HashMap<>();
+  private long rowsIn;
+  private long rowsOut;
   private long duplicates;
   private long hold = Long.MAX_VALUE;
   private long wakeAt = Long.MAX_VALUE;
@@ -36,6 +39,32 @@ public final class StepReport implements Serializable {
   /** The inputs of which it has set aside rows that lack some columns. */
   public Set<Integer> partlyRead() {
     return partlyRead;
+  }
+
+  public void countIn(long rows) {
+    rowsIn += rows;
+  }
+
+  public void countOut(long rows) {
+    rowsOut += rows;
+  }
+
+  public long rowsIn() {
+    return rowsIn;
+  }
+
+  /** Duplicates are dropped after their rows were counted as given. */
+  public long rowsOut() {
+    return rowsOut - duplicates;
+  }
+
+  public void countRows(String table, long added) {
+    rowsAdded.merge(table, added, Long::sum);
+  }
+
+  /** By how much the rows in a table's blocks have grown. */
+  public long rowsAddedTo(String table) {
+    return rowsAdded.getOrDefault(table, 0L);
   }
 
   public void countRejected(Rejection reason, long rows) {
@@ -77,6 +106,9 @@ public final class StepReport implements Serializable {
     later.tables.forEach((name, results) -> table(name).addAll(results));
     Arrays.setAll(rejected, reason -> rejected[reason] + later.rejected[reason]);
     partlyRead.addAll(later.partlyRead);
+    later.rowsAdded.forEach(this::countRows);
+    rowsIn += later.rowsIn;
+    rowsOut += later.rowsOut;
     duplicates += later.duplicates;
     holdWatermark(later.hold);
     wakeAt(later.wakeAt);

@@ -2,6 +2,7 @@ package dev.segue.execution.task;
 
 import dev.segue.job.run.RunOptions;
 import dev.segue.planner.context.PlannerContext;
+import dev.segue.storage.NativeLibraries;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StorageFactory;
 import dev.segue.storage.Stores;
@@ -24,6 +25,7 @@ public record WorkerSetup(
     implements Serializable {
   /** Opens the storage, which the caller closes. */
   public Storage openStorage() {
+    NativeLibraries.confine();
     return storage == null ? Stores.open(hadoop) : storage.open(hadoop);
   }
 

@@ -1,6 +1,8 @@
 package dev.segue.job.run;
 
 import dev.segue.job.Job;
+import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * The engine, found through {@link java.util.ServiceLoader}. Its methods refuse with a {@code
@@ -20,7 +22,18 @@ public interface Engine {
   RunningQuery start(Job job, RunOptions options, QueryObserver observer);
 
   /** Reads where a query stands, running or not. */
-  QueryStatus status(String checkpoint);
+  default QueryStatus status(String checkpoint) {
+    return checkpoint(checkpoint, Map.of(), RunOptions.builder().build()).status();
+  }
+
+  /**
+   * Runs a job on the start of each source, and closes every window. It touches neither the job's
+   * checkpoint nor its sinks, and keeps so many rows of each output.
+   */
+  JobPreview preview(Job job, RunOptions options, int rows, Consumer<String> warnings);
+
+  /** A checkpoint, reached with some Hadoop properties. Nothing is read yet. */
+  StoredQuery checkpoint(String folder, Map<String, String> hadoop, RunOptions options);
 
   /** The same engine, under the control of a test. */
   Engine withHooks(TestHooks hooks);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param outputs each output by name, in a job that names them
  * @param watermarkHeldBy the file, partition or quiet input that keeps the watermark back, if one
  *     does
+ * @param steps the graph, inputs first, with this batch's rows
  */
 public record Progress(
     String id,
@@ -37,7 +38,8 @@ public record Progress(
     long numMalformedRows,
     long numRowsWithoutEventTime,
     long numFailedRows,
-    @Nullable String watermarkHeldBy) {
+    @Nullable String watermarkHeldBy,
+    List<StepStatus> steps) {
 
   /**
    * One stateful step.

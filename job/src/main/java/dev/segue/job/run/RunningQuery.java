@@ -18,6 +18,9 @@ public interface RunningQuery {
 
   Activity activity();
 
+  /** The outage that it is retrying, until the sources and sinks have all answered again. */
+  Optional<LastError> outage();
+
   /** Asks it to stop after the batch under way, or at once if it is waiting. Does not block. */
   void requestStop();
 

@@ -22,6 +22,7 @@ import dev.segue.spi.option.Property;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.step.ChangePlan;
 import dev.segue.spi.step.Changes;
 import dev.segue.spi.step.Distribution;
@@ -110,7 +111,7 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
                 new Distribution.Combined(
                     outbox -> new AggregateCombiner(grouping, measures, context, outbox)))
             .keeping(
-                stateOf(properties, grouping, layout)
+                stateOf(properties, grouping, measures, layout)
                     .withWindowLength(windowLength(grouping, context)))
             .withEffect(new RowEffect.Aggregates());
     return mode == OutputMode.UPDATE
@@ -139,8 +140,9 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
         StatePlan.of(
             properties.name(),
             layout,
-            new StateTable(GroupKeys.TABLE, grouping.keys(), bytes),
-            new StateTable(TallyResults.TABLE, bytes, bytes));
+            new StateTable(GroupKeys.TABLE, grouping.keys(), bytes)
+                .shownAs(viewOf(grouping, false)),
+            new StateTable(TallyResults.TABLE, bytes, bytes).shownAs(TableView.INTERNAL));
     return StepPlan.of(
             lineageOf(grouping, measures.fields(), measures.reads()),
             () ->
@@ -186,21 +188,41 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
     return Optional.of(ValueLayout.of(stored));
   }
 
-  private static StatePlan stateOf(Properties properties, Grouping grouping, StateLayout layout) {
+  private static StatePlan stateOf(
+      Properties properties, Grouping grouping, Measures measures, StateLayout layout) {
     StateTable table =
         new StateTable(
-            GroupKeys.TABLE,
-            grouping.keys(),
-            StructType.of(new Field("accumulators", Primitive.BINARY)));
+                GroupKeys.TABLE,
+                grouping.keys(),
+                StructType.of(new Field("accumulators", Primitive.BINARY)))
+            .shownAs(viewOf(grouping, !measures.distinctCounts().isEmpty()));
     StructType bytes = StructType.of(new Field("bytes", Primitive.BINARY));
     StatePlan state =
         grouping.slices() == null
             ? StatePlan.of(properties.name(), layout, table)
             : StatePlan.of(
-                properties.name(), layout, table, new StateTable(SliceTable.NAME, bytes, bytes));
+                properties.name(),
+                layout,
+                table,
+                new StateTable(SliceTable.NAME, bytes, bytes).shownAs(SliceTable.VIEW));
     return grouping.closes()
         ? state.withEventTimes(Set.of(grouping.closingKey()))
         : state.growing("group by a window over a `watermark`, in `append` or `update` mode");
+  }
+
+  /** A key's sessions share an entry, and each value of a distinct count has its own. */
+  private static TableView viewOf(Grouping grouping, boolean countsDistinct) {
+    String noun = grouping.windowing() == null ? "group" : "window";
+    String state = grouping.closes() ? "open" : "kept";
+    if (grouping.hasSessions()) {
+      return TableView.of(
+          TableView.Form.OUTPUT, "key has an open session", "keys have open sessions", "closes");
+    }
+    return TableView.of(
+        TableView.Form.OUTPUT,
+        noun + " is " + state,
+        noun + (countsDistinct ? "s and distinct values are " : "s are ") + state,
+        "closes");
   }
 
   /** A key that is an earlier aggregate's window keeps its length. A session has no limit. */

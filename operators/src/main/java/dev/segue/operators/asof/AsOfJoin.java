@@ -3,6 +3,7 @@ package dev.segue.operators.asof;
 import dev.segue.operators.ordering.EventTimeBuffer;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.step.EventTimeFilter;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
@@ -54,9 +55,15 @@ record AsOfJoin(AsOfInput rows, AsOfInput versions, StructType keys, boolean kee
                 + ", "
                 + versions.layout(),
             Stream.concat(rows.parts().stream(), versions.parts().stream()).toList()),
-        EventTimeBuffer.table(rows.table(), rowColumns()),
-        EventTimeBuffer.table(versions.table(), versionColumns()),
-        new StateTable(CURRENT, keys, version));
+        EventTimeBuffer.table(rows.table(), rowColumns(), keys),
+        EventTimeBuffer.table(versions.table(), versionColumns(), keys),
+        new StateTable(CURRENT, keys, version)
+            .shownAs(
+                TableView.of(
+                    TableView.Form.STRUCTS,
+                    "version is current",
+                    "versions are current",
+                    "expires")));
   }
 
   /** Sets late rows aside. A left join can give a row with no time at once. */

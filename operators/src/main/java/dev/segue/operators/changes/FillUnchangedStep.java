@@ -8,6 +8,7 @@ import dev.segue.spi.option.Property;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.step.ChangePlan;
 import dev.segue.spi.step.Changes;
 import dev.segue.spi.step.Distribution;
@@ -69,8 +70,8 @@ public final class FillUnchangedStep extends StepDefinition<FillUnchangedStep.Pr
             StatePlan.of(
                 properties.name(),
                 Columns.layout(schema, changes.key(), kept),
-                new StateTable(CURRENT, key, values),
-                new StateTable(MOVED, key, values)))
+                new StateTable(CURRENT, key, values).shownAs(RetractionsStep.KEPT_ROWS),
+                new StateTable(MOVED, key, values).shownAs(TableView.INTERNAL)))
         .takingChanges(0, ChangePlan.Form.PATCHES)
         .givingChanges(Changes.keyedBy(changes.key()));
   }

@@ -8,6 +8,7 @@ import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.step.Changes;
 import dev.segue.spi.step.Distribution;
 import dev.segue.spi.step.Lineage;
@@ -93,7 +94,13 @@ public final class LatestStep extends StepDefinition<LatestStep.Properties> {
                 properties.name(),
                 layout,
                 new StateTable(
-                    Versions.TABLE, key, StructType.of(new Field("version", Primitive.BINARY)))))
+                        Versions.TABLE, key, StructType.of(new Field("version", Primitive.BINARY)))
+                    .shownAs(
+                        TableView.of(
+                            TableView.Form.KEYS,
+                            "key's version is kept",
+                            "keys' versions are kept",
+                            "expires"))))
         .givingChanges(changes);
   }
 }

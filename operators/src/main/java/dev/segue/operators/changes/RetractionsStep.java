@@ -8,6 +8,7 @@ import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.step.ChangePlan;
 import dev.segue.spi.step.Changes;
 import dev.segue.spi.step.Distribution;
@@ -38,6 +39,13 @@ import org.jspecify.annotations.Nullable;
  * that takes {@link ChangePlan.Form#RETRACTIONS}. It stores only the columns that are used.
  */
 public final class RetractionsStep extends StepDefinition<RetractionsStep.Properties> {
+  static final TableView KEPT_ROWS =
+      TableView.of(
+          TableView.Form.ENTRIES,
+          "row is kept until its key changes",
+          "rows are kept until their keys change",
+          "expires");
+
   private static final String TABLE = "rows";
 
   /**
@@ -66,7 +74,8 @@ public final class RetractionsStep extends StepDefinition<RetractionsStep.Proper
                 .filter(column -> context.isUsed(column) && !changes.key().contains(column))
                 .boxed());
     StateTable table =
-        new StateTable(TABLE, Columns.of(schema, changes.key()), Columns.of(schema, values));
+        new StateTable(TABLE, Columns.of(schema, changes.key()), Columns.of(schema, values))
+            .shownAs(KEPT_ROWS);
     StateLayout layout =
         new StateLayout(
             "keys " + StateTable.storedType(table.key()),

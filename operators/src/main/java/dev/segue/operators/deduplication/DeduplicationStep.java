@@ -8,6 +8,7 @@ import dev.segue.spi.option.Scalars;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.step.Distribution;
 import dev.segue.spi.step.EventTimeFilter;
 import dev.segue.spi.step.Lineage;
@@ -109,9 +110,15 @@ public abstract class DeduplicationStep extends StepDefinition<DeduplicationStep
         evicts ? OptionalLong.of(within ? Values.micros(input.delay()) : 0) : OptionalLong.empty();
     StateTable table =
         new StateTable(
-            Deduplication.TABLE,
-            new StructType(keys.stream().map(schema.fields()::get).toList()),
-            StructType.EMPTY);
+                Deduplication.TABLE,
+                new StructType(keys.stream().map(schema.fields()::get).toList()),
+                StructType.EMPTY)
+            .shownAs(
+                TableView.of(
+                    TableView.Form.KEYS,
+                    "key is remembered",
+                    "keys are remembered",
+                    "is forgotten"));
     StatePlan state = StatePlan.of(properties.name(), new StateLayout(layout), table);
     EventTimeFilter filter =
         time < 0

@@ -6,6 +6,7 @@ import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.step.EventTimeFilter;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.type.Field;
@@ -25,7 +26,8 @@ import java.util.function.IntPredicate;
  */
 final class HeldTimes {
   static final StateTable TABLE =
-      new StateTable("held", StructType.EMPTY, StructType.of(new Field("steps", Primitive.BINARY)));
+      new StateTable("held", StructType.EMPTY, StructType.of(new Field("steps", Primitive.BINARY)))
+          .shownAs(TableView.INTERNAL);
 
   /**
    * A longer staircase has neighbouring steps merged, which holds the watermark a little longer

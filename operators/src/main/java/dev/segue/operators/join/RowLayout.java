@@ -5,6 +5,7 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
@@ -84,7 +85,24 @@ record RowLayout(
     StructType flag =
         tracksMatches ? StructType.of(new Field("_matched", Primitive.BOOLEAN)) : StructType.EMPTY;
     return new StateTable(
-        tableName(), new StructType(key), flag.plus(values.schema().fields()), List.of(time));
+        tableName(),
+        new StructType(key),
+        flag.plus(values.schema().fields()),
+        List.of(time),
+        view());
+  }
+
+  private TableView view() {
+    TableView view =
+        TableView.of(
+                TableView.Form.ENTRIES,
+                tableName() + " row waits for matches",
+                tableName() + " rows wait for matches",
+                "is released")
+            .hiding("_batch", "_row");
+    return timeColumn < 0
+        ? view.hiding("_time")
+        : view.renaming("_time", side.input().schema().name(timeColumn));
   }
 
   String tableName() {

@@ -5,6 +5,7 @@ import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.state.Timers;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
@@ -54,7 +55,17 @@ public final class IndexedTimers {
     StructType time = StructType.of(new Field("_timer", Primitive.TIMESTAMP));
     return List.of(
         Timers.table(name, owner),
-        new StateTable(indexName(name), time.plus(owner.fields()), StructType.EMPTY, List.of(0)));
+        new StateTable(
+            indexName(name),
+            time.plus(owner.fields()),
+            StructType.EMPTY,
+            List.of(0),
+            TableView.INTERNAL));
+  }
+
+  /** The same for timers that are the step's own bookkeeping. */
+  public static List<StateTable> internalTables(String name, StructType owner) {
+    return tables(name, owner).stream().map(table -> table.shownAs(TableView.INTERNAL)).toList();
   }
 
   /** Sets a timer. Setting the same one twice sets one. */

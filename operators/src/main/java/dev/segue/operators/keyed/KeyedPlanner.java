@@ -97,9 +97,9 @@ public final class KeyedPlanner {
     StructType input = context.input().schema();
     StructType keyed = EventTimeBuffer.withKey(input);
     List<StateTable> tables = new ArrayList<>(KeyGroup.tables(keys));
-    tables.addAll(IndexedTimers.tables(KeyedRunner.LAST_ROWS, keys));
+    tables.addAll(IndexedTimers.internalTables(KeyedRunner.LAST_ROWS, keys));
     if (holdsRows) {
-      tables.add(EventTimeBuffer.table(KeyedRunner.HELD_ROWS, keyed));
+      tables.add(EventTimeBuffer.table(KeyedRunner.HELD_ROWS, keyed, keys));
     }
     tables.addAll(state);
     KeyedRunner.Settings settings =

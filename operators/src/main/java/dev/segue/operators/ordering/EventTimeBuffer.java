@@ -5,6 +5,7 @@ import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.step.EventTimeFilter;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.type.ArrayType;
@@ -21,6 +22,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +49,7 @@ public final class EventTimeBuffer {
   private final StructType columns;
   private final int timeColumn;
   private final KeyValueStore table;
+  private final LongConsumer counter;
   private final long batchId;
   private final long watermark;
   private final List<RowRange> added = new ArrayList<>();
@@ -91,6 +94,7 @@ public final class EventTimeBuffer {
     this.columns = columns;
     this.timeColumn = timeColumn;
     this.table = context.state(table);
+    counter = rows -> context.countRows(table, rows);
     batchId = context.batchId();
     long closing = context.watermarks().closing();
     watermark = closing == KeyValueStore.FINISH ? Long.MAX_VALUE : closing;
@@ -99,11 +103,11 @@ public final class EventTimeBuffer {
 
   /** The columns that a {@link dev.segue.spi.step.Distribution.ByKey} input's batches have. */
   public static StructType withKey(StructType visible) {
-    return visible.plus(List.of(new Field("_key", Primitive.BINARY)));
+    return visible.plus(List.of(new Field(TableView.PACKED_KEY, Primitive.BINARY)));
   }
 
-  /** A table for rows with these columns. */
-  public static StateTable table(String name, StructType columns) {
+  /** A table for rows with these columns, of which one packs a key. */
+  public static StateTable table(String name, StructType columns, StructType key) {
     return new StateTable(
         name,
         StructType.of(
@@ -112,12 +116,20 @@ public final class EventTimeBuffer {
             columns.fields().stream()
                 .map(field -> new Field(field.name(), new ArrayType(field.type())))
                 .toList()),
-        List.of(0, 1));
+        List.of(0, 1),
+        TableView.of(
+                TableView.Form.BLOCKS,
+                "row waits for its turn",
+                "rows wait for their turn",
+                "is released")
+            .hiding(TableView.PACKED_KEY)
+            .unpacking(key));
   }
 
   /** Takes rows, in read order. */
   public void add(Batch rows) {
     added.add(RowRange.of(rows));
+    counter.accept(rows.size());
   }
 
   /** The next rows that the watermark has reached; null if there are no more. */
@@ -136,6 +148,9 @@ public final class EventTimeBuffer {
     while (rows == null && loadedThrough < through) {
       load();
       rows = take(Math.min(through, loadedThrough));
+    }
+    if (rows != null) {
+      counter.accept(-rows.size());
     }
     return rows;
   }

@@ -101,7 +101,7 @@ public final class OverStep extends StepDefinition<OverStep.Properties> {
         StatePlan.of(
             null,
             new StateLayout(layout, stored.parts(WaitingRows.TABLE)),
-            waiting.table(),
+            waiting.table(keys),
             PartitionState.table(keys));
     return StepPlan.of(lineage.build(), () -> new OverOperator(waiting, read, functions.get()))
         .distributed(

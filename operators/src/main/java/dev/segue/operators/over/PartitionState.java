@@ -8,6 +8,7 @@ import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
@@ -37,11 +38,13 @@ final class PartitionState {
 
   static StateTable table(StructType partitionKey) {
     return new StateTable(
-        TABLE,
-        partitionKey.plus(
-            List.of(new Field("_function", Primitive.INT), new Field("_part", Primitive.BINARY))),
-        StructType.of(
-            new Field("has_parts", Primitive.BOOLEAN), new Field("state", Primitive.BINARY)));
+            TABLE,
+            partitionKey.plus(
+                List.of(
+                    new Field("_function", Primitive.INT), new Field("_part", Primitive.BINARY))),
+            StructType.of(
+                new Field("has_parts", Primitive.BOOLEAN), new Field("state", Primitive.BINARY)))
+        .shownAs(TableView.INTERNAL);
   }
 
   /** Moves to the current key group. */

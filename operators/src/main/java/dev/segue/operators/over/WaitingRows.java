@@ -21,8 +21,9 @@ import java.util.List;
 record WaitingRows(ColumnSubset stored, WindowOrder order) {
   static final String TABLE = "waiting";
 
-  StateTable table() {
-    return EventTimeBuffer.table(TABLE, columns());
+  StateTable table(StructType keys) {
+    StateTable table = EventTimeBuffer.table(TABLE, columns(), keys);
+    return table.shownAs(table.view().hiding("_time"));
   }
 
   EventTimeBuffer open(OperatorContext context) {

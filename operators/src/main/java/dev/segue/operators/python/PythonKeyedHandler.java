@@ -11,6 +11,7 @@ import dev.segue.spi.option.Node;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.state.Timers;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.step.Variables;
@@ -95,7 +96,8 @@ final class PythonKeyedHandler implements KeyedHandler {
   }
 
   static StateTable table(StructType keys) {
-    return new StateTable(STORE, keys.plus(ENTRY_KEY.fields()), ENTRY_VALUE);
+    return new StateTable(STORE, keys.plus(ENTRY_KEY.fields()), ENTRY_VALUE)
+        .shownAs(TableView.ENTRIES.hiding("position"));
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.StructType;
@@ -42,9 +43,10 @@ final class ChangesTop extends StatefulTop {
 
   static StateTable[] tables(GroupTop top, StructType keys) {
     return new StateTable[] {
-      new StateTable(GROUPS, keys, StructType.EMPTY),
+      new StateTable(GROUPS, keys, StructType.EMPTY).shownAs(TableView.INTERNAL),
       new StateTable(
-          ROWS, keys, StructType.of(new Field("row", RankedRows.typeOf(top.stored().schema()))))
+              ROWS, keys, StructType.of(new Field("row", RankedRows.typeOf(top.stored().schema()))))
+          .shownAs(RankedRows.view("row is ranked", "rows are ranked"))
     };
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
@@ -32,6 +33,12 @@ final class RankedRows {
   static StructType typeOf(StructType columns) {
     return StructType.of(new Field("_order", Primitive.BINARY), new Field("_length", Primitive.INT))
         .plus(columns.fields());
+  }
+
+  /** How people see a table of records. */
+  static TableView view(String one, String many) {
+    return TableView.of(TableView.Form.STRUCTS, one, many, "is released")
+        .hiding("_order", "_length");
   }
 
   int size() {

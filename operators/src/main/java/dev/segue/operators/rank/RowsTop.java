@@ -34,9 +34,11 @@ final class RowsTop extends StatefulTop {
   static StateTable[] tables(GroupTop top, StructType keys) {
     return new StateTable[] {
       new StateTable(
-          GROUPS,
-          keys,
-          StructType.of(new Field("rows", new ArrayType(RankedRows.typeOf(top.stored().schema())))))
+              GROUPS,
+              keys,
+              StructType.of(
+                  new Field("rows", new ArrayType(RankedRows.typeOf(top.stored().schema())))))
+          .shownAs(RankedRows.view("group keeps its first rows", "groups keep their first rows"))
     };
   }
 

@@ -11,6 +11,7 @@ import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.state.StateTable;
+import dev.segue.spi.state.TableView;
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
@@ -82,7 +83,15 @@ abstract sealed class StateVariable {
   }
 
   final StateTable table(StructType keys, DataType values, List<Integer> orderedBy) {
-    return new StateTable(table, keys, StructType.of(new Field("value", values)), orderedBy);
+    TableView view =
+        TableView.of(
+                TableView.Form.ENTRIES,
+                "value of `" + name() + "` is kept",
+                "values of `" + name() + "` are kept",
+                "expires")
+            .hiding("_batch", "_position")
+            .renaming("value", name());
+    return new StateTable(table, keys, StructType.of(new Field("value", values)), orderedBy, view);
   }
 
   /** The current key, followed by what a function writes. It is valid until the next call. */

@@ -59,7 +59,7 @@ final class StateVariables {
 
   /** The tables that {@link #beginExpiring} needs. */
   static List<StateTable> expiryTables() {
-    return IndexedTimers.tables(EXPIRIES, ENTRY);
+    return IndexedTimers.internalTables(EXPIRIES, ENTRY);
   }
 
   <T> ValueState<T> value(String name, Encoder<T> encoder, Duration timeToLive) {

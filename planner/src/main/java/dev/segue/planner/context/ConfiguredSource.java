@@ -104,4 +104,8 @@ public record ConfiguredSource<O extends Record>(SourceDefinition<O> definition,
   public Source open(SourceContext context) throws IOException {
     return definition.open(options, context);
   }
+
+  public List<String> claims() {
+    return definition.claims(options);
+  }
 }

@@ -6,6 +6,7 @@ import dev.segue.job.Job;
 import dev.segue.job.Output;
 import dev.segue.job.StreamPlan;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.Slot;
 import dev.segue.spi.step.Variables;
@@ -85,7 +86,11 @@ public final class Secrets {
   public SegueException redact(SegueException error) {
     for (Throwable link = error; link != null; link = link.getCause()) {
       if (!redact(link.toString()).equals(link.toString())) {
-        return new SegueException(redact(error.detail())).at(error.location());
+        String detail = redact(error.detail());
+        return (error instanceof UnavailableException
+                ? new UnavailableException(detail, null)
+                : new SegueException(detail))
+            .at(error.location());
       }
     }
     return error;

@@ -58,6 +58,11 @@ public interface Source extends Closeable {
   /** How far it has read, for progress and people: offsets by partition, or a count of files. */
   Node describeOffset();
 
+  /** How far it has read each of its partitions, if it has such. It asks no server. */
+  default List<PartitionLag> partitions() {
+    return List.of();
+  }
+
   /**
    * Called once the position is durable: the time to delete what it replaced. Under a backlog it is
    * left out for the batches whose commits overlap the next.

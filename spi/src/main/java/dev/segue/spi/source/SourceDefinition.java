@@ -138,4 +138,28 @@ public interface SourceDefinition<O extends Record> extends ConnectorDefinition<
   default Optional<Follower> follower(O options, Set<String> exported) {
     return Optional.empty();
   }
+
+  /**
+   * The definition that a preview opens. It must leave no trace outside its context's folder,
+   * though it need not take care about {@link Source#committed}, which is not called.
+   */
+  default SourceDefinition<O> forPreview() {
+    return this;
+  }
+
+  /**
+   * The position that a fork of the checkpoint starts from. If it names something that only one
+   * reader can use, the source must take one of its own when it opens.
+   */
+  default Node forked(Node position) {
+    return position;
+  }
+
+  /**
+   * What it writes to, such as a consumer group, in words for an error. A fork may use none of its
+   * original's.
+   */
+  default List<String> claims(O options) {
+    return List.of();
+  }
 }

@@ -21,11 +21,23 @@ import java.util.Locale;
  *
  * @param orderedBy the key's columns that are written with {@link ByteWriter#writeSortable}
  *     instead, so that a scan meets them in order. They are whole numbers or times, and never null
+ * @param view how people see it
  */
-public record StateTable(String name, StructType key, StructType value, List<Integer> orderedBy)
+public record StateTable(
+    String name, StructType key, StructType value, List<Integer> orderedBy, TableView view)
     implements Serializable {
+
+  public StateTable(String name, StructType key, StructType value, List<Integer> orderedBy) {
+    this(name, key, value, orderedBy, TableView.ENTRIES);
+  }
+
   public StateTable(String name, StructType key, StructType value) {
     this(name, key, value, List.of());
+  }
+
+  /** The same table, as people are to see it. */
+  public StateTable shownAs(TableView shown) {
+    return new StateTable(name, key, value, orderedBy, shown);
   }
 
   /** The type that decides a value's bytes. Numbers are stored alike whatever their width. */

@@ -56,7 +56,9 @@ public final class Timers {
         name,
         key.plus(List.of(new Field("_timer", Primitive.TIMESTAMP))),
         StructType.EMPTY,
-        List.of(key.size()));
+        List.of(key.size()),
+        TableView.of(TableView.Form.ENTRIES, "timer is set", "timers are set", "fires")
+            .renaming("_timer", "timer"));
   }
 
   /** Sets a timer. Setting the same one twice sets one. */

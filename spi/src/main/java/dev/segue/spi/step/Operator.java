@@ -55,6 +55,13 @@ public abstract class Operator implements AutoCloseable {
   /** Fires a key group's timers, and gives the rows that the batch's watermark closes. */
   public void onWatermark(OperatorContext context) throws IOException {}
 
+  /**
+   * Gives a key group's state as rows of its output, for a table with the form {@code OUTPUT}. It
+   * is called in place of {@link #onWatermark}, on a copy of the state, with no rows and the
+   * watermark of a finish.
+   */
+  public void showState(OperatorContext context) throws IOException {}
+
   /** Gives whatever it held back, and forgets the rows. */
   public void finish(OperatorContext context) throws IOException {}
 

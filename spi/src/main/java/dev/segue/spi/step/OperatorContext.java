@@ -46,6 +46,12 @@ public interface OperatorContext extends RowContext {
     throw hasNoState();
   }
 
+  /**
+   * Counts the rows that have come into a table with the form {@code BLOCKS}, or with a negative
+   * number left it.
+   */
+  default void countRows(String table, long added) {}
+
   private static IllegalStateException hasNoState() {
     return new IllegalStateException("only the operator of a step with state has a key group");
   }

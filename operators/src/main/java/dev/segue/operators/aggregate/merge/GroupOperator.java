@@ -55,6 +55,11 @@ public final class GroupOperator extends AggregateOperator {
     groups.endKeyGroup(context);
   }
 
+  @Override
+  public void showState(OperatorContext context) throws IOException {
+    groups.show(context);
+  }
+
   private void countIfNew(KeyValueStore state) {
     stateKey.wrap(key);
     int count = key.readVarInt() - 1;

@@ -80,6 +80,12 @@ public final class OpenGroups {
     chunks.deleteDiscarded(context);
   }
 
+  /** Gives every stored group, and changes none. */
+  public void show(OperatorContext context) throws IOException {
+    context.state(GroupKeys.TABLE).forEach(this::emit);
+    output.endKeyGroup(context);
+  }
+
   /** The number of a group that has been merged. */
   int idOf(byte[] key, int start, int length) {
     return touched.find(key, start, length, KeyHash.of(key, start, length));

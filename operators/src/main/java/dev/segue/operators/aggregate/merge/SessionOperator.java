@@ -88,6 +88,14 @@ public final class SessionOperator extends AggregateOperator {
     chunks.deleteDiscarded(context);
   }
 
+  @Override
+  public void showState(OperatorContext context) throws IOException {
+    context
+        .state(GroupKeys.TABLE)
+        .forEach((stored, list) -> emitThrough(KeyValueStore.NEVER, stored, list));
+    output.endKeyGroup(context);
+  }
+
   private void readWindow(ByteReader in, KeyValueStore state) {
     int length = in.readVarInt() - GroupKeys.WINDOW_END;
     in.skip(1);

@@ -3,6 +3,7 @@ package dev.segue.operators.aggregate.retraction;
 import dev.segue.operators.aggregate.group.AccumulatorPool;
 import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.operators.aggregate.group.Grouping;
+import dev.segue.operators.aggregate.group.Records;
 import dev.segue.operators.aggregate.group.ValueLayout;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
@@ -134,6 +135,28 @@ public final class RetractionOperator extends Operator {
     touched.clear();
     tallies.clear();
     pool.release();
+  }
+
+  @Override
+  public void showState(OperatorContext context) throws IOException {
+    Records groups = new Records();
+    context
+        .state(GroupKeys.TABLE)
+        .forEach(
+            (group, stored) ->
+                groups.add(
+                    group.array(),
+                    group.position(),
+                    group.remaining(),
+                    stored.array(),
+                    stored.position(),
+                    stored.remaining()));
+    ByteReader groupKey = new ByteReader(key.array());
+    for (int group : groups.sorted()) {
+      groups.view(group, groupKey, view);
+      view.readVarLong();
+      output.put(key.wrap(groupKey), view, context);
+    }
   }
 
   @Override

@@ -124,6 +124,16 @@ public final class SliceOperator extends AggregateOperator {
     windows.endKeyGroup(context);
   }
 
+  /** Slices become windows only as those close. */
+  @Override
+  public void showState(OperatorContext context) throws IOException {
+    if (appends) {
+      onWatermark(context);
+    } else {
+      windows.show(context);
+    }
+  }
+
   private void readSlice(ByteReader in, int keysLength, OperatorContext context) {
     in.skip(1);
     long slice = in.readSortable();

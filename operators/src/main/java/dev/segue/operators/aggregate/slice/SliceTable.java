@@ -8,6 +8,7 @@ import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
+import dev.segue.spi.state.TableView;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SliceTable {
   public static final String NAME = "slices";
+  public static final TableView VIEW =
+      TableView.of(
+          TableView.Form.OUTPUT,
+          "part of a sliding window is kept",
+          "parts of sliding windows are kept",
+          "is needed");
 
   /** The bytes of a key after the aggregate's own. */
   static final int SUFFIX_BYTES = 1 + Long.BYTES;

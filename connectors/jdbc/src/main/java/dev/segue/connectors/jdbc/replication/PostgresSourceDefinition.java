@@ -6,6 +6,7 @@ import dev.segue.connectors.jdbc.client.SqlConnection;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
+import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.source.Source;
 import dev.segue.spi.source.SourceChanges;
 import dev.segue.spi.source.SourceColumns;
@@ -19,12 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** The {@code postgres} source. One instance of it defines each of its two phases. */
 public final class PostgresSourceDefinition implements SourceDefinition<PostgresOptions> {
   private final boolean isSnapshot;
+  private final boolean isPreview;
 
   public PostgresSourceDefinition() {
-    this(false);
+    this(false, false);
   }
 
-  private PostgresSourceDefinition(boolean isSnapshot) {
+  private PostgresSourceDefinition(boolean isSnapshot, boolean isPreview) {
+    this.isPreview = isPreview;
     this.isSnapshot = isSnapshot;
   }
 
@@ -41,8 +44,8 @@ public final class PostgresSourceDefinition implements SourceDefinition<Postgres
   @Override
   public List<Phase> phases() {
     return List.of(
-        new Phase("snapshot", new PostgresSourceDefinition(true)),
-        new Phase("changes", new PostgresSourceDefinition(false)));
+        new Phase("snapshot", new PostgresSourceDefinition(true, isPreview)),
+        new Phase("changes", new PostgresSourceDefinition(false, isPreview)));
   }
 
   @Override
@@ -76,7 +79,7 @@ public final class PostgresSourceDefinition implements SourceDefinition<Postgres
       @Nullable Node position,
       ConnectorContext context) {
     LogPosition kept = isSnapshot ? logAfterSnapshot(position) : logAt(position);
-    if (unbound.isEmpty() && (isSnapshot || kept != null)) {
+    if (!isPreview && unbound.isEmpty() && (isSnapshot || kept != null)) {
       try (SqlConnection connection = options.database().connect()) {
         FollowedTable table = new FollowedTable(options, connection);
         if (kept != null) {
@@ -91,7 +94,11 @@ public final class PostgresSourceDefinition implements SourceDefinition<Postgres
 
   @Override
   public Source open(PostgresOptions options, SourceContext context) {
-    if (isSnapshot) {
+    if (isPreview) {
+      return options
+          .database()
+          .connectFor(connection -> new PreviewSource(options, connection, isSnapshot, context));
+    } else if (isSnapshot) {
       return options
           .database()
           .connectFor(connection -> new SnapshotSource(options, connection, context));
@@ -102,6 +109,21 @@ public final class PostgresSourceDefinition implements SourceDefinition<Postgres
     return options
         .database()
         .connectFor(connection -> new ChangeSource(options, connection, start, context));
+  }
+
+  @Override
+  public SourceDefinition<PostgresOptions> forPreview() {
+    return new PostgresSourceDefinition(isSnapshot, true);
+  }
+
+  /** The checkpoint calls both phases by one name, so a position's shape tells whose it is. */
+  @Override
+  public Node forked(Node position) {
+    if (position instanceof Node.Entries snapshot && snapshot.get("log") != null) {
+      return snapshot.with("log", forked(requireNonNull(snapshot.get("log"))));
+    }
+    LogPosition log = logAt(position);
+    return log == null ? position : NodeWriter.write(log.forked());
   }
 
   private static @Nullable LogPosition logAt(@Nullable Node position) {

@@ -68,6 +68,38 @@ final class ReplicationSlot {
     return create();
   }
 
+  /**
+   * Makes it a copy of another query's slot, which goes on undisturbed, if that still has the
+   * changes after a place.
+   */
+  void copy(String original, long lsn, PostgresOptions.OnGap onGap) {
+    requireFree();
+    if (status() != null) {
+      return;
+    }
+    ReplicationSlot source = new ReplicationSlot(connection, publication, original);
+    if (source.lossSince(lsn) == null) {
+      connection.text(
+          "SELECT slot_name FROM pg_copy_logical_replication_slot(?, ?)", original, name);
+      if (lossSince(lsn) == null) {
+        return;
+      }
+      // The original moved on meanwhile, and a slot that nothing reads would fill the server's
+      // disk.
+      connection.text("SELECT pg_drop_replication_slot(?)", name);
+    }
+    if (onGap == PostgresOptions.OnGap.FAIL) {
+      throw new SegueException(
+              "the original's slot `"
+                  + original
+                  + "` no longer has the changes after "
+                  + Lsn.format(lsn)
+                  + ", where this fork starts.")
+          .withNote(
+              "Stop the original, fork it again, and start the fork first. Or set `onGap: warn` to go on without those changes.");
+    }
+  }
+
   /** Ends the stream of an earlier run, which may not have noticed that it is over. */
   void takeOver() {
     connection.query(

@@ -16,6 +16,7 @@ import dev.segue.spi.source.EventTime;
 import dev.segue.spi.source.Follower;
 import dev.segue.spi.source.HistoryEnd;
 import dev.segue.spi.source.Hold;
+import dev.segue.spi.source.PartitionLag;
 import dev.segue.spi.source.PartitionStart;
 import dev.segue.spi.source.Preview;
 import dev.segue.spi.source.Projection;
@@ -190,6 +191,13 @@ final class KafkaSource implements Source, Replayable {
           .put(partition.id.partition(), partition.next);
     }
     return NodeWriter.write(offsets);
+  }
+
+  @Override
+  public List<PartitionLag> partitions() {
+    return partitions.all().stream()
+        .map(partition -> new PartitionLag(partition.lane, partition.next, partition.waiting()))
+        .toList();
   }
 
   @Override

@@ -136,6 +136,13 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
   }
 
   @Override
+  public List<String> claims(KafkaOptions options) {
+    return options.groupId() == null
+        ? List.of()
+        : List.of("the consumer group `" + options.groupId() + "` (`groupId`)");
+  }
+
+  @Override
   public Optional<Follower> follower(KafkaOptions options, Set<String> exported) {
     if (options.format() == KafkaOptions.Format.DEBEZIUM) {
       // An event is no row of the history, and one that is applied again does no harm.
