@@ -1,8 +1,10 @@
 package dev.segue.formats.protobuf;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.Timestamp;
 import dev.segue.formats.conversion.Conversions;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.expression.TypeParser;
@@ -10,6 +12,8 @@ import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +74,21 @@ class ProtobufDecoderTest {
                     "message M { optional int32 x = 1 [default = 5]; }", Map.of(), List.of(0)),
                 ""))
         .isEqualTo("5");
+  }
+
+  @Test
+  void readsWhatGeneratedCodeWroteByTheSourceOfProtobufsOwnDescriptors() throws IOException {
+    String source;
+    try (InputStream text = getClass().getResourceAsStream("/google/protobuf/descriptor.proto")) {
+      source = new String(text.readAllBytes(), UTF_8);
+    }
+    ProtobufSchema schema =
+        ProtobufSchema.ofSource(source, Map.of(), List.of(0)).sibling("FieldDescriptorProto");
+    byte[] field = Timestamp.getDescriptor().findFieldByName("nanos").toProto().toByteArray();
+
+    Batch rows = decode(schema, schema.columns().schema(), HexFormat.of().formatHex(field));
+
+    assertThat(rows.row(0)).startsWith("nanos", 2, "LABEL_OPTIONAL", "TYPE_INT32", null);
   }
 
   @Test

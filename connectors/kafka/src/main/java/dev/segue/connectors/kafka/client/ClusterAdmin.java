@@ -37,6 +37,9 @@ public final class ClusterAdmin implements AutoCloseable {
   /** How long a topic that was never seen may take to show, such as one that was just made. */
   public static final Duration BRIEFLY = Duration.ofSeconds(1);
 
+  /** How long a topic that has been used must be missing before it counts as deleted. */
+  public static final Duration UNTIL_DELETED = Duration.ofSeconds(5);
+
   private static final Duration PAUSE_BETWEEN_LOOKS = Duration.ofMillis(100);
 
   /** One look at some topics. */
@@ -99,9 +102,20 @@ public final class ClusterAdmin implements AutoCloseable {
     return found;
   }
 
-  /** How long a topic that has been used must be missing before it counts as deleted. */
-  public Duration patienceForKnownTopics() {
-    return connection.patience().dividedBy(2);
+  /**
+   * Describes a topic, or throws if it does not exist. A broker that knows no topic at all may be
+   * starting.
+   */
+  public TopicDescription require(String topic) throws IOException {
+    Look look = () -> describe(List.of(topic));
+    TopicDescription found = lookUntil(look, topics -> !topics.isEmpty(), BRIEFLY).get(topic);
+    if (found == null && topicNames().isEmpty()) {
+      found = lookUntil(look, topics -> !topics.isEmpty(), UNTIL_DELETED).get(topic);
+    }
+    if (found == null) {
+      throw missing(topic);
+    }
+    return found;
   }
 
   /** The topics' descriptions if they come in time, and else none. */

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongConsumer;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -297,17 +296,7 @@ final class TopicWriter implements AutoCloseable {
 
   private int countPartitions(String topic) throws IOException {
     try (ClusterAdmin admin = new ClusterAdmin(options.connection())) {
-      TopicDescription found =
-          admin
-              .lookUntil(
-                  () -> admin.describe(List.of(topic)),
-                  topics -> !topics.isEmpty(),
-                  ClusterAdmin.BRIEFLY)
-              .get(topic);
-      if (found == null) {
-        throw admin.missing(topic);
-      }
-      return found.partitions().size();
+      return admin.require(topic).partitions().size();
     }
   }
 }

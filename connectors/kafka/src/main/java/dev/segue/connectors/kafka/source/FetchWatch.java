@@ -9,13 +9,16 @@ import org.apache.kafka.common.TopicPartition;
 final class FetchWatch {
   private final KafkaConnection connection;
   private final Throttle throttle;
-  private final long patienceNanos;
+  private final long pauseNanos;
+  private final long silenceNanos;
   private long movedNanos = System.nanoTime();
 
   FetchWatch(KafkaConnection connection, KafkaConsumer<?, ?> consumer) {
     this.connection = connection;
     throttle = new Throttle(consumer::metrics);
-    patienceNanos = connection.patience().toNanos();
+    pauseNanos = connection.patience().toNanos() / 10;
+    silenceNanos =
+        Math.max(connection.patience().toNanos(), KafkaConnection.REQUEST_TIMEOUT.toNanos());
   }
 
   boolean isThrottled() {
@@ -26,7 +29,7 @@ final class FetchWatch {
    * Whether it waits out a quota's pause. Records come in bursts, so only then is their pace known.
    */
   boolean isPaused() {
-    return System.nanoTime() - movedNanos > patienceNanos / 10 && isThrottled();
+    return System.nanoTime() - movedNanos > pauseNanos && isThrottled();
   }
 
   /** Notes that the position has moved, or that a wait begins. */
@@ -36,7 +39,7 @@ final class FetchWatch {
 
   /** Throws if nothing has come for too long, and no quota explains that. */
   void requireAnswer(TopicPartition partition) {
-    if (System.nanoTime() - movedNanos > patienceNanos && !isThrottled()) {
+    if (System.nanoTime() - movedNanos > silenceNanos && !isThrottled()) {
       throw connection.silent("read " + Partition.lane(partition));
     }
   }

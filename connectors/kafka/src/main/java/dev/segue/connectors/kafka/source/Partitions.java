@@ -280,7 +280,7 @@ final class Partitions {
   private SortedMap<String, TopicDescription> describe() throws IOException {
     SortedMap<String, TopicDescription> found =
         admin.lookUntil(
-            () -> subscription.describe(admin), this::hasAll, admin.patienceForKnownTopics());
+            () -> subscription.describe(admin), this::hasAll, ClusterAdmin.UNTIL_DELETED);
     describedNanos = System.nanoTime();
     Map<TopicPartition, String> topicIds = Subscription.topicIds(found);
     for (Partition partition : all) {

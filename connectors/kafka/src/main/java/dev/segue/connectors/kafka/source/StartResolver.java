@@ -46,7 +46,7 @@ final class StartResolver {
    */
   @Nullable KafkaPosition check(@Nullable KafkaPosition kept) throws IOException {
     if (kept != null && stands(kept)) {
-      subscription.require(admin, admin.patienceForKnownTopics());
+      subscription.require(admin, ClusterAdmin.UNTIL_DELETED);
       if (!kept.start().equals(start.toString())) {
         context.warn(
             "`"
