@@ -1,5 +1,6 @@
 package dev.segue.formats.json;
 
+import dev.segue.formats.text.ExactDoubles;
 import dev.segue.formats.text.InferredColumns;
 import dev.segue.formats.text.TimeParser;
 import dev.segue.formats.text.TypeCandidates;
@@ -87,14 +88,20 @@ final class JsonShape {
       in.skipValue(0);
       scalars.retain(TypeCandidates.BOOLEAN);
     } else {
-      int start = in.position;
-      in.scanNumber();
-      boolean isFinite = in.bytes[in.position - 1] <= '9';
-      scalars.retain(
-          isFinite
-              ? scalars.fittingNumbers(in.bytes, start, in.position - start)
-              : TypeCandidates.DOUBLE);
+      scalars.retain(scanNumber(in));
     }
+  }
+
+  private int scanNumber(JsonScanner in) {
+    int start = in.position;
+    in.scanNumber();
+    if (in.simple && in.position - start <= ExactDoubles.ALWAYS_KEPT_DIGITS) {
+      return TypeCandidates.DOUBLE | (in.scale == 0 ? TypeCandidates.WHOLE : 0);
+    }
+    boolean isFinite = in.bytes[in.position - 1] <= '9';
+    return isFinite
+        ? scalars.fittingNumbers(in.bytes, start, in.position - start)
+        : TypeCandidates.DOUBLE;
   }
 
   private void observeObject(JsonScanner in, int mostFields) {

@@ -6,15 +6,24 @@ import dev.segue.spi.text.Numbers;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.util.stream.DoubleStream;
 
 /** Tells which numbers a double holds without changing a digit. */
 public final class ExactDoubles {
-  private static final int ALWAYS_KEPT_DIGITS = 15;
+  /**
+   * A double holds any number of at most this many digits, unless an exponent takes it out of
+   * range.
+   */
+  public static final int ALWAYS_KEPT_DIGITS = 15;
+
   private static final int MOST_PRINTED_DIGITS = 18;
   private static final int LONGEST = 400;
-  private static final double[] POWERS_OF_TEN =
-      DoubleStream.iterate(1, power -> power * 10).limit(23).toArray();
+  private static final double[] POWERS_OF_TEN = new double[23];
+
+  static {
+    for (int i = 0; i < POWERS_OF_TEN.length; i++) {
+      POWERS_OF_TEN[i] = i == 0 ? 1 : 10 * POWERS_OF_TEN[i - 1];
+    }
+  }
 
   private ExactDoubles() {}
 

@@ -174,4 +174,13 @@ class JsonFormatTest {
     assertThat(outcome.rows).containsExactly("{'id':1}", "{'id':3}", "{'id':4}");
     assertThat(outcome.problems).hasSize(1);
   }
+
+  @Test
+  void infersNoDoubleThatWouldRoundANumber() throws IOException {
+    String text =
+        "{'a':1,'b':9007199254740993,'c':0.1234567890123456789,'d':1e400,'e':NaN}{'a':0.30000000000000004,'b':0.5}";
+
+    assertThat(Outcome.infer(FORMAT, folder, text.replace('\'', '"')).toDdl())
+        .isEqualTo("a double, b string, c string, d string, e double");
+  }
 }
