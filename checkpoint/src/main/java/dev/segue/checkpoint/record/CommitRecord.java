@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +69,7 @@ public record CommitRecord(
   /** The record of a query that has not begun. */
   public static CommitRecord first(String name) {
     return new CommitRecord(
-        Identifiers.random(),
+        UUID.randomUUID().toString(),
         name,
         -1,
         null,
@@ -231,7 +232,7 @@ public record CommitRecord(
                         output.id(), output.name(), output.fingerprint(), Destinations.NONE))
             .toList();
     return new CommitRecord(
-        Identifiers.random(),
+        UUID.randomUUID().toString(),
         name,
         batchId,
         committedAt,

@@ -1,6 +1,5 @@
 package dev.segue.execution.local;
 
-import dev.segue.checkpoint.record.Identifiers;
 import dev.segue.checkpoint.store.HeapBudget;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BroadcastTable;
@@ -18,6 +17,7 @@ import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -135,7 +135,7 @@ public final class LocalTaskRunner implements TaskRunner {
 
   @Override
   public BroadcastTable broadcast(List<Batch> rows) {
-    return new HeldTable(Identifiers.random(), rows);
+    return new HeldTable(UUID.randomUUID().toString(), rows);
   }
 
   @Override

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.checkpoint.log.CheckpointLog;
 import dev.segue.checkpoint.log.FencedException;
 import dev.segue.checkpoint.log.RunMarker;
-import dev.segue.checkpoint.record.Identifiers;
 import dev.segue.execution.local.EngineThreads;
 import dev.segue.execution.preview.Sample;
 import dev.segue.execution.start.QueryContext;
@@ -30,6 +29,7 @@ import dev.segue.storage.ProcessFolder;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +46,7 @@ final class QueryThread implements RunningQuery {
   private final @Nullable ProcessFolder scratch;
   private final String checkpoint;
   private final CheckpointLog log;
-  private final String runId = Identifiers.random();
+  private final String runId = UUID.randomUUID().toString();
   private final QueryControl control = new QueryControl();
   private final BatchLimit limit = new BatchLimit();
   private final TriggerLoop loop;

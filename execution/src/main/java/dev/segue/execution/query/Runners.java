@@ -2,7 +2,6 @@ package dev.segue.execution.query;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.checkpoint.record.Identifiers;
 import dev.segue.execution.local.LocalTaskRunner;
 import dev.segue.execution.start.CheckedJob;
 import dev.segue.execution.start.QueryContext;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.UUID;
 
 /** Chooses the task runner: local threads, or a cluster. */
 final class Runners {
@@ -41,7 +41,7 @@ final class Runners {
     shared.addAll(job.folders());
     WorkerSetup setup =
         new WorkerSetup(
-            Identifiers.random(),
+            UUID.randomUUID().toString(),
             query.planner().settings(),
             new HashMap<>(query.job().hadoop()),
             query.hooks().storage(),
