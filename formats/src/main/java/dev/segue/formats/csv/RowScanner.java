@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * escape or a doubled quote is copied.
  *
  * <p>A parser library gives no byte offsets and cannot go on after a stray quote, and resuming and
- * rejecting need both. In {@code CsvBenchmark} a quoted row takes 500 ns on a busy machine, and 900
- * ns with FastCSV.
+ * rejecting need both. In {@code CsvBenchmark} a quoted row takes 295 ns of CPU time, and 380 ns
+ * with FastCSV, which does neither.
  */
 final class RowScanner {
   private enum Outcome {
