@@ -13,6 +13,7 @@ import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.NullVector;
 import dev.segue.spi.vector.RowKinds;
+import dev.segue.spi.vector.RowSizes;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
 import java.io.IOException;
@@ -32,10 +33,12 @@ final class PartitionedInput {
     private final Vector[] columns;
     private final long[] groups;
     private final Vector sender;
+    private final long bytesARow;
     private int next;
 
     Page(Batch rows, int sender) {
       this.rows = rows;
+      bytesARow = RowSizes.of(rows) / Math.max(1, rows.size());
       this.columns = rows.columns().toArray(Vector[]::new);
       this.groups = ((LongVector) rows.column(rows.columns().size() - 1)).values();
       this.sender = new LongVector(Primitive.INT, 1, new long[] {sender}, null);
@@ -84,7 +87,10 @@ final class PartitionedInput {
     for (int first = 0; first < pages.size(); ) {
       int end = first;
       int count = 0;
-      for (; end < pages.size() && count < Batch.ROWS; end++) {
+      for (long bytes = 0;
+          end < pages.size() && count < Batch.ROWS && bytes < RowSizes.BATCH_BYTES;
+          end++) {
+        bytes += (ends[end] - pages.get(end).next) * pages.get(end).bytesARow;
         count += ends[end] - pages.get(end).next;
       }
       if (count > 0) {

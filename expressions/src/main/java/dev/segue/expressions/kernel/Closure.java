@@ -3,6 +3,7 @@ package dev.segue.expressions.kernel;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.NullVector;
+import dev.segue.spi.vector.RowSizes;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
 import dev.segue.spi.vector.Vectors;

@@ -5,7 +5,6 @@ import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.NamedExpression;
 import dev.segue.expressions.function.Generator;
 import dev.segue.expressions.kernel.Elements;
-import dev.segue.expressions.kernel.RowSizes;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
@@ -14,6 +13,7 @@ import dev.segue.spi.type.Field;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.ArrayVector;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.RowSizes;
 import dev.segue.spi.vector.StructVector;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.Vectors;
@@ -28,11 +28,6 @@ import java.util.stream.IntStream;
  * gives for it.
  */
 final class Explosion {
-  /**
-   * How many rows the generator takes at first. What it makes of them may be far larger than they
-   * are.
-   */
-  private static final int FIRST_SLICE = 16;
 
   private final Expression.Call call;
   private final Kernel generator;
@@ -47,7 +42,7 @@ final class Explosion {
     void accept(Batch repeated, List<Vector> generated) throws IOException;
   }
 
-  private int sliceRows = FIRST_SLICE;
+  private final Slicer slicer = new Slicer();
 
   Explosion(NamedExpression item, ExpressionCompiler compiler) {
     call = (Expression.Call) withoutAlias(item.value());
@@ -89,16 +84,18 @@ final class Explosion {
 
   /** Gives batches that are bounded both in rows and in bytes. */
   void explode(Batch rows, Consumer out) throws IOException {
-    for (int start = 0; start < rows.size(); ) {
-      int count = Math.min(sliceRows, rows.size() - start);
-      Batch slice =
-          count == rows.size() ? rows : rows.select(Vectors.range(start, start + count), count);
-      ArrayVector generated = (ArrayVector) generator.evaluate(slice);
-      long fitting = RowSizes.BATCH_BYTES * count / (1 + Vectors.estimateBytes(generated));
-      sliceRows = (int) Math.max(1, Math.min(fitting, Math.min(4L * sliceRows, Batch.ROWS)));
-      repeat(slice, generated, out);
-      start += count;
-    }
+    slicer.cut(
+        rows,
+        slice -> {
+          ArrayVector generated = (ArrayVector) generator.evaluate(slice);
+          repeat(slice, generated, out);
+          return Vectors.estimateBytes(generated);
+        });
+  }
+
+  /** Ends a task. */
+  void finish() {
+    slicer.reset();
   }
 
   private void repeat(Batch rows, ArrayVector generated, Consumer out) throws IOException {

@@ -15,10 +15,12 @@ import dev.segue.spi.step.StepContext;
 import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.Field;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.NullVector;
 import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Vectors;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -48,6 +50,9 @@ final class Selection {
 
   private @Nullable Explosion explosion;
   private int explosionPosition;
+
+  /** The positions of the computed columns whose values may have any size. */
+  private final List<Integer> unbounded = new ArrayList<>();
 
   Selection(StepContext context) {
     this.context = context;
@@ -104,6 +109,12 @@ final class Selection {
           .filter(index -> index >= 0)
           .forEach(drawnFrom::set);
     }
+    if (context.isUsed(lineage.size())
+        && (kernel.type().isNested()
+            || kernel.type() == Primitive.STRING
+            || kernel.type() == Primitive.BINARY)) {
+      unbounded.add(columns.size());
+    }
     addIfUsed(kernel::evaluate);
     lineage.add(new Field(item.name(), kernel.type()), new Lineage.Computed(item.value()));
   }
@@ -137,13 +148,32 @@ final class Selection {
   }
 
   private final class Projector extends Operator {
+    private final Slicer slicer = new Slicer();
+
     @Override
     public void process(int inputIndex, Batch rows, OperatorContext out) throws IOException {
-      if (explosion == null) {
+      if (explosion != null) {
+        explosion.explode(rows, new Repeats(out));
+      } else if (unbounded.isEmpty()) {
         out.emit(project(rows));
       } else {
-        explosion.explode(rows, new Repeats(out));
+        slicer.cut(rows, slice -> emitAndMeasure(project(slice), out));
       }
+    }
+
+    @Override
+    public void finish(OperatorContext out) {
+      slicer.reset();
+      if (explosion != null) {
+        explosion.finish();
+      }
+    }
+
+    private long emitAndMeasure(Batch projected, OperatorContext out) throws IOException {
+      out.emit(projected);
+      return unbounded.stream()
+          .mapToLong(column -> Vectors.estimateBytes(projected.column(column)))
+          .sum();
     }
 
     private Batch project(Batch rows) {

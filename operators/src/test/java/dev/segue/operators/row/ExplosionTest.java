@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.NamedExpression;
-import dev.segue.expressions.kernel.RowSizes;
 import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.ExpressionParser;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.RowSizes;
 import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.util.Arrays;

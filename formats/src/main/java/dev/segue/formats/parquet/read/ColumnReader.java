@@ -44,6 +44,15 @@ final class ColumnReader {
     return decodedBytes;
   }
 
+  /** As {@link LeafReader#mostSharedBytes}. */
+  long mostSharedBytes() {
+    long bytes = 0;
+    for (LeafReader leaf : leaves) {
+      bytes += leaf.mostSharedBytes();
+    }
+    return bytes;
+  }
+
   /** Passes over rows, decoding at most {@code step} of them at a time. */
   void skip(long rows, int step) throws IOException {
     for (LeafReader leaf : leaves) {

@@ -6,6 +6,7 @@ import dev.segue.formats.parquet.FieldLevels;
 import dev.segue.formats.parquet.FileChecks;
 import dev.segue.formats.parquet.SchemaNode;
 import dev.segue.spi.type.DataType;
+import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ final class LeafReader implements FieldReader {
   private @Nullable DataPage page;
   private @Nullable ValueDecoder decoder;
   private int leftInPage;
+  private long longestEntry;
 
   /** While no null has turned up in a column outside lists, its levels are not written out. */
   private boolean levelsImplied;
@@ -80,6 +82,13 @@ final class LeafReader implements FieldReader {
     int slots = levels.slots(place);
     boolean[] nulls = levels.nulls(place, slots);
     return nulls == null ? values : VectorAssembler.spread(values, nulls);
+  }
+
+  /**
+   * The most bytes that the last read's values stand for, if they came from a dictionary of text.
+   */
+  long mostSharedBytes() {
+    return longestEntry * levels.size;
   }
 
   /** Passes over rows. Pages that state their rows are not read, let alone decoded. */
@@ -218,5 +227,8 @@ final class LeafReader implements FieldReader {
     FileChecks.affordable((long) count * DICTIONARY_ENTRY_BYTES, "a dictionary");
     Vector stored = new PlainDecoder(leaf, pages.readBody(header, lifetime)).read(count);
     dictionary = leaf.interpret(stored);
+    for (int entry = 0; stored instanceof BytesVector text && entry < count; entry++) {
+      longestEntry = Math.max(longestEntry, text.length(entry));
+    }
   }
 }

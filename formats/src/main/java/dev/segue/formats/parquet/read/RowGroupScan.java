@@ -11,6 +11,7 @@ import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.spi.vector.NullVector;
 import dev.segue.spi.vector.Origin;
+import dev.segue.spi.vector.RowSizes;
 import dev.segue.spi.vector.StructValue;
 import dev.segue.spi.vector.Vector;
 import dev.segue.storage.InputFile;
@@ -35,6 +36,7 @@ public final class RowGroupScan {
   private final int batchRows;
   private final ReopenedFile input;
   private long nextRow;
+  private long sharedBytes;
 
   public RowGroupScan(
       InputFile file,
@@ -96,7 +98,10 @@ public final class RowGroupScan {
               rowsBefore + row + 1,
               mask.droppedAmong(rowsBefore + row, count),
               problems);
-      if (batch.size() > 0) {
+      if (sharedBytes > BATCH_BYTES) {
+        // A dictionary's long values take no room here, but do once a step copies them.
+        RowSizes.cut(batch, consumer);
+      } else if (batch.size() > 0) {
         consumer.accept(batch);
       }
     }
@@ -128,11 +133,13 @@ public final class RowGroupScan {
 
   private Batch read(int count) throws IOException {
     nextRow += count;
+    sharedBytes = 0;
     List<Vector> columns = new ArrayList<>(readers.length);
     for (int i = 0; i < readers.length; i++) {
       ColumnReader reader = readers[i];
       try {
         columns.add(reader == null ? new NullVector(count) : reader.read(count));
+        sharedBytes += reader == null ? 0 : reader.mostSharedBytes();
       } catch (UncheckedIOException e) {
         throw e.getCause();
       } catch (SegueException e) {

@@ -1,11 +1,6 @@
-package dev.segue.expressions.kernel;
+package dev.segue.spi.vector;
 
-import dev.segue.spi.vector.ArrayVector;
-import dev.segue.spi.vector.BytesVector;
-import dev.segue.spi.vector.MapVector;
-import dev.segue.spi.vector.NullVector;
-import dev.segue.spi.vector.StructVector;
-import dev.segue.spi.vector.Vector;
+import java.io.IOException;
 import java.util.List;
 
 /** Roughly the bytes that single rows take, for work that repeats them. */
@@ -14,6 +9,29 @@ public final class RowSizes {
   public static final long BATCH_BYTES = 4 << 20;
 
   private RowSizes() {}
+
+  /** Passes a batch on in parts of about {@link #BATCH_BYTES} at most. */
+  public static void cut(Batch rows, BatchConsumer out) throws IOException {
+    int start = 0;
+    long bytes = 0;
+    for (int row = 0; row < rows.size(); row++) {
+      bytes += of(rows.columns(), row);
+      if (bytes >= BATCH_BYTES || row == rows.size() - 1) {
+        out.accept(rows.select(Vectors.range(start, row + 1), row + 1 - start));
+        start = row + 1;
+        bytes = 0;
+      }
+    }
+  }
+
+  /** The bytes of all of a batch's rows, with a shared value counted for each. */
+  public static long of(Batch rows) {
+    long bytes = 0;
+    for (Vector column : rows.columns()) {
+      bytes += of(column, 0, rows.size());
+    }
+    return bytes;
+  }
 
   public static long of(List<Vector> columns, int row) {
     long bytes = 0;
