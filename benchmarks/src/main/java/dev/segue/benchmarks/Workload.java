@@ -23,6 +23,14 @@ enum Workload {
   JSON5GB("one large JSON file to Parquet in a 512 MB heap"),
   CSV5GB("one large CSV file to Parquet in a 512 MB heap"),
   ROCKSDB("keys deduplicated on disk in a 512 MB heap"),
+  KEYS("20 million keys deduplicated in a 256 MB heap"),
+  STATE("an aggregate and a join whose state outgrows a 256 MB heap"),
+  EXPLODE("long arrays exploded, beside short ones"),
+  ROWGROUP("one Parquet row group, beside ordinary ones"),
+  SLIDING("a one-day window that slides by the minute, beside a one-minute window"),
+  SESSION("count(distinct) in one long session, beside many short ones"),
+  HOTLIST("collect_list on one key, beside many keys"),
+  REPEAT("a join that repeats a 1 MB value, beside one that repeats a short one"),
   FILES("the cost of a batch over many small files"),
   JOIN("a left join of dense clicks with sparse orders"),
   CHAIN("a job of a thousand steps"),
@@ -71,6 +79,14 @@ enum Workload {
       case JSON5GB -> new ScaleChecks(bench).largeJson();
       case CSV5GB -> new ScaleChecks(bench).largeCsv();
       case ROCKSDB -> new ScaleChecks(bench).manyKeys();
+      case KEYS -> new LargeState(bench).keys();
+      case STATE -> new LargeState(bench).groupsAndPairs();
+      case EXPLODE -> new Cliffs(bench).explode();
+      case ROWGROUP -> new Cliffs(bench).rowGroup();
+      case SLIDING -> new Cliffs(bench).sliding();
+      case SESSION -> new Cliffs(bench).session();
+      case HOTLIST -> new Cliffs(bench).hotList();
+      case REPEAT -> new Cliffs(bench).repeat();
       case FILES -> new ScaleChecks(bench).manyFiles();
       case JOIN -> new ScaleChecks(bench).alignedJoin();
       case CHAIN -> new ScaleChecks(bench).longChain();
