@@ -104,6 +104,11 @@ final class SparkTaskRunner implements TaskRunner {
   }
 
   @Override
+  public boolean isCluster() {
+    return true;
+  }
+
+  @Override
   public int keyGroups() {
     return (int) tuning.keyGroups().orElse(TaskRunner.super.keyGroups());
   }

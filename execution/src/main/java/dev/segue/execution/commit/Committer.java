@@ -79,6 +79,15 @@ public final class Committer {
     return outputs.stream().filter(output -> output.id().equals(id)).findFirst().orElseThrow();
   }
 
+  /** What an output's sink is told as it starts. */
+  public Sink.Run runOf(OpenOutput output, Sink.@Nullable InDoubt inDoubt) {
+    return new Sink.Run(
+        output.queryId(logged.id()),
+        log.epoch(),
+        inDoubt == null ? logged.batchId() : inDoubt.batchId() - 1,
+        inDoubt);
+  }
+
   /**
    * Starts the sinks, decides a prepared batch, and gives them what their writers staged for the
    * last one.
@@ -240,14 +249,7 @@ public final class Committer {
   }
 
   private boolean start(OpenOutput output, Sink.@Nullable InDoubt inDoubt) throws IOException {
-    return output
-        .sink()
-        .start(
-            new Sink.Run(
-                output.queryId(logged.id()),
-                log.epoch(),
-                inDoubt == null ? logged.batchId() : inDoubt.batchId() - 1,
-                inDoubt));
+    return output.sink().start(runOf(output, inDoubt));
   }
 
   private void decide(OpenOutput decider, CommitRecord commit, Sink.Commit batch)

@@ -1,6 +1,7 @@
 package dev.segue.execution.query;
 
 import dev.segue.execution.commit.Committer;
+import dev.segue.execution.commit.OpenOutput;
 import dev.segue.execution.sequence.SequentialUnionExecution;
 import dev.segue.execution.stage.BatchInputs;
 import dev.segue.execution.stage.Scheduler;
@@ -8,6 +9,7 @@ import dev.segue.execution.stage.Stages;
 import dev.segue.execution.stage.StaticTables;
 import dev.segue.execution.state.StateVersions;
 import dev.segue.execution.task.BatchInfo;
+import dev.segue.execution.task.Delivery;
 import dev.segue.execution.task.TaskInput;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TimeProbe;
@@ -18,6 +20,7 @@ import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanGraph;
 import dev.segue.planner.graph.PlanNode;
 import dev.segue.spi.expression.Expression;
+import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.sink.SinkWriter;
 import dev.segue.spi.step.Variables;
 import dev.segue.spi.type.Primitive;
@@ -58,10 +61,24 @@ record BatchRun(
     Scheduler scheduler = new Scheduler(plan, stages, this, tables, planner, variables);
     Map<String, Iterable<Batch>> rows = new HashMap<>();
     for (PlanNode root : plan.roots()) {
-      String output = root.operation(Operation.Write.class).id();
-      Optional<SinkWriter.Factory> writers = committer.output(output).sink().writers();
+      Operation.Write write = root.operation(Operation.Write.class);
+      String output = write.id();
+      OpenOutput open = committer.output(output);
+      Optional<SinkWriter.Factory> writers = open.sink().writers();
       if (writers.isPresent()) {
         stages.write(scheduler.rowsOf(root), output, writers.get());
+      } else if (stages.isOnCluster()
+          && open.sink().takesRowsInTasks()
+          && write.output().mode() == OutputMode.APPEND
+          && root.output().changes() == null) {
+        stages.deliver(
+            scheduler.rowsOf(root),
+            new Delivery(
+                output,
+                write.output().to().name(),
+                write.output().to().properties(),
+                root.output(),
+                committer.runOf(open, null)));
       } else {
         rows.put(output, stages.collect(scheduler.rowsOf(root), output));
       }

@@ -2,6 +2,7 @@ package dev.segue.execution.stage;
 
 import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.BlockId;
+import dev.segue.execution.task.Delivery;
 import dev.segue.execution.task.PipelineTask;
 import dev.segue.execution.task.Task;
 import dev.segue.execution.task.TaskInput;
@@ -75,6 +76,15 @@ public final class Stages implements AutoCloseable {
    */
   public void write(Flow flow, String output, SinkWriter.Factory writers) throws IOException {
     run(flow, threadsFor(flow.rows()), new PipelineTask.Write(output, writers));
+  }
+
+  /** Runs a flow into sinks of the tasks' own. */
+  public void deliver(Flow flow, Delivery delivery) throws IOException {
+    run(flow, threadsFor(flow.rows()), delivery);
+  }
+
+  public boolean isOnCluster() {
+    return runner.isCluster();
   }
 
   /** Runs a flow, and gives an output's rows to the coordinator until this is closed. */

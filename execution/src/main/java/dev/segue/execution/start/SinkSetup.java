@@ -9,39 +9,26 @@ import dev.segue.checkpoint.record.OutputRecord;
 import dev.segue.execution.commit.OpenOutput;
 import dev.segue.execution.preview.Sample;
 import dev.segue.execution.reject.Rejects;
-import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.execution.task.OutputContext;
 import dev.segue.job.Job;
 import dev.segue.job.Output;
-import dev.segue.planner.binding.ReferenceRewriter;
-import dev.segue.planner.binding.Rewritten;
-import dev.segue.planner.binding.Scope;
-import dev.segue.planner.context.ForwardingContext;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanGraph;
 import dev.segue.planner.graph.PlanNode;
-import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
-import dev.segue.spi.expression.Expression;
-import dev.segue.spi.expression.Kernel;
 import dev.segue.spi.option.Node;
-import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.sink.Sink;
-import dev.segue.spi.sink.SinkContext;
 import dev.segue.spi.sink.SinkDefinition;
-import dev.segue.spi.step.Changes;
 import dev.segue.spi.step.StreamType;
-import dev.segue.spi.type.StructType;
-import dev.segue.spi.vector.Values;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -75,7 +62,7 @@ final class SinkSetup {
             create(
                 planner.catalog().sink(output.to().name()),
                 output.to().properties(),
-                new Context(planner, root.output(), output.mode()),
+                new OutputContext(planner, root.output(), output.mode()),
                 written);
         if (sample != null) {
           sink = sample.inPlaceOf(sink, output.name(), root.output(), output.mode());
@@ -185,7 +172,7 @@ final class SinkSetup {
             create(
                 planner.catalog().sink("json"),
                 options,
-                new Context(planner, StreamType.of(Rejects.SCHEMA), OutputMode.APPEND),
+                new OutputContext(planner, StreamType.of(Rejects.SCHEMA), OutputMode.APPEND),
                 new ArrayList<>()),
             destination));
   }
@@ -250,59 +237,13 @@ final class SinkSetup {
 
   /** Makes a sink, and lists the folders that it writes. */
   private <O extends Record> Sink create(
-      SinkDefinition<O> definition, Node written, SinkContext context, List<String> folderList) {
-    Rewritten rewritten =
-        ReferenceRewriter.rewrite(
-            OptionKeys.respell(definition, written),
-            definition.optionsType(),
-            Optional.empty(),
-            Scope.of(job.params()));
-    O options = NodeReader.read(rewritten.properties(), definition.optionsType());
+      SinkDefinition<O> definition, Node written, OutputContext context, List<String> folderList) {
+    O options = context.read(definition, written);
     folderList.addAll(definition.folders(options, context));
     return definition.create(options, context);
   }
 
   private static SegueException blame(SegueException error, Output output) {
     return error.within("to " + output.to().name()).at(output.to().location());
-  }
-
-  private static final class Context extends ForwardingContext implements SinkContext {
-    private final PlannerContext planner;
-    private final StreamType rows;
-    private final OutputMode mode;
-
-    Context(PlannerContext planner, StreamType rows, OutputMode mode) {
-      super(planner);
-      this.planner = planner;
-      this.rows = rows;
-      this.mode = mode;
-    }
-
-    @Override
-    public StructType schema() {
-      return rows.schema();
-    }
-
-    @Override
-    public Optional<List<Integer>> changeKey() {
-      return Optional.ofNullable(rows.changes()).map(Changes::key);
-    }
-
-    @Override
-    public boolean isAggregated() {
-      return rows.aggregated();
-    }
-
-    @Override
-    public OutputMode outputMode() {
-      return rows.changes() == null ? mode : OutputMode.UPDATE;
-    }
-
-    @Override
-    public Kernel compile(Expression expression) {
-      return new ExpressionCompiler(
-              rows.schema(), planner.environment(() -> Values.micros(clock().instant())))
-          .compile(expression);
-    }
   }
 }

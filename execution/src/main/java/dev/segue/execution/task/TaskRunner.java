@@ -22,6 +22,11 @@ public interface TaskRunner extends Closeable {
     return Math.max(KeyHash.DEFAULT_GROUPS, Integer.highestOneBit(4 * parallelism() - 1));
   }
 
+  /** Whether its tasks may run on other machines. */
+  default boolean isCluster() {
+    return false;
+  }
+
   /** About how many rows a batch should hold. It is the same for any number of threads. */
   long targetRows();
 

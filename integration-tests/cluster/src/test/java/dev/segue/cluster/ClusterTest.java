@@ -139,6 +139,19 @@ class ClusterTest {
   }
 
   @Test
+  void executorsSendToKafkaAtLeastOnce() throws IOException {
+    String topic = KAFKA.createTopic("out", 2);
+    writeJob(
+        backfill()
+            + "to: {kafka: {bootstrapServers: '%s', topic: %s, key: id, guarantee: atLeastOnce}}\n"
+                .formatted(KAFKA.bootstrapServers(), topic));
+    onCluster().expect(0);
+
+    assertThat(KAFKA.readCommitted(topic)).hasSize(ALL_ROWS).doesNotHaveDuplicates();
+    assertThat(folder.resolve("checkpoint/staged")).doesNotExist();
+  }
+
+  @Test
   void sparkSubmitRunsALoopIntoKafka() throws IOException {
     String topic = KAFKA.createTopic("out", 1);
     writeJob(

@@ -122,6 +122,15 @@ public interface Sink extends Closeable {
   }
 
   /**
+   * Whether, on a cluster, tasks may each make such a sink, start it and commit their own rows to
+   * it before the checkpoint commits. Rows may then come twice, and out of order. Only plain rows
+   * go that way.
+   */
+  default boolean takesRowsInTasks() {
+    return false;
+  }
+
+  /**
    * Gets ready for a batch that is about to be logged.
    *
    * @return a note to log with it, such as where to ask whether it arrived. It holds no secret

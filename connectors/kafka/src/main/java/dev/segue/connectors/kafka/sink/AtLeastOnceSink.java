@@ -36,6 +36,11 @@ final class AtLeastOnceSink implements Sink {
   }
 
   @Override
+  public boolean takesRowsInTasks() {
+    return true;
+  }
+
+  @Override
   public void commit(Commit batch) throws IOException {
     try {
       writer.send(batch.rows(), sent -> {});
