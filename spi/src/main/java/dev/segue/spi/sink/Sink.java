@@ -4,6 +4,7 @@ import dev.segue.spi.option.Node;
 import dev.segue.spi.vector.Batch;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -40,14 +41,15 @@ public interface Sink extends Closeable {
    * @param epoch greater than that of every run before
    * @param lastCommitted the last batch before any in doubt, or -1
    */
-  record Run(String queryId, long epoch, long lastCommitted, @Nullable InDoubt inDoubt) {}
+  record Run(String queryId, long epoch, long lastCommitted, @Nullable InDoubt inDoubt)
+      implements Serializable {}
 
   /**
    * A batch that was on its way to the sink at some time, when a run ended.
    *
    * @param note what {@link #prepare} returned for it
    */
-  record InDoubt(long batchId, Instant time, @Nullable Node note) {}
+  record InDoubt(long batchId, Instant time, @Nullable Node note) implements Serializable {}
 
   /**
    * One batch's output.
