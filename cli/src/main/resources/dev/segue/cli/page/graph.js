@@ -19,9 +19,10 @@ function layOut(steps) {
       .forEach(node => { node.rank = Math.min(...node.consumers.map(consumer => consumer.rank)) - 1; });
   const lastInLane = [];
   all.forEach(node => {
-    const isFree = last => last.consumers.length > 0 && last.consumers.every(consumer => consumer.lane !== undefined && consumer.rank < node.rank);
+    const hasLeft = consumer => consumer.lane !== undefined && consumer.rank <= node.rank;
+    const isFree = last => last.consumers.length > 0 && last.consumers.every(hasLeft);
     const continued = node.inputs.find(input => lastInLane[input.lane] === input);
-    const free = node.inputs.length > 0 ? lastInLane.findIndex(isFree) : -1;
+    const free = lastInLane.findIndex(isFree);
     node.lane = continued?.lane ?? (free >= 0 ? free : lastInLane.length);
     lastInLane[node.lane] = node;
   });
@@ -59,8 +60,15 @@ function stepCard({step, turn}, status) {
       element('div', '', element('strong', '', step.role === 'output' ? `to ${step.step}` : step.step), ' ', step.name ?? ''),
       detail,
       ...(step.role === 'sequence' ? seamLines(status.sequences[step.sequence], status.seams) : [flow]),
-      ...(step.rowsHeld > 0 ? [element('div', 'held', `${compact(step.rowsHeld)} held`)] : []),
-      ...(step.waitsFor ? [element('div', 'waits', step.waitsFor)] : []));
+      ...(step.rowsHeld > 0 ? [element('div', 'held', `${compact(step.rowsHeld)} held`)] : []));
+}
+
+// What each step's held rows wait for, with a line for each kind of row.
+function waits(steps) {
+  return steps.filter(step => step.waitsFor).flatMap(step => [
+    element('dt', '', element('strong', '', step.step), ' ', step.name ?? ''),
+    element('dd', '', step.waitsFor.replaceAll('. ', '\n').replace(/(\d\d)T([\d:.]+)Z/g, '$1 $2')),
+  ]);
 }
 
 function edgeAcross(from, to) {
@@ -93,6 +101,7 @@ function drawGraph(status) {
     if (isAcross) card.style.gridArea = `${node.lane + 1} / ${node.rank + 1}`;
     return card;
   }));
+  show('waits', ...waits(status.steps));
   nodes.forEach((node, index) => { node.card = steps.children[index]; });
   show('edges',
       ...nodes.flatMap(node => node.inputs.map(input =>

@@ -78,7 +78,7 @@ function tiles({status, outlook, now, rowsWritten}) {
     tile('Last batch', status.batchId < 0 ? 'none yet' : whole(status.batchId),
         status.committedAt ? `committed ${since(status.committedAt)} ago` : ''),
     tile('Written', whole(rowsWritten), 'rows in this run'),
-    tile('Late', whole(status.lateRows), 'rows behind the watermark', status.lateRows ? 'attention' : ''),
+    tile('Late', whole(status.lateRows), 'behind the watermark', status.lateRows ? 'attention' : ''),
     tile('Rejected', whole(status.malformedRows), 'malformed records', status.malformedRows ? 'attention' : ''),
   ];
 }

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.segue.execution.query.MicroBatchEngine;
 import dev.segue.job.Job;
+import dev.segue.job.run.JobPreview;
 import dev.segue.job.run.Progress;
 import dev.segue.job.run.QueryObserver;
 import dev.segue.job.run.QueryStatus;
@@ -71,6 +72,17 @@ abstract class DatabaseTestBase {
     assertThat(query.awaitEnd(Duration.ofMinutes(1))).isTrue();
   }
 
+  JobPreview preview(String job) throws IOException {
+    return new MicroBatchEngine()
+        .preview(load(job), RunOptions.builder().build(), 20, warnings::add);
+  }
+
+  void fork(String name) {
+    new MicroBatchEngine()
+        .checkpoint(folder.resolve("checkpoint").toString(), Map.of(), RunOptions.builder().build())
+        .fork(folder.resolve(name).toString());
+  }
+
   QueryStatus status() {
     return new MicroBatchEngine().status(folder.resolve("checkpoint").toString());
   }
@@ -113,11 +125,14 @@ abstract class DatabaseTestBase {
     }
   }
 
+  private Job load(String text) throws IOException {
+    return new JobLoader(
+            List.of("json", "jdbc", "postgres", "kafka", "iceberg"), Map.of(), warnings::add)
+        .load(writeJob(text), JobLoader.Overrides.NONE);
+  }
+
   private RunningQuery start(String text, RunOptions.Builder options) throws IOException {
-    Job job =
-        new JobLoader(
-                List.of("json", "jdbc", "postgres", "kafka", "iceberg"), Map.of(), warnings::add)
-            .load(writeJob(text), JobLoader.Overrides.NONE);
+    Job job = load(text);
     RunningQuery query =
         new MicroBatchEngine()
             .start(

@@ -252,6 +252,34 @@ class PostgresSourceTest extends DatabaseTestBase {
     assertThat(status().seams()).extracting(Seam::to).contains("second.changes");
   }
 
+  @Test
+  void aPreviewMakesNoSlotPublicationOrTable() throws Exception {
+    assertThat(preview(MIRROR).outputs().get(0).count()).isEqualTo(4);
+
+    assertThat(db.count("pg_replication_slots WHERE database = current_database()")).isZero();
+    assertThat(db.count("pg_publication")).isZero();
+    assertThat(db.count("pg_tables WHERE tablename = 'mirror'")).isZero();
+  }
+
+  @Test
+  void aForkReadsACopyOfTheSlot() throws Exception {
+    String green = CHANGELOG + "\ncheckpoint: green";
+    run(MIRROR);
+    fork("green");
+    fork("late");
+    db.execute("UPDATE t SET v = 1 WHERE id = 10");
+    assertThatThrownBy(() -> run(MIRROR + "\ncheckpoint: green")).hasMessageContaining("is a fork");
+
+    run(green);
+    run(MIRROR);
+    assertMirrored();
+    assertThat(lines("out")).singleElement().asString().contains("'id':10,'v':1");
+    assertThatThrownBy(
+            () -> run(CHANGELOG.replace("path: out", "path: late-out") + "\ncheckpoint: late"))
+        .hasMessageContaining("no longer has the changes");
+    assertThat(db.count("pg_replication_slots WHERE database = current_database()")).isEqualTo(2);
+  }
+
   private void assertMirrored() {
     assertThat(
             db.differences(

@@ -69,7 +69,10 @@ class OutageTest {
 
     FICKLE.stop();
     awaitWarning();
+    assertThat(query.status().isRetrying()).isTrue();
     FICKLE.start();
+    await().atMost(PATIENCE).until(() -> !query.status().isRetrying());
+    assertThat(query.status().lastError()).isPresent();
     FICKLE.send(fickle, 0, ids(5, 10));
 
     await()
