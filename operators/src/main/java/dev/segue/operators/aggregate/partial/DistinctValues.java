@@ -10,6 +10,7 @@ import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.step.Outbox;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.Vectors;
@@ -22,6 +23,7 @@ import java.util.List;
  */
 final class DistinctValues {
   private final List<CallArguments> counts = new ArrayList<>();
+  private final List<RecentNumbers> recent = new ArrayList<>();
 
   /** Each is a count's number, a group's number and the value. */
   private final KeyTable values = new KeyTable(0);
@@ -31,6 +33,7 @@ final class DistinctValues {
   DistinctValues(List<Expression.Call> calls, ExpressionCompiler compiler) {
     for (Expression.Call call : calls) {
       counts.add(CallArguments.of(call, compiler));
+      recent.add(new RecentNumbers());
     }
   }
 
@@ -39,8 +42,14 @@ final class DistinctValues {
       int[] passing = Vectors.range(0, rows.size());
       Batch arguments = counts.get(number).evaluate(rows, passing);
       Vector[] columns = arguments.columns().toArray(Vector[]::new);
+      long[] numbers =
+          columns.length == 1 && columns[0] instanceof LongVector longs ? longs.values() : null;
+      RecentNumbers seen = recent.get(number);
       for (int row = 0; row < arguments.size(); row++) {
-        add(number, groupOfRow[passing[row]], columns, row);
+        int group = groupOfRow[passing[row]];
+        if (numbers == null || (!columns[0].isNull(row) && seen.add(group, numbers[row]))) {
+          add(number, group, columns, row);
+        }
       }
     }
   }
@@ -62,6 +71,7 @@ final class DistinctValues {
       outbox.to(hashes[group]).writeSized(scratch.array(), 0, scratch.size());
     }
     values.clear();
+    recent.forEach(RecentNumbers::clear);
   }
 
   private void add(int number, int group, Vector[] arguments, int row) {
