@@ -27,7 +27,8 @@ import java.util.stream.Stream;
  * bytes, and the group.
  */
 final class MessageOutput extends StepRuntime implements PartitionedOutput, Outbox {
-  private static final int MOST_BUFFERED_BYTES = 8 << 20;
+  private static final long MOST_BUFFERED_BYTES =
+      Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 64);
 
   private final KeyRanges ranges;
   private final TaskContext task;

@@ -1,5 +1,6 @@
 package dev.segue.execution.exchange;
 
+import dev.segue.execution.local.BlockStore;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.Task;
 import dev.segue.planner.graph.Step;
@@ -16,13 +17,20 @@ import dev.segue.spi.vector.RowKinds;
 import dev.segue.spi.vector.RowSizes;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The receiving side of an exchange: one input's pages, taken one key group after another. */
-final class PartitionedInput {
+final class PartitionedInput implements Closeable {
+  /** A batch's rows take less, unless a step has multiplied them. */
+  private static final long MOST_HELD_BYTES = Runtime.getRuntime().maxMemory() / 6;
+
+  /** The rows or messages of each group, if the pages did not fit. */
+  private final BlockStore spilled = new BlockStore(0);
+
   private final List<Page> pages = new ArrayList<>();
 
   /** The columns of its rows, with the key; null if it holds messages. */
@@ -54,18 +62,60 @@ final class PartitionedInput {
     }
   }
 
-  PartitionedInput(Step step, int input, List<BlockId> blocks, Task.Blocks store) {
+  PartitionedInput(Step step, int input) {
     columns =
         step.takes(input, Distribution.ByKey.class)
             ? step.input(input).schema().plus(List.of(new Field("key", Primitive.BINARY)))
             : null;
+  }
+
+  /** Reads the pages of the groups from one up to another. */
+  void load(List<BlockId> blocks, Task.Blocks store, int firstGroup, int endGroup)
+      throws IOException {
+    long heldBytes = 0;
+    boolean hasSpilled = false;
     for (BlockId block : blocks) {
-      store.read(block).forEach(page -> pages.add(new Page(page, block.task())));
+      for (Batch page : store.read(block)) {
+        if (heldBytes > (hasSpilled ? MOST_HELD_BYTES / 4 : MOST_HELD_BYTES)) {
+          spill(firstGroup, endGroup);
+          hasSpilled = true;
+          heldBytes = 0;
+        }
+        pages.add(new Page(page, block.task()));
+        heldBytes += page.estimateBytes();
+      }
+    }
+    if (hasSpilled) {
+      spill(firstGroup, endGroup);
     }
   }
 
   /** Gives a group's rows or messages, in read order. Groups must rise. */
   void take(int group, BatchConsumer out) throws IOException {
+    for (Batch rows : spilled.read(spillOf(group))) {
+      out.accept(rows);
+    }
+    takeHeld(group, out);
+  }
+
+  @Override
+  public void close() {
+    spilled.close();
+  }
+
+  private void spill(int firstGroup, int endGroup) throws IOException {
+    for (int group = firstGroup; group < endGroup; group++) {
+      BlockId block = spillOf(group);
+      takeHeld(group, rows -> spilled.write(block, rows));
+    }
+    pages.clear();
+  }
+
+  private static BlockId spillOf(int group) {
+    return new BlockId(0, 0, group);
+  }
+
+  private void takeHeld(int group, BatchConsumer out) throws IOException {
     if (columns != null) {
       gather(group, columns, out);
       return;

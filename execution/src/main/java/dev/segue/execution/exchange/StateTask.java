@@ -58,14 +58,20 @@ public record StateTask(
     Step step = bound.defined();
     try (TaskContext task = TaskContext.open(worker, batch, number, blocks);
         WorkerProcess.LentOperator lent = worker.create(step, BoundStep.WHOLE, batch.timeMicros());
-        Groups groups = new Groups(task)) {
+        Groups groups = new Groups(task);
+        Resources opened = new Resources()) {
       Operator operator = lent.operator();
       operator.register(bound.variables());
       SortedMap<Integer, PartitionedInput> inputs = new TreeMap<>();
-      pages.forEach(
-          (input, ofInput) ->
-              inputs.put(input, new PartitionedInput(step, input, ofInput, blocks)));
-      for (int group = requests.get(0).firstGroup(); group < requests.get(0).endGroup(); group++) {
+      int firstGroup = requests.get(0).firstGroup();
+      int endGroup = requests.get(0).endGroup();
+      for (Map.Entry<Integer, List<BlockId>> sent : pages.entrySet()) {
+        PartitionedInput input = new PartitionedInput(step, sent.getKey());
+        opened.keep(sent.getKey(), input);
+        input.load(sent.getValue(), blocks, firstGroup, endGroup);
+        inputs.put(sent.getKey(), input);
+      }
+      for (int group = firstGroup; group < endGroup; group++) {
         worker.heap().check();
         groups.enter(group);
         operator.beginGroup(groups);

@@ -27,18 +27,18 @@ import org.jspecify.annotations.Nullable;
  * Holds blocks in memory up to a budget, and beyond it in a temporary file. Safe for several
  * threads.
  */
-final class BlockStore implements Closeable {
+public final class BlockStore implements Closeable {
   private final long budgetBytes;
   private final Map<Integer, Map<BlockId, List<Supplier<Batch>>>> stages = new HashMap<>();
   private final Map<Integer, Long> bytesByStage = new HashMap<>();
   private long heldBytes;
   private @Nullable FileChannel spill;
 
-  BlockStore(long budgetBytes) {
+  public BlockStore(long budgetBytes) {
     this.budgetBytes = budgetBytes;
   }
 
-  void write(BlockId block, Batch batch) throws IOException {
+  public void write(BlockId block, Batch batch) throws IOException {
     long bytes = batch.estimateBytes();
     synchronized (this) {
       Supplier<Batch> stored = () -> batch;
@@ -55,7 +55,7 @@ final class BlockStore implements Closeable {
     }
   }
 
-  synchronized Iterable<Batch> read(BlockId block) {
+  public synchronized Iterable<Batch> read(BlockId block) {
     List<Supplier<Batch>> batches =
         stages.getOrDefault(block.stage(), Map.of()).getOrDefault(block, List.of());
     return () -> batches.stream().map(Supplier::get).iterator();

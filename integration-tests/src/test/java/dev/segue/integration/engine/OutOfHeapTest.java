@@ -51,6 +51,27 @@ class OutOfHeapTest {
   }
 
   @Test
+  void aBatchThatItsStepsMakeLargerThanTheHeapPassesThroughState() throws Exception {
+    writeIds("in/ids.json", 1000);
+    writeJob(
+        """
+        streams:
+          ids: {json: {path: in, schema: id int}}
+        from: {json: {path: in, schema: id int}}
+        steps:
+          - select: [id, "explode(sequence(0, 19)) as n"]
+          - withColumn: {text: "repeat(id || '-' || n, 800)"}
+          - join: {with: {stream: ids}, keys: id}
+          - filter: endswith(text, id || '-' || n)
+          - select: [id, n]
+        to: {json: {path: out}}
+        """);
+
+    assertThat(run(SMALL_HEAP, "--threads", "1")).isZero();
+    assertThat(new JobFolder(folder).output()).hasSize(20_000).doesNotHaveDuplicates();
+  }
+
+  @Test
   void namesATableThatDoesNotFit() throws Exception {
     writeIds("in/ids.json", 100_000);
     writeJob(
