@@ -9,10 +9,12 @@ import static dev.segue.testkit.Harness.harness;
 import static dev.segue.testkit.Harness.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.segue.api.Checkpoint;
 import dev.segue.api.Dataset;
 import dev.segue.api.Loop;
 import dev.segue.api.OutputMode;
 import dev.segue.api.Row;
+import dev.segue.api.Rows;
 import dev.segue.api.Session;
 import dev.segue.api.StreamingQuery;
 import dev.segue.api.Trigger;
@@ -157,5 +159,30 @@ class ManualSamplesTest {
     }
     assertThat(folder.resolve("counts/0.txt")).hasContent("10");
     assertThat(folder.resolve("counts/1.txt")).hasContent("5");
+  }
+
+  @Test
+  void looksInside() {
+    Dataset<Row> totals = orders.groupBy("country").agg(sum("amount").as("total"));
+    String path = folder.resolve("checkpoint").toString();
+    String green = folder.resolve("green").toString();
+    totals
+        .writeStream()
+        .outputMode("update")
+        .option("checkpointLocation", path)
+        .foreachBatch((rows, batchId) -> {})
+        .trigger(Trigger.availableNow())
+        .start()
+        .awaitTermination();
+
+    Rows sample = totals.writeStream().outputMode("update").preview(20).rows();
+
+    Checkpoint checkpoint = segue.checkpoint(path);
+    Rows germany = checkpoint.state("aggregate", "country = 'DE'");
+    Checkpoint copy = checkpoint.fork(green);
+
+    assertThat(sample.collectAsList()).containsExactlyInAnyOrder(row("DE", 30.0), row("FR", -5.0));
+    assertThat(germany.collectAsList()).containsExactly(row("DE", 30.0));
+    assertThat(copy.state("aggregate").count()).isEqualTo(2);
   }
 }

@@ -12,6 +12,7 @@ import dev.segue.testkit.MemoryStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -95,6 +96,17 @@ class OrdersTest {
         "--param",
         "kafka=" + KAFKA.bootstrapServers());
     expectEachOrderOnce();
+  }
+
+  @Test
+  void theShortestJobCopiesEachOrderOnce() throws Exception {
+    Path job = folder.resolve("copy.yaml");
+    Files.writeString(
+        job, Files.readString(job).replace("localhost:9092", KAFKA.bootstrapServers()));
+    Command.segue(folder, "run", job, "--trigger", "availableNow");
+    harness(segue.readStream().parquet(folder + "/out").select("id"))
+        .runAll()
+        .expect(row(2), row(3), row(4), row(5));
   }
 
   private void expectEachOrderOnce() {

@@ -7,6 +7,7 @@ import dev.segue.planner.jobfile.StreamProperties;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.Scalars;
 import dev.segue.spi.option.Slot;
+import dev.segue.spi.step.OtherInput;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -100,7 +101,10 @@ final class Tables {
                           slot.meaning() + (choicesAreNamed(slot, type) ? "" : choices),
                           orElse(slot)));
               boolean hasKeys =
-                  type.isRecord() && !Scalars.handles(type) && !Node.class.isAssignableFrom(type);
+                  type.isRecord()
+                      && !Scalars.handles(type)
+                      && !Node.class.isAssignableFrom(type)
+                      && type != OtherInput.class;
               return hasKeys ? Stream.concat(own, rows(prefix + slot.key() + ".", type)) : own;
             });
   }
