@@ -1,5 +1,7 @@
 package dev.segue.execution.cut;
 
+import dev.segue.execution.pipeline.Pipeline;
+import dev.segue.execution.pipeline.TaskInput;
 import dev.segue.execution.reject.Rejects;
 import dev.segue.execution.stage.BatchInputs;
 import dev.segue.execution.stage.Scheduler;
@@ -9,10 +11,8 @@ import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BoundStep;
 import dev.segue.execution.task.Overlap;
-import dev.segue.execution.task.Pipeline;
 import dev.segue.execution.task.Task;
 import dev.segue.execution.task.TaskContext;
-import dev.segue.execution.task.TaskInput;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.execution.task.WorkerProcess;

@@ -1,8 +1,8 @@
 package dev.segue.execution.exchange;
 
+import dev.segue.execution.pipeline.Pipeline;
+import dev.segue.execution.pipeline.PipelineTask;
 import dev.segue.execution.task.BoundStep;
-import dev.segue.execution.task.Pipeline;
-import dev.segue.execution.task.PipelineTask;
 import dev.segue.execution.task.TaskContext;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.error.SegueException;

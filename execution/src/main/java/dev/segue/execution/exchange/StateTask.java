@@ -3,10 +3,10 @@ package dev.segue.execution.exchange;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.checkpoint.state.StateUpdate;
+import dev.segue.execution.pipeline.Pipeline;
 import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BoundStep;
-import dev.segue.execution.task.Pipeline;
 import dev.segue.execution.task.StepReport;
 import dev.segue.execution.task.StepRuntime;
 import dev.segue.execution.task.Task;

@@ -1,7 +1,7 @@
 package dev.segue.execution.sequence;
 
+import dev.segue.execution.pipeline.LeadingFilters;
 import dev.segue.execution.task.BoundStep;
-import dev.segue.execution.task.LeadingFilters;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.NodeId;
 import dev.segue.planner.graph.Operation;

@@ -1,7 +1,7 @@
 package dev.segue.execution.stage;
 
 import dev.segue.checkpoint.state.StateUpdate;
-import dev.segue.execution.task.TaskInput;
+import dev.segue.execution.pipeline.TaskInput;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanNode;

@@ -1,8 +1,8 @@
 package dev.segue.execution.stage;
 
+import dev.segue.execution.pipeline.Fragment;
+import dev.segue.execution.pipeline.TaskInput;
 import dev.segue.execution.task.BoundStep;
-import dev.segue.execution.task.Fragment;
-import dev.segue.execution.task.TaskInput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;

@@ -2,7 +2,7 @@ package dev.segue.execution.stage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.execution.task.TaskInput;
+import dev.segue.execution.pipeline.TaskInput;
 import dev.segue.expressions.cast.Casts;
 import dev.segue.planner.binding.Rewritten;
 import dev.segue.planner.graph.LoopProperties;

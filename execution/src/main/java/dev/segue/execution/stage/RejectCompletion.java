@@ -1,10 +1,10 @@
 package dev.segue.execution.stage;
 
+import dev.segue.execution.pipeline.TaskInput;
 import dev.segue.execution.reject.CompletionTask;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.SourceExpression;
 import dev.segue.execution.task.Task;
-import dev.segue.execution.task.TaskInput;
 import dev.segue.planner.binding.Rewritten;
 import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanGraph;

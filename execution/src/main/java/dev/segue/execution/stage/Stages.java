@@ -1,11 +1,11 @@
 package dev.segue.execution.stage;
 
+import dev.segue.execution.pipeline.Delivery;
+import dev.segue.execution.pipeline.PipelineTask;
+import dev.segue.execution.pipeline.TaskInput;
 import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.BlockId;
-import dev.segue.execution.task.Delivery;
-import dev.segue.execution.task.PipelineTask;
 import dev.segue.execution.task.Task;
-import dev.segue.execution.task.TaskInput;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
 import dev.segue.spi.sink.SinkWriter;

@@ -1,7 +1,7 @@
 package dev.segue.execution.stage;
 
+import dev.segue.execution.pipeline.TaskInput;
 import dev.segue.execution.task.BroadcastTable;
-import dev.segue.execution.task.TaskInput;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.planner.context.ConfiguredSource;
 import dev.segue.planner.context.PlannerContext;

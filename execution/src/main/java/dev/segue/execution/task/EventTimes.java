@@ -49,7 +49,7 @@ public final class EventTimes implements Serializable {
   }
 
   /** Counts the times up to a limit, and the number beyond it. */
-  void add(Vector times, @Nullable Origin origin, long limit) {
+  public void add(Vector times, @Nullable Origin origin, long limit) {
     if (!(times instanceof LongVector longs)) {
       return;
     }
@@ -82,7 +82,8 @@ public final class EventTimes implements Serializable {
     }
   }
 
-  void addLanes(EventTimes other) {
+  /** Adds only the greatest time of each lane. */
+  public void addLanes(EventTimes other) {
     other.greatestByLane.forEach((lane, time) -> greatestByLane.merge(lane, time, Math::max));
   }
 

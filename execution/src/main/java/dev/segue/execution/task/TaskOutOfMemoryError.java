@@ -2,6 +2,7 @@ package dev.segue.execution.task;
 
 import dev.segue.execution.exchange.Exchange;
 import dev.segue.execution.exchange.StateTask;
+import dev.segue.execution.pipeline.PipelineTask;
 import dev.segue.planner.graph.Step;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -28,10 +28,10 @@ public final class TaskReport implements Serializable {
 
   /** What was read from one source. */
   public static final class SourceReport implements Serializable {
-    final SortedMap<Integer, Node> results = new TreeMap<>();
+    private final SortedMap<Integer, Node> results = new TreeMap<>();
     private final Map<String, String> unknownFields = new LinkedHashMap<>();
-    long rows;
-    long overlap;
+    private long rows;
+    private long overlap;
 
     /** What each split returned, in order. */
     public List<Node> results() {
@@ -50,6 +50,19 @@ public final class TaskReport implements Serializable {
     /** How many of the rows the history before it has too. */
     public long overlap() {
       return overlap;
+    }
+
+    public void addRows(long more) {
+      rows += more;
+    }
+
+    public void addOverlap(long more) {
+      overlap += more;
+    }
+
+    /** Notes what the split at a place returned. */
+    public void addResult(int split, Node result) {
+      results.put(split, result);
     }
 
     private void addAll(SourceReport later) {

@@ -78,7 +78,7 @@ public interface TaskRunner extends Closeable {
     /**
      * Connects to {@code options.master()}, or refuses.
      *
-     * @param coordinator this process's planner, which take the tasks' warnings
+     * @param coordinator this process's planner, which takes the tasks' warnings
      * @param sharedPaths the folders that every process must see; the first is the checkpoint,
      *     which exists
      */

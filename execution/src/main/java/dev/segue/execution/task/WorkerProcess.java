@@ -144,7 +144,7 @@ public final class WorkerProcess implements Closeable {
   }
 
   /** An operator that an earlier task gave back, or a new one. */
-  LentOperator borrow(Step step, int input, long batchTimeMicros) {
+  public LentOperator borrow(Step step, int input, long batchTimeMicros) {
     LentOperator lent = operators.take(keyOf(step, input), LentOperator.class);
     if (lent == null) {
       return create(step, input, batchTimeMicros);
@@ -153,7 +153,7 @@ public final class WorkerProcess implements Closeable {
     return lent;
   }
 
-  void giveBack(LentOperator lent) {
+  public void giveBack(LentOperator lent) {
     operators.keep(lent.key, lent);
   }
 

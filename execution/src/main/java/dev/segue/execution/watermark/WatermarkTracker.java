@@ -3,12 +3,12 @@ package dev.segue.execution.watermark;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.checkpoint.record.WatermarkRecord;
+import dev.segue.execution.pipeline.TimeProbe;
 import dev.segue.execution.sequence.ActiveSource;
 import dev.segue.execution.sequence.SequentialUnionExecution;
 import dev.segue.execution.task.EventTimes;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
-import dev.segue.execution.task.TimeProbe;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.NodeId;
 import dev.segue.planner.graph.Operation;

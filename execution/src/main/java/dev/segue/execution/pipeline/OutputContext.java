@@ -1,4 +1,4 @@
-package dev.segue.execution.task;
+package dev.segue.execution.pipeline;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.planner.binding.ReferenceRewriter;

@@ -1,5 +1,6 @@
-package dev.segue.execution.task;
+package dev.segue.execution.pipeline;
 
+import dev.segue.execution.task.BoundStep;
 import java.io.Serializable;
 import java.util.List;
 

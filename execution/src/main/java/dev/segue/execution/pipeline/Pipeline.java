@@ -1,5 +1,11 @@
-package dev.segue.execution.task;
+package dev.segue.execution.pipeline;
 
+import dev.segue.execution.task.BoundStep;
+import dev.segue.execution.task.EventTimes;
+import dev.segue.execution.task.StepReport;
+import dev.segue.execution.task.StepRuntime;
+import dev.segue.execution.task.TaskContext;
+import dev.segue.execution.task.WorkerProcess;
 import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.planner.graph.Reshape;
 import dev.segue.planner.graph.Step;

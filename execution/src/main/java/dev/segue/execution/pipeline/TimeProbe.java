@@ -1,5 +1,6 @@
-package dev.segue.execution.task;
+package dev.segue.execution.pipeline;
 
+import dev.segue.execution.task.SourceExpression;
 import dev.segue.planner.graph.NodeId;
 import java.io.Serializable;
 import java.time.Duration;

@@ -1,5 +1,7 @@
-package dev.segue.execution.task;
+package dev.segue.execution.pipeline;
 
+import dev.segue.execution.task.BoundStep;
+import dev.segue.execution.task.TaskContext;
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.RowBounds;
 import dev.segue.planner.graph.NodeId;

@@ -1,6 +1,11 @@
-package dev.segue.execution.task;
+package dev.segue.execution.pipeline;
 
 import dev.segue.execution.reject.Rejects;
+import dev.segue.execution.task.BatchInfo;
+import dev.segue.execution.task.BlockId;
+import dev.segue.execution.task.EventTimes;
+import dev.segue.execution.task.TaskContext;
+import dev.segue.execution.task.TaskReport;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.source.StatisticsFilter;
 import dev.segue.spi.vector.Batch;
@@ -35,7 +40,7 @@ record InputReader(TaskContext task, LeadingFilters filters) {
         (bounds, rows) -> {
           boolean passes = times.isEmpty() && filters.dropAll(bounds);
           if (passes) {
-            source.rows += rows;
+            source.addRows(rows);
             report.step(filters.first()).countIn(rows);
           }
           return passes;
@@ -58,11 +63,11 @@ record InputReader(TaskContext task, LeadingFilters filters) {
                                   origin.positions(),
                                   read.source(),
                                   read.index()));
-                  source.rows += rows.size();
+                  source.addRows(rows.size());
                   // Leave out the rows that the history also has: their times do not show how far
                   // the partition has come.
                   Batch fresh = batch.overlap().removeFrom(rows);
-                  source.overlap += rows.size() - fresh.size();
+                  source.addOverlap(rows.size() - fresh.size());
                   for (int i = 0; i < times.size() && fresh.size() > 0; i++) {
                     TimeProbe probe = read.probes().get(i);
                     EventTimes unfiltered = new EventTimes();
@@ -74,7 +79,7 @@ record InputReader(TaskContext task, LeadingFilters filters) {
                   }
                   out.accept(batch.overlap().skipping().contains(read.source()) ? fresh : rows);
                 });
-    source.results.put(read.index(), result);
+    source.addResult(read.index(), result);
   }
 
   private void readBlock(TaskInput.Stored stored, BatchConsumer out) throws IOException {

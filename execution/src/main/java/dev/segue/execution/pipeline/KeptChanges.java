@@ -1,4 +1,4 @@
-package dev.segue.execution.task;
+package dev.segue.execution.pipeline;
 
 import static java.util.Objects.requireNonNull;
 

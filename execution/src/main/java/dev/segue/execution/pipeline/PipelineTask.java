@@ -1,5 +1,11 @@
-package dev.segue.execution.task;
+package dev.segue.execution.pipeline;
 
+import dev.segue.execution.task.BatchInfo;
+import dev.segue.execution.task.BlockId;
+import dev.segue.execution.task.Task;
+import dev.segue.execution.task.TaskContext;
+import dev.segue.execution.task.TaskReport;
+import dev.segue.execution.task.WorkerProcess;
 import dev.segue.spi.sink.SinkWriter;
 import dev.segue.spi.vector.BatchConsumer;
 import java.io.IOException;

@@ -1,5 +1,6 @@
-package dev.segue.execution.task;
+package dev.segue.execution.pipeline;
 
+import dev.segue.execution.task.TaskContext;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.option.Node;
