@@ -187,6 +187,7 @@
                   <include>com.google.protobuf:protobuf-java</include>
                   <include>com.squareup.okio:*</include>
                   <include>com.squareup.wire:*</include>
+                  <include>info.picocli:picocli</include>
                   <include>io.delta:*</include>
                   <include>io.micrometer:*</include>
                   <include>io.prometheus:*</include>

@@ -12,6 +12,10 @@ final class ForkCommand {
   static void fork(Arguments arguments, Terminal terminal) {
     String target = arguments.laterOperands().get(0);
     QueryStatus fork = Settings.checkpoint(arguments).fork(arguments.absolute(target));
+    if (fork.steps().isEmpty()) {
+      terminal.warn(
+          "an earlier version of Segue ran this query, and did not note where it writes. Take care that the fork shares no topic, table or `groupId` with it.");
+    }
     terminal
         .err()
         .println(

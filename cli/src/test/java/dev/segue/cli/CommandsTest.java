@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 import dev.segue.cli.terminal.Style;
 import dev.segue.spi.option.NodeJson;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -110,6 +112,30 @@ class CommandsTest {
     assertThat(segue("run", job).exits(1).err()).contains("2.json", "four").doesNotContain("\tat ");
     Files.writeString(job, "rejects: rejects\n", StandardOpenOption.APPEND);
     assertThat(segue("run", job).exits(0).err()).contains("1 late row", "1 malformed record");
+  }
+
+  @Test
+  void aBrokerThatDoesNotAnswerGivesStatus75() throws IOException {
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      Path live =
+          write(
+              "live.yaml",
+              """
+          from:
+            kafka:
+              bootstrapServers: 127.0.0.1:%d
+              topic: orders
+              schema: id int
+              properties: {default.api.timeout.ms: 500, request.timeout.ms: 500}
+          to: console
+          """
+                  .formatted(silent.getLocalPort()));
+
+      assertThat(segue("run", live, "--log", "json").exits(75).err().lines())
+          .singleElement()
+          .asString()
+          .contains("\"level\":\"error\"", "does not answer");
+    }
   }
 
   @Test

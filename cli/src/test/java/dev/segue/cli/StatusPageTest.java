@@ -69,6 +69,7 @@ class StatusPageTest {
             .toList();
 
     assertThat(get("/health")).startsWith("HTTP/1.1 200");
+    assertThat(get("/alive")).startsWith("HTTP/1.1 200");
     assertThat(get("/metrics"))
         .contains(documented)
         .contains("segue_active_child{query=\"orders\",sequence=\"0\"} 1.0");

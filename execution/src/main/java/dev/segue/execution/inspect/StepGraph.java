@@ -101,7 +101,7 @@ final class StepGraph {
       Step step = apply.step();
       String name = step.state() == null ? null : step.state().name();
       return status(
-          ranked(step.name() + " in " + apply.owner()),
+          ranked((apply.owner() + " " + step.name()).strip()),
           Role.STEP,
           step.name(),
           name,
@@ -127,7 +127,7 @@ final class StepGraph {
     return kind + " " + ranks.merge(kind, 1, Integer::sum);
   }
 
-  /** A user's own code may take anything, so its properties are left out. */
+  /** As the plan shows them, less what the graph itself does. */
   private String propertiesOf(Step step) {
     Node properties = step.properties().asWritten();
     if (properties instanceof Node.Entries keys) {
