@@ -76,7 +76,7 @@ class ExpressionCompilerTest {
       interval 1 month + interval 1 day; does not apply to interval month and interval day
       ts + interval 1 month + interval 1 day * 1e30; overflows interval
       from_json(js, 'a int', map('mood', 'x')); there is no option `mood`
-      rpad('b', 40, 'a') rlike '^(.*a){25}b'; backtracks too much
+      rpad('b', 40, 'a') rlike '^(.*a){25}b'; passes the limit of 50000000 steps
       """)
   void errorsSayWhatIsWrong(String expression, String message) {
     assertThatThrownBy(() -> SAMPLE.evaluate(expression))

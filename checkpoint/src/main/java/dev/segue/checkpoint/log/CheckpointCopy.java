@@ -63,7 +63,12 @@ public final class CheckpointCopy {
         return entry.state();
       }
     }
-    throw new SegueException("the checkpoint " + from + " changes faster than it can be copied.")
+    throw new SegueException(
+            "the checkpoint "
+                + from
+                + " changed faster than it could be copied, in "
+                + MOST_ATTEMPTS
+                + " tries.")
         .withNote("Try again once its query has caught up, or stop that first.");
   }
 

@@ -115,19 +115,21 @@ final class AvroInput {
   /** Notes the end of an item that began at a position. */
   void endItem(int start) {
     if (position == start && ++emptyElements > MOST_EMPTY_ELEMENTS) {
-      throw tooManyItems();
+      throw new MalformedException(
+          "a record passes the limit of " + MOST_EMPTY_ELEMENTS + " items that take no bytes");
     }
   }
 
   private void countItems(long count) {
     if (count < 0 || count > itemsLeft) {
-      throw tooManyItems();
+      throw new MalformedException(
+          "a record has far more items than bytes: the limit is "
+              + MOST_ITEMS_PER_BYTE
+              + " a byte, and "
+              + MOST_EMPTY_ITEMS
+              + " more");
     }
     itemsLeft -= count;
-  }
-
-  private static MalformedException tooManyItems() {
-    return new MalformedException("a record has far more items than bytes");
   }
 
   /** Passes over one value. */

@@ -145,7 +145,11 @@ public final class DebeziumAvro {
     ConnectType typeOf(Schema written, int depth) {
       if (depth > Limits.NESTING_LEVELS || ++partCount > MOST_PARTS) {
         throw new SegueException(
-            "the Avro schema is recursive or too large, so it is not that of Debezium's events.");
+            "the Avro schema passes the limit of "
+                + Limits.NESTING_LEVELS
+                + " levels of nesting or "
+                + MOST_PARTS
+                + " fields. It may be recursive, which that of Debezium's events is not.");
       }
       List<Schema> branches = AvroSchemas.branches(written);
       if (branches.size() != 1) {

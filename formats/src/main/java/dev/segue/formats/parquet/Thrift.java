@@ -6,6 +6,7 @@ import org.apache.parquet.format.InterningProtocol;
 import shaded.parquet.org.apache.thrift.TBase;
 import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
+import shaded.parquet.org.apache.thrift.protocol.TProtocolException;
 import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
 /** Parses footers and page headers with tighter limits than the library's own entry points set. */
@@ -34,6 +35,18 @@ public final class Thrift {
       // Thrift skips unknown fields by recursion, so their nesting can exhaust the stack.
       if (e.getCause() instanceof IOException failedRead) {
         throw failedRead;
+      }
+      if (e instanceof TProtocolException refusal
+          && refusal.getType() == TProtocolException.SIZE_LIMIT
+          && available > LONGEST_LIST) {
+        throw FileChecks.damaged(
+            what
+                + " cannot be parsed within the limits of "
+                + (LONGEST_STRING >> 20)
+                + " MiB for a value and "
+                + LONGEST_LIST
+                + " items for a list",
+            e);
       }
       throw FileChecks.damaged(what + " cannot be parsed", e);
     }

@@ -58,8 +58,11 @@ final class ProtobufTypes {
       throw new SegueException("the message `" + message.getFullName() + "` is recursive");
     }
     fields += message.getFields().size();
-    if (fields > MOST_FIELDS || enclosing.size() > Limits.NESTING_LEVELS) {
-      throw new SegueException("it has too many fields, or too many levels of nesting");
+    if (fields > MOST_FIELDS) {
+      throw new SegueException("it passes the limit of " + MOST_FIELDS + " fields");
+    } else if (enclosing.size() > Limits.NESTING_LEVELS) {
+      throw new SegueException(
+          "it passes the limit of " + Limits.NESTING_LEVELS + " levels of nesting");
     }
     StructType struct =
         new StructType(

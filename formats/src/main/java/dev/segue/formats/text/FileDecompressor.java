@@ -14,6 +14,7 @@ import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
 import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInputStream;
 import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.MemoryLimitException;
 import org.tukaani.xz.XZInputStream;
 import org.xerial.snappy.SnappyError;
 import org.xerial.snappy.SnappyInputStream;
@@ -58,6 +59,15 @@ final class FileDecompressor extends InputStream {
         decompressed = open();
       }
       return decompressed.read(target, offset, wanted);
+    } catch (MemoryLimitException e) {
+      throw new SegueException(
+          name
+              + " needs "
+              + (e.getMemoryNeeded() >> 10)
+              + " MiB to be decompressed, over the limit of "
+              + (MOST_XZ_KIB >> 10)
+              + " MiB for xz. Compress it with a smaller dictionary, as `xz -9` does.",
+          e);
     } catch (IOException | SnappyError e) {
       if (source.failure != null) {
         throw source.failure;

@@ -65,8 +65,10 @@ final class HadoopBlocks extends InputStream {
       if (leftInBlock > 0) {
         int length = readLength();
         byte[] compressed = source.readNBytes(Math.min(length, LARGEST_CHUNK));
-        if (compressed.length < length) {
+        if (compressed.length < Math.min(length, LARGEST_CHUNK)) {
           throw new EOFException("a chunk ends early");
+        } else if (length > LARGEST_CHUNK) {
+          throw new IOException("a chunk passes the limit of " + (LARGEST_CHUNK >> 20) + " MiB");
         }
         byte[] plain = chunks.decompress(compressed, Math.min(leftInBlock, LARGEST_CHUNK));
         leftInBlock -= plain.length;

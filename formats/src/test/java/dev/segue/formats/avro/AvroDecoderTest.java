@@ -105,7 +105,7 @@ class AvroDecoderTest {
     assertThat(
             new AvroDecoder(Projection.all(columns), ReaderSchema.NONE)
                 .decode(schema, aMillion, 0, 4))
-        .endsWith("far more items than bytes");
+        .endsWith("the limit of 1024 items that take no bytes");
   }
 
   private static String record(String fields) {

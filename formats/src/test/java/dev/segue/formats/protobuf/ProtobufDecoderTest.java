@@ -18,6 +18,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -100,6 +101,18 @@ class ProtobufDecoderTest {
     assertThat(columns.unsupported().get("thing")).contains("`other.Thing`, is missing");
     assertThatThrownBy(() -> message("int32 n;"))
         .hasMessageContaining("the Protobuf schema is not valid");
+  }
+
+  @Test
+  void aFieldThatUnfoldsTooFarNamesTheLimit() {
+    String doubling =
+        IntStream.range(0, 20)
+            .mapToObj(n -> "message N%d { N%d a = 1; N%<d b = 2; }".formatted(n, n + 1))
+            .collect(Collectors.joining());
+    SourceColumns columns =
+        message("int32 n = 1; N0 tree = 2; message N20 { int32 a = 1; }" + doubling).columns();
+
+    assertThat(columns.unsupported().get("tree")).contains("limit of 100000 fields");
   }
 
   @Test

@@ -18,12 +18,15 @@ import dev.segue.spi.vector.Batch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.zip.CRC32;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.CompressionCodec;
@@ -134,6 +137,19 @@ class TextInputTest {
     assertThat(countRows(name, file.toByteArray())).isEqualTo(40_002);
     assertThatThrownBy(() -> countRows(name, Arrays.copyOf(file.toByteArray(), file.size() - 9)))
         .hasMessageStartingWith(name + " is damaged or cut short");
+  }
+
+  @Test
+  void namesTheLimitOnAnXzDictionary() throws IOException {
+    // The first block's header has the dictionary's size, and then a checksum.
+    ByteBuffer file = ByteBuffer.wrap(compress("xz")).order(ByteOrder.LITTLE_ENDIAN);
+    file.put(16, (byte) 36);
+    CRC32 checksum = new CRC32();
+    checksum.update(file.array(), 12, 8);
+    file.putInt(20, (int) checksum.getValue());
+
+    assertThatThrownBy(() -> countRows("in.xz", file.array()))
+        .hasMessageContaining("in.xz needs 1024 MiB to be decompressed, over the limit of 128 MiB");
   }
 
   private static long countRows(String name, byte[] content) throws IOException {

@@ -105,7 +105,11 @@ public record Partitioning(StructType schema, List<Integer> keys) implements Ser
     } else if ((PartitionNames.encodeKey(name) + "=" + PartitionNames.NULL).getBytes(UTF_8).length
         > LONGEST_NAME_BYTES) {
       throw new SegueException(
-          "the name `" + name + "` is too long for a folder. Rename the column.");
+          "the name `"
+              + name
+              + "` is too long: with a value, it passes the limit of "
+              + LONGEST_NAME_BYTES
+              + " bytes on a folder's name. Rename the column.");
     }
     return index;
   }

@@ -84,7 +84,8 @@ final class LiteralParser {
       end--;
     }
     if (end > LONGEST_NUMBER) {
-      throw tokens.error(token, "this number is too long");
+      throw tokens.error(
+          token, "this number passes the limit of " + LONGEST_NUMBER + " characters");
     }
     try {
       return number(text.substring(0, end), text.substring(end));

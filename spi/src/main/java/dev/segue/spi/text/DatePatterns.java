@@ -47,7 +47,8 @@ public final class DatePatterns {
   public static DatePatterns of(String pattern, ZoneId zone) {
     try {
       if (pattern.length() > LONGEST_PATTERN) {
-        throw new IllegalArgumentException("it is longer than " + LONGEST_PATTERN + " characters");
+        throw new IllegalArgumentException(
+            "it passes the limit of " + LONGEST_PATTERN + " characters");
       }
       DateTimeFormatterBuilder parser = new DateTimeFormatterBuilder().parseCaseInsensitive();
       String plain = appendForParsing(pattern, parser);

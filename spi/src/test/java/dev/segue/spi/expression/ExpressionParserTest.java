@@ -86,6 +86,12 @@ class ExpressionParserTest {
         .hasMessageContaining("nesting limit of 200");
   }
 
+  @Test
+  void theLengthOfANumberIsLimited() {
+    assertThatThrownBy(() -> ExpressionParser.parse("1".repeat(1001)))
+        .hasMessageContaining("limit of 1000 characters");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {" or x", " + x - x", " * x", " || x", " = x"})
   void longChainsStayShallow(String link) throws IOException {

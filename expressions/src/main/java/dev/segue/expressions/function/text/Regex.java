@@ -192,9 +192,12 @@ public final class Regex {
     try {
       return skipped == 0 ? matcher.find() : matcher.find(skipped);
     } catch (CancellationException | StackOverflowError e) {
+      String limit = e instanceof StackOverflowError ? "the stack's depth" : MOST_STEPS + " steps";
       rows.fail(
           row,
-          "the regular expression backtracks too much. Avoid a repeat inside a repeat, such as `(a+)+` or `(a|b)*`.");
+          "the regular expression backtracks too much, and passes the limit of "
+              + limit
+              + ". Avoid a repeat inside a repeat, such as `(a+)+` or `(a|b)*`.");
       return false;
     }
   }
