@@ -20,6 +20,7 @@ class ManualTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "concepts",
         "java-api",
         "sql",
         "testing",

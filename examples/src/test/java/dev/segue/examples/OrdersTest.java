@@ -1,5 +1,6 @@
 package dev.segue.examples;
 
+import static dev.segue.api.Functions.sum;
 import static dev.segue.testkit.Harness.harness;
 import static dev.segue.testkit.Harness.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -100,13 +101,23 @@ class OrdersTest {
 
   @Test
   void theShortestJobCopiesEachOrderOnce() throws Exception {
-    Path job = folder.resolve("copy.yaml");
-    Files.writeString(
-        job, Files.readString(job).replace("localhost:9092", KAFKA.bootstrapServers()));
-    Command.segue(folder, "run", job, "--trigger", "availableNow");
+    Command.segue(folder, "run", onTheTestBroker("copy.yaml"), "--trigger", "availableNow");
     harness(segue.readStream().parquet(folder + "/out").select("id"))
         .runAll()
         .expect(row(2), row(3), row(4), row(5));
+  }
+
+  @Test
+  void theHourlyJobCountsEachOrderOnce() throws Exception {
+    Command.segue(folder, "run", onTheTestBroker("hourly.yaml"), "--finish");
+    assertThat(segue.read().parquet(folder + "/out").agg(sum("orders")).collectAsList())
+        .containsExactly(row(4L));
+  }
+
+  private Path onTheTestBroker(String name) throws IOException {
+    Path job = folder.resolve(name);
+    return Files.writeString(
+        job, Files.readString(job).replace("localhost:9092", KAFKA.bootstrapServers()));
   }
 
   private void expectEachOrderOnce() {
