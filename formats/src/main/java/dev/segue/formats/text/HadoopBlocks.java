@@ -18,6 +18,8 @@ final class HadoopBlocks extends InputStream {
   /** Hadoop's chunks are of 256 KiB, unless its buffer was made larger. */
   private static final int LARGEST_CHUNK = 64 << 20;
 
+  private static final String OVER_LIMIT = "passes the limit of " + (LARGEST_CHUNK >> 20) + " MiB";
+
   /** Decompresses one chunk. */
   @FunctionalInterface
   interface Chunks {
@@ -37,7 +39,7 @@ final class HadoopBlocks extends InputStream {
 
   static byte[] snappy(byte[] chunk, int most) throws IOException {
     if (!Snappy.isValidCompressedBuffer(chunk) || Snappy.uncompressedLength(chunk) > most) {
-      throw new IOException("a chunk is not valid");
+      throw new IOException(invalid(most));
     }
     return Snappy.uncompress(chunk);
   }
@@ -46,8 +48,12 @@ final class HadoopBlocks extends InputStream {
     try {
       return LZ4Factory.safeInstance().safeDecompressor().decompress(chunk, most);
     } catch (LZ4Exception e) {
-      throw new IOException("a chunk is not valid", e);
+      throw new IOException(invalid(most), e);
     }
+  }
+
+  private static String invalid(int most) {
+    return "a chunk is not valid" + (most == LARGEST_CHUNK ? ", or " + OVER_LIMIT : "");
   }
 
   @Override
@@ -68,7 +74,7 @@ final class HadoopBlocks extends InputStream {
         if (compressed.length < Math.min(length, LARGEST_CHUNK)) {
           throw new EOFException("a chunk ends early");
         } else if (length > LARGEST_CHUNK) {
-          throw new IOException("a chunk passes the limit of " + (LARGEST_CHUNK >> 20) + " MiB");
+          throw new IOException("a chunk " + OVER_LIMIT);
         }
         byte[] plain = chunks.decompress(compressed, Math.min(leftInBlock, LARGEST_CHUNK));
         leftInBlock -= plain.length;
