@@ -170,7 +170,7 @@ public abstract class StepOperations extends JoinOperations {
   }
 
   /** The names of its {@link #schema}. */
-  public final String[] columns() {
+  public String[] columns() {
     return schema().fieldNames();
   }
 
