@@ -18,7 +18,7 @@ record ClusterOptions(OptionalLong batchRows, OptionalLong keyGroups, Duration e
   static final String PREFIX = "segue.";
   static final String EXECUTOR_WAIT = PREFIX + "executorWaitSeconds";
   static final String BATCH_ROWS = PREFIX + "batchRows";
-  static final String KEY_GROUPS = PREFIX + "keyGroups";
+  private static final String KEY_GROUPS = PREFIX + "keyGroups";
 
   private static final long MOST_KEY_GROUPS = 32_768;
   private static final long DEFAULT_WAIT_SECONDS = 120;

@@ -26,12 +26,10 @@ final class RowKeys {
     long[] hashes = new long[rows.size()];
     for (int row = 0; row < hashes.length; row++) {
       encoded.resize(0);
-      for (Vector vector : vectors) {
-        ValueCodec.writeKey(vector, row, encoded);
-      }
+      ValueCodec.writeKey(vectors, row, encoded);
       checksum.reset();
       checksum.update(encoded.array(), 0, encoded.size());
-      long hash = (long) KeyHash.of(encoded.array(), 0, encoded.size()) << 32 | checksum.getValue();
+      long hash = (long) KeyHash.of(encoded) << 32 | checksum.getValue();
       hashes[row] = hash == 0 ? 1 : hash;
     }
     return hashes;

@@ -4,7 +4,6 @@ import dev.segue.execution.task.BoundStep;
 import dev.segue.execution.task.StepRuntime;
 import dev.segue.execution.task.TaskContext;
 import dev.segue.expressions.ExpressionCompiler;
-import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Kernel;
@@ -55,30 +54,18 @@ final class RowOutput implements PartitionedOutput {
   public void finish() {}
 
   private Batch withKeys(Batch rows) {
-    Vector[] values = keys.stream().map(key -> key.evaluate(rows)).toArray(Vector[]::new);
-    ByteWriter encoded = new ByteWriter(8 * rows.size());
-    int[] starts = new int[rows.size()];
-    int[] lengths = new int[rows.size()];
-    for (int row = 0; row < rows.size(); row++) {
-      starts[row] = encoded.size();
-      for (Vector value : values) {
-        ValueCodec.writeKey(value, row, encoded);
-      }
-      lengths[row] = encoded.size() - starts[row];
-    }
+    BytesVector encoded =
+        ValueCodec.keysOf(keys.stream().map(key -> key.evaluate(rows)).toList(), rows.size());
+    Slices bytes = encoded.slices();
     long[] groups = new long[rows.size()];
     Arrays.setAll(
         groups,
         row ->
-            KeyHash.group(KeyHash.of(encoded.array(), starts[row], lengths[row]), ranges.groups()));
+            KeyHash.group(
+                KeyHash.of(bytes.data(), bytes.starts()[row], bytes.lengths()[row]),
+                ranges.groups()));
     List<Vector> columns = new ArrayList<>(rows.columns().subList(0, width));
-    columns.add(
-        new BytesVector(
-            Primitive.BINARY,
-            rows.size(),
-            new Slices(encoded.array(), starts, lengths, rows.size()),
-            null,
-            null));
+    columns.add(encoded);
     columns.add(new LongVector(Primitive.INT, rows.size(), groups, null));
     return new Batch(columns, rows.size(), null, rows.kinds());
   }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** A job, how it is to be run, and the storage and definitions that it uses. */
 public final class QueryContext implements Closeable {
   /** The folder of the checkpoint that keeps the rejects of a job that names no other. */
-  public static final String DEFAULT_REJECTS = "rejects";
+  static final String DEFAULT_REJECTS = "rejects";
 
   private final Job job;
   private final RunOptions options;

@@ -25,7 +25,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Computes one watermark's event time from the rows of one open source. */
-public final class SourceEventTime implements EventTime {
+final class SourceEventTime implements EventTime {
   /** Surveys write no blocks, so their stage needs no number of its own. */
   private static final int SURVEY_STAGE = -1;
 

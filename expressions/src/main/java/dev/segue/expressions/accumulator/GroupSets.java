@@ -2,7 +2,6 @@ package dev.segue.expressions.accumulator;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.vector.Batch;
@@ -109,7 +108,7 @@ public final class GroupSets {
 
   private int insert(int group) {
     int fresh = table.size();
-    int member = table.add(key.array(), 0, key.size(), KeyHash.of(key.array(), 0, key.size()));
+    int member = table.add(key);
     if (member == fresh) {
       if (member == successors.length) {
         successors = Arrays.copyOf(successors, 2 * member);

@@ -33,9 +33,6 @@ import org.jspecify.annotations.Nullable;
  * fields and a union's branches are matched by their names and aliases.
  */
 public final class AvroColumns {
-  /** Named types can be reused, so a short schema may unfold into a huge one. */
-  private static final int MOST_FIELDS = 100_000;
-
   /** A column, a field or an element. It has a branch for each kind of value but null. */
   private static final class Slot {
     String name;
@@ -116,8 +113,9 @@ public final class AvroColumns {
     if (depth > Limits.NESTING_LEVELS) {
       throw new SegueException(
           "the Avro schema passes the limit of " + Limits.NESTING_LEVELS + " levels of nesting.");
-    } else if (++fields > MOST_FIELDS) {
-      throw new SegueException("the Avro schema passes the limit of " + MOST_FIELDS + " fields.");
+    } else if (++fields > Limits.SCHEMA_FIELDS) {
+      throw new SegueException(
+          "the Avro schema passes the limit of " + Limits.SCHEMA_FIELDS + " fields.");
     }
     List<Schema> written = AvroSchemas.branches(schema);
     for (Schema each : written) {

@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  * Columns from a JSON Schema, and the reverse. A value that has no one type is read as its text.
  */
 public final class JsonSchemaTypes {
-  /** Definitions can be reused, so a short schema may unfold into a huge one. */
-  private static final int MOST_FIELDS = 100_000;
-
   private static final String TITLE = "segue.Row";
 
   /** The keyword for a type that JSON's own cannot tell. */
@@ -89,7 +86,7 @@ public final class JsonSchemaTypes {
   }
 
   private DataType typeOf(@Nullable Node schema) {
-    if (!(schema instanceof Node.Entries keys) || ++fields > MOST_FIELDS) {
+    if (!(schema instanceof Node.Entries keys) || ++fields > Limits.SCHEMA_FIELDS) {
       return Primitive.STRING;
     } else if (isDerived && keys.get(SQL_TYPE) instanceof Node.Scalar type) {
       return NodeReader.read(type, DataType.class);

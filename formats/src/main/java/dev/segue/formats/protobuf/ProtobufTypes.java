@@ -14,9 +14,6 @@ import java.util.Set;
 
 /** Gives fields their column types. */
 final class ProtobufTypes {
-  /** Messages can be reused, so a short schema may unfold into a huge one. */
-  private static final int MOST_FIELDS = 100_000;
-
   private final Set<Descriptor> enclosing = new HashSet<>();
   private int fields;
 
@@ -58,8 +55,8 @@ final class ProtobufTypes {
       throw new SegueException("the message `" + message.getFullName() + "` is recursive");
     }
     fields += message.getFields().size();
-    if (fields > MOST_FIELDS) {
-      throw new SegueException("it passes the limit of " + MOST_FIELDS + " fields");
+    if (fields > Limits.SCHEMA_FIELDS) {
+      throw new SegueException("it passes the limit of " + Limits.SCHEMA_FIELDS + " fields");
     } else if (enclosing.size() > Limits.NESTING_LEVELS) {
       throw new SegueException(
           "it passes the limit of " + Limits.NESTING_LEVELS + " levels of nesting");

@@ -10,7 +10,7 @@ import java.nio.charset.CodingErrorAction;
 
 /**
  * Turns text of any encoding into UTF-8. What cannot be decoded becomes invalid UTF-8, and so a bad
- * record in its own place.
+ * record in its own place. A library's encoder would refuse to write that.
  */
 final class Transcoder extends InputStream {
   private static final String LONE_SURROGATE = String.valueOf(Character.MAX_LOW_SURROGATE);

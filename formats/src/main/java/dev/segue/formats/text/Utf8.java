@@ -29,7 +29,7 @@ public final class Utf8 {
    * The length of the character at a position, or 0 if it is cut short, overlong, a surrogate or
    * out of range.
    */
-  static int sequenceLength(byte[] bytes, int position, int end) {
+  private static int sequenceLength(byte[] bytes, int position, int end) {
     int lead = bytes[position] & 0xff;
     if (lead < 0x80) {
       return 1;

@@ -3,13 +3,10 @@ package dev.segue.operators.changes;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.state.StateLayout;
-import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesVector;
-import dev.segue.spi.vector.Slices;
 import dev.segue.spi.vector.ValueCodec;
-import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -39,25 +36,8 @@ final class Columns {
             .toLowerCase(Locale.ROOT));
   }
 
-  /** Each row's key, as {@link ValueCodec#writeKey} writes it. */
   static BytesVector encodeKeys(Batch rows, List<Integer> key) {
-    Vector[] columns = key.stream().map(rows::column).toArray(Vector[]::new);
-    ByteWriter encoded = new ByteWriter(8 * rows.size());
-    int[] starts = new int[rows.size()];
-    int[] lengths = new int[rows.size()];
-    for (int row = 0; row < rows.size(); row++) {
-      starts[row] = encoded.size();
-      for (Vector column : columns) {
-        ValueCodec.writeKey(column, row, encoded);
-      }
-      lengths[row] = encoded.size() - starts[row];
-    }
-    return new BytesVector(
-        Primitive.BINARY,
-        rows.size(),
-        new Slices(encoded.array(), starts, lengths, rows.size()),
-        null,
-        null);
+    return ValueCodec.keysOf(key.stream().map(rows::column).toList(), rows.size());
   }
 
   /** Whether a stored value has just these bytes. */

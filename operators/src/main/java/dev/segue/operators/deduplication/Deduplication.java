@@ -112,9 +112,7 @@ record Deduplication(
       int[] offsets = new int[rows.size() + 1];
       encoded.resize(0);
       for (int row = 0; row < rows.size(); row++) {
-        for (Vector column : columns) {
-          ValueCodec.writeKey(column, row, encoded);
-        }
+        ValueCodec.writeKey(columns, row, encoded);
         offsets[row + 1] = encoded.size();
       }
       return offsets;

@@ -59,7 +59,7 @@ final class JoinTable {
     }
 
     private int hash() {
-      return KeyHash.of(encoded.array(), 0, encoded.size());
+      return KeyHash.of(encoded);
     }
   }
 

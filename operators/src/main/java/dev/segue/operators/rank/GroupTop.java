@@ -3,7 +3,6 @@ package dev.segue.operators.rank;
 import dev.segue.operators.ordering.ColumnSubset;
 import dev.segue.operators.ordering.KeyedRows;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.step.EventTimeFilter;
@@ -59,11 +58,8 @@ record GroupTop(
     int[] keyOfRow = new int[rows.size()];
     for (int row = 0; row < keyOfRow.length; row++) {
       key.resize(0);
-      for (Vector column : columns) {
-        ValueCodec.writeKey(column, row, key);
-      }
-      keyOfRow[row] =
-          numbers.add(key.array(), 0, key.size(), KeyHash.of(key.array(), 0, key.size()));
+      ValueCodec.writeKey(columns, row, key);
+      keyOfRow[row] = numbers.add(key);
     }
     return new KeyedRows(keyOfRow, keyOfRow.length, numbers.size());
   }

@@ -74,7 +74,7 @@ public final class SampleStep extends StepDefinition<SampleStep.Properties> {
           ValueCodec.writeKey(rows.column(column), row, identity);
         }
         identity.writeLong(positions == null ? 0 : positions[row]);
-        if (Integer.toUnsignedLong(KeyHash.of(identity.array(), 0, identity.size())) < threshold) {
+        if (Integer.toUnsignedLong(KeyHash.of(identity)) < threshold) {
           kept[count++] = row;
         }
       }

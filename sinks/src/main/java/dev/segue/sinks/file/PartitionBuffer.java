@@ -1,7 +1,6 @@
 package dev.segue.sinks.file;
 
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchConsumer;
@@ -97,8 +96,7 @@ public final class PartitionBuffer {
 
   private void chainRow() {
     int known = partitions.size();
-    int partition =
-        partitions.add(key.array(), 0, key.size(), KeyHash.of(key.array(), 0, key.size()));
+    int partition = partitions.add(key);
     if (partition == known) {
       firstRowOfPartition = withRoom(firstRowOfPartition, known + 1);
       lastRowOfPartition = withRoom(lastRowOfPartition, known + 1);

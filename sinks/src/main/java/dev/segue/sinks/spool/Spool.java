@@ -114,7 +114,7 @@ public final class Spool {
   }
 
   /** When the rows that wait are due; empty if none do. */
-  public Optional<Instant> dueAt() {
+  Optional<Instant> dueAt() {
     return Optional.ofNullable(waitingSince)
         .map(since -> waitingFiles >= limits.waitingFiles() ? since : since.plus(interval));
   }

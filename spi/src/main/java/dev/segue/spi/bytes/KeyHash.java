@@ -16,6 +16,11 @@ public final class KeyHash {
 
   private KeyHash() {}
 
+  /** The hash of all that a writer holds. */
+  public static int of(ByteWriter key) {
+    return of(key.array(), 0, key.size());
+  }
+
   public static int of(byte[] key, int start, int length) {
     long hash = (length + 1) * GOLDEN;
     int end = start + length;

@@ -27,6 +27,11 @@ public final class KeyTable {
     return (int) slots[slotOf(key, start, length, hash)] - 1;
   }
 
+  /** The id of all that a writer holds, or -1. */
+  public int find(ByteWriter key) {
+    return find(key.array(), 0, key.size(), KeyHash.of(key));
+  }
+
   /** The id of a key. A new key gets the former {@link #size}. */
   public int add(byte[] key, int start, int length, int hash) {
     int slot = slotOf(key, start, length, hash);
@@ -43,6 +48,11 @@ public final class KeyTable {
       grow();
     }
     return size - 1;
+  }
+
+  /** As {@link #add(byte[], int, int, int)}, for all that a writer holds. */
+  public int add(ByteWriter key) {
+    return add(key.array(), 0, key.size(), KeyHash.of(key));
   }
 
   /** The array that holds all keys, which the next {@link #add} may replace. */

@@ -9,5 +9,8 @@ public final class Limits {
   public static final int QUERY_RELATIONS = 1000;
   public static final int QUERY_ALIAS_TERMS = 100_000;
 
+  /** A schema can reuse its named types, so a short one may unfold into a huge one. */
+  public static final int SCHEMA_FIELDS = 100_000;
+
   private Limits() {}
 }

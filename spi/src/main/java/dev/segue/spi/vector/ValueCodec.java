@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.type.DecimalType;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.List;
 
 /**
  * Values as bytes, for keys and accumulators. It is part of the checkpoint format.
@@ -29,6 +31,28 @@ public final class ValueCodec {
    */
   public static void writeKey(Vector vector, int row, ByteWriter out) {
     write(vector, row, out, 0.0);
+  }
+
+  /** Writes a row's key of several columns. */
+  public static void writeKey(Vector[] columns, int row, ByteWriter out) {
+    for (Vector column : columns) {
+      writeKey(column, row, out);
+    }
+  }
+
+  /** Each row's key, as {@link #writeKey(Vector[], int, ByteWriter)} writes it. */
+  public static BytesVector keysOf(List<Vector> key, int rows) {
+    Vector[] columns = key.toArray(Vector[]::new);
+    ByteWriter encoded = new ByteWriter(8 * rows);
+    int[] starts = new int[rows];
+    int[] lengths = new int[rows];
+    for (int row = 0; row < rows; row++) {
+      starts[row] = encoded.size();
+      writeKey(columns, row, encoded);
+      lengths[row] = encoded.size() - starts[row];
+    }
+    return new BytesVector(
+        Primitive.BINARY, rows, new Slices(encoded.array(), starts, lengths, rows), null, null);
   }
 
   /** Adding negative zero changes no double; adding zero changes only negative zero. */

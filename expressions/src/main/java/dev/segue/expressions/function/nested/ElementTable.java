@@ -2,7 +2,6 @@ package dev.segue.expressions.function.nested;
 
 import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
@@ -20,8 +19,7 @@ final class ElementTable {
 
   /** A value's number. A value that is new to its row gets the former {@link #size}. */
   int number(int row, Vector values, int position) {
-    int hash = encode(row, values, position);
-    return table.add(key.array(), 0, key.size(), hash);
+    return table.add(encode(row, values, position));
   }
 
   /** Adds a value, and says whether it is new to its row. */
@@ -37,14 +35,13 @@ final class ElementTable {
   }
 
   boolean contains(int row, Vector values, int position) {
-    int hash = encode(row, values, position);
-    return table.find(key.array(), 0, key.size(), hash) >= 0;
+    return table.find(encode(row, values, position)) >= 0;
   }
 
-  private int encode(int row, Vector values, int position) {
+  private ByteWriter encode(int row, Vector values, int position) {
     key.resize(0);
     key.writeInt(row);
     ValueCodec.writeKey(values, position, key);
-    return KeyHash.of(key.array(), 0, key.size());
+    return key;
   }
 }

@@ -7,7 +7,6 @@ import dev.segue.expressions.kernel.Junction;
 import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.expressions.kernel.KernelNode;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
@@ -71,21 +70,17 @@ final class InList {
     KeyTable table = new KeyTable(candidates.size());
     ByteWriter key = new ByteWriter(64);
     for (KernelNode candidate : candidates) {
-      int hash = encode(((Constant) candidate).single(), 0, key);
-      table.add(key.array(), 0, key.size(), hash);
+      table.add(encode(((Constant) candidate).single(), 0, key));
     }
     return rows ->
         rows.eachLong(
-            row -> {
-              int hash = encode(rows.argument(0), row, key);
-              return table.find(key.array(), 0, key.size(), hash) >= 0 ? 1 : missing(rows, row);
-            });
+            row -> table.find(encode(rows.argument(0), row, key)) >= 0 ? 1 : missing(rows, row));
   }
 
-  private static int encode(Vector vector, int row, ByteWriter key) {
+  private static ByteWriter encode(Vector vector, int row, ByteWriter key) {
     key.resize(0);
     ValueCodec.writeKey(vector, row, key);
-    return KeyHash.of(key.array(), 0, key.size());
+    return key;
   }
 
   private long missing(KernelCall rows, int row) {

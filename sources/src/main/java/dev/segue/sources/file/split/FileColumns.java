@@ -27,7 +27,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,8 +115,7 @@ public final class FileColumns implements ReadProblems {
                 origin == null ? file.shown() : origin.describe(row),
                 Conversions.describe(new StructValue(stored.schema(), batch.row(row))),
                 message));
-    int[] kept = IntStream.range(0, batch.size()).filter(row -> !bad.containsKey(row)).toArray();
-    return completed.select(kept, kept.length);
+    return completed.where(row -> !bad.containsKey(row));
   }
 
   /**

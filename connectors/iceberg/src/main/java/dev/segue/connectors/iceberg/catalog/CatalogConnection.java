@@ -23,7 +23,7 @@ import org.apache.iceberg.rest.RESTUtil;
 record CatalogConnection(
     Catalog tables, Consumer<Namespace> namespaceMaker, AutoCloseable connection) {
   /** JDBC catalogs that share a database are told apart by their names. */
-  static final String DEFAULT_NAME = "iceberg";
+  private static final String DEFAULT_NAME = "iceberg";
 
   /** The engine tries again after an outage, so the client need not keep trying. */
   private static final Map<String, String> REST_DEFAULTS =

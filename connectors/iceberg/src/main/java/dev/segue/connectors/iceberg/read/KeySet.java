@@ -6,7 +6,6 @@ import dev.segue.connectors.table.DataFile;
 import dev.segue.connectors.table.DataFileReader;
 import dev.segue.connectors.table.TableColumn;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.connector.Worker;
 import dev.segue.spi.source.Projection;
@@ -79,8 +78,7 @@ public final class KeySet implements DeleteCache.Sized {
           DataFileReader.Range.whole(file),
           batch -> {
             for (int row = 0; row < batch.size(); row++) {
-              set.keys.add(
-                  encode(batch, row, key), 0, key.size(), KeyHash.of(key.array(), 0, key.size()));
+              set.keys.add(encode(batch, row, key));
             }
             numbers
                 .entrySet()
@@ -104,9 +102,7 @@ public final class KeySet implements DeleteCache.Sized {
         batch -> {
           long[] positions = requireNonNull(requireNonNull(batch.origin()).positions());
           for (int row = 0; row < batch.size(); row++) {
-            if (keys.find(
-                    encode(batch, row, key), 0, key.size(), KeyHash.of(key.array(), 0, key.size()))
-                >= 0) {
+            if (keys.find(encode(batch, row, key)) >= 0) {
               found.add((int) (positions[row] - 1));
             }
           }
@@ -145,11 +141,11 @@ public final class KeySet implements DeleteCache.Sized {
     return true;
   }
 
-  private static byte[] encode(Batch batch, int row, ByteWriter key) {
+  private static ByteWriter encode(Batch batch, int row, ByteWriter key) {
     key.resize(0);
     for (Vector column : batch.columns()) {
       ValueCodec.writeKey(column, row, key);
     }
-    return key.array();
+    return key;
   }
 }

@@ -1,14 +1,13 @@
 package dev.segue.connectors.jdbc.sink;
 
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.ValueCodec;
+import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
 
 /**
@@ -28,12 +27,9 @@ final class LastRows {
       return StreamSupport.stream(rows.spliterator(), false)
           .map(
               batch -> {
-                int[] kept =
-                    IntStream.range(0, batch.size())
-                        .filter(row -> !replaced.get(first[0] + row))
-                        .toArray();
+                Batch kept = batch.where(row -> !replaced.get(first[0] + row));
                 first[0] += batch.size();
-                return batch.select(kept, kept.length);
+                return kept;
               })
           .iterator();
     };
@@ -46,15 +42,12 @@ final class LastRows {
     BitSet replaced = new BitSet();
     int number = 0;
     for (Batch batch : rows) {
+      Vector[] columns = key.stream().map(batch::column).toArray(Vector[]::new);
       for (int row = 0; row < batch.size(); row++) {
         encoded.resize(0);
-        for (int column : key) {
-          ValueCodec.writeKey(batch.column(column), row, encoded);
-        }
+        ValueCodec.writeKey(columns, row, encoded);
         int known = keys.size();
-        int id =
-            keys.add(
-                encoded.array(), 0, encoded.size(), KeyHash.of(encoded.array(), 0, encoded.size()));
+        int id = keys.add(encoded);
         if (id < known) {
           replaced.set(lastRows[id]);
         } else if (id == lastRows.length) {

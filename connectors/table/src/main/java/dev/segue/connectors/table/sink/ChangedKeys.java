@@ -3,7 +3,6 @@ package dev.segue.connectors.table.sink;
 import dev.segue.connectors.table.TableColumn;
 import dev.segue.formats.parquet.ParquetFile;
 import dev.segue.sinks.spool.SpoolReader;
-import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.error.SegueException;
@@ -11,7 +10,6 @@ import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
-import dev.segue.spi.vector.BytesBuilder;
 import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.ValueCodec;
@@ -23,7 +21,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * The keys that a batch of changes puts or deletes. They are staged like data, as a partition of
@@ -98,8 +95,7 @@ public final class ChangedKeys {
         key.isEmpty()
             ? new Batch(List.of(Vectors.constant(NO_KEY.type(), true, size)), size)
             : fitter.fit(stream, new Batch(key.stream().map(changes::column).toList(), size)));
-    int[] puts = IntStream.range(0, size).filter(row -> !changes.isDelete(row)).toArray();
-    return puts.length == size ? changes : changes.select(puts, puts.length);
+    return changes.where(row -> !changes.isDelete(row));
   }
 
   /** Adds each row's key and batch on the way to a spool. */
@@ -109,17 +105,8 @@ public final class ChangedKeys {
           partition.equals(PARTITION)
               ? rows.columns().subList(0, key.size())
               : inStored.stream().map(rows::column).toList();
-      BytesBuilder encoded = new BytesBuilder(Primitive.BINARY, rows.size());
-      ByteWriter bytes = new ByteWriter(64);
-      for (int row = 0; row < rows.size(); row++) {
-        bytes.resize(0);
-        for (Vector column : keys) {
-          ValueCodec.writeKey(column, row, bytes);
-        }
-        encoded.append(bytes.array(), 0, bytes.size());
-      }
       List<Vector> columns = new ArrayList<>(rows.columns());
-      columns.add(encoded.build());
+      columns.add(ValueCodec.keysOf(keys, rows.size()));
       columns.add(Vectors.constant(Primitive.BIGINT, batchId, rows.size()));
       out.accept(partition, schema.plus(STAMP), new Batch(columns, rows.size()));
     };

@@ -12,7 +12,7 @@ import java.util.List;
  * Gives a stream's rows a table's stored columns, and gathers a bounded amount of them by
  * partition.
  */
-public final class PartitionedRows {
+final class PartitionedRows {
   private static final long BUFFER_BYTES = 32 << 20;
 
   private final TableLayout layout;
@@ -20,7 +20,7 @@ public final class PartitionedRows {
   private final SpoolReader.Receiver out;
   private final PartitionBuffer buffer = new PartitionBuffer();
 
-  public PartitionedRows(TableLayout layout, SpoolReader.Receiver out) {
+  PartitionedRows(TableLayout layout, SpoolReader.Receiver out) {
     this.layout = layout;
     this.out = out;
     storedSchema = layout.storedSchema();

@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a stream's rows a table's columns, in their order, types and stored names. */
-public record RowFitter(List<TableColumn> columns) {
+record RowFitter(List<TableColumn> columns) {
   /** Throws unless rows of a stream can fit. */
   public void check(StructType stream) {
     check("", stream, columns);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Where Avro values find their writer's schema: all have the given one, or each names one in a
  * registry.
  */
-public record AvroWriters(@Nullable String schema, @Nullable RegistryAddress registry)
+record AvroWriters(@Nullable String schema, @Nullable RegistryAddress registry)
     implements Serializable {
   PayloadReader reader(Resources resources, Framing.Payloads<String> payloads) {
     return registry == null

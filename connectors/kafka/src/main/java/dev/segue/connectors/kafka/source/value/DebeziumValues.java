@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param avro null for JSON
  */
-public record DebeziumValues(
+record DebeziumValues(
     List<String> keys, TimeFormats times, @Nullable String encoding, @Nullable AvroWriters avro)
     implements ValueFormat {
   private static final String OLD_KEY = "__debezium.oldkey";
