@@ -232,6 +232,7 @@ public final class StepHarness {
 
   /** Both sides of the step's exchange, for one batch. */
   private final class Task implements OperatorContext, Outbox {
+    private long nextRow;
     private final ByteWriter message = new ByteWriter(64);
     private final List<String> kept = new ArrayList<>();
     private final BitSet dropped = new BitSet();
@@ -296,8 +297,9 @@ public final class StepHarness {
     }
 
     @Override
-    public int taskNumber() {
-      return 0;
+    public long numberRows(int count) {
+      nextRow += count;
+      return nextRow - count;
     }
 
     @Override

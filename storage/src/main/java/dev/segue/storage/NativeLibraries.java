@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,10 +39,12 @@ public final class NativeLibraries {
       for (String property : FOLDER_PROPERTIES) {
         System.getProperties().putIfAbsent(property, folder.path().toString());
       }
-      // lz4 takes no folder. A process that has loaded its file no longer needs it, and one that
-      // has yet to falls back on Java code.
+      // lz4 takes no folder. It loads its file as soon as it has written it, and needs it no more.
+      Instant loaded = Instant.now().minus(Duration.ofMinutes(1));
       for (Path file : folder.ownSiblings("liblz4-java-")) {
-        Files.deleteIfExists(file);
+        if (Files.getLastModifiedTime(file).toInstant().isBefore(loaded)) {
+          Files.deleteIfExists(file);
+        }
       }
     } catch (IOException | IllegalStateException e) {
       LOG.debug("Could not make a folder for native libraries", e);

@@ -105,7 +105,7 @@ public class FilterBenchmark extends KernelBenchmark {
     }
 
     @Override
-    default int taskNumber() {
+    default long numberRows(int count) {
       return 0;
     }
 

@@ -21,7 +21,7 @@ record InspectionContext(
     Consumer<String> warnings)
     implements OperatorContext {
   @Override
-  public int taskNumber() {
+  public long numberRows(int count) {
     return 0;
   }
 

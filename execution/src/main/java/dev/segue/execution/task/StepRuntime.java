@@ -42,8 +42,8 @@ public class StepRuntime implements OperatorContext {
   }
 
   @Override
-  public final int taskNumber() {
-    return task.number();
+  public final long numberRows(int count) {
+    return task.nextRow().getAndAdd(count);
   }
 
   @Override

@@ -5,11 +5,13 @@ import dev.segue.spi.expression.Environment;
 import dev.segue.spi.vector.Batch;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * What one attempt of a task works with.
  *
  * @param number its place among all the tasks of the batch
+ * @param nextRow the number that the next row gets, if a step asks for one
  * @param rejects where its bad records and the rows that its steps set aside go
  */
 public record TaskContext(
@@ -18,14 +20,23 @@ public record TaskContext(
     int number,
     Task.Blocks blocks,
     TaskReport report,
-    Rejects rejects)
+    Rejects rejects,
+    AtomicLong nextRow)
     implements Closeable {
+  private static final int ROW_BITS = 40;
+
   /** Starts an attempt of the task with a number. */
   public static TaskContext open(
       WorkerProcess worker, BatchInfo batch, int task, Task.Blocks blocks) {
     TaskReport report = new TaskReport();
     return new TaskContext(
-        worker, batch, task, blocks, report, new Rejects(batch, task, worker, blocks, report));
+        worker,
+        batch,
+        task,
+        blocks,
+        report,
+        new Rejects(batch, task, worker, blocks, report),
+        new AtomicLong((long) task << ROW_BITS));
   }
 
   public Environment environment() {

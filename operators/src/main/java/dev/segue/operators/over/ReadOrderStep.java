@@ -29,10 +29,7 @@ public final class ReadOrderStep extends StepDefinition<ReadOrderStep.Properties
   static final String NAME = "readOrder";
 
   private static final StructType PLACE =
-      StructType.of(
-          new Field("batch", Primitive.BIGINT),
-          new Field("task", Primitive.INT),
-          new Field("row", Primitive.BIGINT));
+      StructType.of(new Field("batch", Primitive.BIGINT), new Field("row", Primitive.BIGINT));
 
   public record Properties(
       @Property(value = "The new column.", shape = Property.Shape.WHOLE) ColumnName column) {}
@@ -54,7 +51,6 @@ public final class ReadOrderStep extends StepDefinition<ReadOrderStep.Properties
 
   private static final class Numbering extends Operator {
     private final int place;
-    private long nextRow;
 
     Numbering(int place) {
       this.place = place;
@@ -63,21 +59,15 @@ public final class ReadOrderStep extends StepDefinition<ReadOrderStep.Properties
     @Override
     public void process(int input, Batch rows, OperatorContext context) throws IOException {
       long[] numbers = new long[rows.size()];
-      Arrays.setAll(numbers, row -> nextRow + row);
-      nextRow += rows.size();
+      long first = context.numberRows(rows.size());
+      Arrays.setAll(numbers, row -> first + row);
       List<Vector> fields =
           List.of(
               Vectors.constant(Primitive.BIGINT, context.batchId(), rows.size()),
-              Vectors.constant(Primitive.INT, context.taskNumber(), rows.size()),
               new LongVector(Primitive.BIGINT, rows.size(), numbers, null));
       List<Vector> columns = new ArrayList<>(rows.columns());
       columns.add(place, new StructVector(PLACE, rows.size(), fields, null));
       context.emit(rows.withColumns(columns));
-    }
-
-    @Override
-    public void finish(OperatorContext context) {
-      nextRow = 0;
     }
   }
 }

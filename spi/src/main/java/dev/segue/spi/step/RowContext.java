@@ -10,9 +10,10 @@ public interface RowContext {
   long batchId();
 
   /**
-   * The task's number in its batch. Of two tasks that run one step, the lower has the earlier rows.
+   * Gives the step's next rows consecutive numbers, and returns the first. Within a batch they rise
+   * in read order, but their values depend on the threads.
    */
-  int taskNumber();
+  long numberRows(int count);
 
   /** The step's watermarks in this batch. */
   Watermarks watermarks();

@@ -27,25 +27,20 @@ public final class Arrival {
   static final List<Field> COLUMNS =
       List.of(new Field("#batch", Primitive.BIGINT), new Field("#row", Primitive.BIGINT));
 
-  private static final int ROW_BITS = 40;
-
   private final int width;
-  private final long batchId;
-  private long nextRow;
+  private final RowContext context;
 
-  /** Numbers the rows of one task. */
   public Arrival(StreamType input, RowContext context) {
     width = input.schema().size() + input.hidden().size();
-    batchId = context.batchId();
-    nextRow = (long) context.taskNumber() << ROW_BITS;
+    this.context = context;
   }
 
   public Batch stamp(Batch rows) {
     long[] batches = new long[rows.size()];
     long[] numbers = new long[rows.size()];
-    Arrays.fill(batches, batchId);
-    Arrays.setAll(numbers, row -> nextRow + row);
-    nextRow += rows.size();
+    long first = context.numberRows(rows.size());
+    Arrays.fill(batches, context.batchId());
+    Arrays.setAll(numbers, row -> first + row);
     List<Vector> columns = new ArrayList<>(rows.columns().subList(0, width));
     columns.add(new LongVector(Primitive.BIGINT, rows.size(), batches, null));
     columns.add(new LongVector(Primitive.BIGINT, rows.size(), numbers, null));
