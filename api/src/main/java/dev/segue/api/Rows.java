@@ -114,9 +114,7 @@ public final class Rows extends BatchOperations<Row> implements Iterable<Row> {
     requireHeld();
     List<Batch> chosen = new ArrayList<>();
     for (Batch batch : batches) {
-      int[] rows =
-          IntStream.range(0, batch.size()).filter(row -> batch.isDelete(row) == deletes).toArray();
-      chosen.add(batch.select(rows, rows.length));
+      chosen.add(batch.where(row -> batch.isDelete(row) == deletes));
     }
     return new Rows(session, type, chosen, deletes);
   }

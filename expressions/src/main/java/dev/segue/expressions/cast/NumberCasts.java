@@ -3,6 +3,7 @@ package dev.segue.expressions.cast;
 import dev.segue.expressions.kernel.Decimals;
 import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.expressions.kernel.Micros;
+import dev.segue.spi.text.Numbers;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.IntervalType;
@@ -63,7 +64,7 @@ public final class NumberCasts {
       }
       return rows.result(converted);
     }
-    double divisor = (double) Decimals.powerOfTen(scaleOf(from));
+    double divisor = (double) Numbers.powerOfTen(scaleOf(from));
     return rows.eachDouble(
         row ->
             from.isTimestamp() || Math.abs(values[row]) < EXACT_IN_DOUBLE
@@ -83,7 +84,7 @@ public final class NumberCasts {
           overflow);
     }
     long[] values = rows.longs(0);
-    long divisor = Decimals.powerOfTen(scaleOf(from));
+    long divisor = Numbers.powerOfTen(scaleOf(from));
     return narrow(
         rows,
         divisor == 1
@@ -160,8 +161,8 @@ public final class NumberCasts {
     if (!to.isCompact()) {
       return rows.eachDecimal(overflow, row -> BigDecimal.valueOf(values[row], scale));
     }
-    long factor = Decimals.powerOfTen(Math.abs(to.scale() - scale));
-    long bound = Decimals.powerOfTen(to.precision() - Math.max(0, to.scale() - scale));
+    long factor = Numbers.powerOfTen(Math.abs(to.scale() - scale));
+    long bound = Numbers.powerOfTen(to.precision() - Math.max(0, to.scale() - scale));
     long[] converted = new long[rows.size()];
     for (int row = 0; row < converted.length; row++) {
       long value =

@@ -7,25 +7,12 @@ import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.WideDecimalVector;
 import java.math.BigDecimal;
-import java.util.Arrays;
 
 /** Spark's rules for decimal types, and access to decimals however they are stored. */
 public final class Decimals {
   private static final int LEAST_KEPT_SCALE = 6;
-  private static final long[] POWERS_OF_TEN = new long[DecimalType.MAX_COMPACT_PRECISION + 1];
-
-  static {
-    Arrays.fill(POWERS_OF_TEN, 1);
-    for (int i = 1; i < POWERS_OF_TEN.length; i++) {
-      POWERS_OF_TEN[i] = POWERS_OF_TEN[i - 1] * 10;
-    }
-  }
 
   private Decimals() {}
-
-  public static long powerOfTen(int exponent) {
-    return POWERS_OF_TEN[exponent];
-  }
 
   /** The scale of a decimal type, and zero for any other. */
   public static int scaleOf(DataType type) {

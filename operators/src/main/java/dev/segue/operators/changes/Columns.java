@@ -18,10 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class Columns {
   private Columns() {}
 
-  static StructType of(StructType schema, List<Integer> columns) {
-    return new StructType(columns.stream().map(schema.fields()::get).toList());
-  }
-
   /** Columns in order of name, so that stored values do not depend on the order in a stream. */
   static List<Integer> byName(StructType schema, Stream<Integer> columns) {
     return columns
@@ -32,7 +28,7 @@ final class Columns {
   /** Names the columns whose values a step stores. */
   static StateLayout layout(StructType schema, List<Integer> key, List<Integer> values) {
     return new StateLayout(
-        ("keys " + of(schema, key).names() + " with " + of(schema, values).names())
+        ("keys " + schema.select(key).names() + " with " + schema.select(values).names())
             .toLowerCase(Locale.ROOT));
   }
 

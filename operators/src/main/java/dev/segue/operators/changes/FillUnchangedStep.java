@@ -60,8 +60,8 @@ public final class FillUnchangedStep extends StepDefinition<FillUnchangedStep.Pr
     Changes changes = ChangelogStep.changesOf(context.input());
     List<Integer> kept =
         Columns.byName(schema, changes.omissible().stream().filter(context::isUsed));
-    StructType key = Columns.of(schema, changes.key());
-    StructType values = Columns.of(schema, kept);
+    StructType key = schema.select(changes.key());
+    StructType values = schema.select(kept);
     return StepPlan.of(
             Lineage.unchanged(schema, changes.keyIn(schema)),
             () -> new Filling(schema, changes.key(), kept))
@@ -92,7 +92,7 @@ public final class FillUnchangedStep extends StepDefinition<FillUnchangedStep.Pr
       this.schema = schema;
       this.keyColumns = keyColumns;
       this.kept = kept;
-      found = new StructBuilder(Columns.of(schema, kept), 16);
+      found = new StructBuilder(schema.select(kept), 16);
     }
 
     @Override
@@ -103,7 +103,7 @@ public final class FillUnchangedStep extends StepDefinition<FillUnchangedStep.Pr
         return;
       }
       BytesVector keys = Columns.encodeKeys(rows, keyColumns);
-      StructBuilder filled = new StructBuilder(Columns.of(schema, kept), rows.size());
+      StructBuilder filled = new StructBuilder(schema.select(kept), rows.size());
       RowKinds.Builder kinds = new RowKinds.Builder();
       int[] passed = new int[rows.size()];
       for (int row = 0; row < rows.size(); row++) {
@@ -164,7 +164,7 @@ public final class FillUnchangedStep extends StepDefinition<FillUnchangedStep.Pr
       if (!Columns.holds(current.get(key), value)) {
         current.put(key, value, KeyValueStore.NEVER);
       }
-      read(new ByteReader(value.array(), 0, value.size()), filled);
+      ValueCodec.readRow(new ByteReader(value.array(), 0, value.size()), filled);
       return true;
     }
 
@@ -184,18 +184,13 @@ public final class FillUnchangedStep extends StepDefinition<FillUnchangedStep.Pr
       if (old == null) {
         return null;
       }
-      read(old, found);
+      ValueCodec.readRow(old, found);
       if (former != null) {
         context.state(MOVED).delete(formerKey);
       }
       return found.buildBatch();
     }
 
-    private void read(ByteReader values, StructBuilder into) {
-      for (int index = 0; index < kept.size(); index++) {
-        ValueCodec.read(values, into.field(index));
-      }
-      into.endRow();
-    }
+    
   }
 }

@@ -80,7 +80,7 @@ public final class LatestStep extends StepDefinition<LatestStep.Properties> {
       return StepPlan.of(lineage, () -> marking).givingChanges(changes);
     }
     Versions versions = new Versions(changes.key(), new SortOrder(properties.orderBy(), compiler));
-    StructType key = Columns.of(schema, changes.key());
+    StructType key = schema.select(changes.key());
     StateLayout layout =
         new StateLayout(
             "keys "

@@ -10,7 +10,6 @@ import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Gives a change stream's puts as plain rows. The planner puts it where an aggregate's versions are
@@ -32,8 +31,7 @@ public final class PutsStep extends StepDefinition<PutsStep.Properties> {
   private static final class Puts extends Operator {
     @Override
     public void process(int input, Batch rows, OperatorContext context) throws IOException {
-      int[] puts = IntStream.range(0, rows.size()).filter(row -> !rows.isDelete(row)).toArray();
-      context.emit(rows.withKinds(null).select(puts, puts.length));
+      context.emit(rows.withKinds(null).where(row -> !rows.isDelete(row)));
     }
   }
 }

@@ -74,7 +74,7 @@ public final class RetractionsStep extends StepDefinition<RetractionsStep.Proper
                 .filter(column -> context.isUsed(column) && !changes.key().contains(column))
                 .boxed());
     StateTable table =
-        new StateTable(TABLE, Columns.of(schema, changes.key()), Columns.of(schema, values))
+        new StateTable(TABLE, schema.select(changes.key()), schema.select(values))
             .shownAs(KEPT_ROWS);
     StateLayout layout =
         new StateLayout(

@@ -109,10 +109,7 @@ public abstract class DeduplicationStep extends StepDefinition<DeduplicationStep
     OptionalLong lifetime =
         evicts ? OptionalLong.of(within ? Values.micros(input.delay()) : 0) : OptionalLong.empty();
     StateTable table =
-        new StateTable(
-                Deduplication.TABLE,
-                new StructType(keys.stream().map(schema.fields()::get).toList()),
-                StructType.EMPTY)
+        new StateTable(Deduplication.TABLE, schema.select(keys), StructType.EMPTY)
             .shownAs(
                 TableView.of(
                     TableView.Form.KEYS,

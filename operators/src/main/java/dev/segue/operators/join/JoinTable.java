@@ -58,9 +58,7 @@ final class JoinTable {
       return true;
     }
 
-    private int hash() {
-      return KeyHash.of(encoded);
-    }
+    
   }
 
   /** Indexes a table. Stand-ins take the place of the columns that are not kept. */
@@ -75,7 +73,7 @@ final class JoinTable {
       keys.start(batch);
       for (int row = 0; row < batch.size(); row++) {
         if (keys.encode(row)) {
-          keyIds.add(index.add(keys.encoded.array(), 0, keys.encoded.size(), keys.hash()));
+          keyIds.add(index.add(keys.encoded));
           for (int i = 0; i < columns.length; i++) {
             builder.field(i).appendFrom(batch.column(columns[i]), row);
           }
@@ -115,7 +113,7 @@ final class JoinTable {
     for (int row = 0; row < matches.length; row++) {
       int id =
           keys.encode(row)
-              ? index.find(keys.encoded.array(), 0, keys.encoded.size(), keys.hash())
+              ? index.find(keys.encoded)
               : -1;
       matches[row] = id < 0 ? NONE : first[id];
     }

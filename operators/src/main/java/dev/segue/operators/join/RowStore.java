@@ -65,11 +65,11 @@ final class RowStore {
         key.resize(0);
         key.write(keys.data(), keys.start(row), keys.length(row));
         key.writeSortable(rows.time[row]);
-        writeNumber(batchId, key);
-        writeNumber(nextRow++, key);
+        ValueCodec.writeWhole(batchId, key);
+        ValueCodec.writeWhole(nextRow++, key);
         value.resize(0);
         if (layout.tracksMatches()) {
-          writeNumber(rows.matched[row] ? 1 : 0, value);
+          ValueCodec.writeWhole(rows.matched[row] ? 1 : 0, value);
         }
         for (Vector column : columns) {
           ValueCodec.write(column, row, value);
@@ -188,11 +188,5 @@ final class RowStore {
     return columns.stream()
         .map(column -> VectorBuilder.of(column.type(), count))
         .toArray(VectorBuilder[]::new);
-  }
-
-  /** Writes a whole number as {@link ValueCodec} does. */
-  private static void writeNumber(long number, ByteWriter out) {
-    out.writeByte(1);
-    out.writeZigZag(number);
   }
 }

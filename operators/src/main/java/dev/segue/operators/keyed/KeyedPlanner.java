@@ -1,5 +1,6 @@
 package dev.segue.operators.keyed;
 
+import dev.segue.expressions.kernel.Comparators;
 import dev.segue.operators.ordering.EventTimeBuffer;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -16,10 +17,8 @@ import dev.segue.spi.step.StatePlan;
 import dev.segue.spi.step.StepContext;
 import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.StreamType;
-import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
-import dev.segue.spi.type.MapType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
@@ -132,7 +131,7 @@ public final class KeyedPlanner {
     keyValues.add(value);
     try {
       DataType type = context.compile(value, context.input()).type();
-      if (holdsMap(type)) {
+      if (Comparators.holdsMap(type)) {
         throw new SegueException("a map cannot be a key, since its entries have no order");
       }
       return new Field(
@@ -145,12 +144,5 @@ public final class KeyedPlanner {
     } catch (SegueException e) {
       throw e.within("groupBy");
     }
-  }
-
-  private static boolean holdsMap(DataType type) {
-    return type instanceof MapType
-        || (type instanceof ArrayType array && holdsMap(array.element()))
-        || (type instanceof StructType struct
-            && struct.fields().stream().anyMatch(field -> holdsMap(field.type())));
   }
 }

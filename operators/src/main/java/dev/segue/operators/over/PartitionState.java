@@ -1,5 +1,6 @@
 package dev.segue.operators.over;
 
+import dev.segue.spi.vector.ValueCodec;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.spi.bytes.ByteReader;
@@ -59,8 +60,7 @@ final class PartitionState {
   @Nullable ByteReader open(KeyTable keys, int partition, int function) {
     key.resize(0);
     key.write(keys.data(), keys.start(partition), keys.length(partition));
-    key.writeByte(1);
-    key.writeZigZag(function);
+    ValueCodec.writeWhole(function, key);
     prefixLength = key.size();
     key.writeByte(0);
     ByteReader summary = store().get(stateKey.wrap(key));
@@ -122,8 +122,7 @@ final class PartitionState {
 
   private void put(StateKey entry, ByteWriter state, long expiry) {
     value.resize(0);
-    value.writeByte(1);
-    value.writeZigZag(hasParts ? 1 : 0);
+    ValueCodec.writeWhole(hasParts ? 1 : 0, value);
     value.writeVarLong(state.size() + 1L);
     value.write(state.array(), 0, state.size());
     store().put(entry, value, expiry);

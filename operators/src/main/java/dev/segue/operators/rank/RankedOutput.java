@@ -16,7 +16,7 @@ final class RankedOutput {
   private static final int EXPECTED_ROWS = 256;
 
   private final GroupTop top;
-  private final int width;
+  
   private final StructBuilder rows;
   private final LongBuilder ranks = new LongBuilder(Primitive.INT, EXPECTED_ROWS);
   private final LongBuilder positions = new LongBuilder(Primitive.INT, EXPECTED_ROWS);
@@ -25,7 +25,7 @@ final class RankedOutput {
 
   RankedOutput(GroupTop top) {
     this.top = top;
-    width = top.stored().schema().size();
+    
     rows = new StructBuilder(top.stored().schema(), EXPECTED_ROWS);
   }
 
@@ -69,7 +69,7 @@ final class RankedOutput {
 
   private void add(RankedRows first, int index, int rank, OperatorContext context)
       throws IOException {
-    first.readColumns(index, rows, width);
+    first.readColumns(index, rows);
     ranks.append(rank);
     positions.append(index + 1L);
     if (rows.size() == Batch.ROWS) {

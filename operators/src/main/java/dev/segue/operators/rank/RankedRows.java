@@ -58,8 +58,7 @@ final class RankedRows {
     bytes.writeByte(1);
     bytes.writeVarLong(sortKey.size() + 1L);
     bytes.write(sortKey.array(), 0, sortKey.size());
-    bytes.writeByte(1);
-    bytes.writeZigZag(columns.size());
+    ValueCodec.writeWhole(columns.size(), bytes);
     bytes.write(columns.array(), 0, columns.size());
     endRecord();
   }
@@ -136,12 +135,7 @@ final class RankedRows {
   }
 
   /** Appends a record's columns. */
-  void readColumns(int index, StructBuilder rows, int width) {
-    columnsLength(at(index, 0));
-    for (int column = 0; column < width; column++) {
-      ValueCodec.read(view, rows.field(column));
-    }
-    rows.endRow();
+  void readColumns(int index, StructBuilder rows) { columnsLength(at(index, 0)); ValueCodec.readRow(view, rows);
   }
 
   private ByteReader at(int index, int offset) {

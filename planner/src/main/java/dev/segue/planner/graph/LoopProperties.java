@@ -1,6 +1,6 @@
 package dev.segue.planner.graph;
 
-import dev.segue.spi.error.SegueException;
+import dev.segue.spi.error.Limits;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.Property;
@@ -41,9 +41,7 @@ public record LoopProperties(
       "Repeats steps over each batch, with variables that change each time.";
 
   public LoopProperties {
-    if (maxIterations < 1) {
-      throw new SegueException("`maxIterations` must be at least 1, but is " + maxIterations);
-    }
+    Limits.requirePositive("maxIterations", maxIterations);
   }
 
   /** Which iterations' rows go on. */

@@ -87,7 +87,7 @@ public record Partitioning(StructType schema, List<Integer> keys) implements Ser
   }
 
   StructType schemaOf(Target target) {
-    return new StructType(target.stored().stream().map(schema.fields()::get).toList());
+    return schema.select(target.stored());
   }
 
   private static int keyOf(StructType schema, String name, List<Integer> earlier) {

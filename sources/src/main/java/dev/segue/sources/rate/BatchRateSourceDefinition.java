@@ -1,6 +1,7 @@
 package dev.segue.sources.rate;
 
 import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.error.Limits;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.Property;
@@ -22,9 +23,8 @@ public final class BatchRateSourceDefinition
       @Property(value = "How much later each batch's time is than the last one's.", orElse = "1000")
           int advanceMillisPerBatch) {
     public Options {
-      if (rowsPerBatch < 1) {
-        throw new SegueException("`rowsPerBatch` must be at least 1, but is " + rowsPerBatch);
-      } else if (startTimestamp < 0 || advanceMillisPerBatch < 0) {
+      Limits.requirePositive("rowsPerBatch", rowsPerBatch);
+      if (startTimestamp < 0 || advanceMillisPerBatch < 0) {
         throw new SegueException("`startTimestamp` and `advanceMillisPerBatch` cannot be negative");
       }
     }

@@ -2,7 +2,7 @@ package dev.segue.sources.rate;
 
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.connector.OptionKeys;
-import dev.segue.spi.error.SegueException;
+import dev.segue.spi.error.Limits;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.source.Source;
@@ -26,9 +26,7 @@ public final class RateSourceDefinition implements SourceDefinition<RateSourceDe
   public record Options(
       @Property(value = "How many rows each second brings.", orElse = "1") int rowsPerSecond) {
     public Options {
-      if (rowsPerSecond < 1) {
-        throw new SegueException("`rowsPerSecond` must be at least 1, but is " + rowsPerSecond);
-      }
+      Limits.requirePositive("rowsPerSecond", rowsPerSecond);
     }
   }
 

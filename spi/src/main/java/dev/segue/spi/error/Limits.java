@@ -1,5 +1,7 @@
 package dev.segue.spi.error;
 
+import org.jspecify.annotations.Nullable;
+
 /** The stated limits on input. An error for one gives its name and value. */
 public final class Limits {
   public static final int JOB_FILE_BYTES = 1 << 20;
@@ -13,4 +15,11 @@ public final class Limits {
   public static final int SCHEMA_FIELDS = 100_000;
 
   private Limits() {}
+
+  /** Throws if an option is given, and is below 1. */
+  public static void requirePositive(String option, @Nullable Number value) {
+    if (value != null && value.longValue() < 1) {
+      throw new SegueException("`" + option + "` must be at least 1, but is " + value);
+    }
+  }
 }

@@ -28,6 +28,11 @@ import org.jspecify.annotations.Nullable;
 public final class NodeReader {
   private NodeReader() {}
 
+  /** As {@link #read}, for a tree that may be absent or null. */
+  public static <T> @Nullable T readNullable(@Nullable Node node, Class<T> type) {
+    return node == null || node.isNull() ? null : read(node, type);
+  }
+
   /** Reads a tree, or throws with the place and the key of what is wrong. */
   public static <T> T read(Node node, Class<T> type) {
     return type.cast(value(node, type));

@@ -37,29 +37,29 @@ public final class MemoryStore implements KeyValueStore {
 
   @Override
   public @Nullable ByteReader get(StateKey key) {
-    Stored found = entries.get(bytesOf(key));
+    Stored found = entries.get(key.toByteArray());
     return found == null ? null : new ByteReader(found.value());
   }
 
   @Override
   public void put(StateKey key, ByteWriter value, long expiry) {
     bytesPut += value.size();
-    entries.put(bytesOf(key), new Stored(value.toByteArray(), expiry));
+    entries.put(key.toByteArray(), new Stored(value.toByteArray(), expiry));
   }
 
   @Override
   public boolean add(StateKey key, long expiry) {
-    return entries.putIfAbsent(bytesOf(key), new Stored(new byte[0], expiry)) == null;
+    return entries.putIfAbsent(key.toByteArray(), new Stored(new byte[0], expiry)) == null;
   }
 
   @Override
   public void delete(StateKey key) {
-    entries.remove(bytesOf(key));
+    entries.remove(key.toByteArray());
   }
 
   @Override
   public void scan(StateKey from, int prefixLength, Scanner scanner) {
-    byte[] least = bytesOf(from);
+    byte[] least = from.toByteArray();
     for (Map.Entry<byte[], Stored> entry : entries.tailMap(least).entrySet()) {
       byte[] key = entry.getKey();
       if (!Arrays.equals(key, 0, Math.min(key.length, prefixLength), least, 0, prefixLength)
@@ -84,9 +84,5 @@ public final class MemoryStore implements KeyValueStore {
           }
         });
     entries.values().removeIf(stored -> stored.expiry() <= watermark);
-  }
-
-  private static byte[] bytesOf(StateKey key) {
-    return Arrays.copyOfRange(key.array(), key.start(), key.start() + key.length());
   }
 }

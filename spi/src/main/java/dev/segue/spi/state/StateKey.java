@@ -82,4 +82,8 @@ public final class StateKey {
   public void writeTo(ByteWriter out) {
     out.write(array, start, length);
   }
+
+  byte[] toByteArray() {
+    return Arrays.copyOfRange(array, start, start + length);
+  }
 }

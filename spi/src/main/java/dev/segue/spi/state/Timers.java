@@ -64,7 +64,7 @@ public final class Timers {
   /** Sets a timer. Setting the same one twice sets one. */
   public void set(StateKey key, long time) {
     if (time <= watermark) {
-      addDue(new Timer(bytesOf(key), time));
+      addDue(new Timer(key.toByteArray(), time));
     } else {
       store.put(entryOf(key, time), NO_VALUE, time);
     }
@@ -73,7 +73,7 @@ public final class Timers {
   /** Takes a timer back, if it is set. */
   public void delete(StateKey key, long time) {
     if (time <= watermark) {
-      removeDue(new Timer(bytesOf(key), time));
+      removeDue(new Timer(key.toByteArray(), time));
     } else {
       store.delete(entryOf(key, time));
     }
@@ -99,7 +99,9 @@ public final class Timers {
   public @Nullable Timer pollBefore(StateKey key, long time) {
     NavigableSet<Long> times = dueOf(key);
     Timer first =
-        times.isEmpty() || times.first() >= time ? null : new Timer(bytesOf(key), times.first());
+        times.isEmpty() || times.first() >= time
+            ? null
+            : new Timer(key.toByteArray(), times.first());
     if (first != null) {
       removeDue(first);
     }
@@ -147,9 +149,5 @@ public final class Timers {
     int start = entry.skip(length);
     return new Timer(
         Arrays.copyOfRange(entry.array(), start, start + length), entry.readSortable());
-  }
-
-  private static byte[] bytesOf(StateKey key) {
-    return Arrays.copyOfRange(key.array(), key.start(), key.start() + key.length());
   }
 }

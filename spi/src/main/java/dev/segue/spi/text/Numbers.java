@@ -40,6 +40,11 @@ public final class Numbers {
 
   private Numbers() {}
 
+  /** For an exponent from 0 to 18. */
+  public static long powerOfTen(int exponent) {
+    return POWERS_OF_TEN[exponent];
+  }
+
   public static long parseLong(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     return parseLong(bytes, 0, bytes.length);

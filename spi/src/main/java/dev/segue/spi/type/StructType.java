@@ -58,6 +58,11 @@ public record StructType(List<Field> fields) implements DataType {
     return index;
   }
 
+  /** The fields at some positions. */
+  public StructType select(List<Integer> positions) {
+    return new StructType(positions.stream().map(fields::get).toList());
+  }
+
   /** These fields followed by others. */
   public StructType plus(List<Field> more) {
     List<Field> all = new ArrayList<>(fields);

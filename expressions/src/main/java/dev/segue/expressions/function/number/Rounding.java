@@ -6,6 +6,7 @@ import dev.segue.expressions.kernel.Constant;
 import dev.segue.expressions.kernel.Decimals;
 import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.expressions.kernel.KernelNode;
+import dev.segue.spi.text.Numbers;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.Primitive;
@@ -106,7 +107,7 @@ final class Rounding {
 
   private static double round(double value, int places, RoundingMode mode) {
     if (places >= 0 && places <= DecimalType.MAX_COMPACT_PRECISION) {
-      double factor = (double) Decimals.powerOfTen(places);
+      double factor = (double) Numbers.powerOfTen(places);
       double scaled = value * factor;
       double nearest = Math.rint(scaled);
       if (Math.abs(scaled) < SAFE_MAGNITUDE && Math.abs(scaled - nearest) < SAFE_DISTANCE) {

@@ -1,5 +1,6 @@
 package dev.segue.sources.file.listing;
 
+import dev.segue.spi.error.Limits;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.type.StructType;
@@ -44,13 +45,7 @@ public record FileOptions(
     if (path.isBlank()) {
       throw new SegueException("`path` is empty. Name a file, a folder or a glob.");
     }
-    requirePositive("maxFilesPerTrigger", maxFilesPerTrigger);
-    requirePositive("maxRowsPerTrigger", maxRowsPerTrigger);
-  }
-
-  private static void requirePositive(String option, @Nullable Number value) {
-    if (value != null && value.longValue() < 1) {
-      throw new SegueException("`" + option + "` must be at least 1, but is " + value);
-    }
+    Limits.requirePositive("maxFilesPerTrigger", maxFilesPerTrigger);
+    Limits.requirePositive("maxRowsPerTrigger", maxRowsPerTrigger);
   }
 }

@@ -210,7 +210,7 @@ final class ChangeDecoder {
     message.get(); // The options.
     for (int i = 0; i < count; i++) {
       if (isOurs(message)) {
-        throw TableIdentity.stop(
+        throw Relation.cannotFollow(
             table.name()
                 + " has been emptied by TRUNCATE, which does not tell which rows it deleted.");
       }

@@ -100,7 +100,7 @@ final class ChangeSource implements Source {
       upkeepNanos = System.nanoTime();
       table.verify(position);
       if (!table.publication().hasTable()) {
-        throw TableIdentity.stop(
+        throw Relation.cannotFollow(
             "the publication `"
                 + table.publication().name()
                 + "` no longer has "

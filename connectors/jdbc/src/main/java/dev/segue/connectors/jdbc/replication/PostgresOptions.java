@@ -2,7 +2,7 @@ package dev.segue.connectors.jdbc.replication;
 
 import dev.segue.connectors.jdbc.client.ConnectionOptions;
 import dev.segue.connectors.jdbc.client.SqlDatabase;
-import dev.segue.connectors.jdbc.source.RangeScan;
+import dev.segue.spi.error.Limits;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Property;
 import java.util.List;
@@ -40,7 +40,7 @@ public record PostgresOptions(
       throw new SegueException(
           "`slot` takes up to 63 small letters, digits and underscores, but is `" + slot + "`.");
     }
-    RangeScan.requirePositive(maxRowsPerTrigger);
+    Limits.requirePositive("maxRowsPerTrigger", maxRowsPerTrigger);
   }
 
   SqlDatabase database() {

@@ -127,9 +127,7 @@ public final class PostgresSourceDefinition implements SourceDefinition<Postgres
   }
 
   private static @Nullable LogPosition logAt(@Nullable Node position) {
-    return position == null || position.isNull()
-        ? null
-        : NodeReader.read(position, LogPosition.class);
+    return NodeReader.readNullable(position, LogPosition.class);
   }
 
   private static @Nullable LogPosition logAfterSnapshot(@Nullable Node position) {

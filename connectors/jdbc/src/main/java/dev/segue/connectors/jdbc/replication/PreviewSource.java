@@ -18,7 +18,7 @@ import java.util.List;
  * take a slot and a publication.
  */
 final class PreviewSource implements Source {
-  private final SqlConnection connection;
+
   private final RangeScan scan;
   private final boolean isSnapshot;
 
@@ -27,7 +27,7 @@ final class PreviewSource implements Source {
       SqlConnection connection,
       boolean isSnapshot,
       SourceContext context) {
-    this.connection = connection;
+
     this.isSnapshot = isSnapshot;
     Relation relation = new FollowedTable(options, connection).relation();
     scan =
@@ -70,11 +70,11 @@ final class PreviewSource implements Source {
 
   @Override
   public Hold hold(EventTime time) {
-    return isSnapshot ? scan.hold() : Hold.NONE;
+    return isSnapshot ? scan.hold(time) : Hold.NONE;
   }
 
   @Override
   public void close() {
-    connection.close();
+    scan.close();
   }
 }

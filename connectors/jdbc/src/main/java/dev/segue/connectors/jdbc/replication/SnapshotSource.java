@@ -33,8 +33,7 @@ final class SnapshotSource implements Source {
   record Position(LogPosition log, RangeScan.Progress scan) {
     /** Null if no batch has been read, so that the job may still change. */
     static @Nullable Position read(@Nullable Node node) {
-      Position position =
-          node == null || node.isNull() ? null : NodeReader.read(node, Position.class);
+      Position position = NodeReader.readNullable(node, Position.class);
       return position == null || (position.scan.after().isEmpty() && !position.scan.done())
           ? null
           : position;
@@ -92,7 +91,7 @@ final class SnapshotSource implements Source {
 
   @Override
   public Hold hold(EventTime time) {
-    return scan.hold();
+    return scan.hold(time);
   }
 
   @Override

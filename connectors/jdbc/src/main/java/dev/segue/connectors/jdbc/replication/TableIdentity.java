@@ -3,7 +3,6 @@ package dev.segue.connectors.jdbc.replication;
 import dev.segue.connectors.jdbc.client.SqlConnection;
 import dev.segue.connectors.jdbc.client.TableName;
 import dev.segue.connectors.jdbc.source.Relation;
-import dev.segue.spi.error.SegueException;
 import java.util.List;
 import java.util.Optional;
 
@@ -52,7 +51,7 @@ record TableIdentity(String name, long id, List<String> key, List<Column> column
   /** Throws unless the table as it is now is this one, perhaps with more columns. */
   void requireSame(TableIdentity now) {
     if (now.id != id) {
-      throw stop(
+      throw Relation.cannotFollow(
           now.name.equals(name)
               ? name + " has been dropped and made again, or is in another database."
               : "the checkpoint follows " + name + ", but the job now names " + now.name + ".");
@@ -66,15 +65,8 @@ record TableIdentity(String name, long id, List<String> key, List<Column> column
       }
     }
     if (!now.key.equals(key)) {
-      throw stop("the primary key of " + name + " was " + key + ", and is now " + now.key + ".");
+      throw Relation.cannotFollow(
+          "the primary key of " + name + " was " + key + ", and is now " + now.key + ".");
     }
-  }
-
-  /** The error for something that happened to the table, and that no change can tell. */
-  static SegueException stop(String what) {
-    return new SegueException(what)
-        .withNote(
-            "To read the table as it is now, start again with a new checkpoint and an empty output.")
-        .fatal();
   }
 }

@@ -7,6 +7,7 @@ import dev.segue.connectors.jdbc.client.SqlColumn;
 import dev.segue.connectors.jdbc.client.SqlConnection;
 import dev.segue.connectors.jdbc.client.TableName;
 import dev.segue.connectors.jdbc.type.JdbcValues;
+import dev.segue.spi.error.Limits;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Property;
 import java.util.List;
@@ -28,7 +29,7 @@ public record JdbcOptions(
     if ((table == null) == (query == null)) {
       throw new SegueException("give either `table` or `query`.");
     }
-    RangeScan.requirePositive(maxRowsPerTrigger);
+    Limits.requirePositive("maxRowsPerTrigger", maxRowsPerTrigger);
   }
 
   Relation describe(SqlConnection sql) {

@@ -3,6 +3,7 @@ package dev.segue.connectors.jdbc.source;
 import dev.segue.connectors.jdbc.client.SqlConnection;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.option.Node;
+import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.Source;
 import dev.segue.spi.source.SourceColumns;
@@ -51,7 +52,7 @@ public final class JdbcSourceDefinition implements SourceDefinition<JdbcOptions>
       try (SqlConnection connection = options.connection().database().connect()) {
         Relation relation = options.describe(connection);
         RangeScan.Progress.resume(
-            JdbcSource.progressAt(position), relation, options.splitKey(connection, relation));
+            progressAt(position), relation, options.splitKey(connection, relation));
       }
     }
     return position;
@@ -62,7 +63,7 @@ public final class JdbcSourceDefinition implements SourceDefinition<JdbcOptions>
     return options
         .connection()
         .database()
-        .connectFor(connection -> new JdbcSource(options, connection, context));
+        .connectFor(connection -> scan(options, connection, context));
   }
 
   @Override
@@ -79,5 +80,21 @@ public final class JdbcSourceDefinition implements SourceDefinition<JdbcOptions>
           options.describe(connection).reader(Projection.all(columns.schema()), null);
       return Optional.of(List.of(new RangeSplit(reader, KeyRange.ALL, Batch.ROWS)));
     }
+  }
+
+  private static RangeScan scan(
+      JdbcOptions options, SqlConnection connection, SourceContext context) {
+    Relation relation = options.describe(connection);
+    return new RangeScan(
+        connection,
+        relation,
+        options.splitKey(connection, relation),
+        progressAt(context.position()),
+        options.maxRowsPerTrigger(),
+        context);
+  }
+
+  private static RangeScan.@Nullable Progress progressAt(@Nullable Node position) {
+    return NodeReader.readNullable(position, RangeScan.Progress.class);
   }
 }

@@ -9,7 +9,9 @@ import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.source.Backlog;
+import dev.segue.spi.source.EventTime;
 import dev.segue.spi.source.Hold;
+import dev.segue.spi.source.Source;
 import dev.segue.spi.source.SourceContext;
 import dev.segue.spi.source.Split;
 import dev.segue.spi.vector.Batch;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * range's end by counting rows, so the ranges are even whatever the key's type, and the last key is
  * all that must be kept.
  */
-public final class RangeScan {
+public final class RangeScan implements Source {
   private static final int SPLITS_PER_BATCH = 8;
   private static final long MOST_SPLIT_ROWS = 1 << 16;
 
@@ -93,18 +95,19 @@ public final class RangeScan {
             : 0;
   }
 
-  /** Refuses a rate limit that no batch could keep. */
-  public static void requirePositive(@Nullable Long maxRowsPerTrigger) {
-    if (maxRowsPerTrigger != null && maxRowsPerTrigger < 1) {
-      throw new SegueException(
-          "`maxRowsPerTrigger` must be at least 1, but is " + maxRowsPerTrigger);
-    }
-  }
-
   public Progress progress() {
     return progress;
   }
 
+  @Override
+  public void refresh() {}
+
+  @Override
+  public Node position() {
+    return NodeWriter.write(progress);
+  }
+
+  @Override
   public Backlog backlog() {
     return new Backlog(
         progress.done ? 0 : Math.max(1, expectedRows - progress.rows),
@@ -114,10 +117,12 @@ public final class RangeScan {
   }
 
   /** The order of keys says nothing of event times, so the watermark waits for the last row. */
-  public Hold hold() {
+  @Override
+  public Hold hold(EventTime time) {
     return progress.done ? Hold.NONE : new Hold.NotBefore(Long.MIN_VALUE, relation.label());
   }
 
+  @Override
   public Node describeOffset() {
     return NodeWriter.write(Map.of("rows", progress.rows));
   }
@@ -126,6 +131,7 @@ public final class RangeScan {
    * The next batch's splits. In PostgreSQL, the connection holds their snapshot until {@link
    * #advance}.
    */
+  @Override
   public List<Split> plan() {
     long batchRows = Math.min(mostRows, engineRows());
     long splits =
@@ -157,7 +163,7 @@ public final class RangeScan {
         .toList();
   }
 
-  /** Moves past the planned splits. */
+  @Override
   public void advance(List<Node> results) {
     connection.rollback();
     relation.requireUnchanged(connection);
@@ -175,6 +181,11 @@ public final class RangeScan {
             plannedEnd.isEmpty(),
             progress.rows + rows,
             1 + bytes / Math.max(1, rows));
+  }
+
+  @Override
+  public void close() {
+    connection.close();
   }
 
   private long engineRows() {

@@ -102,7 +102,12 @@ public record Relation(
 
   /** The error for a column that is no longer what the query has read. */
   public static SegueException changed(String table, String column, String how) {
-    return new SegueException("the column `" + column + "` of " + table + " " + how + ".")
+    return cannotFollow("the column `" + column + "` of " + table + " " + how + ".");
+  }
+
+  /** The error for something that happened to a table, and that no row or change can tell. */
+  public static SegueException cannotFollow(String what) {
+    return new SegueException(what)
         .withNote(
             "To read the table as it is now, start again with a new checkpoint and an empty output.")
         .fatal();

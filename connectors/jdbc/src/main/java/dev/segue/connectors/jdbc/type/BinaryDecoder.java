@@ -1,5 +1,6 @@
 package dev.segue.connectors.jdbc.type;
 
+import dev.segue.spi.text.Numbers;
 import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.BytesBuilder;
@@ -77,8 +78,8 @@ public interface BinaryDecoder {
     int exponent = groups == 0 ? 0 : (weight - groups + 1) * Numerics.GROUP_DIGITS + type.scale();
     long unscaled =
         exponent < 0
-            ? digits / Numerics.powerOfTen(-exponent)
-            : digits * Numerics.powerOfTen(exponent);
+            ? digits / Numbers.powerOfTen(-exponent)
+            : digits * Numbers.powerOfTen(exponent);
     compact.append(sign == 0 ? unscaled : -unscaled);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.formats.json.JsonValueWriter;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.text.Numbers;
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.DecimalType;
@@ -183,12 +184,12 @@ public final class BinaryEncoder {
     writeShort(wholeGroups - 1, out);
     writeShort(unscaled < 0 ? Numerics.NEGATIVE : 0, out);
     writeShort(scale, out);
-    long one = Numerics.powerOfTen(scale);
+    long one = Numbers.powerOfTen(scale);
     writeGroups(Math.abs(unscaled) / one, wholeGroups, out);
     writeGroups(
         Math.abs(unscaled)
             % one
-            * Numerics.powerOfTen(fractionGroups * Numerics.GROUP_DIGITS - scale),
+            * Numbers.powerOfTen(fractionGroups * Numerics.GROUP_DIGITS - scale),
         fractionGroups,
         out);
   }

@@ -4,21 +4,14 @@ import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.vector.VectorBuilder;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.stream.LongStream;
 
 /** Appends decimals without rounding them. */
 final class Numerics {
   static final int GROUP = 10_000;
   static final int GROUP_DIGITS = 4;
   static final int NEGATIVE = 0x4000;
-  private static final long[] POWERS =
-      LongStream.iterate(1, power -> power * 10).limit(19).toArray();
 
   private Numerics() {}
-
-  static long powerOfTen(int exponent) {
-    return POWERS[exponent];
-  }
 
   /** The number is a BigDecimal, or a Double if it is not finite. */
   static void append(Number number, VectorBuilder into) throws UnfitValueException {

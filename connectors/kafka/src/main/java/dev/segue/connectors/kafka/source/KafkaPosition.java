@@ -31,9 +31,7 @@ record KafkaPosition(
       String id, List<Long> next, @Nullable List<Long> end, @Nullable List<LeaderEpoch> epochs) {}
 
   static @Nullable KafkaPosition read(@Nullable Node position) {
-    return position == null || position.isNull()
-        ? null
-        : NodeReader.read(position, KafkaPosition.class);
+    return NodeReader.readNullable(position, KafkaPosition.class);
   }
 
   KafkaPosition movedTo(Map<String, Topic> offsets) {

@@ -50,7 +50,7 @@ public final class ChangedKeys {
   ChangedKeys(StructType stream, List<Integer> key, TableLayout layout, long batchId) {
     this.key = key;
     this.batchId = batchId;
-    this.stream = new StructType(key.stream().map(stream.fields()::get).toList());
+    this.stream = stream.select(key);
     StructType table = TableColumn.schemaOf(layout.columns());
     List<Integer> inTable = this.stream.names().stream().map(table::indexOf).toList();
     fitter = new RowFitter(inTable.stream().map(layout.columns()::get).toList());

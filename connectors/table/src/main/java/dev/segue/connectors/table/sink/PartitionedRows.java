@@ -26,7 +26,7 @@ final class PartitionedRows {
     storedSchema = layout.storedSchema();
   }
 
-  public void write(StructType stream, Batch rows) throws IOException {
+  void write(StructType stream, Batch rows) throws IOException {
     if (rows.size() == 0) {
       return;
     }
@@ -43,7 +43,7 @@ final class PartitionedRows {
   }
 
   /** Passes on all rows that it holds. */
-  public void flush() throws IOException {
+  void flush() throws IOException {
     for (int partition = 0; partition < buffer.partitions(); partition++) {
       String name = layout.partitioner().nameOf(buffer.firstRowOf(partition));
       buffer.copy(partition, layout.stored(), rows -> out.accept(name, storedSchema, rows));

@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** Gives a stream's rows a table's columns, in their order, types and stored names. */
 record RowFitter(List<TableColumn> columns) {
   /** Throws unless rows of a stream can fit. */
-  public void check(StructType stream) {
+  void check(StructType stream) {
     check("", stream, columns);
   }
 
   /** Throws at a value that does not fit. */
-  public Batch fit(StructType stream, Batch rows) {
+  Batch fit(StructType stream, Batch rows) {
     return new Batch(
         fit("", stream, rows.columns(), new NullMask(rows.size(), null), columns), rows.size());
   }

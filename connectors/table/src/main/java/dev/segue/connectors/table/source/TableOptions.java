@@ -1,6 +1,7 @@
 package dev.segue.connectors.table.source;
 
 import dev.segue.connectors.table.TableSchema;
+import dev.segue.spi.error.Limits;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.type.StructType;
@@ -59,8 +60,8 @@ public record TableOptions(
     if (version != null && asOf != null) {
       throw new SegueException("`version` and `asOf` both say which version to read. Keep one.");
     }
-    requirePositive("maxFilesPerTrigger", maxFilesPerTrigger);
-    requirePositive("maxRowsPerTrigger", maxRowsPerTrigger);
+    Limits.requirePositive("maxFilesPerTrigger", maxFilesPerTrigger);
+    Limits.requirePositive("maxRowsPerTrigger", maxRowsPerTrigger);
   }
 
   /** The option that fixes the version, as written; null if the table is followed. */
@@ -91,11 +92,5 @@ public record TableOptions(
   /** The columns that a first start finds. */
   TableSchema schemaIn(Table table) throws IOException {
     return travel() == null ? table.schema() : table.schemaAt(versionIn(table));
-  }
-
-  private static void requirePositive(String option, @Nullable Number value) {
-    if (value != null && value.longValue() < 1) {
-      throw new SegueException("`" + option + "` must be at least 1, but is " + value);
-    }
   }
 }
