@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.cli.terminal.Terminal;
 import dev.segue.cli.usage.Arguments;
-import dev.segue.formats.text.Codec;
+import dev.segue.formats.compression.Codec;
 import dev.segue.job.Job;
 import dev.segue.job.Output;
 import dev.segue.job.StreamPlan;

@@ -8,7 +8,7 @@ import dev.segue.expressions.aggregate.Accumulators;
 import dev.segue.expressions.aggregate.Aggregation;
 import dev.segue.expressions.kernel.ValueText;
 import dev.segue.formats.json.JsonDecoder;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.ExpressionParser;
 import dev.segue.spi.expression.Kernel;

@@ -6,7 +6,7 @@ import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordReader;
 import dev.segue.formats.csv.CsvDialect;
 import dev.segue.formats.csv.CsvFormat;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.ReadProblems;

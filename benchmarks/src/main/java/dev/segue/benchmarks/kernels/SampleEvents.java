@@ -3,7 +3,7 @@ package dev.segue.benchmarks.kernels;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.json.JsonDecoder;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.type.StructType;

@@ -2,8 +2,8 @@ package dev.segue.formats.conversion;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.formats.text.TimeFormats;
-import dev.segue.formats.text.TimeParser;
+import dev.segue.formats.time.TimeFormats;
+import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.text.Intervals;
 import dev.segue.spi.text.Numbers;

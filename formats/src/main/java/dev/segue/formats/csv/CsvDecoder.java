@@ -6,7 +6,7 @@ import dev.segue.formats.text.RowDecoder;
 import dev.segue.formats.text.TextColumn;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
-import dev.segue.formats.text.TimeParser;
+import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.type.Field;

@@ -7,7 +7,7 @@ import dev.segue.formats.UnfinishedFileException;
 import dev.segue.formats.text.Sampling;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.type.StructType;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.formats.text.TextColumn;
-import dev.segue.formats.text.TimeFormats;
-import dev.segue.formats.text.TimeParser;
+import dev.segue.formats.time.TimeFormats;
+import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.NodeJson;
 import dev.segue.spi.option.NodeWriter;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.segue.formats.text.Excerpts;
 import dev.segue.formats.text.ProjectedRows;
 import dev.segue.formats.text.RowDecoder;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.ColumnName;

@@ -2,8 +2,8 @@ package dev.segue.formats.json;
 
 import dev.segue.formats.text.ExactDoubles;
 import dev.segue.formats.text.InferredColumns;
-import dev.segue.formats.text.TimeParser;
 import dev.segue.formats.text.TypeCandidates;
+import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;

@@ -1,7 +1,7 @@
 package dev.segue.formats.json;
 
 import dev.segue.formats.text.TextColumn;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.text.Numbers;
 import dev.segue.spi.text.Timestamps;
 import dev.segue.spi.type.DataType;

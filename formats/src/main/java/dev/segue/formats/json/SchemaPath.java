@@ -1,7 +1,7 @@
 package dev.segue.formats.json;
 
 import dev.segue.formats.UnknownFields;
-import dev.segue.formats.text.TimeParser;
+import dev.segue.formats.time.TimeParser;
 
 /**
  * A reader's position in the schema.

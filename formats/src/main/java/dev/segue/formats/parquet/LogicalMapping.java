@@ -1,6 +1,6 @@
 package dev.segue.formats.parquet;
 
-import dev.segue.formats.text.EpochUnit;
+import dev.segue.formats.time.EpochUnit;
 import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.text.Timestamps;

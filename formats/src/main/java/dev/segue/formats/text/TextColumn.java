@@ -2,6 +2,7 @@ package dev.segue.formats.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.text.Intervals;
 import dev.segue.spi.text.Numbers;
 import dev.segue.spi.type.DataType;

@@ -3,6 +3,8 @@ package dev.segue.formats.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.Cursor;
+import dev.segue.formats.compression.Codec;
+import dev.segue.formats.compression.FileDecompressor;
 import dev.segue.spi.error.Limits;
 import dev.segue.storage.InputFile;
 import java.io.ByteArrayInputStream;

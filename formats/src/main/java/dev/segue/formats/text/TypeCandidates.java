@@ -1,5 +1,6 @@
 package dev.segue.formats.text;
 
+import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.text.Numbers;
 import dev.segue.spi.type.Primitive;
 import java.util.List;

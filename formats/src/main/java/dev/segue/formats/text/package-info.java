@@ -1,7 +1,4 @@
-/**
- * What the text formats share: decompression, encodings, cursors, inference, and values to and from
- * text.
- */
+/** What the text formats share: encodings, cursors, inference, and values to and from text. */
 @NullMarked
 package dev.segue.formats.text;
 

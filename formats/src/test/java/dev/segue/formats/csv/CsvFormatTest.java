@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.segue.formats.Compression;
 import dev.segue.formats.text.Outcome;
 import dev.segue.formats.text.RandomInput;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;

@@ -2,7 +2,7 @@ package dev.segue.formats.csv;
 
 import dev.segue.formats.text.RandomInput;
 import dev.segue.formats.text.ReaderChecks;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.type.StructType;
 import java.io.IOException;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.segue.formats.debezium.DebeziumRows;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.source.Projection;

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.segue.formats.Compression;
 import dev.segue.formats.text.Outcome;
 import dev.segue.formats.text.RandomInput;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.vector.Batch;

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.segue.formats.text.RandomInput;
 import dev.segue.formats.text.ReaderChecks;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.source.Projection;

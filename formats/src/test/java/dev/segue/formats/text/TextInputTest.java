@@ -9,6 +9,7 @@ import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordFormat;
 import dev.segue.formats.RecordReader;
 import dev.segue.formats.json.JsonFormat;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.source.Projection;

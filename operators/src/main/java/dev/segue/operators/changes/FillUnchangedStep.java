@@ -190,7 +190,5 @@ public final class FillUnchangedStep extends StepDefinition<FillUnchangedStep.Pr
       }
       return found.buildBatch();
     }
-
-    
   }
 }

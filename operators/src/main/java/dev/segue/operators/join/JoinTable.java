@@ -2,7 +2,6 @@ package dev.segue.operators.join;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.expression.Kernel;
 import dev.segue.spi.type.StructType;
@@ -57,8 +56,6 @@ final class JoinTable {
       }
       return true;
     }
-
-    
   }
 
   /** Indexes a table. Stand-ins take the place of the columns that are not kept. */
@@ -111,10 +108,7 @@ final class JoinTable {
     keys.start(stream);
     int[] matches = new int[stream.size()];
     for (int row = 0; row < matches.length; row++) {
-      int id =
-          keys.encode(row)
-              ? index.find(keys.encoded)
-              : -1;
+      int id = keys.encode(row) ? index.find(keys.encoded) : -1;
       matches[row] = id < 0 ? NONE : first[id];
     }
     return matches;

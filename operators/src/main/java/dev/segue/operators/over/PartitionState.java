@@ -1,6 +1,5 @@
 package dev.segue.operators.over;
 
-import dev.segue.spi.vector.ValueCodec;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.spi.bytes.ByteReader;
@@ -14,6 +13,7 @@ import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.ValueCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

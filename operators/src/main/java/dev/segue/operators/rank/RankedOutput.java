@@ -16,7 +16,7 @@ final class RankedOutput {
   private static final int EXPECTED_ROWS = 256;
 
   private final GroupTop top;
-  
+
   private final StructBuilder rows;
   private final LongBuilder ranks = new LongBuilder(Primitive.INT, EXPECTED_ROWS);
   private final LongBuilder positions = new LongBuilder(Primitive.INT, EXPECTED_ROWS);
@@ -25,7 +25,7 @@ final class RankedOutput {
 
   RankedOutput(GroupTop top) {
     this.top = top;
-    
+
     rows = new StructBuilder(top.stored().schema(), EXPECTED_ROWS);
   }
 

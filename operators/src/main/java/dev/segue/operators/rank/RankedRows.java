@@ -135,7 +135,9 @@ final class RankedRows {
   }
 
   /** Appends a record's columns. */
-  void readColumns(int index, StructBuilder rows) { columnsLength(at(index, 0)); ValueCodec.readRow(view, rows);
+  void readColumns(int index, StructBuilder rows) {
+    columnsLength(at(index, 0));
+    ValueCodec.readRow(view, rows);
   }
 
   private ByteReader at(int index, int offset) {

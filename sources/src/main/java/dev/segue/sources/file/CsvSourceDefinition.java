@@ -2,7 +2,7 @@ package dev.segue.sources.file;
 
 import dev.segue.formats.csv.CsvDialect;
 import dev.segue.formats.csv.CsvFormat;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.sources.file.listing.FileOptions;
 import dev.segue.sources.file.records.RecordSplitPlanner;
 import dev.segue.sources.file.split.SplitPlanner;

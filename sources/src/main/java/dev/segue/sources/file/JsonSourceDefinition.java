@@ -4,7 +4,7 @@ import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.formats.json.DebeziumJsonFormat;
 import dev.segue.formats.json.JsonFormat;
 import dev.segue.formats.text.TextEncoding;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.sources.file.listing.FileOptions;
 import dev.segue.sources.file.records.RecordSplitPlanner;
 import dev.segue.sources.file.split.SplitPlanner;

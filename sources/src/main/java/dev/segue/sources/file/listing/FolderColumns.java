@@ -3,8 +3,8 @@ package dev.segue.sources.file.listing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.conversion.Conversions;
-import dev.segue.formats.text.TimeFormats;
-import dev.segue.formats.text.TimeParser;
+import dev.segue.formats.time.TimeFormats;
+import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.text.Numbers;
 import dev.segue.spi.type.DataType;

@@ -1,6 +1,6 @@
 package dev.segue.sources.file.listing;
 
-import dev.segue.formats.text.Codec;
+import dev.segue.formats.compression.Codec;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StorageUnavailableException;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.segue.sources.file.records;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.RecordFormat;
-import dev.segue.formats.text.Codec;
+import dev.segue.formats.compression.Codec;
 import dev.segue.sources.file.listing.Bookmark;
 import dev.segue.sources.file.listing.SourceFile;
 import dev.segue.sources.file.split.Budget;

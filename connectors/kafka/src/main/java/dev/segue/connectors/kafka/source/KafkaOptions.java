@@ -5,7 +5,7 @@ import dev.segue.connectors.kafka.registry.SchemaOptions;
 import dev.segue.connectors.kafka.registry.SchemaType;
 import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.formats.text.TextEncoding;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Node;

@@ -7,7 +7,7 @@ import dev.segue.formats.avro.DebeziumAvro;
 import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.formats.json.DebeziumJson;
 import dev.segue.formats.text.TextEncoding;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.source.Projection;
 import java.io.IOException;

@@ -15,7 +15,7 @@ import dev.segue.formats.json.JsonDecoder;
 import dev.segue.formats.protobuf.ProtobufDecoder;
 import dev.segue.formats.protobuf.ProtobufSchema;
 import dev.segue.formats.text.TextEncoding;
-import dev.segue.formats.text.TimeFormats;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.option.ColumnName;

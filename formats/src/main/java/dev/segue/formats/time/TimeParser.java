@@ -1,4 +1,4 @@
-package dev.segue.formats.text;
+package dev.segue.formats.time;
 
 import dev.segue.spi.text.DatePatterns;
 import dev.segue.spi.text.Numbers;
@@ -125,7 +125,7 @@ public final class TimeParser {
   }
 
   /** Says why {@link #timestamp} refused a number or a zone, and what to do; else null. */
-  @Nullable String doubtAbout(byte[] bytes, int start, int length) {
+  public @Nullable String doubtAbout(byte[] bytes, int start, int length) {
     if (isNumber(bytes, start, length)) {
       return formats.timestampUnit() != null
           ? "It is out of range in the unit that `timestampUnit` gives."

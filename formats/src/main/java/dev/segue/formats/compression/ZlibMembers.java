@@ -1,4 +1,4 @@
-package dev.segue.formats.text;
+package dev.segue.formats.compression;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,4 +1,4 @@
-package dev.segue.formats.text;
+package dev.segue.formats.time;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;

@@ -1,4 +1,4 @@
-package dev.segue.formats.text;
+package dev.segue.formats.compression;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.segue.formats.UnfinishedFileException;
@@ -23,7 +23,7 @@ import org.xerial.snappy.SnappyInputStream;
  * Decompresses a file. Damage is reported by the file's name, and a failure of the store stays what
  * it was.
  */
-final class FileDecompressor extends InputStream {
+public final class FileDecompressor extends InputStream {
   private static final int BUFFER_BYTES = 1 << 16;
 
   /** Twice what the highest preset needs. */
@@ -36,7 +36,7 @@ final class FileDecompressor extends InputStream {
   private @Nullable InputStream decompressed;
   private boolean cutShort;
 
-  FileDecompressor(InputFile file, String name, Codec codec) {
+  public FileDecompressor(InputFile file, String name, Codec codec) {
     this.name = name;
     this.codec = codec;
     this.mayGrow = file.mayGrow();
@@ -88,7 +88,7 @@ final class FileDecompressor extends InputStream {
   }
 
   /** Whether the file ended in the middle of its compressed data. */
-  boolean isCutShort() {
+  public boolean isCutShort() {
     return cutShort;
   }
 

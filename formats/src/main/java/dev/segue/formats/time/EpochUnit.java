@@ -1,4 +1,4 @@
-package dev.segue.formats.text;
+package dev.segue.formats.time;
 
 import dev.segue.spi.text.Timestamps;
 import java.math.BigDecimal;

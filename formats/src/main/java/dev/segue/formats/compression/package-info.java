@@ -1,0 +1,5 @@
+/** Recognises compressed text files, and expands them. */
+@NullMarked
+package dev.segue.formats.compression;
+
+import org.jspecify.annotations.NullMarked;
