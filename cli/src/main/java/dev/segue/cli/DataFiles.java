@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.segue.cli.terminal.Terminal;
 import dev.segue.cli.usage.Arguments;
 import dev.segue.formats.compression.Codec;
+import dev.segue.formats.compression.FileDecompressor;
 import dev.segue.job.Job;
 import dev.segue.job.Output;
 import dev.segue.job.StreamPlan;
@@ -38,7 +39,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -185,10 +185,7 @@ record DataFiles(String path, String format) {
   private static String formatOf(Storage storage, FileInfo file) throws IOException {
     String head;
     try (InputFile input = storage.open(file.path());
-        InputStream bytes =
-            file.name().endsWith(".gz")
-                ? new GZIPInputStream(input.streamFrom(0))
-                : input.streamFrom(0)) {
+        InputStream bytes = expanded(input, file.name())) {
       head = new String(bytes.readNBytes(HEAD_BYTES), StandardCharsets.ISO_8859_1);
     }
     if (head.startsWith("PAR1")) {
@@ -200,5 +197,11 @@ record DataFiles(String path, String format) {
     boolean isJson =
         Pattern.compile("[\\s\\x00\\xEF\\xBB\\xBF\\xFE\\xFF]*+[{\\[]").matcher(head).lookingAt();
     return requireNonNullElse(formatByName(file.name()), isJson ? "json" : "csv");
+  }
+
+  private static InputStream expanded(InputFile file, String name) throws IOException {
+    byte[] start = file.streamFrom(0).readNBytes(Codec.HEAD_BYTES);
+    Codec codec = Codec.of(name, start, start.length);
+    return codec == null ? file.streamFrom(0) : new FileDecompressor(file, name, codec);
   }
 }

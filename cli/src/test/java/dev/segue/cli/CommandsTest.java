@@ -1,23 +1,28 @@
 package dev.segue.cli;
 
 import static dev.segue.cli.Invocation.segue;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.segue.cli.terminal.Style;
 import dev.segue.spi.option.NodeJson;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandsTest {
   @TempDir Path folder;
@@ -181,6 +186,21 @@ class CommandsTest {
 
     assertThat(segue("schema", folder.resolve(path)).exits(0).out())
         .isEqualTo("name string, on date\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"part-0", "part-0.gz", "part-0.deflate"})
+  void schemaLooksInsideAFileOfAnyCodec(String name) throws IOException {
+    Path file = folder.resolve(name);
+    OutputStream stored = Files.newOutputStream(file);
+    try (OutputStream out =
+        name.endsWith(".deflate")
+            ? new DeflaterOutputStream(stored)
+            : new GZIPOutputStream(stored)) {
+      out.write("{\"name\": \"Ada\", \"on\": \"2025-01-01\"}\n".getBytes(UTF_8));
+    }
+
+    assertThat(segue("schema", file).exits(0).out()).isEqualTo("name string, on date\n");
   }
 
   @Test
