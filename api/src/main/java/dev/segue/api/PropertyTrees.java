@@ -33,7 +33,7 @@ final class PropertyTrees {
 
   /** A name, which is never taken for a reference. */
   static Node text(String text) {
-    return new Node.Scalar(text, text, true, Location.NOWHERE);
+    return Node.verbatim(text, Location.NOWHERE);
   }
 
   static Node texts(Collection<String> texts) {

@@ -24,7 +24,7 @@ public final class StreamingQueryManager {
   private final Supplier<QueryObserver> launchObservers;
   private final List<StreamingQueryListener> listeners = new CopyOnWriteArrayList<>();
 
-  /** Those that may still have a thread. Guarded by this, as are the fields below. */
+  /** The queries that may still have a thread. Guarded by this, as are the fields below. */
   private final List<StreamingQuery> queries = new ArrayList<>();
 
   private final Set<String> names = new HashSet<>();

@@ -102,7 +102,7 @@ record DataFiles(String path, String format) {
     return summary.output();
   }
 
-  /** Those of its columns that {@code key=value} folders give. */
+  /** The columns that {@code key=value} folders give. */
   List<String> folderColumns(StructType all) {
     if (!FORMATS.containsValue(format)) {
       return List.of();
@@ -126,7 +126,7 @@ record DataFiles(String path, String format) {
   }
 
   private Node.Entries options() {
-    return Node.Entries.EMPTY.with("path", new Node.Scalar(path, path, true, Location.NOWHERE));
+    return Node.Entries.EMPTY.with("path", Node.verbatim(path, Location.NOWHERE));
   }
 
   /**

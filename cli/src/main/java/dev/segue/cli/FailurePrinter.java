@@ -26,7 +26,9 @@ record FailurePrinter(Terminal terminal, Detail detail) {
     show(failure, "Segue failed unexpectedly");
   }
 
-  /** Shows a failure, which is laid at someone's door if it does not explain itself. */
+  /**
+   * Shows a failure. One that is no {@link SegueException} follows some words that say what failed.
+   */
   void show(Throwable failure, String blame) {
     if (failure instanceof SegueException) {
       terminal.error(String.valueOf(failure.getMessage()));

@@ -21,7 +21,7 @@ public final class UnknownFields {
     }
   }
 
-  /** Those that no earlier call has given. */
+  /** The fields that no earlier call has given. */
   public List<String> take() {
     if (waiting.isEmpty()) {
       return List.of();

@@ -67,7 +67,7 @@ public final class Interpolation {
         && text.contains("${")) {
       try {
         String filled = fill(text);
-        return new Node.Scalar(filled, filled, true, node.location());
+        return Node.verbatim(filled, node.location());
       } catch (SegueException e) {
         throw e.at(node.location());
       }

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes entries from several cursors, which share no key, in the order of their keys. */
 final class MergedCursors {
-  /** Those that stand on an entry, the least last. */
+  /** The cursors that stand on an entry, the least last. */
   private final EntryCursor[] cursors;
 
   private int size;

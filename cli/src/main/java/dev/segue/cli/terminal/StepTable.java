@@ -9,11 +9,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Each step's rows in, out and held, as lines of text. */
-public final class StepTable {
+final class StepTable {
   private StepTable() {}
 
   /** A heading, and a line for each source, step and output. */
-  public static List<String> of(List<StepStatus> steps) {
+  static List<String> of(List<StepStatus> steps) {
     Columns table = new Columns("step", ">in", ">out", ">held", "");
     for (StepStatus step : steps) {
       if (step.role() != Role.SEQUENCE && step.role() != Role.UNION) {

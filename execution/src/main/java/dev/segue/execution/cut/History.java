@@ -55,7 +55,10 @@ final class History {
     return filled;
   }
 
-  /** The matched columns that the steps pass on unchanged, so that statistics speak of them. */
+  /**
+   * The matched columns that the steps pass on unchanged, so that a file's statistics hold for
+   * them.
+   */
   private Map<Integer, Integer> sourceColumns() {
     StructType stored = plan.scan().columns().schema();
     Map<Integer, Integer> sources = new HashMap<>();

@@ -56,7 +56,7 @@ record StoredStep(
     Map<String, StoredValue> params,
     Map<String, DataType> variables) {
 
-  /** Empty if the step's tables speak for themselves, or if it holds a secret. */
+  /** Empty if the step's tables can be shown without its operator, or if it holds a secret. */
   static Optional<Node> describe(PlanNode node, QueryContext query) {
     Step step = node.step();
     if (requireNonNull(step.state()).tables().stream()

@@ -39,8 +39,8 @@ public final class Pipeline implements AutoCloseable {
   private BatchConsumer head;
 
   /**
-   * The first failure. The steps before the one that failed see it pass, and must not take the
-   * blame.
+   * The first failure. It passes back through the earlier steps, which must not add their names to
+   * it.
    */
   private @Nullable SegueException failure;
 

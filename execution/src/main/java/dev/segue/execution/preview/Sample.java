@@ -12,10 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/**
- * What stands between a previewed job and the world: it cuts each source short, and takes each
- * sink's place.
- */
+/** Makes a run a preview: it cuts each source short, and replaces each sink. */
 public final class Sample {
   /** About how many rows each source gives. */
   public static final long SOURCE_ROWS = 100_000;

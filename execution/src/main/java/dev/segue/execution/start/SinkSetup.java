@@ -164,7 +164,7 @@ final class SinkSetup {
   private void addRejects(String folder, String destination) {
     Node options =
         Node.Entries.EMPTY
-            .with("path", new Node.Scalar(folder, folder, true, Location.NOWHERE))
+            .with("path", Node.verbatim(folder, Location.NOWHERE))
             .with("append", Node.scalar(true));
     outputs.add(
         new OpenOutput(

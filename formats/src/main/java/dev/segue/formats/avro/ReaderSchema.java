@@ -21,7 +21,7 @@ public record ReaderSchema(Map<String, Note> notes, boolean isExact) implements 
   public static final ReaderSchema NONE = new ReaderSchema(Map.of(), false);
 
   /**
-   * Of one column or field.
+   * What is known of one column or field.
    *
    * @param aliases its other names
    * @param fallback its default, as {@link Defaults#describe} gives it
@@ -35,12 +35,12 @@ public record ReaderSchema(Map<String, Note> notes, boolean isExact) implements 
     static final Note NONE = new Note(List.of(), null, List.of());
   }
 
-  /** That in the notes of columns which {@link AvroColumns} gave. */
+  /** Reads the notes that {@link AvroColumns} gave its columns. */
   public static ReaderSchema of(@Nullable Node notes) {
     return notes instanceof Node.Entries ? NodeReader.read(notes, ReaderSchema.class) : NONE;
   }
 
-  /** This for columns that were declared, and so may be laid out otherwise. */
+  /** The same notes as mere hints, for declared columns, which may be laid out otherwise. */
   public ReaderSchema asHints() {
     return new ReaderSchema(notes, false);
   }

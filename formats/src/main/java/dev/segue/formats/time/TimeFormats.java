@@ -33,7 +33,7 @@ public record TimeFormats(
     timeZone = timeZone.normalized();
   }
 
-  /** Those that differ from the defaults, as a job file spells them. */
+  /** The options that differ from the defaults, as a job file spells them. */
   public Map<String, String> toOptions() {
     Map<String, String> options = new TreeMap<>();
     if (timestampFormat != null) {

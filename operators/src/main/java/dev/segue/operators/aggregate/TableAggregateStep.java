@@ -6,7 +6,6 @@ import dev.segue.expressions.aggregate.Aggregation;
 import dev.segue.operators.ordering.PartitionKeys;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -93,16 +92,13 @@ public final class TableAggregateStep extends StepDefinition<TableAggregateStep.
 
     @Override
     public void process(int input, Batch rows, OperatorContext context) {
-      List<Vector> values = keys.stream().map(kernel -> kernel.evaluate(rows)).toList();
+      Vector[] values = keys.stream().map(kernel -> kernel.evaluate(rows)).toArray(Vector[]::new);
       accumulators.check(rows);
       int[] groupOfRow = new int[rows.size()];
       for (int row = 0; row < groupOfRow.length; row++) {
         key.resize(0);
-        for (Vector value : values) {
-          ValueCodec.writeKey(value, row, key);
-        }
-        groupOfRow[row] =
-            groups.add(key.array(), 0, key.size(), KeyHash.of(key.array(), 0, key.size()));
+        ValueCodec.writeKey(values, row, key);
+        groupOfRow[row] = groups.add(key);
       }
       accumulators.add(rows, groupOfRow, groups.size());
     }

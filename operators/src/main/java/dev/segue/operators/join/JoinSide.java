@@ -64,7 +64,7 @@ record JoinSide(
         .min();
   }
 
-  /** That no key is null, for the keys in which null matches nothing. */
+  /** A check for null on each key in which a null matches nothing. */
   List<Expression> keyChecks() {
     return keys.stream()
         .filter(key -> !key.matchesNull())

@@ -166,7 +166,7 @@ public final class OverExpansion {
     Node.Entries shared = new Node.Entries(Map.of(), location);
     if (byWindow.size() > 1) {
       // The first window's step gives its rows key by key, so the later ones need their read order.
-      Node column = new Node.Scalar(readOrderName(), readOrderName(), true, location);
+      Node column = Node.verbatim(readOrderName(), location);
       steps.add(new Component(ReadOrderStep.NAME, column));
       shared = shared.with("ties", column);
     }

@@ -71,7 +71,9 @@ abstract class StatefulTop extends Operator {
     output.flush(context);
   }
 
-  /** The groups leave in the order of their keys, which owes nothing to the store or a restart. */
+  /**
+   * The groups leave in the order of their keys, which does not depend on the store or a restart.
+   */
   private void emitClosed(OperatorContext context) throws IOException {
     Map<byte[], byte[]> closed = new TreeMap<>(Arrays::compareUnsigned);
     context.state(GROUPS).evict((key, value) -> closed.put(copyOf(key), copyOf(value)));

@@ -60,8 +60,7 @@ public final class WatermarkStep extends StepDefinition<WatermarkStep.Properties
             "withColumn",
             new Node.Entries(
                 Map.of(copy, new Node.Attached(field, path.location())), path.location())),
-        new Component(
-            name(), keys.with("column", new Node.Scalar(copy, copy, true, path.location()))));
+        new Component(name(), keys.with("column", Node.verbatim(copy, path.location()))));
   }
 
   @Override

@@ -65,7 +65,7 @@ final class NamedParts<W, R> {
     return result;
   }
 
-  /** Those that have been resolved. */
+  /** The parts that have been resolved. */
   Map<String, R> resolved() {
     return resolved;
   }

@@ -64,7 +64,7 @@ final class SequenceAnalyzer {
     return jobScope;
   }
 
-  /** Those, and every export so far. */
+  /** The job's variables, and every export so far. */
   Scope allVariables() {
     return allVariables;
   }

@@ -146,7 +146,7 @@ final class SourceAnalyzer {
     for (Slot slot : Slot.flattened(definition.optionsType())) {
       String value = columns.inheritedOptions().get(slot.key());
       if (value != null && own.get(slot.key()) == null) {
-        all = all.with(slot.key(), new Node.Scalar(value, value, true, own.location()));
+        all = all.with(slot.key(), Node.verbatim(value, own.location()));
       }
     }
     return new Rewritten(all, options.stateReferences());

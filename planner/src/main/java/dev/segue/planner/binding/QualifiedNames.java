@@ -46,7 +46,7 @@ final class QualifiedNames {
         && value instanceof Node.Scalar name
         && input.schema().find(name.text() + StreamType.FIELD_TIME) >= 0) {
       String copy = name.text() + StreamType.FIELD_TIME;
-      return new Node.Scalar(copy, copy, true, value.location());
+      return Node.verbatim(copy, value.location());
     }
     return value;
   }
@@ -67,7 +67,7 @@ final class QualifiedNames {
       return (parts.length == 2
               ? aliases.find(parts[0], parts[1], input.schema())
               : Optional.<String>empty())
-          .<Node>map(column -> new Node.Scalar(column, column, true, value.location()))
+          .<Node>map(column -> Node.verbatim(column, value.location()))
           .orElse(value);
     }
     return value;

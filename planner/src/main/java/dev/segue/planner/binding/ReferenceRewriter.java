@@ -227,8 +227,7 @@ public final class ReferenceRewriter {
       if (node instanceof Node.Scalar scalar
           && !scalar.verbatim()
           && scalar.text().startsWith("$$")) {
-        return new Node.Scalar(
-            scalar.text().substring(1), scalar.text().substring(1), true, node.location());
+        return Node.verbatim(scalar.text().substring(1), node.location());
       }
       return node;
     }

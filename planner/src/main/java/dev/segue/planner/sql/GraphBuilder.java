@@ -22,6 +22,6 @@ public interface GraphBuilder {
   /** Throws if an expression cannot be computed from rows with some columns. */
   void check(Expression value, StructType columns);
 
-  /** That of the output which the rows feed. */
+  /** The mode of the output that the rows feed. */
   OutputMode mode();
 }

@@ -22,7 +22,7 @@ final class QueryParser implements ExpressionParser.Extension {
   private final ExpressionParser expressions;
   private final FromParser relations;
 
-  /** Those of the {@code select} that is being read. */
+  /** The subqueries of the {@code select} that is being read. */
   private List<Query.Select> subqueries = new ArrayList<>();
 
   private QueryParser(Statement statement) {

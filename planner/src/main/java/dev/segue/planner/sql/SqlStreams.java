@@ -296,7 +296,7 @@ public final class SqlStreams {
     return new Node.Entries(
         Map.of(
             "table",
-            new Node.Scalar(name, name, true, table.location()),
+            Node.verbatim(name, table.location()),
             "steps",
             new Node.Items(steps, table.location())),
         table.location());

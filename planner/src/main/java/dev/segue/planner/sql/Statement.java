@@ -70,7 +70,7 @@ final class Statement {
 
   /** A name as a property, which stays text even if it starts with a dollar sign. */
   Node name(String name, int at) {
-    return new Node.Scalar(name, name, true, source.locate(at));
+    return Node.verbatim(name, source.locate(at));
   }
 
   Node.Entries properties(int at) {

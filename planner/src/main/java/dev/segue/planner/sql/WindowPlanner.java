@@ -29,7 +29,7 @@ final class WindowPlanner {
   private final @Nullable RankLimit limit;
   private final PlanNode input;
 
-  /** The names are free ones for new columns. */
+  /** {@code names} gives a free name for each new column. */
   WindowPlanner(Steps steps, PlanNode input, List<Located> qualify, UnaryOperator<String> names) {
     this.steps = steps;
     this.statement = steps.statement();

@@ -12,7 +12,7 @@ import dev.segue.spi.source.SourceDefinition;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code rate-micro-batch} source, whose batches owe nothing to the clock. */
+/** The {@code rate-micro-batch} source, whose batches do not depend on the clock. */
 public final class BatchRateSourceDefinition
     implements SourceDefinition<BatchRateSourceDefinition.Options> {
   /** Its options. */

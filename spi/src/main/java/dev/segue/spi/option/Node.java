@@ -69,6 +69,11 @@ public sealed interface Node extends Serializable {
     return new Scalar(plain, String.valueOf(plain), false, Location.NOWHERE);
   }
 
+  /** Text that is never scanned for references, even if it has a dollar sign. */
+  static Scalar verbatim(String text, Location location) {
+    return new Scalar(text, text, true, location);
+  }
+
   /** Whether this is the scalar null. */
   default boolean isNull() {
     return this instanceof Scalar scalar && scalar.value() == null;

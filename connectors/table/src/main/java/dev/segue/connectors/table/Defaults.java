@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param parts by the position of each child that needs some
  */
 record Defaults(@Nullable Vector value, Map<Integer, Defaults> parts) {
-  /** Those of the used columns, by their positions. */
+  /** The defaults of the used columns, by their positions. */
   static Map<Integer, Defaults> of(
       List<TableColumn> columns, StructType wanted, Collection<Integer> used, StructType stored) {
     Map<Integer, Defaults> found = new HashMap<>();

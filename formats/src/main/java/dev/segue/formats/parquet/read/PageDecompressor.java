@@ -117,14 +117,14 @@ final class PageDecompressor {
         .decompress(source, start, length, target, offset, room);
   }
 
-  /** Apart, so that verifying the outer class does not load the library. */
+  /** A class of its own, so that verifying the outer class does not load the library. */
   private static final class Brotli {
     static InputStream open(InputStream source) throws IOException {
       return new BrotliInputStream(source);
     }
   }
 
-  /** Likewise. */
+  /** A class of its own for the same reason. */
   private static final class Zstandard {
     static InputStream open(InputStream source) throws IOException {
       return new ZstdInputStream(source);

@@ -25,7 +25,7 @@ public final class ParkedScans implements AutoCloseable {
 
   private record Parked(Key key, RowGroupScan scan) {}
 
-  /** Those of a worker's source. */
+  /** The scans that a worker keeps for its source. */
   public static ParkedScans of(Worker worker) {
     return worker.resources().shared(ParkedScans.class, ParkedScans.class, ParkedScans::new);
   }

@@ -19,8 +19,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns groups' keys and values into rows. Each key group's are sorted, so that their order owes
- * nothing to the store, the threads or a restart.
+ * Turns groups' keys and values into rows. Each key group's are sorted, so that their order does
+ * not depend on the store, the threads or a restart.
  */
 public final class ResultRows {
   private static final long MOST_BATCH_BYTES = 8 << 20;

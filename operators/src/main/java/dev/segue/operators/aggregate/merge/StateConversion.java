@@ -51,7 +51,7 @@ public final class StateConversion {
     Records entries = Records.of(state);
     ByteReader key = new ByteReader(new byte[0]);
     ByteReader value = new ByteReader(new byte[0]);
-    // Sorted, so that the new entries' order owes nothing to the store.
+    // Sorted, so that the new entries' order does not depend on the store.
     int[] order = entries.sorted();
     for (int entry : order) {
       entries.view(entry, key, value);

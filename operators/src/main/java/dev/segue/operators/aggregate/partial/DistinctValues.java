@@ -5,7 +5,6 @@ import dev.segue.operators.aggregate.group.CallArguments;
 import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.step.Outbox;
@@ -84,6 +83,6 @@ final class DistinctValues {
       }
       ValueCodec.writeKey(argument, row, scratch);
     }
-    values.add(scratch.array(), 0, scratch.size(), KeyHash.of(scratch.array(), 0, scratch.size()));
+    values.add(scratch);
   }
 }

@@ -133,9 +133,7 @@ final class PartialGroups {
       } else {
         GroupKeys.begin(encoded);
       }
-      for (Vector key : keys) {
-        ValueCodec.writeKey(key, row, encoded);
-      }
+      ValueCodec.writeKey(keys, row, encoded);
       offsets[row + 1] = encoded.size();
     }
     return offsets;
@@ -154,7 +152,7 @@ final class PartialGroups {
   }
 
   private void send() {
-    // All of a key's sessions or slices must meet, so their windows have no say in where they go.
+    // All of a key's sessions or slices must meet, so their windows are left out of the hash.
     int unhashed = grouping.hasSessions() || grouping.slices() != null ? GroupKeys.WINDOW_END : 0;
     int[] hashes = new int[groups.size()];
     for (int group = 0; group < groups.size(); group++) {

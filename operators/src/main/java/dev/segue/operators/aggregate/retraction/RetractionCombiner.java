@@ -21,7 +21,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,14 +91,11 @@ public final class RetractionCombiner implements Combiner, Windowing.Placements 
     hasWindow.clear();
     assigner.assign(batch, this);
     aggregatePlaced();
-    int[] windowless =
-        IntStream.range(0, batch.size())
-            .filter(row -> !hasWindow.get(row) && !batch.isDelete(row))
-            .toArray();
+
     outbox.reject(
         Rejection.NO_EVENT_TIME,
         input,
-        batch.select(windowless, windowless.length),
+        batch.where(row -> !hasWindow.get(row) && !batch.isDelete(row)),
         "the event time is null");
   }
 
@@ -140,12 +136,8 @@ public final class RetractionCombiner implements Combiner, Windowing.Placements 
     } else {
       GroupKeys.beginWindow(scratch, start, end);
     }
-    for (Vector key : keys) {
-      ValueCodec.writeKey(key, row, scratch);
-    }
-    int group =
-        groups.add(
-            scratch.array(), 0, scratch.size(), KeyHash.of(scratch.array(), 0, scratch.size()));
+    ValueCodec.writeKey(keys, row, scratch);
+    int group = groups.add(scratch);
     if (group == netRows.length) {
       netRows = Arrays.copyOf(netRows, 2 * group);
     }

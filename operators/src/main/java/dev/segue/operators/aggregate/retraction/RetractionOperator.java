@@ -139,18 +139,7 @@ public final class RetractionOperator extends Operator {
 
   @Override
   public void showState(OperatorContext context) throws IOException {
-    Records groups = new Records();
-    context
-        .state(GroupKeys.TABLE)
-        .forEach(
-            (group, stored) ->
-                groups.add(
-                    group.array(),
-                    group.position(),
-                    group.remaining(),
-                    stored.array(),
-                    stored.position(),
-                    stored.remaining()));
+    Records groups = Records.of(context.state(GroupKeys.TABLE));
     ByteReader groupKey = new ByteReader(key.array());
     for (int group : groups.sorted()) {
       groups.view(group, groupKey, view);

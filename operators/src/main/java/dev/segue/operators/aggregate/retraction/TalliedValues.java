@@ -6,7 +6,6 @@ import dev.segue.operators.aggregate.group.CallArguments;
 import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.step.Outbox;
@@ -97,9 +96,7 @@ final class TalliedValues {
       }
     }
     int unseen = values.size();
-    int id =
-        values.add(
-            scratch.array(), 0, scratch.size(), KeyHash.of(scratch.array(), 0, scratch.size()));
+    int id = values.add(scratch);
     if (id == unseen) {
       if (id == netRows.length) {
         netRows = Arrays.copyOf(netRows, 2 * id);

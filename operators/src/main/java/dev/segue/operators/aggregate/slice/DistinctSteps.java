@@ -5,7 +5,6 @@ import dev.segue.operators.aggregate.group.Records;
 import dev.segue.operators.window.WindowSlices;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
@@ -130,7 +129,7 @@ final class DistinctSteps {
     key.resize(0);
     key.write(keys.array(), keys.position(), keys.remaining());
     SliceTable.endKey(SliceTable.Kind.STEP, window, key);
-    int id = steps.add(key.array(), 0, key.size(), KeyHash.of(key.array(), 0, key.size()));
+    int id = steps.add(key);
     if ((id + 1) * counts > heights.length) {
       heights = Arrays.copyOf(heights, 2 * (id + 1) * counts);
     }

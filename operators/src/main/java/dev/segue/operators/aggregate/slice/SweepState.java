@@ -30,7 +30,7 @@ final class SweepState {
     distinctCounts = new long[counts];
   }
 
-  /** Copies what follows the distinct counts, less the front and the back. */
+  /** Copies the last slice, which follows the distinct counts. It drops the front and the back. */
   static void writeUncombined(ByteReader in, ByteWriter out) {
     SweepState state = new SweepState(0);
     state.lastSlice = in.readZigZag();
@@ -44,7 +44,7 @@ final class SweepState {
     }
   }
 
-  void writeCounts(ByteWriter out) {
+  private void writeCounts(ByteWriter out) {
     for (long count : distinctCounts) {
       out.writeVarLong(count);
     }

@@ -31,7 +31,7 @@ public final class SurveyStore {
   private final String method;
   private final Map<ListedFile, EventTimeFloors> loaded = new HashMap<>();
 
-  /** For each stored file, the last turn that it speaks of. */
+  /** For each stored file, the last turn that it covers. */
   private final Map<String, Long> lastFileOf = new HashMap<>();
 
   public SurveyStore(
@@ -72,7 +72,7 @@ public final class SurveyStore {
     lastFileOf.put(store.write(content), last);
   }
 
-  /** Deletes the findings that speak only of files that have been read. */
+  /** Deletes the findings that cover only files that have been read. */
   void deleteRead() throws IOException {
     for (String name : List.copyOf(lastFileOf.keySet())) {
       if (lastFileOf.getOrDefault(name, -1L) < tracker.next()) {

@@ -18,8 +18,8 @@ import io.delta.kernel.internal.actions.AddFile;
 import io.delta.kernel.internal.actions.SingleAction;
 import io.delta.kernel.internal.data.GenericRow;
 import io.delta.kernel.internal.util.VectorUtils;
+import java.net.URLEncoder;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -83,14 +83,9 @@ record AddActions(DeltaLog log, Snapshot table, TableLayout layout, long nowMill
   }
 
   private static String uriOf(String relativePath) {
-    StringBuilder uri = new StringBuilder();
-    for (byte next : relativePath.getBytes(UTF_8)) {
-      boolean isPlain = next > 0 && (Character.isLetterOrDigit(next) || "/=-_.".indexOf(next) >= 0);
-      uri.append(
-          isPlain
-              ? Character.toString(next)
-              : "%" + HexFormat.of().withUpperCase().toHexDigits(next));
-    }
-    return uri.toString();
+    return URLEncoder.encode(relativePath, UTF_8)
+        .replace("+", "%20")
+        .replace("%2F", "/")
+        .replace("%3D", "=");
   }
 }

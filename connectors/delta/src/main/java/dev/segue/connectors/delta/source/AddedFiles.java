@@ -90,7 +90,7 @@ final class AddedFiles {
     try (InputFile input = context.storage().open(file.path())) {
       rows = ParquetFile.read(input, context.display(file.path())).rows();
     } catch (NoSuchFileException e) {
-      // Any guess will do that gives the file its turn, when it is reported as a gap.
+      // Guess a count above zero, so that a batch reads the file and reports the gap.
       rows = Math.max(1, file.bytes());
     }
     return new DataFile(

@@ -82,8 +82,8 @@ final class LibraryFailures {
 
   private static boolean isOutage(Throwable link, boolean isCatalogs) {
     if (link instanceof SQLException sql) {
-      // A lost connection, or a server that is shutting down. A missing driver has the former's
-      // class too.
+      // A lost connection, or a server that is shutting down. A missing driver has the SQL state of
+      // a lost connection too.
       String state = requireNonNullElse(sql.getSQLState(), "");
       return (state.startsWith("08") || state.startsWith("57P"))
           && !describe(sql).startsWith("No suitable driver");

@@ -209,7 +209,7 @@ public final class TableHandle implements Closeable {
       try {
         open.namespaceMaker().accept(identifier().namespace());
       } catch (AlreadyExistsException byAnother) {
-        // That serves as well.
+        // Another writer has just made the namespace.
       }
       open.tables().createTable(identifier(), schema, spec, properties);
     }

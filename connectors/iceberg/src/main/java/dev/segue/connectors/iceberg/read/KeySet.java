@@ -36,7 +36,10 @@ public final class KeySet implements DeleteCache.Sized {
   private final DataFileReader reader;
   private final KeyTable keys = new KeyTable(Batch.ROWS);
 
-  /** The sorted values of each column that has statistics to hold them against, and no null. */
+  /**
+   * The sorted values of each column that has no null, and a type whose statistics they can be
+   * compared with.
+   */
   private final Map<Integer, long[]> numbers = new HashMap<>();
 
   private KeySet(List<TableColumn> columns) {

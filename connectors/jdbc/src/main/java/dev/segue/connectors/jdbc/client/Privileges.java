@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 public final class Privileges {
   private Privileges() {}
 
-  /** Other databases have no standard way to ask, so their own errors must do. */
+  /** Checks only in PostgreSQL, since other databases have no standard way to ask. */
   public static void onTable(SqlConnection connection, TableName table, String... privileges) {
     if (!connection.database().isPostgres()) {
       return;

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * @param running the earlier ids that had not ended
  */
 record Visibility(long next, Set<Long> running) {
-  /** That of the connection's transaction, as {@code xmin:xmax:running}. */
+  /** The snapshot of the connection's transaction, as {@code xmin:xmax:running}. */
   static String current(SqlConnection connection) {
     return connection.text("SELECT pg_current_snapshot()");
   }

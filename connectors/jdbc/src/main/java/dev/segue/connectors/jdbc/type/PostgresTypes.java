@@ -75,7 +75,7 @@ public final class PostgresTypes {
     return mappingOf(type).name;
   }
 
-  /** That type's OID. */
+  /** The OID of the column that is created for values of a type. */
   public static int oidOf(DataType type) {
     return mappingOf(type).oid;
   }

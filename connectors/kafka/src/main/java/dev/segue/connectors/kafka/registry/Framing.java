@@ -110,9 +110,7 @@ public final class Framing<S> {
         : payloads.decode(found.schema(), bytes, start + skipped, length - skipped);
   }
 
-  /**
-   * Looks up the frame that some bytes start with, which becomes the last. Null if they have none.
-   */
+  /** Looks up the frame that some bytes start with, and remembers it. Null if they have none. */
   private @Nullable Lookup<S> find(byte[] bytes, int start, int length) {
     if (lastLookup == null
         || !Arrays.equals(

@@ -31,7 +31,7 @@ public final class KafkaSinkDefinition implements SinkDefinition<KafkaSinkOption
     boolean spelledAsInSpark =
         given.get("bootstrapServers") == null && own.get("bootstrapServers") != null;
     return spelledAsInSpark && own.get("format") == null
-        ? own.with("format", new Node.Scalar("spark", "spark", true, given.location()))
+        ? own.with("format", Node.verbatim("spark", given.location()))
         : own;
   }
 

@@ -19,8 +19,8 @@ record BatchPace(long plannedAtMillis, long before, long total) implements Seria
 
   /**
    * Gives the batch up if it would take too long at this pace. Splits may run in turn or side by
-   * side, so the more hopeful guess decides, and the other sizes the next batch. While nothing at
-   * all has come, a smaller batch would do no better.
+   * side, so it goes by the higher estimate of progress. The next batch is sized as if they ran in
+   * turn. While nothing at all has come, a smaller batch would do no better.
    */
   void require(KafkaConnection connection, String topic, long read, long own) {
     long millis = System.currentTimeMillis() - plannedAtMillis;

@@ -23,7 +23,8 @@ final class HistoryStart {
   }
 
   /**
-   * Null if the search has no say: for {@code earliest}, and for a cut that it could not verify.
+   * Null if the search does not decide the start: for {@code earliest}, and for a cut that it could
+   * not verify.
    */
   static @Nullable HistoryStart of(@Nullable HistoryEnd end) {
     boolean decides =

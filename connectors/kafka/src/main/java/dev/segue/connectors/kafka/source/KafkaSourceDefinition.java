@@ -32,7 +32,7 @@ public final class KafkaSourceDefinition implements SourceDefinition<KafkaOption
   private static final Set<String> TOPICS = Set.of("topic", "topicPattern", "assign");
   private static final Set<String> START = Set.of("startingOffsets", "startingTimestamp");
 
-  /** The options that a search does without. */
+  /** The options that a search does not need, and so need not wait for. */
   private static final Set<String> UNSEARCHED =
       Set.of("startingOffsets", "startingTimestamp", "maxOffsetsPerTrigger", "onGap", "groupId");
 

@@ -83,6 +83,6 @@ final class SparkOptions {
   }
 
   private static Node text(String value, Node place) {
-    return new Node.Scalar(value, value, true, place.location());
+    return Node.verbatim(value, place.location());
   }
 }

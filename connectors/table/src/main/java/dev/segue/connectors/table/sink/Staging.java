@@ -49,8 +49,8 @@ public record Staging(String folder, long epoch) implements Serializable {
   }
 
   /**
-   * The staging of the run that made a file. What no run named is later than all, so that none
-   * deletes it.
+   * The staging of the run that made a file. A name without an epoch counts as a later run's, so
+   * that no run deletes it.
    */
   Staging ownerOf(String name) {
     long owner = Numbers.parseLong(name.substring(0, Math.max(0, name.indexOf('_'))));

@@ -27,7 +27,7 @@ public record TableLayout(
         .toList();
   }
 
-  /** Those columns, under their stored names. */
+  /** The columns that files store, under their stored names. */
   public StructType storedSchema() {
     return new StructType(stored().stream().map(index -> columns.get(index).stored()).toList());
   }

@@ -44,7 +44,7 @@ public final class ReadColumns {
     return all;
   }
 
-  /** Those whose statistics {@link #boundsOf} asks for. */
+  /** The columns whose statistics {@link #boundsOf} asks for. */
   public List<TableColumn> bounded() {
     return Arrays.stream(bounded).mapToObj(all::get).toList();
   }

@@ -59,8 +59,8 @@ public final class ValueSchemas {
   }
 
   /**
-   * The notes that the columns would have; null if there are none to be had. Declared columns do
-   * without, as for a user who may not read the subjects.
+   * The notes that the columns would have; null if the schemas cannot be read. Declared columns
+   * work without notes, since a user may not be allowed to read the subjects.
    */
   @Nullable Node findNotes() throws IOException {
     try {
