@@ -164,7 +164,7 @@ public final class FillUnchangedStep extends StepDefinition<FillUnchangedStep.Pr
       if (!Columns.holds(current.get(key), value)) {
         current.put(key, value, KeyValueStore.NEVER);
       }
-      ValueCodec.readRow(new ByteReader(value.array(), 0, value.size()), filled);
+      ValueCodec.readRow(value.reader(), filled);
       return true;
     }
 

@@ -69,7 +69,7 @@ final class ChangesTop extends StatefulTop {
       before.writeArray(earlier);
     }
     apply(rows, store);
-    ByteReader lists = new ByteReader(earlier.array(), 0, earlier.size());
+    ByteReader lists = earlier.reader();
     for (int group = 0; group < keys.size(); group++) {
       before.readArray(lists);
       scan(store, key.wrap(keys.data(), keys.start(group), keys.length(group)), after);

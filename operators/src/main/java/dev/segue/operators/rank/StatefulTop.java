@@ -76,7 +76,9 @@ abstract class StatefulTop extends Operator {
    */
   private void emitClosed(OperatorContext context) throws IOException {
     Map<byte[], byte[]> closed = new TreeMap<>(Arrays::compareUnsigned);
-    context.state(GROUPS).evict((key, value) -> closed.put(copyOf(key), copyOf(value)));
+    context
+        .state(GROUPS)
+        .evict((key, value) -> closed.put(key.copyRemaining(), value.copyRemaining()));
     RankedRows first = new RankedRows();
     StateKey key = new StateKey();
     for (Map.Entry<byte[], byte[]> group : closed.entrySet()) {
@@ -87,10 +89,5 @@ abstract class StatefulTop extends Operator {
           context);
       output.addAll(first, context);
     }
-  }
-
-  private static byte[] copyOf(ByteReader bytes) {
-    return Arrays.copyOfRange(
-        bytes.array(), bytes.position(), bytes.position() + bytes.remaining());
   }
 }

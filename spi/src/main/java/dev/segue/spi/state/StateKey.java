@@ -23,12 +23,7 @@ public final class StateKey {
 
   /** A key with its own copy of all that a reader has left. */
   public static StateKey copyOf(ByteReader bytes) {
-    int start = bytes.position();
-    return new StateKey()
-        .wrap(
-            Arrays.copyOfRange(bytes.array(), start, start + bytes.remaining()),
-            0,
-            bytes.remaining());
+    return new StateKey().wrap(bytes.copyRemaining(), 0, bytes.remaining());
   }
 
   /** Points at all that a writer holds, until that is written to again. */

@@ -83,7 +83,7 @@ public record ValueLayout(List<Part> parts) {
    * Where an aggregate stands. Two spellings of one call have one layout, so there may be several
    * places.
    */
-  public List<Integer> placesOf(String aggregate) {
+  List<Integer> placesOf(String aggregate) {
     return IntStream.range(0, parts.size())
         .filter(place -> StateLayout.sameText(parts.get(place).aggregate(), aggregate))
         .boxed()
