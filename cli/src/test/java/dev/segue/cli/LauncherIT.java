@@ -99,6 +99,7 @@ class LauncherIT {
     Shell.Output output =
         shell.run(
             """
+        set +eu # As in an interactive shell.
         source <(segue completion bash)
         try() { COMP_WORDS=(segue "$@") COMP_CWORD=$#; _complete_segue 2> /dev/null; echo "${COMPREPLY[*]}"; }
         try ch; try run --max; try run --state r
