@@ -1,6 +1,7 @@
 package dev.segue.checkpoint.store;
 
 import dev.segue.spi.bytes.KeyHash;
+import dev.segue.spi.bytes.KeyWords;
 import dev.segue.spi.bytes.LittleEndian;
 
 /**
@@ -35,7 +36,7 @@ final class BloomFilter {
     long last =
         length >= Long.BYTES
             ? LittleEndian.readLong(key, end - Long.BYTES)
-            : KeyOrder.word(key, start, length);
+            : KeyWords.head(key, start, length);
     return mix(mix(mix(hash) ^ last));
   }
 

@@ -1,5 +1,6 @@
 package dev.segue.checkpoint.store;
 
+import dev.segue.spi.bytes.KeyWords;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import java.util.Arrays;
@@ -65,7 +66,7 @@ final class DiskRun {
     if (finder == null) {
       finder = new Cursor();
     }
-    long head = KeyOrder.word(key, start, length);
+    long head = KeyWords.head(key, start, length);
     finder.enter(index.blockOfKey(key, start, length));
     while (finder.nextInBlock()) {
       int order = finder.compareTo(key, start, length, head);
@@ -203,7 +204,7 @@ final class DiskRun {
     }
 
     private void seek(StateKey from) {
-      long head = KeyOrder.word(from.array(), from.start(), from.length());
+      long head = KeyWords.head(from.array(), from.start(), from.length());
       isAhead = false;
       boolean found =
           enterLiving(

@@ -1,6 +1,7 @@
 package dev.segue.checkpoint.store;
 
 import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.KeyWords;
 import dev.segue.spi.state.StateKey;
 import java.util.Arrays;
 
@@ -47,7 +48,7 @@ abstract class EntryCursor {
     keyLength = keyBytes;
     valueLength = valueBytes;
     expiry = expires;
-    head = KeyOrder.word(array, start, keyBytes);
+    head = KeyWords.head(array, start, keyBytes);
   }
 
   final int compareTo(EntryCursor other) {

@@ -1,6 +1,6 @@
 package dev.segue.checkpoint.store;
 
-import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.bytes.KeyWords;
 import dev.segue.spi.state.StateKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,27 +22,12 @@ final class KeyOrder {
     this.group = group;
   }
 
-  /**
-   * Up to eight bytes as an unsigned number that sorts as they do. Zeros stand for those beyond a
-   * length.
-   */
-  static long word(byte[] bytes, int start, int length) {
-    if (length >= Long.BYTES) {
-      return Long.reverseBytes(LittleEndian.readLong(bytes, start));
-    }
-    long word = 0;
-    for (int index = 0; index < length; index++) {
-      word |= (bytes[start + index] & 0xffL) << (Long.SIZE - Byte.SIZE * (index + 1));
-    }
-    return word;
-  }
-
   /** Starts a scan at the first key that is not less than one. There is one scan at a time. */
   void seek(StateKey from) {
     if (sortedEntries < group.entryCount()) {
       sortNewEntries();
     }
-    long head = word(from.array(), from.start(), from.length());
+    long head = KeyWords.head(from.array(), from.start(), from.length());
     for (int index = 0; index < runs.size(); index++) {
       runs.get(index).seek(from, head);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyWords;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import java.io.IOException;
@@ -198,9 +199,9 @@ public final class MemoryGroup implements GroupStore {
     return keyLengths[entry];
   }
 
-  /** Eight bytes of an entry's key, as {@link KeyOrder#word} gives them. */
+  /** Eight bytes of an entry's key, as {@link KeyWords#head} gives them. */
   long word(int entry, int offset) {
-    return KeyOrder.word(data, starts[entry] + offset, keyLengths[entry] - offset);
+    return KeyWords.head(data, starts[entry] + offset, keyLengths[entry] - offset);
   }
 
   int compare(int entry, int other) {
@@ -216,7 +217,7 @@ public final class MemoryGroup implements GroupStore {
     for (int offset = 0; offset < Math.min(length, keyLengths[entry]); offset += Long.BYTES) {
       int order =
           Long.compareUnsigned(
-              word(entry, offset), KeyOrder.word(key, start + offset, length - offset));
+              word(entry, offset), KeyWords.head(key, start + offset, length - offset));
       if (order != 0) {
         return order;
       }

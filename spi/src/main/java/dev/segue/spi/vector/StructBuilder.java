@@ -68,6 +68,15 @@ public final class StructBuilder extends VectorBuilder {
   }
 
   @Override
+  void appendRows(Vector source, int from, int to) {
+    List<Vector> given = ((StructVector) source).fields();
+    for (int i = 0; i < fields.length; i++) {
+      fields[i].appendRange(given.get(i), from, to);
+    }
+    size += to - from;
+  }
+
+  @Override
   void discardFrom(int row) {
     for (VectorBuilder field : fields) {
       field.truncate(row);

@@ -1,7 +1,7 @@
 package dev.segue.formats.parquet.write;
 
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.LittleEndian;
+import dev.segue.spi.bytes.KeyWords;
 import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.DoubleVector;
@@ -143,7 +143,8 @@ abstract class ChunkBounds {
       for (int i = 0; i < strings.size(); i++) {
         int start = strings.start(i);
         int length = strings.length(i);
-        long prefix = prefix(data, start, length);
+        // With its sign flipped, it sorts as a signed number.
+        long prefix = KeyWords.head(data, start, length) ^ Long.MIN_VALUE;
         if (prefix <= leastPrefix || prefix >= greatestPrefix) {
           compare(data, start, start + Math.min(length, LONGEST_STATED + 1), prefix);
         }
@@ -166,18 +167,6 @@ abstract class ChunkBounds {
         greatest = Arrays.copyOfRange(data, start, end);
         greatestPrefix = prefix;
       }
-    }
-
-    /** A number whose signed order never contradicts the unsigned order of the bytes. */
-    private static long prefix(byte[] data, int start, int length) {
-      if (length >= Long.BYTES) {
-        return Long.reverseBytes(LittleEndian.readLong(data, start)) ^ Long.MIN_VALUE;
-      }
-      long word = 0;
-      for (int i = 0; i < length; i++) {
-        word |= (data[start + i] & 0xffL) << (Long.SIZE - Byte.SIZE * (i + 1));
-      }
-      return word ^ Long.MIN_VALUE;
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.segue.operators.aggregate.group;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyWords;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.vector.Vectors;
 import java.util.Arrays;
@@ -71,7 +72,7 @@ public final class Records {
   /** The records' numbers by key. Those with equal keys stay in the order added. */
   public int[] sorted() {
     int[] order = Vectors.range(0, size);
-    sort(order.clone(), order, 0, size);
+    sort(order.clone(), order, 0, size, heads());
     return order;
   }
 
@@ -80,23 +81,44 @@ public final class Records {
     size = 0;
   }
 
+  /** Each key's first word after the bytes that all share. These decide most comparisons. */
+  private long[] heads() {
+    byte[] keys = bytes.array();
+    int shared = bounds[1];
+    for (int record = 1; record < size && shared > 0; record++) {
+      int differing =
+          Arrays.mismatch(keys, 0, shared, keys, bounds[2 * record], bounds[2 * record + 1]);
+      shared = differing < 0 ? shared : differing;
+    }
+    long[] heads = new long[size];
+    for (int record = 0; record < size; record++) {
+      int start = bounds[2 * record] + shared;
+      heads[record] = KeyWords.head(keys, start, bounds[2 * record + 1] - start);
+    }
+    return heads;
+  }
+
   /** A merge sort into the target, of a range that both arrays hold. */
-  private void sort(int[] spare, int[] target, int from, int to) {
+  private void sort(int[] spare, int[] target, int from, int to, long[] heads) {
     if (to - from < 2) {
       return;
     }
     int middle = (from + to) >>> 1;
-    sort(target, spare, from, middle);
-    sort(target, spare, middle, to);
+    sort(target, spare, from, middle, heads);
+    sort(target, spare, middle, to, heads);
     int left = from;
     int right = middle;
     for (int next = from; next < to; next++) {
-      boolean takesLeft = right == to || (left < middle && compare(spare[left], spare[right]) <= 0);
+      boolean takesLeft =
+          right == to || (left < middle && compare(spare[left], spare[right], heads) <= 0);
       target[next] = takesLeft ? spare[left++] : spare[right++];
     }
   }
 
-  private int compare(int first, int second) {
+  private int compare(int first, int second, long[] heads) {
+    if (heads[first] != heads[second]) {
+      return Long.compareUnsigned(heads[first], heads[second]);
+    }
     return Arrays.compareUnsigned(
         bytes.array(),
         bounds[2 * first],
