@@ -1,13 +1,11 @@
 package dev.segue.planner.context;
 
-import dev.segue.spi.step.StepDefinition;
 import java.net.URL;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * Shows {@link java.util.ServiceLoader} the copy of its service files that each of Segue's
@@ -30,17 +28,8 @@ final class BuiltInServices extends ClassLoader {
           "segue-iceberg",
           "segue-testkit");
 
-  private BuiltInServices(ClassLoader parent) {
+  BuiltInServices(ClassLoader parent) {
     super(parent);
-  }
-
-  /** The loader to find services with. While Segue's jars are apart, each has its own files. */
-  static ClassLoader over(ClassLoader loader) {
-    boolean isMerged =
-        Objects.equals(
-            BuiltInServices.class.getProtectionDomain().getCodeSource(),
-            StepDefinition.class.getProtectionDomain().getCodeSource());
-    return isMerged ? new BuiltInServices(loader) : loader;
   }
 
   @Override

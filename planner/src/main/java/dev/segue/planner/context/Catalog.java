@@ -26,7 +26,7 @@ public record Catalog(
     List<SinkDefinition<?>> sinks) {
   /** The definitions that a class loader offers. */
   public static Catalog load(ClassLoader loader) {
-    ClassLoader services = BuiltInServices.over(loader);
+    ClassLoader services = new BuiltInServices(loader);
     List<StepDefinition<?>> steps = new ArrayList<>();
     ServiceLoader.load(StepDefinition.class, services).forEach(steps::add);
     List<SourceDefinition<?>> sources = new ArrayList<>();
