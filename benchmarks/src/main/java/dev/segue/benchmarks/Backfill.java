@@ -156,7 +156,7 @@ final class Backfill {
         run.withFiles(history)
             .with("TABLE", partial)
             .replacing("to: {parquet", "to: {" + format)
-            .time("table");
+            .time("fill-table");
       }
       Files.move(partial, kept);
     }
