@@ -8,13 +8,11 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,14 +53,7 @@ public final class ProcessFolder implements Closeable {
    * Makes one in a folder, and deletes this user's abandoned ones there, whatever their purpose.
    */
   static ProcessFolder create(Path parent, String purpose) throws IOException {
-    // Files.createTempDirectory would seed a secure generator, which slows every start.
-    Path path =
-        parent
-            .toAbsolutePath()
-            .resolve(
-                PREFIX + purpose + "-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
-    Files.createDirectory(
-        path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    Path path = Files.createTempDirectory(parent.toAbsolutePath(), PREFIX + purpose + "-");
     ProcessFolder folder = new ProcessFolder(path, lock(path).orElseThrow());
     Files.createFile(path.resolve(CLAIMED));
     for (Path sibling : folder.ownSiblings(PREFIX)) {
