@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,16 +70,19 @@ public final class ProcessFolder implements Closeable {
   public void close() throws IOException {
     try (lock;
         Stream<Path> inside = Files.walk(path)) {
-      // The marker goes last, so that a later process finishes a deletion that was cut short.
-      Set<Path> last = Set.of(path, path.resolve(CLAIMED));
+      // The lock and the marker go last, so that only a later process finishes this deletion, if it
+      // is cut short.
+      List<Path> last = List.of(path.resolve(LOCK), path.resolve(CLAIMED), path);
       for (Path file :
           inside
               .sorted(
-                  Comparator.<Path, Boolean>comparing(last::contains)
+                  Comparator.<Path>comparingInt(last::indexOf)
                       .thenComparing(Comparator.reverseOrder()))
               .toList()) {
         Files.deleteIfExists(file);
       }
+    } catch (DirectoryNotEmptyException e) {
+      LOG.debug("Another process has locked {}, and deletes it", path, e);
     }
   }
 
