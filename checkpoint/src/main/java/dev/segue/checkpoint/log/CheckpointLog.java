@@ -11,6 +11,8 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,12 +35,17 @@ public final class CheckpointLog implements Closeable {
   private final LogFolder files;
   private final String runToken =
       HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+  private final Executor background;
+  private CompletableFuture<Void> pruning = CompletableFuture.completedFuture(null);
   private @Nullable Closeable lock;
   private @Nullable LogEntry latest;
   private long epoch;
+
+  /** The oldest entry that is left. It belongs to the pruning, while that is under way. */
   private long keptFrom;
 
-  private CheckpointLog(Storage storage, String folder) {
+  private CheckpointLog(Storage storage, String folder, Executor background) {
+    this.background = background;
     this.storage = storage;
     this.folder = folder;
     files = new LogFolder(storage, folder);
@@ -51,7 +58,16 @@ public final class CheckpointLog implements Closeable {
 
   /** Reads and locks a checkpoint. If there is none yet, it writes nothing. */
   public static CheckpointLog open(Storage storage, String folder) throws IOException {
-    CheckpointLog log = new CheckpointLog(storage, folder);
+    return open(storage, folder, Runnable::run);
+  }
+
+  /**
+   * The same, for a log that deletes its old entries on an executor, so that no commit waits for
+   * that.
+   */
+  public static CheckpointLog open(Storage storage, String folder, Executor background)
+      throws IOException {
+    CheckpointLog log = new CheckpointLog(storage, folder, background);
     log.latest = log.files.latest().orElse(null);
     if (log.latest != null) {
       log.lock();
@@ -72,6 +88,7 @@ public final class CheckpointLog implements Closeable {
    * @return the state to resume from, which may be newer than {@link #latest} was
    */
   public Node takeOver(Node initial) throws IOException {
+    pruning.join();
     lock();
     claimEpoch();
     LogEntry first;
@@ -130,10 +147,9 @@ public final class CheckpointLog implements Closeable {
 
   @Override
   public void close() throws IOException {
-    Closeable held = lock;
-    lock = null;
-    if (held != null) {
-      held.close();
+    try (Closeable held = lock) {
+      lock = null;
+      pruning.join();
     }
   }
 
@@ -173,12 +189,27 @@ public final class CheckpointLog implements Closeable {
     latest = entry;
     try {
       files.writeHead(entry.position());
-      while (keptFrom <= entry.position() - KEPT_ENTRIES) {
+    } catch (IOException e) {
+      LOG.debug("Could not write the head of {}; the next entry tries again", folder, e);
+    }
+    long firstKept = entry.position() + 1 - KEPT_ENTRIES;
+    pruning.join();
+    if (keptFrom < firstKept) {
+      CompletableFuture<Void> done = new CompletableFuture<>();
+      background.execute(() -> prune(firstKept, done));
+      pruning = done;
+    }
+  }
+
+  private void prune(long firstKept, CompletableFuture<Void> done) {
+    try {
+      for (; keptFrom < firstKept; keptFrom++) {
         storage.delete(files.entry(keptFrom));
-        keptFrom++;
       }
     } catch (IOException e) {
-      LOG.debug("Could not tidy the log of {}; the next entry tries again", folder, e);
+      LOG.debug("Could not prune the log of {}; the next entry tries again", folder, e);
+    } finally {
+      done.complete(null);
     }
   }
 }

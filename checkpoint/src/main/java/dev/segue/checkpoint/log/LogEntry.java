@@ -41,7 +41,7 @@ record LogEntry(long format, long position, long epoch, Node stored) {
             + ", \"epoch\": "
             + epoch
             + ", \"state\":\n"
-            + NodeJson.pretty(stored)
+            + NodeJson.compact(stored)
             + "\n}\n";
     byte[] content = (opening(format) + "00000000" + body).getBytes(UTF_8);
     byte[] checksum = checksumOf(content).getBytes(UTF_8);

@@ -2,6 +2,7 @@ package dev.segue.checkpoint.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.segue.checkpoint.DaemonThreads;
 import dev.segue.job.run.LastError;
 import dev.segue.job.run.QueryStatus;
 import dev.segue.spi.error.SegueException;
@@ -55,13 +56,7 @@ public final class RunMarker {
     if (StoragePaths.isRemote(folder)) {
       marker.write();
       marker.heartbeat =
-          CompletableFuture.runAsync(
-              marker::beat,
-              work -> {
-                Thread thread = new Thread(work, "segue-heartbeat");
-                thread.setDaemon(true);
-                thread.start();
-              });
+          CompletableFuture.runAsync(marker::beat, DaemonThreads.named("segue-heartbeat"));
     }
     return marker;
   }

@@ -117,6 +117,10 @@ final class GroupUpdate implements KeyValueStore {
     whole.rest();
   }
 
+  boolean hasChanged() {
+    return updated > 0 || removed > 0;
+  }
+
   long updated() {
     return updated;
   }

@@ -13,19 +13,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Updates a task's key groups in turn. Each group's changes are logged as soon as the task is done
- * with it, while it is still in the processor's cache.
+ * with it, while it is still in the processor's cache. A group in which nothing changes or expires
+ * only moves to the next version.
  */
 final class RangeUpdate implements StateUpdate {
-
   private final Request request;
+  private final long evictThrough;
   private final GroupStores backend;
   private final GroupCache cache;
   private final FileSequence committedFiles;
   private final StateFileWriter changelog;
   private final List<GroupStore> taken = new ArrayList<>();
+  private final List<GroupCache.Cached> done = new ArrayList<>();
   private @Nullable GroupUpdate current;
-  private int nextGroup;
 
+  /** The current group as the cache had it; null if it was loaded. */
+  private GroupCache.@Nullable Cached before;
+
+  private int nextGroup;
   private long updated;
   private long removed;
 
@@ -33,6 +38,7 @@ final class RangeUpdate implements StateUpdate {
     this.request = request;
     this.backend = backend;
     this.cache = cache;
+    evictThrough = Math.max(request.evictThrough(), request.from().evictedThrough());
     committedFiles = new FileSequence(storage, request.folder(), request.from().files());
     changelog =
         new StateFileWriter(storage, request.folder(), request.epoch(), StateFormat.Kind.CHANGELOG);
@@ -47,7 +53,6 @@ final class RangeUpdate implements StateUpdate {
     }
     while (nextGroup <= group) {
       leaveGroup();
-      long evictThrough = Math.max(request.evictThrough(), request.from().evictedThrough());
       current = new GroupUpdate(take(nextGroup++), evictThrough);
     }
     return requireNonNull(current);
@@ -64,12 +69,13 @@ final class RangeUpdate implements StateUpdate {
     long memoryBytes = 0;
     long nextExpiry = KeyValueStore.NEVER;
     int group = request.firstGroup();
-    for (GroupStore store : taken) {
-      rows += store.size();
-      memoryBytes += store.memoryBytes();
-      nextExpiry = Math.min(nextExpiry, store.nextExpiry());
-      cache.keep(group++, request.nextId(), store);
+    for (GroupCache.Cached cached : done) {
+      rows += cached.rows();
+      memoryBytes += cached.memoryBytes();
+      nextExpiry = Math.min(nextExpiry, cached.nextExpiry());
+      cache.keep(group++, cached);
     }
+    done.clear();
     taken.clear();
     return new Result(file, rows, updated, removed, memoryBytes, nextExpiry);
   }
@@ -84,20 +90,30 @@ final class RangeUpdate implements StateUpdate {
   }
 
   private void leaveGroup() throws IOException {
-    if (current != null) {
+    if (current == null) {
+      return;
+    }
+    GroupStore store = taken.get(taken.size() - 1);
+    if (before != null
+        && !current.hasChanged()
+        && before.nextExpiry() > evictThrough
+        && !store.needsRest()) {
+      done.add(before.at(request.nextId()));
+    } else {
       current.finish(changelog);
       changelog.endGroup(nextGroup - 1);
       updated += current.updated();
       removed += current.removed();
-      current = null;
+      done.add(GroupCache.Cached.of(request.nextId(), store));
     }
+    current = null;
   }
 
   private GroupStore take(int group) throws IOException {
-    GroupStore cached = cache.take(group, request.from().id());
-    GroupStore store = cached == null ? backend.create() : cached;
+    before = cache.take(group, request.from().id());
+    GroupStore store = before == null ? backend.create() : before.store();
     taken.add(store);
-    if (cached == null) {
+    if (before == null) {
       committedFiles.load(group, store, request.from().evictedThrough(), false);
     }
     return store;

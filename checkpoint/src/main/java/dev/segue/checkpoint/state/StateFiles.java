@@ -1,5 +1,6 @@
 package dev.segue.checkpoint.state;
 
+import dev.segue.checkpoint.DaemonThreads;
 import dev.segue.checkpoint.Damage;
 import dev.segue.checkpoint.store.HeapBudget;
 import dev.segue.storage.FileInfo;
@@ -38,14 +39,7 @@ public final class StateFiles implements Closeable {
 
   /** Merges and deletes on threads of their own, which end with their work. */
   public StateFiles(Storage storage, long epoch) {
-    this(
-        storage,
-        epoch,
-        work -> {
-          Thread thread = new Thread(work, "segue-state-files");
-          thread.setDaemon(true);
-          thread.start();
-        });
+    this(storage, epoch, DaemonThreads.named("segue-state-files"));
   }
 
   /**

@@ -50,6 +50,11 @@ public interface GroupStore {
   /** Notes that the batch is done with it, and has settled it. It may give heap back. */
   default void rest() {}
 
+  /** Whether it must {@link #rest} even after a batch that has not changed it. */
+  default boolean needsRest() {
+    return false;
+  }
+
   /** What to read and write until it is next settled: itself, or a part that holds everything. */
   default GroupStore direct() {
     return this;

@@ -21,6 +21,7 @@ public final class HeapBudget {
   private final LongUnaryOperator limits;
   private Usage total = Usage.NONE;
   private long limit;
+  private volatile boolean isShort;
 
   /**
    * What some key groups hold.
@@ -60,6 +61,7 @@ public final class HeapBudget {
             total.indexBytes() - before.indexBytes() + after.indexBytes(),
             total.diskBytes() - before.diskBytes() + after.diskBytes());
     limit = limits.applyAsLong(total.heapBytes());
+    isShort = total.heapBytes() > limit;
   }
 
   synchronized Usage total() {
@@ -97,7 +99,8 @@ public final class HeapBudget {
     return (int) Math.max(LEAST_BLOCK_BYTES, Math.min(LARGEST_BLOCK_BYTES, needed));
   }
 
-  private boolean isShort() {
-    return total.heapBytes() > limit;
+  /** Whether the groups hold more than they may. It takes no lock. */
+  boolean isShort() {
+    return isShort;
   }
 }

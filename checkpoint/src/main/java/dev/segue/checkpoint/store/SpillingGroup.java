@@ -176,6 +176,11 @@ public final class SpillingGroup implements GroupStore {
   }
 
   @Override
+  public boolean needsRest() {
+    return !runs.isEmpty() || budget.isShort();
+  }
+
+  @Override
   public long size() {
     long size = recent.size();
     for (DiskRun run : runs) {

@@ -3,6 +3,7 @@ package dev.segue.checkpoint.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.segue.checkpoint.DaemonThreads;
 import dev.segue.checkpoint.WatchedStorage;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -38,6 +40,27 @@ class CheckpointLogTest {
     try (CheckpointLog log = CheckpointLog.open(disk, folder())) {
       assertThat(log.takeOver(state(0))).isEqualTo(state(30));
       assertThat(log.epoch()).isEqualTo(2);
+    }
+    assertThat(disk.list(folder() + "/log")).hasSize(8);
+  }
+
+  @Test
+  void anAppendDoesNotWaitForItsPruningAndClosingDoes() throws IOException {
+    run(disk, folder(), 30);
+    Semaphore deletes = new Semaphore(1);
+    Storage slow =
+        new WatchedStorage(
+            (call, path) -> {
+              if (call.equals("delete") && Thread.currentThread().getName().equals("pruning")) {
+                deletes.acquireUninterruptibly();
+              }
+            });
+    try (CheckpointLog log = CheckpointLog.open(slow, folder(), DaemonThreads.named("pruning"))) {
+      log.takeOver(state(0));
+      log.append(state(31));
+      log.append(state(32));
+      assertThat(disk.list(folder() + "/log")).hasSize(9);
+      deletes.release();
     }
     assertThat(disk.list(folder() + "/log")).hasSize(8);
   }

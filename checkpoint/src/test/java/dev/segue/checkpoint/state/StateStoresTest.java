@@ -131,6 +131,23 @@ class StateStoresTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(RunOptions.StateBackend.class)
+  void aGroupThatNoRowTouchesStillCountsAndExpires(RunOptions.StateBackend backend)
+      throws IOException {
+    try (StateDriver driver = new StateDriver(new LocalStorage(), folder, backend, Runnable::run)) {
+      driver.put(0, "first", 10, "value");
+      driver.put(0, "second", 20, "value");
+      driver.commit(driver.attempt(9, 1, (group, state) -> {}));
+      assertThat(driver.version().rows()).isEqualTo(2);
+      assertThat(driver.nextExpiry()).isEqualTo(10);
+      driver.commit(driver.attempt(10, 1, (group, state) -> {}));
+      assertThat(driver.version().rows()).isEqualTo(1);
+      assertThat(driver.nextExpiry()).isEqualTo(20);
+      assertThat(driver.contents()).containsOnlyKeys("second");
+    }
+  }
+
   @Test
   void whatExpiresInItsOwnBatchIsNeverWritten() throws IOException {
     try (StateDriver driver =

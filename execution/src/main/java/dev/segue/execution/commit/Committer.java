@@ -6,7 +6,6 @@ import dev.segue.checkpoint.log.CheckpointLog;
 import dev.segue.checkpoint.record.CommitRecord;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.spi.connector.ConnectorContext;
-import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.sink.Sink;
 import dev.segue.spi.vector.Batch;
 import dev.segue.storage.FileInfo;
@@ -44,7 +43,7 @@ public final class Committer {
   private final Clock clock;
   private final String stagedFolder;
   private final List<OpenOutput> outputs;
-  private CommitRecord logged;
+  private CommitTree last;
 
   /** The outputs whose sinks have said that they have the last batch. */
   private final Set<String> delivered = new HashSet<>();
@@ -63,12 +62,12 @@ public final class Committer {
     this.clock = context.clock();
     this.stagedFolder = StoragePaths.child(checkpoint, "staged");
     this.outputs = outputs;
-    this.logged = logged;
+    last = CommitTree.of(logged);
   }
 
   /** The last record that is known to be in the log. */
   public CommitRecord logged() {
-    return logged;
+    return last.record();
   }
 
   public List<OpenOutput> outputs() {
@@ -82,9 +81,9 @@ public final class Committer {
   /** What an output's sink is told as it starts. */
   public Sink.Run runOf(OpenOutput output, Sink.@Nullable InDoubt inDoubt) {
     return new Sink.Run(
-        output.queryId(logged.id()),
+        output.queryId(logged().id()),
         log.epoch(),
-        inDoubt == null ? logged.batchId() : inDoubt.batchId() - 1,
+        inDoubt == null ? logged().batchId() : inDoubt.batchId() - 1,
         inDoubt);
   }
 
@@ -93,17 +92,21 @@ public final class Committer {
    * last one.
    */
   public void recover() throws IOException {
-    CommitRecord.Prepared prepared = logged.prepared();
+    CommitRecord.Prepared prepared = logged().prepared();
     if (prepared != null) {
       boolean counts =
           start(
               output(prepared.output()),
               new Sink.InDoubt(prepared.commit().batchId(), prepared.time(), prepared.note()));
-      append(counts ? prepared.commit() : logged.withOutput(unstaged(logged.pending()), null));
+      append(
+          CommitTree.of(
+              counts
+                  ? prepared.commit()
+                  : logged().withOutput(unstaged(logged().pending()), null)));
     }
     for (OpenOutput output : outputs) {
       CommitRecord.Pending owed =
-          logged.pending().stream()
+          logged().pending().stream()
               .filter(each -> each.output().equals(output.id()))
               .findFirst()
               .orElse(null);
@@ -112,14 +115,14 @@ public final class Committer {
         Sink.InDoubt inDoubt =
             owed != null && isInDoubt
                 ? new Sink.InDoubt(
-                    logged.batchId(), requireNonNull(logged.committedAt()), owed.note())
+                    logged().batchId(), requireNonNull(logged().committedAt()), owed.note())
                 : null;
         if (start(output, inDoubt)) {
           delivered.add(output.id());
         }
       }
       if (owed != null && !owed.staged().isEmpty() && !delivered.contains(output.id())) {
-        output.sink().commit(Sink.Commit.ofStaged(logged.batchId(), owed.staged()));
+        output.sink().commit(Sink.Commit.ofStaged(logged().batchId(), owed.staged()));
       }
       output.sink().discardUncommitted();
     }
@@ -128,23 +131,23 @@ public final class Committer {
 
   /** Whether the last batch has rows in the checkpoint that a sink may not have. */
   public boolean owesRows() {
-    return logged.pending().stream().anyMatch(owed -> owed.rows() != null);
+    return logged().pending().stream().anyMatch(owed -> owed.rows() != null);
   }
 
   /** Ends recovery by delivering those rows again. It may run a user's code. */
   public void replay() throws IOException {
     if (owesRows()) {
-      for (CommitRecord.Pending owed : logged.pending()) {
+      for (CommitRecord.Pending owed : logged().pending()) {
         if (owed.rows() != null && !delivered.contains(owed.output())) {
           output(owed.output())
               .sink()
               .commit(
                   Sink.Commit.ofRows(
-                      logged.batchId(),
+                      logged().batchId(),
                       StagedRows.read(storage, StoragePaths.child(stagedFolder, owed.rows()))));
         }
       }
-      note(logged);
+      note(logged());
     }
     unsettled = false;
     List<FileInfo> leftovers = storage.list(stagedFolder);
@@ -156,7 +159,7 @@ public final class Committer {
 
   /** Logs a change that has no output, such as a fixed end. */
   public void note(CommitRecord record) throws IOException {
-    append(record.withOutput(waiting(), null));
+    append(CommitTree.of(record.withOutput(waiting(), null)));
   }
 
   /**
@@ -200,7 +203,7 @@ public final class Committer {
     waiting().stream()
         .filter(owed -> !later.containsKey(output(owed.output())))
         .forEach(pending::add);
-    CommitRecord commit = record.withOutput(pending, null);
+    CommitTree commit = CommitTree.of(record.withOutput(pending, null));
     if (decider != null) {
       decide(
           decider,
@@ -237,8 +240,8 @@ public final class Committer {
       return;
     }
     try {
-      if (!logged.pending().equals(waiting())) {
-        note(logged);
+      if (!logged().pending().equals(waiting())) {
+        note(logged());
       }
       for (OpenOutput output : outputs) {
         output.sink().discardUncommitted();
@@ -252,18 +255,10 @@ public final class Committer {
     return output.sink().start(runOf(output, inDoubt));
   }
 
-  private void decide(OpenOutput decider, CommitRecord commit, Sink.Commit batch)
-      throws IOException {
+  private void decide(OpenOutput decider, CommitTree commit, Sink.Commit batch) throws IOException {
     List<CommitRecord.Pending> pending = new ArrayList<>(waiting());
     pending.add(destinationOf(decider));
-    append(
-        logged.withOutput(
-            pending,
-            new CommitRecord.Prepared(
-                decider.id(),
-                requireNonNull(commit.committedAt()),
-                decider.sink().prepare(batch),
-                commit)));
+    append(last.preparing(commit, decider.id(), decider.sink().prepare(batch), pending));
     decider.sink().commit(batch);
   }
 
@@ -273,9 +268,9 @@ public final class Committer {
       batch.getKey().sink().commit(batch.getValue());
     }
     List<String> files =
-        logged.pending().stream().flatMap(owed -> Stream.ofNullable(owed.rows())).toList();
+        logged().pending().stream().flatMap(owed -> Stream.ofNullable(owed.rows())).toList();
     if (!files.isEmpty()) {
-      note(logged);
+      note(logged());
     }
     unsettled = false;
     for (String file : files) {
@@ -319,11 +314,11 @@ public final class Committer {
    * After an append that fails, the log may hold either record, so nothing more is written from the
    * old one.
    */
-  private void append(CommitRecord record) throws IOException {
+  private void append(CommitTree next) throws IOException {
     boolean before = unsettled;
     unsettled = true;
-    log.append(NodeWriter.write(record));
-    logged = record;
+    log.append(next.tree());
+    last = next;
     unsettled = before;
   }
 }

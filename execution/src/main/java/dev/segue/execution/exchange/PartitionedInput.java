@@ -20,6 +20,7 @@ import dev.segue.spi.vector.VectorBuilder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ final class PartitionedInput implements Closeable {
   private final BlockStore spilled = new BlockStore(0);
 
   private final List<Page> pages = new ArrayList<>();
+  private boolean hasSpilled;
 
   /** The columns of its rows, with the key; null if it holds messages. */
   private final @Nullable StructType columns;
@@ -73,7 +75,6 @@ final class PartitionedInput implements Closeable {
   void load(List<BlockId> blocks, Task.Blocks store, int firstGroup, int endGroup)
       throws IOException {
     long heldBytes = 0;
-    boolean hasSpilled = false;
     for (BlockId block : blocks) {
       for (Batch page : store.read(block)) {
         if (heldBytes > (hasSpilled ? MOST_HELD_BYTES / 4 : MOST_HELD_BYTES)) {
@@ -92,10 +93,13 @@ final class PartitionedInput implements Closeable {
 
   /** Gives a group's rows or messages, in read order. Groups must rise. */
   void take(int group, BatchConsumer out) throws IOException {
-    for (Batch rows : spilled.read(spillOf(group))) {
-      out.accept(rows);
+    if (hasSpilled) {
+      for (Batch rows : spilled.read(spillOf(group))) {
+        out.accept(rows);
+      }
+    } else {
+      takeHeld(group, out);
     }
-    takeHeld(group, out);
   }
 
   @Override
@@ -133,7 +137,8 @@ final class PartitionedInput implements Closeable {
    * A page has only a few rows of a group, so they are put together into batches of the usual size.
    */
   private void gather(int group, StructType types, BatchConsumer out) throws IOException {
-    int[] ends = pages.stream().mapToInt(page -> page.endOf(group)).toArray();
+    int[] ends = new int[pages.size()];
+    Arrays.setAll(ends, page -> pages.get(page).endOf(group));
     for (int first = 0; first < pages.size(); ) {
       int end = first;
       int count = 0;

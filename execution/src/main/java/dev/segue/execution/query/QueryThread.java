@@ -2,9 +2,11 @@ package dev.segue.execution.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.segue.checkpoint.DaemonThreads;
 import dev.segue.checkpoint.log.CheckpointLog;
 import dev.segue.checkpoint.log.FencedException;
 import dev.segue.checkpoint.log.RunMarker;
+import dev.segue.execution.local.BackgroundTask;
 import dev.segue.execution.local.EngineThreads;
 import dev.segue.execution.preview.Sample;
 import dev.segue.execution.start.QueryContext;
@@ -67,7 +69,13 @@ final class QueryThread implements RunningQuery {
         scratch != null
             ? scratch.path().resolve("checkpoint").toString()
             : query.resolve(requireNonNull(given));
-    log = CheckpointLog.open(query.storage(), checkpoint);
+    log =
+        CheckpointLog.open(
+            query.storage(),
+            checkpoint,
+            BackgroundTask.mayUseThreads(query.options(), query.hooks())
+                ? DaemonThreads.named("segue-log-pruning")
+                : Runnable::run);
     loop = new TriggerLoop(query, control, limit, runId);
     thread =
         EngineThreads.create(
