@@ -6,6 +6,8 @@ import dev.segue.formats.text.TextEncoding;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextRecords;
 import dev.segue.formats.text.Utf8;
+import dev.segue.formats.text.WordSearch;
+import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
@@ -56,10 +58,7 @@ final class Lines implements TextRecords, RowDecoder {
 
   @Override
   public @Nullable BadRecord take() throws IOException {
-    int length = 0;
-    for (int next = input.peek(0); next >= 0 && !isBreak(next); next = input.peek(length)) {
-      length++;
-    }
+    int length = lineLength();
     isBeforeBreak = true;
     if (length > Limits.TEXT_RECORD_BYTES) {
       BadRecord bad =
@@ -77,6 +76,28 @@ final class Lines implements TextRecords, RowDecoder {
     lines.append(bytes, start, length);
     input.takeSingleLineRecord(length);
     return null;
+  }
+
+  /** The length of the line at the input's position, or of as much of it as the window can hold. */
+  private int lineLength() throws IOException {
+    int length = 0;
+    for (int next = input.peek(0); next >= 0 && !isBreak(next); next = input.peek(length)) {
+      length = nextControl(input.position() + length + 1) - input.position();
+    }
+    return length;
+  }
+
+  /** The index of the next control character, or of one of the window's last few bytes. */
+  private int nextControl(int from) {
+    byte[] bytes = input.bytes();
+    int index = from;
+    for (int last = input.limit() - Long.BYTES; index <= last; index += Long.BYTES) {
+      long marks = WordSearch.lessThan(LittleEndian.readLong(bytes, index), ' ');
+      if (marks != 0) {
+        return index + WordSearch.first(marks);
+      }
+    }
+    return index;
   }
 
   @Override

@@ -5,52 +5,67 @@ import dev.segue.spi.bytes.LittleEndian;
 
 /** Checks and writes UTF-8. */
 public final class Utf8 {
+  // The states of an automaton that checks text without a branch. Zero is the state after an error.
+  private static final int BETWEEN = 6;
+  private static final int ONE_LEFT = 12;
+  private static final int TWO_LEFT = 18;
+  private static final int THREE_LEFT = 24;
+  private static final int AFTER_E0 = 30;
+  private static final int AFTER_ED = 36;
+  private static final int AFTER_F0 = 42;
+  private static final int AFTER_F4 = 48;
+  private static final int STATE_MASK = 63;
+
+  /**
+   * For each byte, six bits a state. A state is the shift that brings its successor to the low
+   * bits.
+   */
+  private static final long[] NEXT_STATES = new long[256];
+
+  static {
+    allow(BETWEEN, 0, 0x7f, BETWEEN);
+    allow(BETWEEN, 0xc2, 0xdf, ONE_LEFT);
+    allow(BETWEEN, 0xe1, 0xec, TWO_LEFT);
+    allow(BETWEEN, 0xee, 0xef, TWO_LEFT);
+    allow(BETWEEN, 0xf1, 0xf3, THREE_LEFT);
+    allow(ONE_LEFT, 0x80, 0xbf, BETWEEN);
+    allow(TWO_LEFT, 0x80, 0xbf, ONE_LEFT);
+    allow(THREE_LEFT, 0x80, 0xbf, TWO_LEFT);
+    // These four rule out overlong forms, surrogates, and what lies beyond Unicode.
+    allow(BETWEEN, 0xe0, 0xe0, AFTER_E0);
+    allow(AFTER_E0, 0xa0, 0xbf, ONE_LEFT);
+    allow(BETWEEN, 0xed, 0xed, AFTER_ED);
+    allow(AFTER_ED, 0x80, 0x9f, ONE_LEFT);
+    allow(BETWEEN, 0xf0, 0xf0, AFTER_F0);
+    allow(AFTER_F0, 0x90, 0xbf, TWO_LEFT);
+    allow(BETWEEN, 0xf4, 0xf4, AFTER_F4);
+    allow(AFTER_F4, 0x80, 0x8f, TWO_LEFT);
+  }
+
   private Utf8() {}
 
   /** Whether a stretch holds only whole and valid characters. */
   public static boolean isValid(byte[] bytes, int start, int end) {
     int position = start;
-    while (position < end) {
-      if (end - position >= Long.BYTES
-          && (LittleEndian.readLong(bytes, position) & WordSearch.HIGH_BITS) == 0) {
-        position += Long.BYTES;
-        continue;
+    long state = BETWEEN;
+    for (; position <= end - Long.BYTES; position += Long.BYTES) {
+      long word = LittleEndian.readLong(bytes, position);
+      if (((word & WordSearch.HIGH_BITS) | ((state & STATE_MASK) ^ BETWEEN)) != 0) {
+        for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+          state = NEXT_STATES[(int) (word >>> shift) & 0xff] >>> state;
+        }
       }
-      int length = sequenceLength(bytes, position, end);
-      if (length == 0) {
-        return false;
-      }
-      position += length;
     }
-    return true;
+    for (; position < end; position++) {
+      state = NEXT_STATES[bytes[position] & 0xff] >>> state;
+    }
+    return (state & STATE_MASK) == BETWEEN;
   }
 
-  /**
-   * The length of the character at a position, or 0 if it is cut short, overlong, a surrogate or
-   * out of range.
-   */
-  private static int sequenceLength(byte[] bytes, int position, int end) {
-    int lead = bytes[position] & 0xff;
-    if (lead < 0x80) {
-      return 1;
+  private static void allow(int state, int leastByte, int greatestByte, int next) {
+    for (int value = leastByte; value <= greatestByte; value++) {
+      NEXT_STATES[value] |= (long) next << state;
     }
-    int length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    if (lead < 0xc2 || lead > 0xf4 || end - position < length) {
-      return 0;
-    }
-    int second = bytes[position + 1] & 0xff;
-    if ((lead == 0xe0 && second < 0xa0)
-        || (lead == 0xed && second > 0x9f)
-        || (lead == 0xf0 && second < 0x90)
-        || (lead == 0xf4 && second > 0x8f)) {
-      return 0;
-    }
-    for (int i = 1; i < length; i++) {
-      if ((bytes[position + i] & 0xc0) != 0x80) {
-        return 0;
-      }
-    }
-    return length;
   }
 
   /** Writes a code point. A surrogate gives bytes that {@link #isValid} refuses. */
