@@ -40,6 +40,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves an expression's names and types, and builds its kernels. */
@@ -97,12 +98,12 @@ final class Binder implements CallSite.Compiler {
       Call lookup =
           new Call(
               Operators.SUBSCRIPT, member.base(), new Literal(Primitive.STRING, member.name()));
+      @Nullable KernelNode[] operands = {
+        bind(member.base(), member.name()::equalsIgnoreCase), null
+      };
       return NestedAccessors.member(
           new CallSite(
-              this,
-              lookup,
-              new FailurePolicy(member, FailurePolicy.Outcome.ERROR),
-              new KernelNode[2]),
+              this, lookup, new FailurePolicy(member, FailurePolicy.Outcome.ERROR), operands),
           member.name());
     } else if (expression instanceof Variable variable) {
       return variable(variable);
@@ -142,6 +143,13 @@ final class Binder implements CallSite.Compiler {
     } finally {
       parameters = outer;
     }
+  }
+
+  /** Binds an expression of whose struct, if it gives one, only some fields are read. */
+  KernelNode bind(Expression expression, Predicate<String> usedFields) {
+    return expression instanceof Call call && Operators.ofChain(call).isEmpty()
+        ? call(call, usedFields)
+        : bind(expression);
   }
 
   /** The kernel of a generator's call, which gives each row's new rows as an array of structs. */
@@ -216,6 +224,10 @@ final class Binder implements CallSite.Compiler {
   }
 
   private KernelNode call(Call written) {
+    return call(written, field -> true);
+  }
+
+  private KernelNode call(Call written, Predicate<String> usedFields) {
     FunctionDefinition definition = resolve(written.name());
     CallSite site = site(written);
     if ((written.distinct() || written.filter() != null)
@@ -223,7 +235,7 @@ final class Binder implements CallSite.Compiler {
       throw site.error(
           "`distinct` and `filter` belong to aggregates, and `" + written.name() + "` is not one");
     }
-    return definition.bind(site);
+    return definition.bind(site.usedFor(usedFields));
   }
 
   private CallSite site(Call written) {

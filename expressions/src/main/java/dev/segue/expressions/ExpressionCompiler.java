@@ -17,6 +17,7 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Compiles expressions over one schema. Whatever is wrong with one is a {@link SegueException}. */
 public final class ExpressionCompiler {
@@ -42,6 +43,11 @@ public final class ExpressionCompiler {
   /** Compiles an expression that gives one value a row. An alias is ignored. */
   public Kernel compile(Expression expression) {
     return binder.bind(expression);
+  }
+
+  /** The same, where only some fields of a struct are read. The others may then be null. */
+  public Kernel compile(Expression expression, Predicate<String> usedFields) {
+    return binder.bind(expression, usedFields);
   }
 
   /** Compiles the call of a {@link Generator}, to an array with a struct for each new row. */

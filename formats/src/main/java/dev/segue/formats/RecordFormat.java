@@ -35,6 +35,16 @@ public interface RecordFormat extends Serializable {
       throws IOException;
 
   /**
+   * Opens a reader that may save time by checking only the columns that it gives. It counts records
+   * as {@link #open} does, and gives all the rows of that, but may also give a row for a bad
+   * record.
+   */
+  default RecordReader skim(InputFile file, String name, Cursor from, Projection projection)
+      throws IOException {
+    return open(file, name, from, projection);
+  }
+
+  /**
    * Whether columns are found by their names, and not by their order. One that a file lacks is then
    * null.
    */

@@ -167,7 +167,7 @@ public final class WorkerProcess implements Closeable {
 
   /** A search for a history's end runs steps with other columns than the batches do. */
   private static List<?> keyOf(Step step, int input) {
-    return List.of(step.id(), input, step.request().unused());
+    return List.of(step.id(), input, step.request().unused(), step.request().unusedFields());
   }
 
   private record Built(String version, Object value) {}

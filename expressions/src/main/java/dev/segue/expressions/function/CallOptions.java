@@ -33,6 +33,10 @@ public final class CallOptions {
     return values.getOrDefault(name, otherwise);
   }
 
+  public @Nullable String text(String name) {
+    return values.get(name);
+  }
+
   public boolean flag(String name, boolean otherwise) {
     return spelling("value", text(name, String.valueOf(otherwise)), List.of("true", "false"))
         .equals("true");
@@ -45,7 +49,7 @@ public final class CallOptions {
   }
 
   public @Nullable DatePatterns pattern(String name) {
-    String pattern = values.get(name);
+    String pattern = text(name);
     try {
       return pattern == null ? null : DatePatterns.of(pattern, ZoneOffset.UTC);
     } catch (SegueException e) {

@@ -25,6 +25,7 @@ import dev.segue.spi.type.Primitive;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -63,14 +64,35 @@ public final class CallSite {
   private final Call call;
   private final FailurePolicy onFailure;
   private final @Nullable KernelNode[] arguments;
+  private final Predicate<String> usedFields;
 
   /** Arguments are compiled when they are first asked for, unless they are given. */
   public CallSite(
       Compiler compiler, Call call, FailurePolicy onFailure, @Nullable KernelNode[] arguments) {
+    this(compiler, call, onFailure, arguments, field -> true);
+  }
+
+  private CallSite(
+      Compiler compiler,
+      Call call,
+      FailurePolicy onFailure,
+      @Nullable KernelNode[] arguments,
+      Predicate<String> usedFields) {
     this.compiler = compiler;
     this.call = call;
     this.onFailure = onFailure;
     this.arguments = arguments;
+    this.usedFields = usedFields;
+  }
+
+  /** The same call, of whose struct only some fields are read. */
+  public CallSite usedFor(Predicate<String> fields) {
+    return new CallSite(compiler, call, onFailure, arguments, fields);
+  }
+
+  /** Whether anything reads a field of the struct that the call gives. If not, it may be null. */
+  public boolean isUsed(String field) {
+    return usedFields.test(field);
   }
 
   public String name() {

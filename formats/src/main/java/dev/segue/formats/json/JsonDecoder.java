@@ -7,7 +7,6 @@ import dev.segue.formats.text.RowDecoder;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.Utf8;
 import dev.segue.formats.time.TimeFormats;
-import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.vector.Batch;
@@ -33,10 +32,7 @@ public final class JsonDecoder implements RowDecoder {
     rows = new ProjectedRows(projection);
     columns = projection.schema().names();
     fields =
-        new ObjectReader(
-            projection.schema(),
-            rows::column,
-            new SchemaPath("", 0, new TimeParser(formats), unknown));
+        new ObjectReader(projection.schema(), rows::column, SchemaPath.lenient(formats, unknown));
   }
 
   /**
@@ -80,6 +76,28 @@ public final class JsonDecoder implements RowDecoder {
       throw e;
     }
     rows.endRow();
+  }
+
+  /**
+   * As {@link #read}, for a projection of one field. It may take a malformed record for a good one.
+   */
+  void skim(JsonScanner in, LineSkimmer skimmer, int field) {
+    int start = in.position;
+    int value = skimmer.pass(in);
+    if (value != LineSkimmer.DECLINED) {
+      int end = in.position;
+      in.position = value;
+      try {
+        fields.readerOf(field).read(in);
+        in.position = end;
+        rows.endRow();
+        return;
+      } catch (BadJson e) {
+        rows.discardRow();
+        in.position = start;
+      }
+    }
+    read(in);
   }
 
   private void readValues(JsonScanner in) {

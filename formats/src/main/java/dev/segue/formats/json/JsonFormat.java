@@ -15,6 +15,8 @@ import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** JSON files: one object a line, objects one after another, or one array of objects. */
@@ -33,10 +35,36 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding) implement
   @Override
   public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
+    return open(file, name, from, projection, decoder -> decoder::read);
+  }
+
+  @Override
+  public RecordReader skim(InputFile file, String name, Cursor from, Projection projection)
+      throws IOException {
+    if (projection.used().size() != 1) {
+      return open(file, name, from, projection);
+    }
+    int field = projection.used().iterator().next();
+    LineSkimmer skimmer = LineSkimmer.of(projection.schema().name(field));
+    return open(
+        file,
+        name,
+        from,
+        projection,
+        decoder -> skimmer == null ? decoder::read : in -> decoder.skim(in, skimmer, field));
+  }
+
+  private RecordReader open(
+      InputFile file,
+      String name,
+      Cursor from,
+      Projection projection,
+      Function<JsonDecoder, Consumer<JsonScanner>> reading)
+      throws IOException {
     TextInput input = TextInput.open(file, name, TextEncoding.named(encoding));
     try {
       JsonDecoder decoder = new JsonDecoder(projection, times);
-      JsonRecords records = new JsonRecords(input, decoder::read);
+      JsonRecords records = new JsonRecords(input, reading.apply(decoder));
 
       return new TextReader(input, name, records, decoder, projection).resume(from);
     } catch (IOException | RuntimeException e) {

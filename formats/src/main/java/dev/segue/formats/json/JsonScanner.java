@@ -294,6 +294,20 @@ final class JsonScanner {
     }
   }
 
+  /** As {@link #skipValue}, and also checks the encoding of its strings. */
+  void skipValidValue(int depth) {
+    int first = peek();
+    int start = position;
+    if (first == '"') {
+      scanString();
+    } else {
+      skipValue(depth);
+      if (first == '{' || first == '[') {
+        keepValidText(start, position);
+      }
+    }
+  }
+
   private void skipNested(int depth) {
     if (depth > Limits.NESTING_LEVELS) {
       throw new BadJson(

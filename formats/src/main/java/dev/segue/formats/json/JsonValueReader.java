@@ -2,9 +2,11 @@ package dev.segue.formats.json;
 
 import dev.segue.formats.text.TextColumn;
 import dev.segue.formats.time.TimeFormats;
+import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.text.Numbers;
 import dev.segue.spi.text.Timestamps;
 import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.ArrayBuilder;
@@ -26,6 +28,7 @@ final class JsonValueReader {
     STRING,
     WHOLE,
     DOUBLE,
+    BOOLEAN,
     TIMESTAMP,
     DATE,
     OTHER
@@ -40,6 +43,7 @@ final class JsonValueReader {
   final VectorBuilder builder;
 
   private final Kind kind;
+  private final boolean isExact;
   private final SchemaPath nesting;
   private final TextColumn column;
   private final @Nullable Contents contents;
@@ -49,6 +53,7 @@ final class JsonValueReader {
     this.builder = builder;
     this.nesting = nesting;
     kind = kindOf(builder.type());
+    isExact = nesting.isExact();
     column = new TextColumn(nesting.path(), builder, nesting.times());
     contents = contentsOf(builder, nesting);
     opening = builder instanceof ArrayBuilder ? '[' : '{';
@@ -62,6 +67,7 @@ final class JsonValueReader {
       case STRING -> Kind.STRING;
       case TINYINT, SMALLINT, INT, BIGINT -> Kind.WHOLE;
       case DOUBLE -> Kind.DOUBLE;
+      case BOOLEAN -> Kind.BOOLEAN;
       case TIMESTAMP -> Kind.TIMESTAMP;
       case DATE -> Kind.DATE;
       default -> Kind.OTHER;
@@ -110,6 +116,9 @@ final class JsonValueReader {
       builder.appendNull();
     } else if (contents != null && first == opening) {
       contents.read(in);
+    } else if (kind == Kind.BOOLEAN && (first == 't' || first == 'f')) {
+      in.skipWord(first == 't' ? "true" : "false");
+      ((LongBuilder) builder).append(first == 't' ? 1 : 0);
     } else {
       readSpelling(in);
     }
@@ -118,9 +127,31 @@ final class JsonValueReader {
   private void appendText(byte[] bytes, int start, int length) {
     if (kind == Kind.STRING) {
       ((BytesBuilder) builder).append(bytes, start, length);
+    } else if (isExact) {
+      appendExactTime(bytes, start, length);
     } else if (!column.append(bytes, start, length)) {
       throw new BadJson(column.misfit(bytes, start, length));
     }
+  }
+
+  private void appendExactTime(byte[] bytes, int start, int length) {
+    TimeParser times = nesting.times();
+    long time = Timestamps.INVALID;
+    if (kind == Kind.TIMESTAMP) {
+      time =
+          times.formats().timestampFormat() == null
+              ? Timestamps.parse(bytes, start, length, times.formats().timeZone())
+              : times.timestamp(bytes, start, length);
+    } else if (kind == Kind.DATE) {
+      time =
+          times.formats().dateFormat() == null
+              ? Timestamps.parseDate(bytes, start, length)
+              : times.date(bytes, start, length);
+    }
+    if (time == Timestamps.INVALID) {
+      throw inexact();
+    }
+    ((LongBuilder) builder).append(time);
   }
 
   private void readNumber(JsonScanner in) {
@@ -132,14 +163,27 @@ final class JsonValueReader {
         ((LongBuilder) builder).append(value);
         return;
       }
-    } else if (kind == Kind.DOUBLE && in.simple) {
+    } else if (kind == Kind.DOUBLE && in.simple && !(in.negative && in.digits == 0)) {
       double value = Numbers.toDouble(in.digits, -in.scale);
       if (!Double.isNaN(value)) {
         ((DoubleBuilder) builder).append(in.negative ? -value : value);
         return;
       }
     }
-    appendOtherNumber(in, start, in.position - start);
+    if (isExact) {
+      appendExactNumber(in, start, in.position - start);
+    } else {
+      appendOtherNumber(in, start, in.position - start);
+    }
+  }
+
+  /** Dialects differ on infinity, and on the sign of zero. */
+  private void appendExactNumber(JsonScanner in, int start, int length) {
+    boolean hasFraction = builder.type().isFloating() || builder.type() instanceof DecimalType;
+    boolean isDoubtful = in.bytes[in.position - 1] > '9' || (in.negative && in.digits == 0);
+    if (!hasFraction || isDoubtful || !column.append(in.bytes, start, length)) {
+      throw inexact();
+    }
   }
 
   private void appendOtherNumber(JsonScanner in, int start, int length) {
@@ -170,6 +214,9 @@ final class JsonValueReader {
 
   /** A word, or an object or array where none is expected: a string column keeps its text. */
   private void readSpelling(JsonScanner in) {
+    if (isExact) {
+      throw inexact();
+    }
     int start = in.position;
     in.skipValue(nesting.depth());
     in.keepValidText(start, in.position);
@@ -177,5 +224,9 @@ final class JsonValueReader {
       throw new BadJson(column.misfit(in.text, in.textStart, in.textLength));
     }
     appendText(in.text, in.textStart, in.textLength);
+  }
+
+  private static BadJson inexact() {
+    return new BadJson("the value is of another kind than its type.");
   }
 }

@@ -59,7 +59,7 @@ public final class JsonValueWriter {
     }
   }
 
-  static List<DataType> partsOf(DataType type) {
+  private static List<DataType> partsOf(DataType type) {
     if (type instanceof StructType struct) {
       return struct.fields().stream().map(Field::type).toList();
     }

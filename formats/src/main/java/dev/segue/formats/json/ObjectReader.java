@@ -1,5 +1,7 @@
 package dev.segue.formats.json;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.VectorBuilder;
 import java.util.ArrayList;
@@ -56,7 +58,7 @@ final class ObjectReader {
       JsonValueReader reader = key.reader;
       if (reader == null) {
         skippedKnown |= key.known;
-        in.skipValue(nesting.depth() + 1);
+        skipValue(in);
       } else if (reader.builder.size() == row) {
         reader.read(in);
         filled++;
@@ -68,6 +70,11 @@ final class ObjectReader {
       fillWithNulls(row);
     }
     return filled > 0 || skippedKnown;
+  }
+
+  /** The reader of a field that has a builder. */
+  JsonValueReader readerOf(int field) {
+    return requireNonNull(readers[field]);
   }
 
   /** Passes the next key and its colon, or else the object's end, for which it returns null. */
@@ -93,7 +100,7 @@ final class ObjectReader {
   }
 
   private JsonKey resolve(String name, byte[] token) {
-    int field = type.find(name);
+    int field = nesting.isExact() ? type.names().lastIndexOf(name) : type.find(name);
     if (field < 0) {
       nesting.unknown().add(nesting.field(name).path());
       return new JsonKey(token, null, false, false);
@@ -105,6 +112,15 @@ final class ObjectReader {
     if (key.exact) {
       reader.builder.truncate(row);
       reader.read(in);
+    } else {
+      skipValue(in);
+    }
+  }
+
+  /** An exact reader declines text that is not valid even where it does not use it. */
+  private void skipValue(JsonScanner in) {
+    if (nesting.isExact()) {
+      in.skipValidValue(nesting.depth() + 1);
     } else {
       in.skipValue(nesting.depth() + 1);
     }

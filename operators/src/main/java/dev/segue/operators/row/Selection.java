@@ -98,8 +98,11 @@ final class Selection {
       copy(inputColumns.find(column.name()), item.name());
       return;
     }
-    Kernel kernel = context.compile(item.value(), input);
-    if (context.isUsed(lineage.size()) && Volatility.isRandom(item.value())) {
+    int position = lineage.size();
+    Kernel kernel =
+        ExpressionCompiler.over(context)
+            .compile(item.value(), field -> context.isUsed(position, field));
+    if (context.isUsed(position) && Volatility.isRandom(item.value())) {
       draws.put(columns.size(), kernel);
       if (Volatility.isSeeded(item.value())) {
         drawnFrom.set(0, input.schema().size());
@@ -109,7 +112,7 @@ final class Selection {
           .filter(index -> index >= 0)
           .forEach(drawnFrom::set);
     }
-    if (context.isUsed(lineage.size())
+    if (context.isUsed(position)
         && (kernel.type().isNested()
             || kernel.type() == Primitive.STRING
             || kernel.type() == Primitive.BINARY)) {

@@ -130,6 +130,11 @@ public record PlannerContext(
     }
 
     @Override
+    public boolean isUsed(int column, String field) {
+      return !request.unusedFields().getOrDefault(column, Set.of()).contains(field);
+    }
+
+    @Override
     public Optional<StateLayout> storedLayout() {
       return Optional.ofNullable(request.stored());
     }

@@ -6,12 +6,15 @@ import dev.segue.spi.step.StreamType;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that a step is planned with, besides its properties.
  *
  * @param unused the output columns that nothing reads
+ * @param unusedFields by output column, the fields of a struct that nothing reads
  * @param stored the layout of the state that the checkpoint holds for it
  */
 public record StepRequest(
@@ -19,18 +22,19 @@ public record StepRequest(
     List<StreamType> inputs,
     OutputMode mode,
     BitSet unused,
+    Map<Integer, Set<String>> unusedFields,
     @Nullable StateLayout stored)
     implements Serializable {
   /** A step whose columns are all used, and which has no stored state. */
   public StepRequest(String name, List<StreamType> inputs, OutputMode mode) {
-    this(name, inputs, mode, new BitSet(), null);
+    this(name, inputs, mode, new BitSet(), Map.of(), null);
   }
 
-  public StepRequest withUnused(BitSet columns) {
-    return new StepRequest(name, inputs, mode, columns, stored);
+  public StepRequest withUnused(BitSet columns, Map<Integer, Set<String>> fields) {
+    return new StepRequest(name, inputs, mode, columns, fields, stored);
   }
 
   public StepRequest withStored(@Nullable StateLayout layout) {
-    return new StepRequest(name, inputs, mode, unused, layout);
+    return new StepRequest(name, inputs, mode, unused, unusedFields, layout);
   }
 }

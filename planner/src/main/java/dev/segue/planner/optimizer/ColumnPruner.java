@@ -58,7 +58,8 @@ public final class ColumnPruner {
       plan.nodesFromRoots().forEach(this::markInputs);
     } while (feedBack());
     boolean positions = keepsRejects || !plan.nodes(ColumnPruner::usesPositions).isEmpty();
-    return plan.transform(node -> pruned(node, positions, context));
+    UnusedFields fields = new UnusedFields(plan, this::usedOf);
+    return plan.transform(node -> pruned(node, positions, fields, context));
   }
 
   private static boolean usesPositions(PlanNode node) {
@@ -136,7 +137,8 @@ public final class ColumnPruner {
     return grew;
   }
 
-  private PlanNode pruned(PlanNode node, boolean positions, PlannerContext context) {
+  private PlanNode pruned(
+      PlanNode node, boolean positions, UnusedFields fields, PlannerContext context) {
     if (node.operation() instanceof Operation.Scan scan) {
       return node.withOperation(
           scan.withProjection(
@@ -150,7 +152,9 @@ public final class ColumnPruner {
     unused.set(0, node.output().schema().size());
     unused.andNot(usedOf(node));
     Step step = apply.step();
-    StepRequest request = step.request().withUnused(unused);
+    // With `rejects`, any step may set a failed row aside, and needs it whole.
+    StepRequest request =
+        step.request().withUnused(unused, keepsRejects ? Map.of() : fields.of(node));
     // Plan the state again, since the step may store fewer columns after pruning.
     StatePlan state =
         step.state() == null

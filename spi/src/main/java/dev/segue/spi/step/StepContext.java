@@ -29,6 +29,13 @@ public interface StepContext extends ConnectorContext {
    */
   boolean isUsed(int column);
 
+  /**
+   * Whether anything reads a field of an output column that is a struct. If not, it may be null.
+   */
+  default boolean isUsed(int column, String field) {
+    return true;
+  }
+
   /** The layout that the step's stored state has, if a batch has stored any. */
   Optional<StateLayout> storedLayout();
 

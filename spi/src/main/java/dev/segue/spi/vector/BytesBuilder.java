@@ -21,9 +21,14 @@ public final class BytesBuilder extends VectorBuilder {
   private int used;
 
   public BytesBuilder(DataType type, int capacity) {
+    this(type, capacity, (int) Math.min(MOST_BYTES_GUESSED, 8L * capacity));
+  }
+
+  /** A builder that makes room for some bytes of values at once. */
+  public BytesBuilder(DataType type, int capacity, int expectedBytes) {
     super(type);
     this.capacity = Math.max(1, capacity);
-    this.expectedBytes = (int) Math.min(MOST_BYTES_GUESSED, 8L * capacity);
+    this.expectedBytes = expectedBytes;
   }
 
   public void append(byte[] bytes, int start, int length) {
@@ -35,7 +40,8 @@ public final class BytesBuilder extends VectorBuilder {
       data =
           Arrays.copyOf(
               data,
-              ByteWriter.grownSize(Math.max(expectedBytes / 2, data.length), (long) used + length));
+              ByteWriter.grownSize(
+                  Math.max((expectedBytes + 1) / 2, data.length), (long) used + length));
     }
     System.arraycopy(bytes, start, data, used, length);
     starts[size] = used;

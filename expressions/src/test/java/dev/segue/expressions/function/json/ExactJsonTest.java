@@ -3,6 +3,7 @@ package dev.segue.expressions.function.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.formats.json.ExactJsonReader;
+import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Primitive;
@@ -65,8 +66,8 @@ class ExactJsonTest {
   @Test
   void whatTheExactReaderTakesItReadsAsTheFullOneDoes() {
     Random random = new Random(1);
-    ExactJsonReader exact = new ExactJsonReader(TYPE);
     VectorBuilder quick = VectorBuilder.of(TYPE, 1);
+    ExactJsonReader exact = new ExactJsonReader(quick, TimeFormats.DEFAULT);
     VectorBuilder full = VectorBuilder.of(TYPE, 1);
     int taken = 0;
     for (int trial = 0; trial < 20_000; trial++) {
@@ -75,7 +76,7 @@ class ExactJsonTest {
               .limit(1 + random.nextInt(3))
               .collect(Collectors.joining(", ", "{", "}"));
       BytesVector text = (BytesVector) Vectors.of(Primitive.STRING, List.of(json));
-      if (exact.append(text, 0, quick)) {
+      if (exact.append(text, 0)) {
         assertThat(new JsonValues(null, null).append(text, 0, full)).as(json).isNull();
         assertThat(quick.build().value(0)).as(json).isEqualTo(full.build().value(0));
         taken++;

@@ -12,6 +12,7 @@ import dev.segue.sources.file.listing.ListedFile;
 import dev.segue.sources.file.listing.SourceFile;
 import dev.segue.sources.file.split.FileColumns;
 import dev.segue.spi.connector.Resources;
+import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.vector.Batch;
 import dev.segue.storage.InputFile;
@@ -47,8 +48,15 @@ final class OpenRecords implements Closeable {
     this.checksumBefore = checksumBefore;
   }
 
+  /** {@link RecordFormat#open} or {@link RecordFormat#skim}. */
+  @FunctionalInterface
+  interface Reading {
+    RecordReader open(InputFile file, String name, Cursor from, Projection projection)
+        throws IOException;
+  }
+
   /** Opens one file. */
-  record Opener(RecordFormat format, Storage storage, SourceFile file, FileColumns columns) {
+  record Opener(Reading reading, Storage storage, SourceFile file, FileColumns columns) {
     /**
      * Opens it at its bookmark, or is null if what lies before that is no longer what was read.
      *
@@ -122,7 +130,7 @@ final class OpenRecords implements Closeable {
           new FileFingerprint(storage.open(file.path()), version.length(), mayGrow);
       try {
         RecordReader reader =
-            format.open(
+            reading.open(
                 input,
                 file.shown(),
                 at == null ? Cursor.START : requireNonNull(at.cursor()),

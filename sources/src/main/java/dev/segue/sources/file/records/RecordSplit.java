@@ -95,7 +95,8 @@ record RecordSplit(
       OpenRecords records = kept(file);
       try {
         if (records == null) {
-          records = new OpenRecords.Opener(format, worker.storage(), file, columns).resume(mayGrow);
+          records =
+              new OpenRecords.Opener(format::open, worker.storage(), file, columns).resume(mayGrow);
         }
       } catch (UnfinishedFileException e) {
         if (mayGrow) {

@@ -162,7 +162,8 @@ public final class RecordSplitPlanner implements SplitPlanner {
     public void scan(
         Storage storage, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
         throws IOException {
-      OpenRecords records = new OpenRecords.Opener(format, storage, file, columns).resume(false);
+      OpenRecords records =
+          new OpenRecords.Opener(format::skim, storage, file, columns).resume(false);
       if (records == null) {
         return;
       }

@@ -119,7 +119,11 @@ enum RecordColumn {
   }
 
   private Vector bytes(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records) {
-    BytesBuilder column = new BytesBuilder(type, records.size());
+    long size = 0;
+    for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
+      size += Math.max(0, this == KEY ? record.serializedKeySize() : record.serializedValueSize());
+    }
+    BytesBuilder column = new BytesBuilder(type, records.size(), Math.toIntExact(size));
     for (ConsumerRecord<ByteBuffer, ByteBuffer> record : records) {
       ByteBuffer bytes = this == KEY ? record.key() : record.value();
       if (bytes == null) {
