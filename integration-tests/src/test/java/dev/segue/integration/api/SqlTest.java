@@ -20,6 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SqlTest extends SessionTestBase {
   private static final String TIMED = "orders watermark ts delay of interval 0 seconds";
@@ -67,6 +68,12 @@ class SqlTest extends SessionTestBase {
       select id, x from orders, (select distinct explode(array(1, 1)) x from regions) where id = 1 | [1,1]
       select id, n from orders, (select count(distinct k) n from regions group by true) where id = 1 | [1,2]
       select id, region from orders, (select * from regions qualify rank() over (order by k desc) <= 1L) where id = 1 | [1,south]
+      select id, x from orders, (select distinct x from regions lateral view explode(array(1, 2, 3)) e as x order by e.x limit 2) where id = 1 | [1,1] [1,2]
+      select id, y from orders, (select distinct x + 1 y from regions lateral view explode(array(1, 2, 3)) e as x order by x + 1 desc limit 2) where id = 1 | [1,3] [1,4]
+      select id, x from orders, (select explode(array(1, 2, 3)) x from regions limit 2) where id = 1 | [1,1] [1,2]
+      select id, x from orders, (select explode(array(1, 2, 3)) x from regions order by x desc limit 2) where id = 1 | [1,3] [1,3]
+      select a = b from (select uuid() a, a b from orders where id = 1)                        | [true]
+      select c = concat(a, b) and a != d from (select uuid() a, concat(a, uuid()) b, concat(a, b) c, uuid() d from orders where id = 1) | [true]
       select id /* a /* nested */ comment */ from (select *, window(ts, '2 minutes', '1 minute') from orders) where id = 1 | [1] [1]
       """)
   void gives(String query, String expected) {
@@ -105,6 +112,7 @@ class SqlTest extends SessionTestBase {
       select sum(v) over a from orders window a as b                   | b      | no window `b`
       select * from regions left join orders using (k)                 | left   | stream on the left
       select id from orders a asof join orders b on a.ts > b.ts        | a.ts   | a.ts >= b.ts
+      select id from orders, (select distinct k from regions order by region) | region) | only what is in the select list
       select id, from orders                                           | from   | expected a column
       select id from orders o watermark ts delay of interval 1 day     | water  | before the alias
       """)
@@ -163,6 +171,52 @@ class SqlTest extends SessionTestBase {
                     "select k from orders group by k order by sum(v) desc nulls last limit 2"))
             .outputMode(OutputMode.Complete())) {
       harness.runBatch().expectInOrder(row("a"), row("b"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select id from orders join offers using (k) where ends > current_timestamp",
+        "select id from orders join offers on orders.k = offers.k and ends > now()",
+        "select id from orders where k in (select k from offers where ends > now())"
+      })
+  void aConditionOnAStaticTableSeesEachBatchsClock(String query) {
+    segue
+        .read()
+        .schema("k string, ends timestamp")
+        .csv(write("offers.csv", "k,ends", "b," + at(10)))
+        .createOrReplaceTempView("offers");
+    try (Harness harness = harness(segue.sql(query))) {
+      harness.setClock(at(5)).runBatch().expect(row(2));
+      harness.setClock(at(15)).add(orders, row(5, "b", 1, at(71), null)).runBatch().expect();
+    }
+  }
+
+  @Test
+  void aRandomConditionIsDrawnForEachPairOfAJoin() {
+    String thousand = "(select explode(sequence(1, 500)) as n from regions)";
+    assertThat(
+            collect(
+                segue.sql(
+                    "select n from orders, " + thousand + " where id = 1 and rand(7) * id < 0.5")))
+        .hasSizeBetween(400, 600);
+  }
+
+  @Test
+  void aRandomItemIsTheSameInHaving() {
+    segue
+        .sql("select explode(sequence(1, 100)) as n from orders")
+        .createOrReplaceTempView("numbers");
+    try (Harness harness =
+        harness(
+                segue.sql(
+                    "select n, rand() as r from numbers group by n having r < 0.5 order by r"))
+            .outputMode(OutputMode.Complete())) {
+      assertThat(harness.runBatch().output().stream().map(row -> row.getDouble("r")).toList())
+          .isNotEmpty()
+          .isSorted()
+          .allMatch(r -> r < 0.5);
     }
   }
 

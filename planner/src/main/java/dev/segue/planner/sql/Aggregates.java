@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.expressions.FunctionCatalog;
 import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.sql.syntax.Located;
+import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
@@ -13,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /**
  * Plans a {@code select}'s grouping. The step computes the bare aggregates, so an edit of the
@@ -31,7 +32,7 @@ final class Aggregates {
     this.steps = steps;
     statement = steps.statement();
     for (Located key : groupBy) {
-      if (occurIn(key.value())) {
+      if (key.hasAggregate()) {
         throw statement.error(key.at(), "an aggregate cannot be a key of `group by`");
       }
       if (!keys.containsKey(key.value())) {
@@ -45,19 +46,6 @@ final class Aggregates {
             key.value(), isWindow(key.value()) ? key : key.with(Steps.named(key.value(), name)));
       }
     }
-  }
-
-  /**
-   * Whether an expression aggregates its query's groups. The function of an {@code over} does not,
-   * but its arguments may.
-   */
-  static boolean occurIn(Expression value) {
-    if (value instanceof Expression.Over over) {
-      return Stream.concat(over.function().children().stream(), over.children().stream().skip(1))
-          .anyMatch(Aggregates::occurIn);
-    }
-    return FunctionCatalog.aggregateOf(value).isPresent()
-        || value.children().stream().anyMatch(Aggregates::occurIn);
   }
 
   /** Whether a key is a window of time, whose column has the function's name. */

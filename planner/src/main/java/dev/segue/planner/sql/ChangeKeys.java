@@ -1,5 +1,7 @@
 package dev.segue.planner.sql;
 
+import dev.segue.planner.sql.syntax.Located;
+import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.step.Changes;
 import dev.segue.spi.step.StreamType;

@@ -1,8 +1,13 @@
 package dev.segue.planner.sql;
 
 import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.sql.syntax.From;
+import dev.segue.planner.sql.syntax.Located;
+import dev.segue.planner.sql.syntax.Query;
+import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Volatility;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -37,14 +42,16 @@ final class FromPlanner {
       Function<List<Located>, PlanNode> planner) {
     /**
      * Whether a condition can be tested on this part alone. A static table is read once, so it sees
-     * no variables.
+     * neither variables nor the clock. A random value is drawn for each row of the whole.
      */
     boolean decides(Located condition) {
-      List<Expression.ColumnReference> read =
-          condition.value().find(Expression.ColumnReference.class);
+      Expression test = condition.value();
+      List<Expression.ColumnReference> read = test.find(Expression.ColumnReference.class);
       return !read.isEmpty()
           && read.stream().allMatch(column -> columns.contains(column.name()))
-          && !(isStatic && !condition.value().find(Expression.Variable.class).isEmpty());
+          && !Volatility.isRandom(test)
+          && !(isStatic
+              && (Volatility.varies(test) || !test.find(Expression.Variable.class).isEmpty()));
     }
   }
 
@@ -185,12 +192,11 @@ final class FromPlanner {
       boolean toRight = (isInner || kind == From.Kind.RIGHT) && right.decides(condition);
       // Next to a condition of its own, a join leaves the filters out, so that an edit of those
       // keeps its state.
-      (toLeft
-              ? ofLeft
-              : toRight
-                  ? ofRight
-                  : isInner && (on.isEmpty() || isComparison(condition)) ? ofPairs : after)
-          .add(condition);
+      boolean toPairs =
+          isInner
+              && (on.isEmpty() || isComparison(condition))
+              && !Volatility.isRandom(condition.value());
+      (toLeft ? ofLeft : toRight ? ofRight : toPairs ? ofPairs : after).add(condition);
     }
     return steps.filter(
         pair(join, left.planner().apply(ofLeft), right.planner().apply(ofRight), ofPairs), after);

@@ -1,5 +1,8 @@
 package dev.segue.planner.sql;
 
+import dev.segue.planner.sql.syntax.From;
+import dev.segue.planner.sql.syntax.Located;
+import dev.segue.planner.sql.syntax.Query;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.type.Primitive;
 import java.util.ArrayList;

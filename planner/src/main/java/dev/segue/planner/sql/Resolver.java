@@ -1,28 +1,24 @@
 package dev.segue.planner.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.function.ColumnNames;
+import dev.segue.planner.sql.syntax.Located;
+import dev.segue.planner.sql.syntax.StandIns;
+import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Stars;
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.expression.WindowDefinition;
-import dev.segue.spi.type.Primitive;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces the names in a query's expressions with the plan's columns. */
 record Resolver(Statement statement, Namespace scope, Map<String, WindowDefinition> windows) {
-  private static final String WINDOW_NAME = "window()";
-
-  /** Functions that need no parentheses. */
-  private static final Set<String> CONSTANTS = Set.of("current_timestamp", "current_date");
 
   /** Values for names, beside those of the scope. */
   interface Aliases {
@@ -34,11 +30,6 @@ record Resolver(Statement statement, Namespace scope, Map<String, WindowDefiniti
 
   Resolver(Statement statement, Namespace scope) {
     this(statement, scope, Map.of());
-  }
-
-  /** What stands for a window's name until its definition is known. */
-  static Expression windowNamed(String name) {
-    return new Expression.Call(WINDOW_NAME, new Expression.Literal(Primitive.STRING, name));
   }
 
   Located resolve(Located written) {
@@ -99,9 +90,8 @@ record Resolver(Statement statement, Namespace scope, Map<String, WindowDefiniti
     if (alias != null) {
       return alias;
     }
-    String lower = column.name().toLowerCase(Locale.ROOT);
-    return !isColumn && CONSTANTS.contains(lower)
-        ? new Expression.Call(lower)
+    return !isColumn && Volatility.namesClock(column.name())
+        ? new Expression.Call(column.name().toLowerCase(Locale.ROOT))
         : placed(column(null, column.name(), statement.positionOf(column, at)));
   }
 
@@ -144,15 +134,12 @@ record Resolver(Statement statement, Namespace scope, Map<String, WindowDefiniti
 
   private Expression over(Expression.Over over, Aliases aliases, int at) {
     WindowDefinition window = over.window();
-    if (!window.partitionBy().isEmpty()
-        && window.partitionBy().get(0) instanceof Expression.Call reference
-        && reference.name().equals(WINDOW_NAME)) {
-      String name =
-          (String) requireNonNull(((Expression.Literal) reference.arguments().get(0)).value());
+    String name = StandIns.nameOf(window);
+    if (name != null) {
       window = windows.get(name);
       if (window == null) {
         throw statement.error(
-            statement.positionOf(reference, at),
+            statement.positionOf(over.window().partitionBy().get(0), at),
             Names.unknown("window", name, windows.keySet()).detail());
       }
     }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.job.StreamPlan;
 import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.sql.syntax.Query;
+import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.step.Component;
 import java.util.LinkedHashMap;

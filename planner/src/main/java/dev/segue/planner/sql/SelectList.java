@@ -2,6 +2,9 @@ package dev.segue.planner.sql;
 
 import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.function.ColumnNames;
+import dev.segue.planner.sql.syntax.Located;
+import dev.segue.planner.sql.syntax.Query;
+import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.expression.Expression;
 import java.util.ArrayList;
@@ -9,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +42,8 @@ final class SelectList {
     }
   }
 
-  SelectList(Resolver resolver, List<Query.Item> items) {
+  /** {@code marker} sees each item that gives one value, before anything refers to it. */
+  SelectList(Resolver resolver, List<Query.Item> items, UnaryOperator<Located> marker) {
     statement = resolver.statement();
     for (Query.Item item : items) {
       Optional<List<Namespace.Column>> starred =
@@ -48,7 +53,7 @@ final class SelectList {
       if (starred.isPresent()) {
         addAll(starred.get(), item, resolver);
       } else {
-        add(item, resolver);
+        add(item, resolver, marker);
       }
     }
   }
@@ -93,7 +98,7 @@ final class SelectList {
     return Optional.of(outputs.get(number - 1).value());
   }
 
-  private void add(Query.Item item, Resolver resolver) {
+  private void add(Query.Item item, Resolver resolver, UnaryOperator<Located> marker) {
     if (!item.except().isEmpty()) {
       throw statement.error(
           item.at(),
@@ -106,16 +111,20 @@ final class SelectList {
     boolean namesItself =
         item.value() instanceof Expression.Star
             || FunctionCatalog.generatorOf(item.value()).isPresent();
+    if (namesItself) {
+      outputs.add(new Output(value, item.names()));
+      return;
+    }
+    Located marked = marker.apply(value);
     outputs.add(
         new Output(
-            value,
-            !item.names().isEmpty() || namesItself
-                ? item.names()
-                : List.of(
-                    nameOf(
-                        item.value() instanceof Expression.Call ? value.value() : item.value()))));
-    if (item.names().size() == 1 && !namesItself) {
-      aliases.putIfAbsent(item.names().get(0), value);
+            marked,
+            item.names().isEmpty()
+                ? List.of(
+                    nameOf(item.value() instanceof Expression.Call ? value.value() : item.value()))
+                : item.names()));
+    if (item.names().size() == 1) {
+      aliases.putIfAbsent(item.names().get(0), marked);
     }
   }
 

@@ -3,15 +3,18 @@ package dev.segue.planner.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.sql.syntax.Located;
+import dev.segue.planner.sql.syntax.Query;
+import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.type.Primitive;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Plans one {@code select}, clause by clause in the order of their evaluation. */
@@ -22,6 +25,7 @@ final class SelectPlanner {
   private final Statement statement;
   private final FromPlanner from;
   private final Subqueries subqueries;
+  private final RandomItems draws;
 
   SelectPlanner(Query.Select select, SelectBlock.Role role, Steps steps, FromPlanner from) {
     this.select = select;
@@ -30,12 +34,13 @@ final class SelectPlanner {
     this.statement = steps.statement();
     this.from = from;
     subqueries = new Subqueries(steps, from, select.subqueries());
+    draws = new RandomItems(steps, name -> from.freeName(null, name));
   }
 
   PlanNode plan() {
     FromPlanner.Relation input = filtered();
     Resolver resolver = new Resolver(statement, withWindowKey(input.scope()), select.windows());
-    SelectList list = new SelectList(resolver, select.items());
+    SelectList list = new SelectList(resolver, select.items(), draws::mark);
     Resolver.Aliases lastResort = (name, isColumn) -> isColumn ? null : list.alias(name);
     List<Located> values =
         new ArrayList<>(list.outputs().stream().map(SelectList.Output::value).toList());
@@ -45,7 +50,7 @@ final class SelectPlanner {
         new Aggregates(steps, keys(new Resolver(statement, input.scope()), list, lastResort));
     boolean groupsRows =
         !select.grouping().equals(Query.Grouping.NONE)
-            || values.stream().anyMatch(value -> Aggregates.occurIn(value.value()));
+            || values.stream().anyMatch(Located::hasAggregate);
     // Of the input's columns, only the keys are left after grouping.
     Resolver.Aliases afterGroups =
         (name, isColumn) ->
@@ -64,26 +69,26 @@ final class SelectPlanner {
       Stream.of(values, having, qualify, order)
           .forEach(clause -> clause.replaceAll(groups::overGroups));
       rows =
-          steps.filter(
-              groups.plan(
-                  rows,
-                  select.grouping().keys().isEmpty()
-                      ? select.at()
-                      : select.grouping().keys().get(0).at()),
-              having);
+          groups.plan(
+              rows,
+              select.grouping().keys().isEmpty()
+                  ? select.at()
+                  : select.grouping().keys().get(0).at());
     }
+    rows = steps.filter(draws.plan(rows, List.of(values, having, qualify, order)), having);
 
     rows = withTimeWindow(rows, List.of(values, qualify, order));
     WindowPlanner windows =
         new WindowPlanner(steps, rows, qualify, name -> from.freeName(null, name));
     Stream.of(values, order).forEach(clause -> clause.replaceAll(windows::afterWindows));
-    rows = sorted(windows.plan(select.at()), order);
+    rows = windows.plan(select.at());
+    if (select.distinct()) {
+      List<Located> overItems = overItems(order, outputs(values, list));
+      values.replaceAll(windows::withPartitionKeys);
+      return sorted(distinct(rows, outputs(values, list)), overItems);
+    }
     values.replaceAll(windows::withPartitionKeys);
-    return projected(
-        rows,
-        IntStream.range(0, values.size())
-            .mapToObj(index -> output(values.get(index), list.outputs().get(index).names(), index))
-            .toList());
+    return projected(sorted(rows, order), outputs(values, list));
   }
 
   /**
@@ -129,8 +134,7 @@ final class SelectPlanner {
   private FromPlanner.Relation filtered() {
     List<Located> conditions = Located.conjunctsOf(select.where());
     for (Located condition : conditions) {
-      if (Aggregates.occurIn(condition.value())
-          || !condition.value().find(Expression.Over.class).isEmpty()) {
+      if (condition.hasAggregate() || condition.hasWindowFunction()) {
         throw statement.error(
             statement.positionOf(condition.value(), condition.at()),
             "`where` comes before aggregates and window functions. Test an aggregate in `having`, and a window function in `qualify`.");
@@ -140,7 +144,7 @@ final class SelectPlanner {
         conditions.stream()
             .collect(
                 Collectors.partitioningBy(
-                    condition -> Subqueries.occurIn(condition.value()) || needsViews(condition)));
+                    condition -> condition.hasSubquery() || needsViews(condition)));
     FromPlanner.Relation relation = from.plan(select.from(), requireNonNull(byLate.get(false)));
     for (Query.LateralView view : select.views()) {
       relation = from.plus(relation, view);
@@ -184,17 +188,18 @@ final class SelectPlanner {
   private List<Located> keys(Resolver resolver, SelectList list, Resolver.Aliases aliases) {
     if (select.grouping().byAll()) {
       return list.outputs().stream()
-          .map(SelectList.Output::value)
+          .map(output -> draws.unmarked(output.value()))
           .filter(
               value ->
-                  !Aggregates.occurIn(value.value())
-                      && value.value().find(Expression.Over.class).isEmpty()
+                  !value.hasAggregate()
+                      && !value.hasWindowFunction()
                       && !value.value().find(Expression.ColumnReference.class).isEmpty())
           .toList();
     }
     List<Located> keys =
         select.grouping().keys().stream()
             .map(key -> list.ordinal(key).orElseGet(() -> resolver.resolve(key, aliases)))
+            .map(draws::unmarked)
             .toList();
     keys.forEach(key -> Subqueries.refuseIn(key, statement));
     return keys;
@@ -242,29 +247,63 @@ final class SelectPlanner {
         at);
   }
 
-  /** A later member of a union may repeat a name. */
-  private SelectList.Output output(Located value, List<String> names, int index) {
-    return new SelectList.Output(
-        value,
-        role == SelectBlock.Role.BY_POSITION && names.size() == 1
-            ? List.of("_" + (index + 1))
-            : names);
+  /** The select list with its final values. A later member of a union may repeat a name. */
+  private List<SelectList.Output> outputs(List<Located> values, SelectList list) {
+    List<SelectList.Output> outputs = new ArrayList<>();
+    for (Located value : values) {
+      List<String> names = list.outputs().get(outputs.size()).names();
+      outputs.add(
+          new SelectList.Output(
+              value,
+              role == SelectBlock.Role.BY_POSITION && names.size() == 1
+                  ? List.of("_" + (outputs.size() + 1))
+                  : names));
+    }
+    return outputs;
+  }
+
+  /** Sort keys over the columns of the select list, which are all that {@code distinct} leaves. */
+  private List<Located> overItems(List<Located> order, List<SelectList.Output> outputs) {
+    Map<Expression, String> columns = new HashMap<>();
+    outputs.stream()
+        .filter(output -> output.names().size() == 1)
+        .forEach(output -> columns.putIfAbsent(output.value().value(), output.names().get(0)));
+    return order.stream()
+        .map(
+            key ->
+                key.with(
+                    statement.rewrite(
+                        key.value(),
+                        node -> {
+                          if (node instanceof Expression.ColumnReference
+                              && !columns.containsKey(node)) {
+                            throw statement.error(
+                                statement.positionOf(node, key.at()),
+                                "after `select distinct`, `order by` can use only what is in the select list");
+                          }
+                          return columns.containsKey(node) && !(node instanceof Expression.Literal)
+                              ? new Expression.ColumnReference(requireNonNull(columns.get(node)))
+                              : null;
+                        })))
+        .toList();
+  }
+
+  private PlanNode distinct(PlanNode rows, List<SelectList.Output> outputs) {
+    List<Located> items = outputs.stream().map(SelectList.Output::asItem).toList();
+    int at = select.at();
+    // A deduplication cannot take a row back, and needs state.
+    if (rows.output().changes() != null) {
+      return steps.aggregate(rows, items, Map.of(), at);
+    }
+    PlanNode all = steps.select(rows, items, at);
+    return all.output().bounded()
+        ? steps.aggregate(all, Steps.columnsOf(all, at), Map.of(), at)
+        : steps.add("dropDuplicates", statement.properties(at), List.of(all), List.of(), at);
   }
 
   private PlanNode projected(PlanNode rows, List<SelectList.Output> outputs) {
     List<Located> items = new ArrayList<>(outputs.stream().map(SelectList.Output::asItem).toList());
-    int at = select.at();
-    if (select.distinct()) {
-      // A deduplication cannot take a row back, and needs state.
-      if (rows.output().changes() != null) {
-        return steps.aggregate(rows, items, Map.of(), at);
-      }
-      PlanNode all = steps.select(rows, items, at);
-      return all.output().bounded()
-          ? steps.aggregate(all, Steps.columnsOf(all, at), Map.of(), at)
-          : steps.add("dropDuplicates", statement.properties(at), List.of(all), List.of(), at);
-    }
-    items.addAll(ChangeKeys.missingFrom(outputs, rows.output(), role, statement, at));
-    return steps.select(rows, items, at);
+    items.addAll(ChangeKeys.missingFrom(outputs, rows.output(), role, statement, select.at()));
+    return steps.select(rows, items, select.at());
   }
 }

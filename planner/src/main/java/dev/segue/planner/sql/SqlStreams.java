@@ -3,6 +3,10 @@ package dev.segue.planner.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.job.StreamPlan;
+import dev.segue.planner.sql.syntax.From;
+import dev.segue.planner.sql.syntax.Query;
+import dev.segue.planner.sql.syntax.QueryParser;
+import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.expression.Expression;

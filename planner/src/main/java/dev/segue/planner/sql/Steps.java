@@ -1,6 +1,9 @@
 package dev.segue.planner.sql;
 
 import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.sql.syntax.From;
+import dev.segue.planner.sql.syntax.Located;
+import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Node;

@@ -3,7 +3,14 @@ package dev.segue.planner.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.sql.syntax.From;
+import dev.segue.planner.sql.syntax.Located;
+import dev.segue.planner.sql.syntax.Query;
+import dev.segue.planner.sql.syntax.StandIns;
+import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.Volatility;
+import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.Primitive;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans {@code in} and {@code exists} as semi and anti joins. */
 record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
-  private static final String VALUES = "subquery()";
-  private static final String EXISTS = "exists()";
 
   /**
    * One {@code in} or {@code exists}.
@@ -36,19 +41,9 @@ record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
     }
   }
 
-  /** What stands in an expression for one of its {@code select}'s subqueries. */
-  static Expression reference(int index, boolean exists) {
-    return new Expression.Call(
-        exists ? EXISTS : VALUES, new Expression.Literal(Primitive.INT, index));
-  }
-
-  static boolean occurIn(Expression value) {
-    return value.find(Expression.Call.class).stream().anyMatch(Subqueries::isReference);
-  }
-
   static void refuseIn(Located value, Statement statement) {
     value.value().find(Expression.Call.class).stream()
-        .filter(Subqueries::isReference)
+        .filter(StandIns::isSubquery)
         .findFirst()
         .ifPresent(
             reference -> {
@@ -63,7 +58,7 @@ record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
     boolean negated =
         condition.value() instanceof Expression.Call call && call.name().equals("not");
     Expression inner = negated ? condition.value().children().get(0) : condition.value();
-    if (isTest(inner)) {
+    if (StandIns.isTest(inner)) {
       Test test = test((Expression.Call) inner, scope, condition.at());
       return negated ? failing(rows, test) : passing(rows, test);
     }
@@ -82,7 +77,7 @@ record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
                     .rewrite(
                         value.value(),
                         node ->
-                            isTest(node)
+                            StandIns.isTest(node)
                                 ? new Expression.ColumnReference(
                                     marks.computeIfAbsent(
                                         node, unused -> from.freeName(null, "_found")))
@@ -164,12 +159,10 @@ record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
   }
 
   private Test test(Expression.Call call, Namespace outer, int orElse) {
-    boolean exists = call.name().equals(EXISTS);
+    boolean exists = StandIns.isExists(call);
     Expression reference = exists ? call : call.arguments().get(1);
     int at = steps.statement().positionOf(reference, orElse);
-    Query.Select query =
-        queries.get(
-            (Integer) requireNonNull(((Expression.Literal) reference.children().get(0)).value()));
+    Query.Select query = queries.get(StandIns.indexOf(reference));
     FromPlanner.Relation inner = from.plan(query.from(), List.of());
     Resolver resolver =
         new Resolver(steps.statement(), new Namespace(inner.scope().columns(), outer));
@@ -178,13 +171,9 @@ record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
             .map(resolver::resolve)
             .collect(
                 Collectors.partitioningBy(
-                    condition ->
-                        condition.value().find(Expression.Variable.class).isEmpty()
-                            && condition.value().find(Expression.ColumnReference.class).stream()
-                                .allMatch(
-                                    column ->
-                                        inner.rows().output().schema().find(column.name()) >= 0)));
-    List<SelectList.Output> columns = new SelectList(resolver, query.items()).outputs();
+                    condition -> isOver(condition.value(), inner.rows().output())));
+    List<SelectList.Output> columns =
+        new SelectList(resolver, query.items(), UnaryOperator.identity()).outputs();
     return new Test(
         steps.filter(inner.rows(), requireNonNull(byOwn.get(true))),
         requireNonNull(byOwn.get(false)),
@@ -218,16 +207,14 @@ record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
         .toList();
   }
 
-  private static boolean isTest(Expression node) {
-    return node instanceof Expression.Call call
-        && (call.name().equals(EXISTS)
-            || (call.name().equals("in")
-                && call.arguments().size() == 2
-                && call.arguments().get(1) instanceof Expression.Call values
-                && values.name().equals(VALUES)));
-  }
-
-  private static boolean isReference(Expression.Call call) {
-    return call.name().equals(VALUES) || call.name().equals(EXISTS);
+  /**
+   * Whether a condition can be tested on a subquery's rows alone. A static table is read once, so
+   * it has no clock.
+   */
+  private static boolean isOver(Expression condition, StreamType rows) {
+    return condition.find(Expression.Variable.class).isEmpty()
+        && !(rows.bounded() && Volatility.varies(condition))
+        && condition.find(Expression.ColumnReference.class).stream()
+            .allMatch(column -> rows.schema().find(column.name()) >= 0);
   }
 }

@@ -1,5 +1,8 @@
 package dev.segue.planner.sql;
 
+import dev.segue.planner.sql.syntax.From;
+import dev.segue.planner.sql.syntax.Located;
+import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.expression.Expression;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -3,6 +3,8 @@ package dev.segue.planner.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.planner.graph.PlanNode;
+import dev.segue.planner.sql.syntax.Located;
+import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
 import dev.segue.spi.option.Node;

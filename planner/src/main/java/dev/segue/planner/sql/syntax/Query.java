@@ -1,5 +1,6 @@
-package dev.segue.planner.sql;
+package dev.segue.planner.sql.syntax;
 
+import dev.segue.expressions.FunctionCatalog;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.WindowDefinition;
 import java.util.List;
@@ -7,7 +8,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A query as it was written, before its names are resolved. */
-sealed interface Query {
+public sealed interface Query {
   /** Its position in the text. */
   int at();
 
@@ -54,7 +55,7 @@ sealed interface Query {
           query.at());
     }
 
-    Select with(boolean isDistinct, @Nullable Located qualifying, Sorting sorted) {
+    public Select with(boolean isDistinct, @Nullable Located qualifying, Sorting sorted) {
       return new Select(
           isDistinct,
           items,
@@ -78,14 +79,17 @@ sealed interface Query {
           && sorting.equals(Sorting.NONE)
           && subqueries.isEmpty()
           && items.stream()
-              .noneMatch(
-                  item ->
-                      Aggregates.occurIn(item.value())
-                          || !item.value().find(Expression.Over.class).isEmpty());
+              .map(item -> new Located(item.value(), item.at()))
+              .noneMatch(item -> item.hasAggregate() || item.hasWindowFunction());
+    }
+
+    /** Whether an item gives any number of rows for a row, as {@code explode} does. */
+    boolean hasGenerator() {
+      return items.stream().anyMatch(item -> FunctionCatalog.generatorOf(item.value()).isPresent());
     }
 
     /** Whether it gives one relation as it is. */
-    boolean changesNothing() {
+    public boolean changesNothing() {
       return isSimple()
           && !distinct
           && where == null
@@ -109,7 +113,7 @@ sealed interface Query {
 
   /** {@code group by} and {@code having}. */
   record Grouping(boolean byAll, List<Located> keys, @Nullable Located having) {
-    static final Grouping NONE = new Grouping(false, List.of(), null);
+    public static final Grouping NONE = new Grouping(false, List.of(), null);
   }
 
   /** {@code order by} and {@code limit}. */

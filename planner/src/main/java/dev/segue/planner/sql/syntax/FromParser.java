@@ -1,4 +1,4 @@
-package dev.segue.planner.sql;
+package dev.segue.planner.sql.syntax;
 
 import dev.segue.expressions.FunctionCatalog;
 import dev.segue.spi.error.Limits;

@@ -1,4 +1,4 @@
-package dev.segue.planner.sql;
+package dev.segue.planner.sql.syntax;
 
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -12,15 +12,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A query's text, and where in it each name and call stands. */
-final class Statement {
+public final class Statement {
   private final SourceText source;
   private final IdentityHashMap<Expression, Integer> positions = new IdentityHashMap<>();
 
-  Statement(SourceText source) {
+  public Statement(SourceText source) {
     this.source = source;
   }
 
-  SourceText source() {
+  public SourceText source() {
     return source;
   }
 
@@ -29,7 +29,7 @@ final class Statement {
   }
 
   /** Where a node stands, or else the first node inside it whose place is known. */
-  int positionOf(Expression node, int orElse) {
+  public int positionOf(Expression node, int orElse) {
     return node.find(Expression.class).stream()
         .map(positions::get)
         .filter(Objects::nonNull)
@@ -37,7 +37,7 @@ final class Statement {
         .orElse(orElse);
   }
 
-  SegueException error(int at, String problem) {
+  public SegueException error(int at, String problem) {
     return source.error(at, problem);
   }
 
@@ -46,7 +46,8 @@ final class Statement {
    *
    * @param replacement gives null for a node whose children are to be looked at instead
    */
-  Expression rewrite(Expression node, Function<Expression, @Nullable Expression> replacement) {
+  public Expression rewrite(
+      Expression node, Function<Expression, @Nullable Expression> replacement) {
     Expression replaced = replacement.apply(node);
     Expression result =
         replaced != null ? replaced : node.mapChildren(child -> rewrite(child, replacement));
@@ -58,22 +59,22 @@ final class Statement {
   }
 
   /** A value of a step's property, on the line of a position. */
-  Node attach(Object value, int at) {
+  public Node attach(Object value, int at) {
     return new Node.Attached(value, source.locate(at));
   }
 
-  Node attach(List<Located> values, int at) {
+  public Node attach(List<Located> values, int at) {
     return new Node.Items(
         values.stream().map(value -> attach(value.value(), value.at())).toList(),
         source.locate(at));
   }
 
   /** A name as a property, which stays text even if it starts with a dollar sign. */
-  Node name(String name, int at) {
+  public Node name(String name, int at) {
     return Node.verbatim(name, source.locate(at));
   }
 
-  Node.Entries properties(int at) {
+  public Node.Entries properties(int at) {
     return new Node.Entries(Map.of(), source.locate(at));
   }
 }

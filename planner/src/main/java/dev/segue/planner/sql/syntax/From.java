@@ -1,4 +1,4 @@
-package dev.segue.planner.sql;
+package dev.segue.planner.sql.syntax;
 
 import dev.segue.spi.expression.Expression;
 import java.util.List;
@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code from} clause as it was written. */
-sealed interface From {
+public sealed interface From {
   /** Its relations, from left to right. */
   List<Relation> relations();
 
@@ -28,7 +28,7 @@ sealed interface From {
     }
 
     /** What its columns are qualified by. */
-    @Nullable String qualifier() {
+    public @Nullable String qualifier() {
       return alias == null && source instanceof Query.Name name ? name.name() : alias;
     }
   }
@@ -66,7 +66,7 @@ sealed interface From {
     ANTI;
 
     /** Whether the columns of the right side come out. */
-    boolean givesRight() {
+    public boolean givesRight() {
       return this != SEMI && this != ANTI;
     }
   }

@@ -1,4 +1,4 @@
-package dev.segue.planner.sql;
+package dev.segue.planner.sql.syntax;
 
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.error.Names;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a query in Spark's dialect. {@link FromParser} reads its {@code from} clauses. */
-final class QueryParser implements ExpressionParser.Extension {
+public final class QueryParser implements ExpressionParser.Extension {
   private final Statement statement;
   private final Tokens tokens;
   private final ExpressionParser expressions;
@@ -32,7 +32,7 @@ final class QueryParser implements ExpressionParser.Extension {
     relations = new FromParser(tokens, this);
   }
 
-  static Query parse(Statement statement) {
+  public static Query parse(Statement statement) {
     if (statement.source().text().length() > Limits.QUERY_CHARACTERS) {
       throw statement.error(
           0, "it is longer than the limit of " + Limits.QUERY_CHARACTERS + " characters");
@@ -74,8 +74,11 @@ final class QueryParser implements ExpressionParser.Extension {
     if (sorting.equals(Query.Sorting.NONE)) {
       return query;
     }
+    // The order and the limit apply to the rows that a generator gives.
     Query.Select select =
-        query instanceof Query.Select plain && plain.sorting().equals(Query.Sorting.NONE)
+        query instanceof Query.Select plain
+                && plain.sorting().equals(Query.Sorting.NONE)
+                && !plain.hasGenerator()
             ? plain
             : Query.Select.all(query, List.of(), false);
     return select.with(select.distinct(), select.qualify(), sorting);
@@ -129,7 +132,7 @@ final class QueryParser implements ExpressionParser.Extension {
         rows instanceof Query.Select select && select.isSimple()
             ? select
             : Query.Select.all(rows, List.of(), false));
-    Expression reference = Subqueries.reference(subqueries.size() - 1, exists);
+    Expression reference = StandIns.subquery(subqueries.size() - 1, exists);
     note(reference, start);
     return reference;
   }
@@ -148,7 +151,7 @@ final class QueryParser implements ExpressionParser.Extension {
 
   private WindowDefinition namedWindow() {
     Token name = tokens.peek();
-    Expression reference = Resolver.windowNamed(tokens.name("a window"));
+    Expression reference = StandIns.window(tokens.name("a window"));
     note(reference, name);
     return new WindowDefinition(List.of(reference), List.of(), null);
   }
