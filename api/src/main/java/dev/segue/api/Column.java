@@ -319,6 +319,12 @@ public final class Column {
     return new Column(AnalysisException.translating(() -> ExpressionParser.parse(text)));
   }
 
+  static Column[] parse(String first, String... rest) {
+    return Stream.concat(Stream.of(first), Stream.of(rest))
+        .map(Column::parse)
+        .toArray(Column[]::new);
+  }
+
   /** A column by name. Dots lead into structs, and backticks quote them. */
   static Column named(String name) {
     Expression path = null;

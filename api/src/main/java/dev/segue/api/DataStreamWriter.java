@@ -1,5 +1,7 @@
 package dev.segue.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.segue.api.internal.BatchReceiver;
 import dev.segue.api.internal.Encoding;
 import dev.segue.job.Job;
@@ -175,7 +177,7 @@ public final class DataStreamWriter<T> {
 
   /**
    * Runs the query on the start of each source, past each seam, and closes all windows. It writes
-   * nothing, and calls no {@code foreachBatch}.
+   * nothing, and calls no {@code foreachBatch}. It needs no sink, but checks one that has options.
    *
    * @param rows how many of the output's first rows to keep
    * @throws AnalysisException if it is refused, or fails
@@ -184,7 +186,7 @@ public final class DataStreamWriter<T> {
     return AnalysisException.translating(
         () -> {
           QueryOptions query = queryOptions();
-          return preview(List.of(output("", query, query.queryName())), query, rows);
+          return preview(List.of(previewed("", query)), query, rows);
         });
   }
 
@@ -223,11 +225,19 @@ public final class DataStreamWriter<T> {
 
   /** What it writes, and where. The table is the one that a {@code memory} sink fills. */
   Output output(String name, QueryOptions query, @Nullable String table) {
-    return new Output(
-        name,
-        plan,
-        new Component(format, withReceiver(query, table)),
-        dev.segue.spi.sink.OutputMode.valueOf(query.mode().name()));
+    return outputTo(new Component(format, withReceiver(query, table)), name, query);
+  }
+
+  /** The same for a preview, in which the console stands in for a sink that has no options yet. */
+  Output previewed(String name, QueryOptions query) {
+    boolean hasSink = format.equals(FOREACH_BATCH) || !query.sink().entries().isEmpty();
+    return hasSink
+        ? output(name, query, requireNonNullElse(query.queryName(), name))
+        : outputTo(new Component("console", Node.Entries.EMPTY), name, query);
+  }
+
+  private Output outputTo(Component sink, String name, QueryOptions query) {
+    return new Output(name, plan, sink, dev.segue.spi.sink.OutputMode.valueOf(query.mode().name()));
   }
 
   private Node withReceiver(QueryOptions query, @Nullable String table) {

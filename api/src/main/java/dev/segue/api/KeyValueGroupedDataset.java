@@ -148,9 +148,8 @@ public final class KeyValueGroupedDataset<K, V> {
       Encoder<S> stateEncoder,
       Encoder<U> encoder,
       GroupStateTimeout timeout) {
-    GroupStateProcessor<K, V, S, U> processor =
-        new GroupStateProcessor<>(function, stateEncoder, timeout);
-    return transform(processor, processor.timeMode(), null, outputMode, encoder, null);
+    return transform(
+        new GroupStateProcessor<>(function, stateEncoder, timeout), outputMode, encoder, null);
   }
 
   /**
@@ -166,12 +165,8 @@ public final class KeyValueGroupedDataset<K, V> {
       Encoder<U> encoder,
       GroupStateTimeout timeout,
       KeyValueGroupedDataset<K, S> initialState) {
-    GroupStateProcessor<K, V, S, U> processor =
-        new GroupStateProcessor<>(function, stateEncoder, timeout);
     return transform(
-        processor,
-        processor.timeMode(),
-        null,
+        new GroupStateProcessor<>(function, stateEncoder, timeout),
         outputMode,
         encoder,
         initialState.asInitialState(stateEncoder, keys));
@@ -205,6 +200,14 @@ public final class KeyValueGroupedDataset<K, V> {
         Encoding.of(encoder),
         rows.schema().type(),
         rows.plainBatches().stream().map(BatchCodec::encode).toList());
+  }
+
+  private <S, U> Dataset<U> transform(
+      GroupStateProcessor<K, V, S, U> processor,
+      OutputMode outputMode,
+      Encoder<U> encoder,
+      @Nullable InitialState<S> initial) {
+    return transform(processor, processor.timeMode(), null, outputMode, encoder, initial);
   }
 
   private <U> Dataset<U> transform(

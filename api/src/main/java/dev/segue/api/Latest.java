@@ -29,8 +29,7 @@ public final class Latest {
 
   /** As {@link #orderBy(Column...)}, in SQL. */
   public Latest orderBy(String order, String... more) {
-    return orderBy(
-        Stream.concat(Stream.of(order), Stream.of(more)).map(Column::parse).toArray(Column[]::new));
+    return orderBy(Column.parse(order, more));
   }
 
   /** Makes a row that meets a condition delete its key. */

@@ -76,16 +76,16 @@ public final class MultiOutputWriter {
 
   /** As {@link DataStreamWriter#start()}. */
   public StreamingQuery start() {
-    return AnalysisException.translating(() -> query.launch(outputs(), query.queryOptions()));
+    return AnalysisException.translating(() -> query.launch(outputs(false), query.queryOptions()));
   }
 
   /** As {@link DataStreamWriter#preview}. */
   public QueryPreview preview(int rows) {
     return AnalysisException.translating(
-        () -> query.preview(outputs(), query.queryOptions(), rows));
+        () -> query.preview(outputs(true), query.queryOptions(), rows));
   }
 
-  private List<Output> outputs() {
+  private List<Output> outputs(boolean forPreview) {
     QueryOptions whole = query.queryOptions();
     if (writers.isEmpty()) {
       throw new SegueException("the query has no output. Add one with `output`.");
@@ -103,7 +103,10 @@ public final class MultiOutputWriter {
                     + name
                     + "` has a checkpoint, trigger, `rejects` or `retryFor`. All outputs share those, so set them after `writeStreams()`.");
           }
-          outputs.add(writer.output(name, own, requireNonNullElse(own.queryName(), name)));
+          outputs.add(
+              forPreview
+                  ? writer.previewed(name, own)
+                  : writer.output(name, own, requireNonNullElse(own.queryName(), name)));
         });
     return outputs;
   }

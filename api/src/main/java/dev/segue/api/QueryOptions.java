@@ -88,7 +88,7 @@ record QueryOptions(
   }
 
   /** The trigger, or else the launcher's. */
-  dev.segue.job.Trigger pace(dev.segue.job.@Nullable Trigger otherwise) {
+  dev.segue.job.Trigger triggerOr(dev.segue.job.@Nullable Trigger otherwise) {
     if (finishes()) {
       return new dev.segue.job.Trigger.AvailableNow();
     }

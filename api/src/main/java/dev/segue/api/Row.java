@@ -291,7 +291,8 @@ public final class Row implements Serializable {
         index < 0
             ? schema().plus(name, AnalysisException.translating(() -> JavaTypes.typeOfValue(value)))
             : schema,
-        changed);
+        changed,
+        isDelete);
   }
 
   /** This row as a record, whose components take the columns of their names. */

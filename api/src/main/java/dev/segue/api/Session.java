@@ -215,7 +215,7 @@ public final class Session implements AutoCloseable {
                         output.mode()))
             .toList(),
         checkpoint,
-        query.pace(defaults.trigger()),
+        query.triggerOr(defaults.trigger()),
         query.rejects(),
         requireNonNullElse(query.retryFor(), Job.DEFAULT_RETRY_FOR),
         hadoop);

@@ -100,7 +100,7 @@ public abstract sealed class StatisticalFunctions extends WindowFunctions
     return call("kurtosis", Column.named(column));
   }
 
-  /** Pearson's correlation. As in Spark, it fails if either value never varies. */
+  /** Pearson's correlation; null if either value never varies. */
   public static Column corr(Column y, Column x) {
     return call("corr", y, x);
   }

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** The methods of a {@link Dataset} that rank, group and loop, or run a step by name. */
 public abstract class StepOperations extends JoinOperations {
@@ -48,11 +47,7 @@ public abstract class StepOperations extends JoinOperations {
 
   /** The first rows of each batch, in an order such as {@code amount desc}. */
   public final Dataset<Row> top(Column n, String orderBy, String... more) {
-    return top(
-        n,
-        Stream.concat(Stream.of(orderBy), Stream.of(more))
-            .map(Column::parse)
-            .toArray(Column[]::new));
+    return top(n, Column.parse(orderBy, more));
   }
 
   /** The first rows of each group, over all batches. */

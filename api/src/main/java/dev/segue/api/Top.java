@@ -1,7 +1,6 @@
 package dev.segue.api;
 
 import dev.segue.spi.option.Node;
-import java.util.stream.Stream;
 
 /**
  * An immutable choice of each group's first rows, for {@link Dataset#top(Top)}. Until {@link #per}
@@ -44,8 +43,7 @@ public final class Top {
 
   /** The same in an order such as {@code amount desc}. */
   public Top orderBy(String order, String... more) {
-    return orderBy(
-        Stream.concat(Stream.of(order), Stream.of(more)).map(Column::parse).toArray(Column[]::new));
+    return orderBy(Column.parse(order, more));
   }
 
   /** The same, with each row's rank in a new column. */

@@ -50,4 +50,10 @@ class RowTest {
   void aRecordThatContainsItselfHasNoSchema() {
     assertThatThrownBy(() -> Schema.of(Chain.class)).hasMessageContaining("Chain contains itself");
   }
+
+  @Test
+  void aDeleteStaysOneWhenAValueIsReplaced() {
+    Row delete = Row.withSchema(Schema.fromDDL("id int"), List.of(1)).asDelete();
+    assertThat(delete.with("id", 2)).isEqualTo(Row.of(2).asDelete());
+  }
 }

@@ -175,7 +175,7 @@ class ManualSamplesTest {
         .start()
         .awaitTermination();
 
-    Rows sample = totals.writeStream().format("console").outputMode("update").preview(20).rows();
+    Rows sample = totals.writeStream().outputMode("update").preview(20).rows();
 
     Checkpoint checkpoint = segue.checkpoint(path);
     Rows germany = checkpoint.state("aggregate", "country = 'DE'");

@@ -74,7 +74,7 @@ public record Params(Map<String, Literal> values, Map<String, String> texts) {
    * Reads given text as the type of a param's default. A whole-number type accepts a fraction, and
    * {@code VOID}, for no default, gives the text its YAML type.
    */
-  public static Literal typed(String name, DataType type, String text) {
+  private static Literal typed(String name, DataType type, String text) {
     if (type == Primitive.STRING || (type == Primitive.VOID && text.isEmpty())) {
       return new Literal(Primitive.STRING, text);
     } else if (type == Primitive.VOID) {

@@ -1,5 +1,6 @@
 package dev.segue.testkit;
 
+import static dev.segue.testkit.ContractContext.require;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.api.AnalysisException;
@@ -287,11 +288,5 @@ public final class Harness implements AutoCloseable {
     }
     steps.add(description);
     return this;
-  }
-
-  private static void require(boolean condition, String otherwise) {
-    if (!condition) {
-      throw new AssertionError(otherwise);
-    }
   }
 }

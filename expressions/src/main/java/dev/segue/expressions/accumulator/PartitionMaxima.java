@@ -2,6 +2,8 @@ package dev.segue.expressions.accumulator;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.option.NodeJson;
+import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Batch;
@@ -10,10 +12,8 @@ import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
 import dev.segue.spi.vector.Vectors;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 
 /**
@@ -123,31 +123,8 @@ final class PartitionMaxima implements Accumulator {
             .computeIfAbsent(((BytesVector) keys.column(0)).string(next), topic -> new TreeMap<>())
             .put(((LongVector) keys.column(1)).values()[next], greatest[next] + 1);
       }
-      results.appendValue(topics.isEmpty() ? null : json(topics));
+      results.appendValue(topics.isEmpty() ? null : NodeJson.compact(NodeWriter.write(topics)));
     }
     return results.build();
-  }
-
-  private static String json(Map<?, ?> object) {
-    StringJoiner members = new StringJoiner(",", "{", "}");
-    object.forEach(
-        (key, value) ->
-            members.add(
-                quote(key.toString())
-                    + ":"
-                    + (value instanceof Map<?, ?> inner ? json(inner) : value)));
-    return members.toString();
-  }
-
-  private static String quote(String text) {
-    StringBuilder quoted = new StringBuilder("\"");
-    text.chars()
-        .forEach(
-            c ->
-                quoted.append(
-                    c < ' ' || c == '"' || c == '\\'
-                        ? "\\u" + HexFormat.of().toHexDigits((char) c)
-                        : String.valueOf((char) c)));
-    return quoted.append('"').toString();
   }
 }

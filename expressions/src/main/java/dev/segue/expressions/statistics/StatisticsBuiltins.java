@@ -47,7 +47,7 @@ public final class StatisticsBuiltins {
               HigherMoments.Result.KURTOSIS),
           pair(
               "corr",
-              "Pearson's correlation. As in Spark, it fails if either value never varies.",
+              "Pearson's correlation; null if either value never varies.",
               "1.0",
               CoMoments.Result.CORRELATION),
           pair("covar_samp", "The sample covariance.", "0.667", CoMoments.Result.SAMPLE_COVARIANCE),

@@ -63,6 +63,20 @@ class InspectionTest extends SessionTestBase {
   }
 
   @Test
+  void aPreviewNeedsNoSink() {
+    write("in/a.json", "{\"k\": \"a\", \"v\": 1}");
+    DataStreamWriter<Row> bare = totals().writeStream().outputMode("update");
+    DataStreamWriter<Row> memory = totals().writeStream().outputMode("update").format("memory");
+
+    assertThat(bare.preview(20).rows().collectAsList()).containsExactly(Row.of("a", 1L));
+    QueryPreview both =
+        segue.writeStreams().output("bare", bare).output("kept", memory).preview(20);
+    assertThat(both.rows("kept").collectAsList()).containsExactly(Row.of("a", 1L));
+    assertThatThrownBy(() -> segue.table("kept")).hasMessageContaining("no table `kept`");
+    assertThatThrownBy(() -> bare.option("paht", "out").preview(20)).hasMessageContaining("`paht`");
+  }
+
+  @Test
   void stateAndForksAreWholeWhileTheQueryCommits() {
     int files = 60;
     for (int file = 0; file < files; file++) {

@@ -95,7 +95,9 @@ record JobFolder(Path root, List<String> warnings) {
   }
 
   QueryStatus status() {
-    return new MicroBatchEngine().status(root.resolve("checkpoint").toString());
+    return new MicroBatchEngine()
+        .checkpoint(root.resolve("checkpoint").toString(), Map.of(), RunOptions.builder().build())
+        .status();
   }
 
   /** The output's lines in order, with single quotes. */

@@ -84,7 +84,9 @@ abstract class DatabaseTestBase {
   }
 
   QueryStatus status() {
-    return new MicroBatchEngine().status(folder.resolve("checkpoint").toString());
+    return new MicroBatchEngine()
+        .checkpoint(folder.resolve("checkpoint").toString(), Map.of(), RunOptions.builder().build())
+        .status();
   }
 
   Path writeJob(String job) throws IOException {

@@ -17,6 +17,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -46,7 +47,11 @@ class StreamJoinSeamTest {
           new JavaProcess(folder, SeamRun.class, job.toString(), moment.name())) {
         run.expect(CrashingRun.HALTED);
       }
-      QueryStatus status = new MicroBatchEngine().status(folder.resolve("checkpoint").toString());
+      QueryStatus status =
+          new MicroBatchEngine()
+              .checkpoint(
+                  folder.resolve("checkpoint").toString(), Map.of(), RunOptions.builder().build())
+              .status();
       assertThat(status.seams()).hasSize(moment == SeamRun.Moment.SEAM ? 1 : 2);
     }
     SeamRun.run(job, RunOptions.builder().finish(true), TestHooks.NONE);

@@ -21,11 +21,6 @@ public interface Engine {
   /** Checks a job, takes its checkpoint, and starts its batches on a thread of their own. */
   RunningQuery start(Job job, RunOptions options, QueryObserver observer);
 
-  /** Reads where a query stands, running or not. */
-  default QueryStatus status(String checkpoint) {
-    return checkpoint(checkpoint, Map.of(), RunOptions.builder().build()).status();
-  }
-
   /**
    * Runs a job on the start of each source, and closes every window. It touches neither the job's
    * checkpoint nor its sinks, and keeps so many rows of each output.

@@ -1,7 +1,6 @@
 package dev.segue.planner.analysis;
 
 import dev.segue.planner.graph.PlanNode;
-import dev.segue.planner.graph.Reshape;
 import dev.segue.spi.step.Aliases;
 import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.RowEffect;
@@ -13,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /** Follows the aliases of columns through a step. */
 final class AliasTracker {
@@ -73,10 +71,6 @@ final class AliasTracker {
     StreamType output =
         rows.withColumns(new StructType(fields), rows.hidden(), rows.eventTimes())
             .withAliases(new Aliases(aliases));
-    List<Integer> sources = IntStream.range(0, rows.all().size()).boxed().toList();
-    return output.equals(rows)
-        ? node
-        : planner.node(
-            new Reshape(rows.all(), output.all(), sources, Map.of()), List.of(node), output);
+    return output.equals(rows) ? node : planner.rename(node, output);
   }
 }

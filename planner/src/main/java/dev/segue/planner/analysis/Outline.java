@@ -239,11 +239,11 @@ public final class Outline {
   private StreamPlan inside(StreamPlan written, String position, List<Child> children) {
     int number = children.size() + 1;
     StreamPlan stream = inPhases(inPlace(written), position, number);
-    if (stream.input() instanceof StreamPlan.FollowedBy turns) {
+    if (stream.input() instanceof StreamPlan.FollowedBy followedBy) {
       refuseExports(stream, "an `export` belongs on one child, not on a sequence");
       List<StreamPlan> regular = new ArrayList<>();
-      turns.children().forEach(child -> regular.add(inside(child, position, children)));
-      return ChildWatermarks.hoist(stream, regular, turns.allowMissingColumns());
+      followedBy.children().forEach(child -> regular.add(inside(child, position, children)));
+      return ChildWatermarks.hoist(stream, regular, followedBy.allowMissingColumns());
     }
     List<String> sources = new ArrayList<>();
     StreamPlan child = child(stream, positionOf(position, number), sources);

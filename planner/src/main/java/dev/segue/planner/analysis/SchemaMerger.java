@@ -1,12 +1,5 @@
 package dev.segue.planner.analysis;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.segue.job.StreamPlan;
-import dev.segue.planner.graph.Operation;
-import dev.segue.planner.graph.PlanNode;
-import dev.segue.planner.graph.Reshape;
-import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.step.Aliases;
 import dev.segue.spi.step.StreamType;
@@ -19,20 +12,15 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Merges the schemas of streams or branches: columns match by name, and numbers widen. */
 final class SchemaMerger {
   private static final String ALLOW_MISSING =
       "Add it there, drop it from the others, or set `allowMissingColumns: true` to make it null.";
-
-  private static final String UNION = "union";
 
   private SchemaMerger() {}
 
@@ -131,73 +119,7 @@ final class SchemaMerger {
   }
 
   /** The columns of the members of a union or the children of a sequence. */
-  static StreamType meet(
-      String kind, Map<String, StreamType> parts, boolean allowMissing, Location location) {
-    try {
-      StreamType merged = of(parts, allowMissing ? null : ALLOW_MISSING);
-      if (!kind.equals(UNION)) {
-        return ChangeTypes.ofSequence(parts, merged);
-      }
-      parts.values().forEach(ChangeTypes::requirePlain);
-      return merged;
-    } catch (SegueException e) {
-      throw e.within(kind).at(location);
-    }
-  }
-
-  /** The node of a union, whose members take the columns that they meet in. */
-  static PlanNode union(
-      StepPlanner planner,
-      StreamPlan.Union union,
-      Location location,
-      Function<StreamPlan, PlanNode> analyser) {
-    List<PlanNode> members = new ArrayList<>();
-    for (StreamPlan member : union.members()) {
-      PlanNode rows = analyser.apply(member);
-      members.add(
-          union.byPosition() && !members.isEmpty()
-              ? renamed(planner, rows, members.get(0).output().schema(), member.location())
-              : rows);
-    }
-    Map<String, StreamType> outputs = new LinkedHashMap<>();
-    for (int i = 0; i < members.size(); i++) {
-      String name = requireNonNull(union.members().get(i).name());
-      outputs.put(outputs.containsKey(name) ? name + "." + (i + 1) : name, members.get(i).output());
-    }
-    StreamType output = meet(UNION, outputs, union.allowMissingColumns(), location);
-    return planner.node(
-        new Operation.Union(),
-        members.stream().map(member -> planner.reshape(member, output)).toList(),
-        output);
-  }
-
-  /** A member of a union by position, with the first one's names. */
-  private static PlanNode renamed(
-      StepPlanner planner, PlanNode member, StructType first, Location location) {
-    StreamType rows = member.output();
-    if (rows.schema().size() != first.size()) {
-      throw new SegueException(
-              "`union` matches columns by position, but the first query has "
-                  + first.size()
-                  + " and this one has "
-                  + rows.schema().size())
-          .at(location);
-    }
-    StreamType output =
-        rows.withColumns(
-            new StructType(
-                IntStream.range(0, first.size())
-                    .mapToObj(column -> new Field(first.name(column), rows.schema().type(column)))
-                    .toList()),
-            rows.hidden(),
-            rows.eventTimes());
-    return planner.node(
-        new Reshape(
-            rows.all(),
-            output.all(),
-            IntStream.range(0, rows.all().size()).boxed().toList(),
-            Map.of()),
-        List.of(member),
-        output);
+  static StreamType ofParts(Map<String, StreamType> parts, boolean allowMissing) {
+    return of(parts, allowMissing ? null : ALLOW_MISSING);
   }
 }

@@ -71,11 +71,11 @@ final class SequenceAnalyzer {
 
   /** The rows of a sequence in regular form, before its own steps. */
   PlanNode analyse(StreamPlan stream, int index, Placement placement) {
-    StreamPlan.FollowedBy turns = (StreamPlan.FollowedBy) stream.input();
+    StreamPlan.FollowedBy followedBy = (StreamPlan.FollowedBy) stream.input();
     RestoredSchemas.SequenceMemory memory = restored.sequence(index);
     allVariables = allVariables.with(memory.exports());
-    if (turns.children().size() == 1) {
-      return alone(turns.children().get(0), index, memory, placement);
+    if (followedBy.children().size() == 1) {
+      return alone(followedBy.children().get(0), index, memory, placement);
     }
     StructType keptColumns = memory.columns();
     List<Branch> branches =
@@ -133,10 +133,10 @@ final class SequenceAnalyzer {
       SourceAnalyzer.@Nullable Inheritance inherited,
       @Nullable StructType keptColumns,
       Placement placement) {
-    StreamPlan.FollowedBy turns = (StreamPlan.FollowedBy) stream.input();
+    StreamPlan.FollowedBy followedBy = (StreamPlan.FollowedBy) stream.input();
     List<Branch> branches = new ArrayList<>();
     SourceAnalyzer.Inheritance inheritance = inherited;
-    for (StreamPlan written : turns.children()) {
+    for (StreamPlan written : followedBy.children()) {
       SourceAnalyzer.Inheritance offered = written.steps().isEmpty() ? inheritance : null;
       if (written.input() instanceof StreamPlan.FollowedBy) {
         for (Branch nested : children(written, exports, offered, null, placement)) {
@@ -167,8 +167,14 @@ final class SequenceAnalyzer {
                   stream.location()));
     }
     branches.forEach(branch -> outputs.put(branch.child().name(), branch.rows().output()));
-    StreamType output =
-        SchemaMerger.meet("followedBy", outputs, turns.allowMissingColumns(), stream.location());
+    StreamType output;
+    try {
+      output =
+          ChangeTypes.ofSequence(
+              outputs, SchemaMerger.ofParts(outputs, followedBy.allowMissingColumns()));
+    } catch (SegueException e) {
+      throw e.within("followedBy").at(stream.location());
+    }
     return branches.stream()
         .map(branch -> branch.with(planner.reshape(branch.rows(), output)))
         .toList();
@@ -239,7 +245,7 @@ final class SequenceAnalyzer {
         stream.input() instanceof StreamPlan.Read read
             ? sources.analyse(
                 requireNonNull(stream.name()), read.source(), params.with(exports), offered, copied)
-            : SchemaMerger.union(
+            : UnionAnalyzer.analyse(
                 planner,
                 (StreamPlan.Union) stream.input(),
                 stream.location(),

@@ -45,7 +45,7 @@ final class SourceAnalyzer {
   private final StepPlanner planner;
 
   private final PlannerContext context;
-  private final RestoredSchemas kept;
+  private final RestoredSchemas restored;
 
   /**
    * What a later child may inherit.
@@ -72,10 +72,10 @@ final class SourceAnalyzer {
     }
   }
 
-  SourceAnalyzer(StepPlanner planner, RestoredSchemas kept) {
+  SourceAnalyzer(StepPlanner planner, RestoredSchemas restored) {
     this.planner = planner;
     this.context = planner.context();
-    this.kept = kept;
+    this.restored = restored;
   }
 
   /**
@@ -106,7 +106,7 @@ final class SourceAnalyzer {
           columns(
               source,
               options.unboundKeys(scope.params().keySet()),
-              kept.sources().get(name),
+              restored.sources().get(name),
               fingerprint,
               inheritance);
       List<Field> metadata =

@@ -37,6 +37,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,6 +131,13 @@ public final class StepPlanner {
     return input.output().equals(output)
         ? input
         : node(Reshape.byName(input.output(), output), List.of(input), output);
+  }
+
+  /** A node's rows with the same columns under other names. */
+  PlanNode rename(PlanNode input, StreamType output) {
+    List<Integer> sources = IntStream.range(0, output.all().size()).boxed().toList();
+    return node(
+        new Reshape(input.output().all(), output.all(), sources, Map.of()), List.of(input), output);
   }
 
   PlanNode withoutHidden(PlanNode input) {

@@ -75,7 +75,7 @@ public final class StreamAnalyzer {
       input = named(reference.name(), stream.location(), placement);
     } else if (stream.input() instanceof StreamPlan.Union union) {
       input =
-          SchemaMerger.union(
+          UnionAnalyzer.analyse(
               planner, union, stream.location(), member -> stream(member, placement));
     } else {
       input =

@@ -100,7 +100,7 @@ public final class JobLoader {
         tables,
         outputs,
         checkpoint,
-        overrides.trigger() == null ? pace(job.trigger(), root) : overrides.trigger(),
+        overrides.trigger() == null ? triggerOf(job.trigger(), root) : overrides.trigger(),
         job.rejects(),
         job.retryFor(),
         job.hadoop());
@@ -212,7 +212,7 @@ public final class JobLoader {
         .at(node.location());
   }
 
-  private static Trigger pace(@Nullable String trigger, Node.Entries root) {
+  private static Trigger triggerOf(@Nullable String trigger, Node.Entries root) {
     try {
       return trigger == null ? new Trigger.Automatic() : Trigger.parse(trigger);
     } catch (SegueException e) {

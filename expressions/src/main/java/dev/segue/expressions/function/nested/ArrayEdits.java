@@ -5,6 +5,7 @@ import dev.segue.expressions.kernel.Elements;
 import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.expressions.kernel.KernelNode;
 import dev.segue.expressions.kernel.Utf8Ranges;
+import dev.segue.expressions.kernel.ValueOrder;
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
@@ -19,12 +20,12 @@ import dev.segue.spi.vector.VectorBuilder;
 import dev.segue.spi.vector.Vectors;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** The functions that add, move or take an array's elements by their places. */
 final class ArrayEdits {
-  private static final String NO_ZERO =
-      "there is no index 0: the first element is 1, and the last is -1";
+  static final String NO_ZERO = "there is no index 0: the first element is 1, and the last is -1";
 
   private ArrayEdits() {}
 
@@ -143,6 +144,19 @@ final class ArrayEdits {
                   }
                 }),
         value);
+  }
+
+  /** Sorts each of the first argument's arrays in its row's order. */
+  static Vector sort(KernelCall rows, IntFunction<ValueOrder> orderOfRow) {
+    Elements sorted = Elements.of(rows.argument(0));
+    int[] offsets = sorted.offsets();
+    int[] scratch = new int[sorted.positions().length];
+    for (int row = 0; row < rows.size(); row++) {
+      sorted.sort(
+          offsets[row], offsets[row + 1], rows.elements(0), orderOfRow.apply(row), 1, scratch);
+    }
+    return new ArrayVector(
+        rows.type(), rows.size(), offsets, sorted.select(rows.elements(0)), rows.nulls());
   }
 
   static KernelNode flatten(CallSite call) {

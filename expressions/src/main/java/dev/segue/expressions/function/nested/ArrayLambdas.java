@@ -20,7 +20,6 @@ import dev.segue.spi.vector.Vectors;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -195,7 +194,8 @@ final class ArrayLambdas {
               a.isNull(i) || b.isNull(j)
                   ? Boolean.compare(a.isNull(i), b.isNull(j))
                   : order.compare(a, i, b, j);
-      return call.total(call.array(0).type(), rows -> sort(rows, row -> nullsLast), call.array(0));
+      return call.total(
+          call.array(0).type(), rows -> ArrayEdits.sort(rows, row -> nullsLast), call.array(0));
     }
     Closure lambda = call.lambda(1, 2, element, element);
     if (!lambda.type().isIntegral()) {
@@ -205,7 +205,7 @@ final class ArrayLambdas {
         call.array(0).type(),
         List.of(lambda),
         rows ->
-            sort(
+            ArrayEdits.sort(
                 rows.propagateNulls(),
                 row ->
                     (a, i, b, j) -> {
@@ -222,21 +222,6 @@ final class ArrayLambdas {
                               : order.values()[0]);
                     }),
         call.array(0));
-  }
-
-  private static Vector sort(KernelCall rows, IntFunction<ValueOrder> orderOfRow) {
-    Elements sorted = Elements.of(rows.argument(0));
-    int[] scratch = new int[sorted.positions().length];
-    for (int row = 0; row < rows.size(); row++) {
-      sorted.sort(
-          sorted.offsets()[row],
-          sorted.offsets()[row + 1],
-          rows.elements(0),
-          orderOfRow.apply(row),
-          1,
-          scratch);
-    }
-    return arrays(rows, sorted, sorted.select(rows.elements(0)));
   }
 
   static Closure condition(CallSite call, Closure lambda) {

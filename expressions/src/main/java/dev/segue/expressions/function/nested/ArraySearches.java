@@ -2,6 +2,7 @@ package dev.segue.expressions.function.nested;
 
 import dev.segue.expressions.function.CallSite;
 import dev.segue.expressions.kernel.Comparators;
+import dev.segue.expressions.kernel.Elements;
 import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.expressions.kernel.KernelNode;
 import dev.segue.expressions.kernel.ValueOrder;
@@ -48,6 +49,30 @@ final class ArraySearches {
     return new KernelNode[] {
       call.cast(call.array(0), new ArrayType(type)), call.cast(call.argument(call.size() - 1), type)
     };
+  }
+
+  static KernelNode contains(CallSite call) {
+    KernelNode[] inputs = arrayAndValue(call.takes(2));
+    ValueOrder order = Comparators.of(inputs[1].type());
+    return call.total(
+        Primitive.BOOLEAN,
+        rows -> {
+          Vector elements = rows.elements(0);
+          int[] offsets = Elements.offsetsOf(rows.argument(0));
+          return rows.eachLong(
+              row -> {
+                boolean sawNull = false;
+                for (int i = offsets[row]; i < offsets[row + 1]; i++) {
+                  if (elements.isNull(i)) {
+                    sawNull = true;
+                  } else if (order.compare(elements, i, rows.argument(1), row) == 0) {
+                    return 1;
+                  }
+                }
+                return sawNull ? rows.setNull(row) : 0;
+              });
+        },
+        inputs);
   }
 
   static KernelNode position(CallSite call) {
@@ -161,7 +186,8 @@ final class ArraySearches {
   }
 
   /** Appends the elements of a row whose positions pass a test. */
-  static void copy(KernelCall rows, int argument, int row, IntPredicate test, VectorBuilder out) {
+  private static void copy(
+      KernelCall rows, int argument, int row, IntPredicate test, VectorBuilder out) {
     Vector elements = rows.elements(argument);
     int end = rows.end(argument, row);
     for (int i = rows.start(argument, row); i < end; i++) {

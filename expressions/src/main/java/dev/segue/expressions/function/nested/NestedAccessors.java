@@ -79,6 +79,12 @@ public final class NestedAccessors {
     return type instanceof MapType ? mapValue(call) : element(call, Indexing.FROM_ZERO);
   }
 
+  static KernelNode elementAt(CallSite call) {
+    return call.takes(2).type(0) instanceof MapType
+        ? mapValue(call)
+        : element(call, Indexing.FROM_ONE);
+  }
+
   static KernelNode element(CallSite call, Indexing indexing) {
     if (!(call.takes(2).type(0) instanceof ArrayType array)) {
       throw call.misfit(
@@ -93,7 +99,7 @@ public final class NestedAccessors {
         call.argument(1, Primitive.BIGINT));
   }
 
-  static KernelNode mapValue(CallSite call) {
+  private static KernelNode mapValue(CallSite call) {
     return lookUp(
         call,
         call.mapType(0).value(),
@@ -154,11 +160,7 @@ public final class NestedAccessors {
     if (index >= 0 && index < length) {
       return offsets[row] + (int) index;
     } else if (indexing == Indexing.FROM_ONE && written == 0) {
-      throw rows.onFailure()
-          .error(
-              rows.arguments(),
-              row,
-              "there is no index 0: the first element is 1, and the last is -1");
+      throw rows.onFailure().error(rows.arguments(), row, ArrayEdits.NO_ZERO);
     } else if (indexing != Indexing.FROM_ZERO_OR_NULL) {
       rows.fail(
           row,

@@ -77,20 +77,14 @@ public final class NestedBuiltins {
               "An element from 1, or from the end if negative; a map's value, or null.",
               "element_at(array(1, 2, 3), -1)",
               "3",
-              call ->
-                  call.takes(2).type(0) instanceof MapType
-                      ? NestedAccessors.mapValue(call)
-                      : NestedAccessors.element(call, NestedAccessors.Indexing.FROM_ONE)),
+              NestedAccessors::elementAt),
           define(
               "try_element_at",
               "try_element_at(collection, i)",
               "The same, or null outside the array.",
               "try_element_at(array(1), 2)",
               "null",
-              call ->
-                  call.takes(2).type(0) instanceof MapType
-                      ? NestedAccessors.mapValue(call)
-                      : NestedAccessors.element(call, NestedAccessors.Indexing.FROM_ONE)),
+              NestedAccessors::elementAt),
           define(
               "get",
               "get(array, i)",
@@ -104,7 +98,7 @@ public final class NestedBuiltins {
               "Whether an element equals it; null if only a null might.",
               "array_contains(array(1, 2), 2)",
               "true",
-              call -> contains(call.takes(2))),
+              ArraySearches::contains),
           define(
               "array_join",
               "array_join(array, separator[, forNull])",
@@ -152,53 +146,12 @@ public final class NestedBuiltins {
         collection);
   }
 
-  private static KernelNode contains(CallSite call) {
-    DataType type = call.common(call.elementType(0), call.type(1));
-    ValueOrder order = Comparators.of(type);
-    return call.total(
-        Primitive.BOOLEAN,
-        rows ->
-            rows.eachLong(
-                row -> {
-                  ArrayVector array = (ArrayVector) rows.argument(0);
-                  boolean sawNull = false;
-                  for (int i = array.offsets()[row]; i < array.offsets()[row + 1]; i++) {
-                    if (array.elements().isNull(i)) {
-                      sawNull = true;
-                    } else if (order.compare(array.elements(), i, rows.argument(1), row) == 0) {
-                      return 1;
-                    }
-                  }
-                  return sawNull ? rows.setNull(row) : 0;
-                }),
-        call.cast(call.argument(0), new ArrayType(type)),
-        call.cast(call.argument(1), type));
-  }
-
   private static KernelNode sort(CallSite call) {
-    ValueOrder order = Comparators.nullsFirst(call.elementType(0));
+    ValueOrder ascending = Comparators.nullsFirst(call.elementType(0));
+    ValueOrder descending = (a, i, b, j) -> ascending.compare(b, j, a, i);
     return call.total(
         call.array(0).type(),
-        rows -> {
-          ArrayVector array = (ArrayVector) rows.argument(0);
-          Elements sorted = Elements.of(array);
-          int[] scratch = new int[sorted.positions().length];
-          for (int row = 0; row < rows.size(); row++) {
-            sorted.sort(
-                sorted.offsets()[row],
-                sorted.offsets()[row + 1],
-                array.elements(),
-                order,
-                rows.longs(1)[row] == 0 ? -1 : 1,
-                scratch);
-          }
-          return new ArrayVector(
-              rows.type(),
-              rows.size(),
-              sorted.offsets(),
-              sorted.select(array.elements()),
-              rows.nulls());
-        },
+        rows -> ArrayEdits.sort(rows, row -> rows.longs(1)[row] == 0 ? descending : ascending),
         call.array(0),
         call.argumentOr(1, Primitive.BOOLEAN, true));
   }

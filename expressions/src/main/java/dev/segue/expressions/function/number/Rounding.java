@@ -10,7 +10,6 @@ import dev.segue.spi.text.Numbers;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.Primitive;
-import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -57,7 +56,7 @@ final class Rounding {
                               row,
                               rows.decimal(0, row).setScale(places(rows, row), mode),
                               overflow));
-          return NumberCasts.checked(rows, ((LongVector) rounded).values(), overflow);
+          return NumberCasts.narrow(rows, rounded, overflow);
         },
         value,
         places);

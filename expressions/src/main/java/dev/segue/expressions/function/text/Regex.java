@@ -22,14 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class Regex {
   private static final long MOST_STEPS = 50_000_000;
   private static final long MORE_STEPS_PER_CHARACTER = 100;
-  private static final String SPECIAL_CHARACTERS = "\\.[]{}()*+?^$|";
 
   private final Matcher matcher;
   private final Subject subject = new Subject();
   private final RequiredText required;
-
-  /** What the expression matches, if that is only one text. */
-  private final byte @Nullable [] plain;
 
   public Regex(String source) {
     try {
@@ -39,10 +35,6 @@ public final class Regex {
           "`" + source + "` is not a regular expression: " + e.getDescription(), e);
     }
     required = RequiredText.of(source);
-    plain =
-        source.chars().anyMatch(c -> SPECIAL_CHARACTERS.indexOf(c) >= 0)
-            ? null
-            : source.getBytes(UTF_8);
   }
 
   boolean find(KernelCall rows, int row) {
@@ -141,6 +133,7 @@ public final class Regex {
   public void split(
       KernelCall rows, int row, BytesVector text, int position, long limit, BytesBuilder parts) {
     long cuts = limit > 0 ? limit - 1 : Long.MAX_VALUE;
+    byte[] plain = required.ifWhole();
     if (plain != null) {
       splitPlain(text, position, plain, cuts, parts);
       return;

@@ -42,9 +42,7 @@ public final class TextBuiltins {
               "In lower case.",
               "lower('ÄB')",
               "äb",
-              call ->
-                  call.total(
-                      STRING, rows -> changeCase(rows, LetterCase.LOWER), call.arguments(STRING))),
+              call -> lowerCase(call, call.takes(1).argument(0, STRING))),
           define(
               "upper ucase",
               "upper(s)",

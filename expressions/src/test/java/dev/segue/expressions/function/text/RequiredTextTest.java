@@ -1,5 +1,6 @@
 package dev.segue.expressions.function.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.spi.type.Primitive;
@@ -50,6 +51,14 @@ class RequiredTextTest {
     assertThat(skippable("(&|^)id=([^&]*)", "0123456789&id=7")).isEqualTo(6);
     assertThat(skippable("\\w+@example\\.org", "one two@example.org")).isZero();
     assertThat(skippable("\\w+@example\\.org", "two@example.com")).isEqualTo(RequiredText.ABSENT);
+  }
+
+  @Test
+  void onlyAnExpressionOfPlainCharactersIsWhole() {
+    assertThat(RequiredText.of("\\|é\\.").ifWhole()).isEqualTo("|é.".getBytes(UTF_8));
+    assertThat(RequiredText.of("").ifWhole()).isEmpty();
+    assertThat(List.of("a|b", "ab?", "^a", "a.", "a\\d", "(?i)a", "(a)", "a{1}"))
+        .allSatisfy(regex -> assertThat(RequiredText.of(regex).ifWhole()).isNull());
   }
 
   private static int skippable(String regex, String text) {
