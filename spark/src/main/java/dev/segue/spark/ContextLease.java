@@ -28,7 +28,14 @@ final class ContextLease implements AutoCloseable {
           "iceberg-",
           "kafka-clients-",
           "postgresql-",
-          "parquet-format-structures-");
+          "parquet-format-structures-",
+          "aircompressor-",
+          "caffeine-",
+          "jose4j-",
+          "protobuf-java-",
+          "wire-",
+          "okio-",
+          "kotlin-stdlib-");
 
   /** The contexts made here, with how many queries use each. */
   private static final Map<SparkContext, Integer> USERS = new HashMap<>();

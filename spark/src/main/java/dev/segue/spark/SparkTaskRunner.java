@@ -6,6 +6,7 @@ import dev.segue.execution.exchange.StateTask;
 import dev.segue.execution.local.LocalTaskRunner;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BroadcastTable;
+import dev.segue.execution.task.ClusterSinkTasks;
 import dev.segue.execution.task.Task;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
@@ -14,6 +15,7 @@ import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.TestHooks;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.spi.connector.Resources;
+import dev.segue.spi.sink.SinkTasks;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -24,6 +26,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -59,7 +62,7 @@ final class SparkTaskRunner implements TaskRunner {
   /** For each step's state, the executor that last had the range that starts at a key group. */
   private final Map<Range, String> stateHomes = new HashMap<>();
 
-  private QueryAssignment assignment;
+  private volatile QueryAssignment assignment;
 
   private record Stage(StageRdd rdd, int depth, List<TaskResult> outcomes) {
     long checksum(BlockId block) {
@@ -149,15 +152,13 @@ final class SparkTaskRunner implements TaskRunner {
     }
     List<TaskResult> outcomes = new ArrayList<>();
     stages.put(stage, new Stage(rdd, depth % DEEPEST_LINEAGE, outcomes));
-    for (Serialized<TaskResult> outcome :
-        Jobs.run(
-            rdd,
-            IntStream.range(0, tasks.size()).boxed().toList(),
-            assignment.setupId(),
-            TaskOutput::outcome)) {
-      outcomes.add(outcome.unpack(coordinator.classLoader()));
-    }
+    outcomes.addAll(compute(rdd));
     return reports(tasks, outcomes);
+  }
+
+  @Override
+  public Optional<SinkTasks> sinkTasks() {
+    return Optional.of(new ClusterSinkTasks(this::parallelism, this::runForCommit));
   }
 
   @Override
@@ -204,6 +205,24 @@ final class SparkTaskRunner implements TaskRunner {
       List.copyOf(stages.keySet()).forEach(this::release);
       dismissWorkers();
     }
+  }
+
+  /** It touches no stage, since it may run beside the next batch. */
+  private List<TaskReport> runForCommit(List<Task> tasks) throws IOException {
+    List<StageRdd.Work> works =
+        tasks.stream()
+            .map(task -> new StageRdd.Work(Serialized.of(task), Map.of(), List.of()))
+            .toList();
+    StageRdd rdd = StageRdd.of(context, assignment, works, Map.of(), shuffle -> {});
+    rdd.setName("Segue commit");
+    return reports(tasks, compute(rdd));
+  }
+
+  private List<TaskResult> compute(StageRdd rdd) throws InterruptedIOException {
+    List<Integer> all = IntStream.range(0, rdd.getPartitions().length).boxed().toList();
+    return Jobs.run(rdd, all, assignment.setupId(), TaskOutput::outcome).stream()
+        .map(outcome -> outcome.unpack(coordinator.classLoader()))
+        .toList();
   }
 
   private void prepareExecutors(List<String> jars, List<String> sharedPaths) throws IOException {

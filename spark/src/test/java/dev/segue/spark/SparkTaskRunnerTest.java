@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.junit.jupiter.api.AfterAll;
@@ -124,6 +125,31 @@ class SparkTaskRunnerTest {
         assertThat(differences.next()).isFalse();
       }
     }
+  }
+
+  @Test
+  void executorsMergeTheRowsThatWait() throws Exception {
+    write("in/1.json", events(0, 20_000));
+    write("in/2.json", events(20_000, 40_000));
+    runWhole(
+        """
+    from: {json: {path: in, schema: 'id long, ts timestamp', maxFilesPerTrigger: 1}}
+    steps: [{withColumn: {k: id % 4}}, {select: [id, k]}]
+    to: {json: {path: out, partitionBy: k, publishEvery: 1h}}
+    """,
+        onSpark());
+
+    List<String> tasks = new ArrayList<>();
+    for (int k = 0; k < 4; k++) {
+      try (Stream<Path> files = Files.list(folder.resolve("out/k=" + k))) {
+        List<Path> merged = files.toList();
+        assertThat(merged).hasSize(1);
+        assertThat(Files.readAllLines(merged.get(0))).hasSize(10_000);
+        tasks.add(merged.get(0).getFileName().toString().split("-", -1)[2]);
+      }
+    }
+    assertThat(tasks).contains("00000", "00001");
+    assertThat(context.getPersistentRDDs().size()).isZero();
   }
 
   @Test

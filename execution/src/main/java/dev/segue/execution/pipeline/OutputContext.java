@@ -14,18 +14,21 @@ import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.sink.SinkContext;
 import dev.segue.spi.sink.SinkDefinition;
+import dev.segue.spi.sink.SinkTasks;
 import dev.segue.spi.step.Changes;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Values;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What a sink is given, on the coordinator or in a task. */
 public final class OutputContext extends ForwardingContext implements SinkContext {
   private final PlannerContext planner;
   private final StreamType rows;
   private final OutputMode mode;
+  private volatile @Nullable SinkTasks cluster;
 
   public OutputContext(PlannerContext planner, StreamType rows, OutputMode mode) {
     super(planner);
@@ -43,6 +46,17 @@ public final class OutputContext extends ForwardingContext implements SinkContex
             Optional.empty(),
             Scope.of(planner.settings().params()));
     return NodeReader.read(rewritten.properties(), definition.optionsType());
+  }
+
+  /** Has the sink's later tasks run on a cluster. */
+  public void useCluster(SinkTasks tasks) {
+    cluster = tasks;
+  }
+
+  @Override
+  public SinkTasks tasks() {
+    SinkTasks tasks = cluster;
+    return tasks != null ? tasks : SinkContext.super.tasks();
   }
 
   @Override

@@ -92,6 +92,10 @@ final class MicroBatchExecution implements Closeable {
     CheckedJob job = takeover.job();
     plan = job.plan();
     committer = takeover.committer();
+    runner
+        .sinkTasks()
+        .ifPresent(
+            tasks -> committer.outputs().forEach(output -> output.context().useCluster(tasks)));
     overlap = new CommitOverlap(query.options(), query.hooks());
     last = job.record();
     sourceRecords = new LinkedHashMap<>(last.sources());

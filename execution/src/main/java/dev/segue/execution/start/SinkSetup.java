@@ -58,11 +58,12 @@ final class SinkSetup {
       Output output = write.output();
       try {
         List<String> written = new ArrayList<>();
+        OutputContext context = new OutputContext(planner, root.output(), output.mode());
         Sink sink =
             create(
                 planner.catalog().sink(output.to().name()),
                 output.to().properties(),
-                new OutputContext(planner, root.output(), output.mode()),
+                context,
                 written);
         if (sample != null) {
           sink = sample.inPlaceOf(sink, output.name(), root.output(), output.mode());
@@ -78,6 +79,7 @@ final class SinkSetup {
             new OpenOutput(
                 write.id(),
                 sink,
+                context,
                 destination(
                     output.to().name(),
                     Stream.concat(written.stream(), Stream.ofNullable(rejects)))));
@@ -166,15 +168,10 @@ final class SinkSetup {
         Node.Entries.EMPTY
             .with("path", Node.verbatim(folder, Location.NOWHERE))
             .with("append", Node.scalar(true));
-    outputs.add(
-        new OpenOutput(
-            OutputRecord.REJECTS,
-            create(
-                planner.catalog().sink("json"),
-                options,
-                new OutputContext(planner, StreamType.of(Rejects.SCHEMA), OutputMode.APPEND),
-                new ArrayList<>()),
-            destination));
+    OutputContext context =
+        new OutputContext(planner, StreamType.of(Rejects.SCHEMA), OutputMode.APPEND);
+    Sink sink = create(planner.catalog().sink("json"), options, context, new ArrayList<>());
+    outputs.add(new OpenOutput(OutputRecord.REJECTS, sink, context, destination));
   }
 
   private String destination(String kind, Stream<String> written) {

@@ -4,10 +4,12 @@ import dev.segue.job.run.RunOptions;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.connector.Resources;
+import dev.segue.spi.sink.SinkTasks;
 import dev.segue.spi.vector.Batch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** Runs stages of tasks for one coordinator, and holds the blocks that they write. */
 public interface TaskRunner extends Closeable {
@@ -44,6 +46,11 @@ public interface TaskRunner extends Closeable {
   /** The files that tasks have closed since the last call, of which some may not be durable yet. */
   default Unsynced takeUnsynced() {
     return () -> {};
+  }
+
+  /** What runs the tasks of sinks' commits. Without it they run on the thread that commits. */
+  default Optional<SinkTasks> sinkTasks() {
+    return Optional.empty();
   }
 
   /** Reads a block on the coordinator, any number of times. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BroadcastTable;
+import dev.segue.execution.task.ClusterSinkTasks;
 import dev.segue.execution.task.Task;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
@@ -13,6 +14,7 @@ import dev.segue.job.run.RunOptions;
 import dev.segue.planner.context.Catalog;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.spi.connector.Resources;
+import dev.segue.spi.sink.SinkTasks;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchCodec;
 import java.io.ByteArrayInputStream;
@@ -24,6 +26,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -32,7 +35,8 @@ import java.util.concurrent.atomic.AtomicInteger;
  * cluster may.
  */
 public final class TwiceThroughBytes implements TaskRunner.ClusterProvider {
-  static final String MASTER = "twice-through-bytes";
+  public static final String MASTER = "twice-through-bytes";
+  public static final AtomicInteger SINK_TASKS = new AtomicInteger();
   static final AtomicInteger ATTEMPTS = new AtomicInteger();
 
   @Override
@@ -109,6 +113,17 @@ public final class TwiceThroughBytes implements TaskRunner.ClusterProvider {
         reports.add(attempt(task, stage, reports.size(), blocks));
       }
       return reports;
+    }
+
+    @Override
+    public Optional<SinkTasks> sinkTasks() {
+      return Optional.of(
+          new ClusterSinkTasks(
+              this::parallelism,
+              tasks -> {
+                SINK_TASKS.addAndGet(tasks.size());
+                return run(-1, tasks);
+              }));
     }
 
     private TaskReport attempt(Task task, int stage, int index, Map<BlockId, List<byte[]>> written)

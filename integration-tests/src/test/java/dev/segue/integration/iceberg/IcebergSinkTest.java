@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.segue.api.Latest;
 import dev.segue.api.Row;
 import dev.segue.connectors.iceberg.IcebergSinkDefinition;
+import dev.segue.integration.engine.TwiceThroughBytes;
 import dev.segue.job.run.TestHooks;
 import dev.segue.spi.vector.Values;
 import dev.segue.storage.StorageUnavailableException;
@@ -14,7 +15,9 @@ import dev.segue.testkit.SinkContract;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +26,16 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.deletes.PositionDeleteIndex;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.puffin.Puffin;
+import org.apache.iceberg.puffin.PuffinReader;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -144,9 +151,20 @@ class IcebergSinkTest extends IcebergTestBase {
 
   /** A key's partition changes with its value, and some batches change nothing in the table. */
   @ParameterizedTest
-  @CsvSource({"2, 0s, id", "3, 0s, id", "2, 1h, id", "2, 0s, name"})
-  void upsertsAndDeletesEndAsAMapDoes(int formatVersion, String publishEvery, String key)
-      throws IOException {
+  @CsvSource({
+    "2, 0s, id, false",
+    "3, 0s, id, false",
+    "2, 1h, id, false",
+    "2, 0s, name, false",
+    "3, 0s, id, true",
+    "2, 1h, id, true"
+  })
+  void upsertsAndDeletesEndAsAMapDoes(
+      int formatVersion, String publishEvery, String key, boolean onCluster) throws IOException {
+    if (onCluster) {
+      moveToCluster();
+    }
+    int tasksBefore = TwiceThroughBytes.SINK_TASKS.get();
     Schema schema =
         new Schema(
             Types.NestedField.optional(1, "id", Types.LongType.get()),
@@ -187,6 +205,7 @@ class IcebergSinkTest extends IcebergTestBase {
           .awaitTermination();
       assertThat(snapshot()).containsExactlyInAnyOrderElementsOf(expected.values());
     }
+    assertThat(TwiceThroughBytes.SINK_TASKS.get() > tasksBefore).isEqualTo(onCluster);
     assertThat(filesOf(library()))
         .allSatisfy(task -> assertThat(task.deletes()).hasSizeLessThan(2));
     assertThat(library().snapshots())
@@ -321,5 +340,38 @@ class IcebergSinkTest extends IcebergTestBase {
           }
           return result;
         });
+  }
+
+  @Test
+  void theLibraryReadsADeletionVector() throws IOException {
+    OTHER_ENGINE.create(
+        new Schema(Types.NestedField.optional(1, "id", Types.LongType.get())),
+        PartitionSpec.unpartitioned(),
+        Map.of("format-version", "3"),
+        table.toString());
+    addIds("in", 0, 1000);
+    addIds("in", 100, 300);
+    writer(input("in", "id bigint").latest(Latest.by("id")), "in").start().awaitTermination();
+
+    DeleteFile vector =
+        filesOf(library()).stream()
+            .flatMap(task -> task.deletes().stream())
+            .findFirst()
+            .orElseThrow();
+    try (PuffinReader file =
+        Puffin.read(library().io().newInputFile(vector.location()))
+            .withFileSize(vector.fileSizeInBytes())
+            .build()) {
+      assertThat(file.fileMetadata().blobs().get(0).properties())
+          .containsEntry("referenced-data-file", vector.referencedDataFile())
+          .containsEntry("cardinality", "200");
+    }
+    int start = Math.toIntExact(vector.contentOffset());
+    byte[] bytes =
+        Arrays.copyOfRange(
+            Files.readAllBytes(Path.of(vector.location())),
+            start,
+            start + Math.toIntExact(vector.contentSizeInBytes()));
+    assertThat(PositionDeleteIndex.deserialize(bytes, vector).cardinality()).isEqualTo(200);
   }
 }

@@ -7,6 +7,7 @@ import dev.segue.api.Row;
 import dev.segue.api.Session;
 import dev.segue.api.Trigger;
 import dev.segue.integration.StorageHooks;
+import dev.segue.integration.engine.TwiceThroughBytes;
 import dev.segue.job.run.TestHooks;
 import dev.segue.storage.Storage;
 import dev.segue.storage.Stores;
@@ -40,7 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class IcebergTestBase {
   static final HadoopTables OTHER_ENGINE = new HadoopTables(new Configuration());
 
-  final Session session = Session.builder().threads(2).build();
+  Session session = Session.builder().threads(2).build();
   private final AtomicInteger inputFiles = new AtomicInteger();
   Path folder;
   Path table;
@@ -59,6 +60,12 @@ abstract class IcebergTestBase {
   /** Where the table is, as options of a source or a sink. */
   Map<String, Object> address() {
     return Map.of("path", table.toString());
+  }
+
+  /** Has later queries send their tasks through bytes, and run each twice. */
+  void moveToCluster() {
+    session.close();
+    session = Session.builder().master(TwiceThroughBytes.MASTER).build();
   }
 
   Table library() {

@@ -1,29 +1,21 @@
 package dev.segue.sinks.file;
 
-import dev.segue.formats.BatchWriter;
 import dev.segue.formats.FileEncoder;
 import dev.segue.sinks.spool.Publication;
 import dev.segue.sinks.spool.Spool;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.sink.SinkWriter;
-import dev.segue.spi.type.StructType;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Makes a spool's rows files of an output folder. */
+/** Publishes a spool's merged files in an output folder. */
 record MergedFiles(
     OutputFolder folder, FileEncoder encoder, Publisher publisher, ConnectorContext context)
     implements Spool.Destination {
   @Override
-  public String newName(long lastBatch, int index) {
-    return folder.newStem(lastBatch, index) + encoder.extension();
-  }
-
-  @Override
-  public BatchWriter open(OutputStream out, StructType schema) throws IOException {
-    return encoder.open(out, schema);
+  public Spool.Encoding encoding() {
+    return new FolderEncoding(folder, encoder);
   }
 
   /** The batches' progress was reported before their rows became text, so it lacks this count. */

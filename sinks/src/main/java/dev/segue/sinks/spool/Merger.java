@@ -17,14 +17,11 @@ import org.jspecify.annotations.Nullable;
 public final class Merger implements SpoolReader.Receiver, Closeable {
   /** Names and encodes the files. */
   public interface Format {
-    /** A name that no other attempt has, for one of the files that end with a batch. */
-    String newName(long lastBatch, int index);
+    /** A name that no other attempt has, for the file with an index. */
+    String newName(int index);
 
     /** Starts such a file. The writer owns the stream. */
     BatchWriter open(OutputStream out, StructType schema) throws IOException;
-
-    /** Takes what the writer of a complete file has counted. */
-    default void count(Map<String, Long> metrics) {}
   }
 
   /** Starts the file with a name. */
@@ -37,15 +34,16 @@ public final class Merger implements SpoolReader.Receiver, Closeable {
 
   private final Format format;
   private final Streams streams;
-  private final long lastBatch;
+
   private final long fileBytes;
   private final List<Publication.MergedFile> files = new ArrayList<>();
+  private final List<Map<String, Long>> metrics = new ArrayList<>();
   private @Nullable OpenFile open;
 
-  public Merger(Format format, Streams streams, long lastBatch, long fileBytes) {
+  public Merger(Format format, Streams streams, long fileBytes) {
     this.format = format;
     this.streams = streams;
-    this.lastBatch = lastBatch;
+
     this.fileBytes = fileBytes;
   }
 
@@ -67,6 +65,11 @@ public final class Merger implements SpoolReader.Receiver, Closeable {
     return files;
   }
 
+  /** What the writer of each complete file has counted. */
+  List<Map<String, Long>> metrics() {
+    return metrics;
+  }
+
   @Override
   public void close() {
     if (open != null) {
@@ -75,7 +78,7 @@ public final class Merger implements SpoolReader.Receiver, Closeable {
   }
 
   private OpenFile startFile(String partition, StructType schema) throws IOException {
-    String name = format.newName(lastBatch, files.size());
+    String name = format.newName(files.size());
     files.add(new Publication.MergedFile(partition, name));
     CountingStream stream = new CountingStream(streams.create(name));
     try {
@@ -91,7 +94,7 @@ public final class Merger implements SpoolReader.Receiver, Closeable {
     open = null;
     if (closing != null) {
       closing.writer().close();
-      format.count(closing.writer().metrics());
+      metrics.add(Map.copyOf(closing.writer().metrics()));
     }
   }
 

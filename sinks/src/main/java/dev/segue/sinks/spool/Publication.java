@@ -1,5 +1,6 @@
 package dev.segue.sinks.spool;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -15,5 +16,5 @@ public record Publication(long number, long lastBatch, List<MergedFile> files) {
    *
    * @param name what its {@link Spool.Destination} called it
    */
-  public record MergedFile(String partition, String name) {}
+  public record MergedFile(String partition, String name) implements Serializable {}
 }

@@ -1,6 +1,7 @@
 package dev.segue.sinks.spool;
 
 import dev.segue.spi.type.StructType;
+import java.io.Serializable;
 import java.util.Comparator;
 
 /**
@@ -8,7 +9,8 @@ import java.util.Comparator;
  *
  * @param file the file's path. Paths sort in the order of their rows
  */
-record Segment(String partition, StructType schema, String file, long offset, int length) {
+record Segment(String partition, StructType schema, String file, long offset, int length)
+    implements Serializable {
   /** The order in which rows are merged: by partition, and then as they came. */
   static final Comparator<Segment> MERGE_ORDER =
       Comparator.comparing(Segment::partition)

@@ -1,18 +1,22 @@
 package dev.segue.sinks.spool;
 
-import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.spi.sink.SinkContext;
+import dev.segue.spi.sink.SinkTasks;
 import dev.segue.spi.text.Numbers;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.NoSuchFileException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -31,16 +35,28 @@ import org.jspecify.annotations.Nullable;
  * replaced.
  */
 public final class Spool {
-  /** What the rows become. */
-  public interface Destination extends Merger.Format {
+  /** How tasks turn the rows into files. */
+  public interface Encoding extends Serializable {
+    /** For one attempt of a task. The files' names sort by batch, task and index. */
+    Merger.Format formatFor(long lastBatch, int task);
 
-    /**
-     * What stands before the merger of a publication. It gets the partitions in the order of their
-     * names.
-     */
+    /** What stands before a task's merger. It gets the partitions in the order of their names. */
     default SpoolReader.Receiver before(SpoolReader.Receiver merger) {
       return merger;
     }
+
+    /** Whether one task must get all rows, if some are of a partition. */
+    default boolean needsOneTask(String partition) {
+      return false;
+    }
+  }
+
+  /** What the rows become. */
+  public interface Destination {
+    Encoding encoding();
+
+    /** Takes what the writer of a merged file has counted. */
+    default void count(Map<String, Long> metrics) {}
 
     /**
      * Shows a publication's files, which it must move from where they are. It may be called again
@@ -50,6 +66,7 @@ public final class Spool {
         throws IOException;
   }
 
+  private final SinkContext context;
   private final Storage storage;
   private final Clock clock;
   private final Duration interval;
@@ -66,7 +83,8 @@ public final class Spool {
   private @Nullable Instant waitingSince;
 
   /** Touches nothing yet. Rows are due an interval after the first of them was added. */
-  public Spool(ConnectorContext context, String folder, Duration interval, SpoolLimits limits) {
+  public Spool(SinkContext context, String folder, Duration interval, SpoolLimits limits) {
+    this.context = context;
     this.interval = interval;
     this.limits = limits;
     storage = context.storage();
@@ -143,16 +161,20 @@ public final class Spool {
   private Publication merge(long number, List<FileInfo> waiting, Destination destination)
       throws IOException {
     long lastBatch = numberOf(waiting.get(waiting.size() - 1));
-    try (Merger merger =
-        new Merger(
-            destination,
-            name -> storage.create(mergedPath(number, name)),
-            lastBatch,
-            limits.fileBytes())) {
-      new SpoolReader(storage, limits)
-          .read(waiting.stream().map(FileInfo::path).toList(), destination.before(merger));
-      return new Publication(number, lastBatch, merger.finish());
+    SinkTasks runner = context.tasks();
+    Encoding encoding = destination.encoding();
+    List<MergeTask> tasks = new ArrayList<>();
+    for (Share share :
+        new SharePlanner(new SpoolReader(storage, limits), limits, encoding)
+            .divide(waiting, runner.parallelism())) {
+      tasks.add(new MergeTask(share, tasks.size(), lastBatch, encoding, mergedFor(number), limits));
     }
+    List<Publication.MergedFile> files = new ArrayList<>();
+    for (MergeTask.Result merged : runner.run(tasks)) {
+      files.addAll(merged.files());
+      merged.metrics().forEach(destination::count);
+    }
+    return new Publication(number, lastBatch, files);
   }
 
   private Publication finishLast(Destination destination) throws IOException {
@@ -161,7 +183,7 @@ public final class Spool {
       return last;
     }
     if (last.number() != finishedNumber) {
-      destination.show(last, file -> mergedPath(last.number(), file.name()));
+      destination.show(last, file -> mergedFor(last.number()).pathOf(file.name()));
       finishedNumber = last.number();
     }
     deleteThrough(rowsFolder, last.lastBatch());
@@ -185,8 +207,8 @@ public final class Spool {
     }
   }
 
-  private String mergedPath(long number, String name) {
-    return StoragePaths.child(mergedFolder, number + "_" + name + ".staged");
+  private MergeTask.MergedFolder mergedFor(long number) {
+    return new MergeTask.MergedFolder(mergedFolder, number);
   }
 
   /** The batch or publication that starts a file's name, or -1 if the file is not the spool's. */

@@ -1,5 +1,7 @@
 package dev.segue.sinks.spool;
 
+import java.io.Serializable;
+
 /**
  * What bounds a spool's files and memory.
  *
@@ -8,7 +10,8 @@ package dev.segue.sinks.spool;
  * @param segments how many index entries a merge holds at once
  * @param readAheadBytes how many compressed bytes a merge holds at once
  */
-public record SpoolLimits(long fileBytes, int waitingFiles, int segments, long readAheadBytes) {
+public record SpoolLimits(long fileBytes, int waitingFiles, int segments, long readAheadBytes)
+    implements Serializable {
   public static final SpoolLimits DEFAULT =
       new SpoolLimits(128_000_000, 100_000, 100_000, 16 << 20);
 }

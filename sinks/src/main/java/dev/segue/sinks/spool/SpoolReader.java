@@ -17,7 +17,6 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the files of {@link SpoolWriter} partition by partition, in bounded memory. */
 public final class SpoolReader {
@@ -35,18 +34,18 @@ public final class SpoolReader {
     this.limits = limits;
   }
 
-  /** Gives all rows in {@link Segment#MERGE_ORDER}. */
-  void read(List<String> files, Receiver receiver) throws IOException {
-    Segment last = null;
+  /** Gives a share's rows in {@link Segment#MERGE_ORDER}. */
+  void read(Share share, Receiver receiver) throws IOException {
+    Share rest = share;
     List<Segment> segments;
     do {
-      segments = segmentsAfter(last, files);
+      segments = firstSegments(rest);
       List<Segment> window = new ArrayList<>();
       long bytes = 0;
       for (Segment segment : segments) {
         window.add(segment);
         bytes += segment.length();
-        last = segment;
+        rest = share.following(segment);
         if (bytes >= limits.readAheadBytes()) {
           readWindow(window, receiver);
           window.clear();
@@ -57,13 +56,12 @@ public final class SpoolReader {
     } while (segments.size() == limits.segments());
   }
 
-  /** The next segments in order, as many as the limit allows. */
-  private List<Segment> segmentsAfter(@Nullable Segment last, List<String> files)
-      throws IOException {
+  /** A share's first segments in order, as many as the limit allows. */
+  List<Segment> firstSegments(Share share) throws IOException {
     NavigableSet<Segment> next = new TreeSet<>(Segment.MERGE_ORDER);
-    for (String file : files) {
+    for (String file : share.files()) {
       for (Segment segment : readIndex(file)) {
-        if (last == null || Segment.MERGE_ORDER.compare(segment, last) > 0) {
+        if (share.contains(segment)) {
           next.add(segment);
           if (next.size() > limits.segments()) {
             next.pollLast();

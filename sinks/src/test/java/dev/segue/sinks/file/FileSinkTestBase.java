@@ -11,6 +11,7 @@ import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.sink.Sink;
 import dev.segue.spi.sink.SinkContext;
+import dev.segue.spi.sink.SinkTasks;
 import dev.segue.spi.sink.SinkWriter;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
@@ -18,6 +19,7 @@ import dev.segue.storage.LocalStorage;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -43,7 +45,27 @@ abstract class FileSinkTestBase {
   StructType schema = SCHEMA;
   Instant now = Instant.parse("2025-01-01T00:00:00Z");
 
+  int parallelism = 1;
+  int tasksRun;
+
   final class Context implements SinkContext, Worker {
+    @Override
+    public SinkTasks tasks() {
+      SinkTasks direct = SinkContext.super.tasks();
+      return new SinkTasks() {
+        @Override
+        public int parallelism() {
+          return parallelism;
+        }
+
+        @Override
+        public <R extends Serializable> List<R> run(List<? extends Task<R>> tasks)
+            throws IOException {
+          tasksRun += tasks.size();
+          return direct.run(tasks);
+        }
+      };
+    }
 
     @Override
     public StructType schema() {

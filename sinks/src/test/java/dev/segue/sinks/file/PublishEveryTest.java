@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class PublishEveryTest extends FileSinkTestBase {
@@ -294,5 +295,35 @@ class PublishEveryTest extends FileSinkTestBase {
         .containsExactly("k=v0", "k=v0", "k=v1", "k=v1");
     assertThat(ids())
         .isEqualTo(below(40_000).stream().sorted(Comparator.comparing(id -> id % 2)).toList());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"6, 1000000000, true", "1, 1000000000, false", "1, 10000, true"})
+  void tasksShareTheRowsByPartitionAndDivideOnlyALargeOne(
+      int partitions, long fileBytes, boolean isShared) throws IOException {
+    parallelism = 3;
+    FileSinkOptions options =
+        new FileSinkOptions("out", List.of(new ColumnName("k")), null, false, Duration.ofHours(1));
+    Sink sink =
+        new FileSink(
+            "json",
+            options,
+            new JsonFileEncoder(Compression.NONE),
+            new Context(),
+            new SpoolLimits(fileBytes, 100, 7, 5000));
+    sink.start(new Sink.Run("query", 1, -1, null));
+    String[] keys =
+        IntStream.range(0, 3000).mapToObj(id -> "v" + id % partitions).toArray(String[]::new);
+    for (int batch = 0; batch < 20; batch++) {
+      commit(sink, batch, rows(batch * keys.length, keys));
+    }
+    sink.publish();
+
+    assertThat(tasksRun > 1).isEqualTo(isShared);
+    assertThat(visible().size() > partitions).isEqualTo(fileBytes == 10_000);
+    assertThat(ids())
+        .isEqualTo(
+            below(60_000).stream().sorted(Comparator.comparing(id -> id % partitions)).toList());
+    assertNothingIsLeft();
   }
 }

@@ -26,4 +26,12 @@ public interface SinkContext extends ConnectorContext {
   default Optional<List<Integer>> changeKey() {
     return Optional.empty();
   }
+
+  /**
+   * Where a commit's work on rows runs now: on the executors once a cluster's query has recovered,
+   * and else on the caller's thread.
+   */
+  default SinkTasks tasks() {
+    return new DirectSinkTasks(storage());
+  }
 }

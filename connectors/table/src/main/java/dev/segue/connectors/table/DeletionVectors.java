@@ -46,6 +46,19 @@ public final class DeletionVectors {
     }
   }
 
+  /** Some positions as a file stores them, with their frame. There is at least one. */
+  public static ByteBuffer encode(RoaringBitmap positions) {
+    positions.runOptimize();
+    int size = 2 * Integer.BYTES + Long.BYTES + positions.serializedSizeInBytes();
+    ByteBuffer framed = ByteBuffer.allocate(size + FRAME_BYTES).putInt(0, size);
+    ByteBuffer vector = framed.slice(Integer.BYTES, size).order(ByteOrder.LITTLE_ENDIAN);
+    // There is one bitmap, for the positions whose upper 32 bits are zero.
+    positions.serialize(vector.putInt(MAGIC).putLong(1).putInt(0));
+    CRC32 checksum = new CRC32();
+    checksum.update(framed.array(), Integer.BYTES, size);
+    return framed.putInt(Integer.BYTES + size, (int) checksum.getValue());
+  }
+
   /** Parses a vector without a frame. */
   public static RoaringBitmap parse(ByteBuffer vector) {
     ByteBuffer bytes = vector.slice().order(ByteOrder.LITTLE_ENDIAN);

@@ -1,6 +1,7 @@
 package dev.segue.connectors.iceberg.catalog;
 
 import dev.segue.spi.connector.ConnectorContext;
+import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,6 +26,11 @@ public final class StorageFileIO implements SupportsBulkOperations {
   StorageFileIO(ConnectorContext context, @Nullable String folder) {
     this.context = context;
     this.folder = folder;
+  }
+
+  /** A new file for the library to write, in any process. */
+  public static OutputFile outputFile(Storage storage, String path) {
+    return new StoredFile(storage, path, path, -1);
   }
 
   /** Where storage has the file that the metadata names. */

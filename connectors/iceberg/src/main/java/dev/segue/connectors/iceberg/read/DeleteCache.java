@@ -4,7 +4,10 @@ import dev.segue.spi.connector.Worker;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the deletes that tasks have read lately, since one file of them may serve many data files.
@@ -12,8 +15,13 @@ import java.util.Map;
  */
 final class DeleteCache implements AutoCloseable {
   private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 8;
+  private static final int LOAD_LOCKS = 64;
 
   private final Map<Object, Sized> recent = new LinkedHashMap<>(16, 0.75f, true);
+
+  /** Tasks that want the same deletes wait for the first, so that the heap holds one copy. */
+  private final List<Object> loadLocks = Stream.generate(Object::new).limit(LOAD_LOCKS).toList();
+
   private long bytes;
 
   /** Something that knows about how much heap it takes. */
@@ -30,15 +38,14 @@ final class DeleteCache implements AutoCloseable {
   }
 
   <T extends Sized> T get(Object key, Class<T> type, Loader<T> loader) throws IOException {
-    synchronized (this) {
-      Sized kept = recent.get(key);
-      if (kept != null) {
-        return type.cast(kept);
+    synchronized (loadLocks.get(Math.floorMod(key.hashCode(), LOAD_LOCKS))) {
+      Sized value = find(key);
+      if (value == null) {
+        value = loader.load();
+        keep(key, value);
       }
+      return type.cast(value);
     }
-    T loaded = loader.load();
-    keep(key, loaded);
-    return loaded;
   }
 
   @Override
@@ -47,10 +54,13 @@ final class DeleteCache implements AutoCloseable {
     bytes = 0;
   }
 
+  private synchronized @Nullable Sized find(Object key) {
+    return recent.get(key);
+  }
+
   private synchronized void keep(Object key, Sized value) {
-    if (recent.putIfAbsent(key, value) == null) {
-      bytes += value.bytes();
-    }
+    recent.put(key, value);
+    bytes += value.bytes();
     for (Iterator<Sized> oldest = recent.values().iterator();
         bytes > MOST_BYTES && recent.size() > 1; ) {
       bytes -= oldest.next().bytes();

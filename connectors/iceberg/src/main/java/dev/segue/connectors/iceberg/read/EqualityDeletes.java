@@ -24,12 +24,7 @@ record EqualityDeletes(
   @Override
   public RoaringBitmap positions(Worker worker, DataFile file, long fromRow, long toRow)
       throws IOException {
-    KeySet deleted =
-        DeleteCache.of(worker)
-            .get(
-                List.of(key, lists.stream().map(DataFile::path).toList()),
-                KeySet.class,
-                () -> KeySet.read(worker, key, lists));
+    KeySet deleted = KeySet.of(worker, key, lists);
     DataFile keys =
         new DataFile(file.path(), file.bytes(), file.rows(), 0, constants, Bounds.NONE, List.of());
     return deleted.positionsIn(worker, new DataFileReader.Range(keys, file.path(), fromRow, toRow));

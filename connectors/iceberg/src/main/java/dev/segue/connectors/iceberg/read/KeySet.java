@@ -66,8 +66,17 @@ public final class KeySet implements DeleteCache.Sized {
     reader = new DataFileReader(numbered, Projection.all(new StructType(fields)).withPositions());
   }
 
-  /** The keys in some files. */
-  public static KeySet read(Worker worker, List<TableColumn> columns, List<DataFile> files)
+  /** The keys in some files. The tasks of a process read them once. */
+  public static KeySet of(Worker worker, List<TableColumn> columns, List<DataFile> files)
+      throws IOException {
+    return DeleteCache.of(worker)
+        .get(
+            List.of(columns, files.stream().map(DataFile::path).toList()),
+            KeySet.class,
+            () -> read(worker, columns, files));
+  }
+
+  private static KeySet read(Worker worker, List<TableColumn> columns, List<DataFile> files)
       throws IOException {
     KeySet set = new KeySet(columns);
     Map<Integer, LongStream.Builder> numbers = new HashMap<>();

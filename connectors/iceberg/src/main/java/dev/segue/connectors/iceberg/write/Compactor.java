@@ -3,18 +3,14 @@ package dev.segue.connectors.iceberg.write;
 import dev.segue.connectors.iceberg.catalog.TableHandle;
 import dev.segue.connectors.iceberg.read.FileDescriber;
 import dev.segue.connectors.iceberg.read.IcebergColumns;
-import dev.segue.connectors.table.DataFileReader;
 import dev.segue.connectors.table.TableColumn;
 import dev.segue.connectors.table.sink.DataFileFormat;
 import dev.segue.connectors.table.sink.Staging;
 import dev.segue.connectors.table.sink.WrittenFile;
 import dev.segue.connectors.table.source.ReadColumns;
-import dev.segue.sinks.spool.Merger;
-import dev.segue.sinks.spool.Publication;
-import dev.segue.sinks.spool.SpoolLimits;
-import dev.segue.spi.connector.Worker;
-import dev.segue.spi.source.Projection;
-import dev.segue.spi.type.StructType;
+import dev.segue.spi.sink.SinkContext;
+import dev.segue.spi.sink.SinkTasks;
+import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -34,12 +30,13 @@ import org.apache.iceberg.util.PartitionMap;
  */
 final class Compactor {
   /** Bounds how long the query's batches wait. */
-  private static final long MOST_BYTES_AT_ONCE = 128 << 20;
+  private static final long MOST_BYTES_PER_CORE = 128 << 20;
 
   private static final int FIRST_VERSION_WITH_LINEAGE = 3;
 
   private final TableHandle handle;
-  private final Worker worker;
+  private final Storage storage;
+  private final SinkTasks tasks;
   private final Staging staging;
   private final Attempt attempt;
   private final TableMetadata table;
@@ -47,9 +44,10 @@ final class Compactor {
   private final FileDescriber describer;
 
   /** Works on the handle's last look, which must have a snapshot. */
-  Compactor(TableHandle handle, Worker worker, Staging staging) {
+  Compactor(TableHandle handle, SinkContext context, Staging staging) {
     this.handle = handle;
-    this.worker = worker;
+    storage = context.storage();
+    tasks = context.tasks();
     this.staging = staging;
     attempt = new Attempt(handle);
     table = attempt.current();
@@ -66,13 +64,15 @@ final class Compactor {
     if (groups.isEmpty()) {
       return;
     }
+    List<CompactionTask.Result> merged = tasks.run(groups.stream().map(this::taskFor).toList());
     Transaction transaction = attempt.begin();
     RewriteFiles rewrite =
         Attempt.prepare(transaction.newRewrite())
             .validateFromSnapshot(table.currentSnapshot().snapshotId());
     long sequence = 0;
-    for (List<FileScanTask> group : groups) {
-      merge(group).forEach(rewrite::addFile);
+    for (int index = 0; index < groups.size(); index++) {
+      List<FileScanTask> group = groups.get(index);
+      place(merged.get(index).names(), group.get(0)).forEach(rewrite::addFile);
       for (FileScanTask task : group) {
         rewrite.deleteFile(task.file());
         task.deletes().stream().filter(ContentFileUtil::isFileScoped).forEach(rewrite::deleteFile);
@@ -89,9 +89,9 @@ final class Compactor {
 
   private List<List<FileScanTask>> plan() throws IOException {
     PartitionMap<List<FileScanTask>> partitions = PartitionMap.create(table.specsById());
-    try (CloseableIterable<FileScanTask> tasks =
+    try (CloseableIterable<FileScanTask> files =
         describer.scan(table.currentSnapshot().snapshotId()).planFiles()) {
-      for (FileScanTask task : tasks) {
+      for (FileScanTask task : files) {
         if (DataFileFormat.batchOf(nameOf(task)).isPresent()) {
           partitions
               .computeIfAbsent(task.file().specId(), task.partition(), ArrayList::new)
@@ -108,7 +108,7 @@ final class Compactor {
                   .sorted(Comparator.comparing(Compactor::nameOf))
                   .map(Compactor::candidateOf)
                   .toList())) {
-        if (bytes < MOST_BYTES_AT_ONCE) {
+        if (bytes < MOST_BYTES_PER_CORE * tasks.parallelism()) {
           groups.add(group);
           bytes += group.stream().mapToLong(task -> task.file().fileSizeInBytes()).sum();
         }
@@ -118,41 +118,34 @@ final class Compactor {
   }
 
   /** The result is named for its last file's batch, so names keep the order of writing. */
-  private List<org.apache.iceberg.DataFile> merge(List<FileScanTask> group) throws IOException {
-    FileScanTask last = group.get(group.size() - 1);
-    StructType schema = TableColumn.schemaOf(columns);
-    DataFileReader reader = new DataFileReader(columns, Projection.all(schema).withPositions());
-    List<Publication.MergedFile> merged;
-    try (Merger merger =
-        new Merger(
-            new DataFileFormat(columns, NewFiles.compressionOf(table), 0),
-            name -> worker.storage().create(staging.dataFile(name)),
-            DataFileFormat.batchOf(nameOf(last)).orElseThrow(),
-            SpoolLimits.DEFAULT.fileBytes())) {
-      for (FileScanTask task : group) {
-        reader.read(
-            worker,
-            DataFileReader.Range.whole(describer.describe(task.file(), task.deletes())),
-            rows ->
-                merger.accept(
-                    "",
-                    schema,
-                    table.formatVersion() >= FIRST_VERSION_WITH_LINEAGE
-                        ? RowLineage.inherit(rows, task.file())
-                        : rows));
-      }
-      merged = merger.finish();
-    }
+  private CompactionTask taskFor(List<FileScanTask> group) {
+    long lastBatch = DataFileFormat.batchOf(nameOf(group.get(group.size() - 1))).orElseThrow();
+    boolean hasLineage = table.formatVersion() >= FIRST_VERSION_WITH_LINEAGE;
+    return new CompactionTask(
+        group.stream()
+            .map(
+                task ->
+                    new CompactionTask.Input(
+                        describer.describe(task.file(), task.deletes()),
+                        hasLineage ? RowLineage.of(task.file()) : null))
+            .toList(),
+        new DataFileFormat(columns, NewFiles.compressionOf(table), lastBatch, 0),
+        staging);
+  }
+
+  /** Moves staged files into the partition of a file that they replace. */
+  private List<org.apache.iceberg.DataFile> place(List<String> names, FileScanTask replaced)
+      throws IOException {
     NewFiles places = new NewFiles(handle, table);
     SpecPartitioner.Partition partition =
-        new SpecPartitioner.Partition(last.spec(), last.partition());
+        new SpecPartitioner.Partition(replaced.spec(), replaced.partition());
     List<org.apache.iceberg.DataFile> files = new ArrayList<>();
-    for (Publication.MergedFile file : merged) {
-      String location = places.locationOf(partition, file.name());
+    for (String name : names) {
+      String location = places.locationOf(partition, name);
       String path = handle.io().pathOf(location);
-      worker.storage().move(staging.dataFile(file.name()), path);
+      storage.move(staging.dataFile(name), path);
       attempt.owns(location);
-      files.add(places.describe(WrittenFile.read(worker.storage(), path, ""), partition));
+      files.add(places.describe(WrittenFile.read(storage, path, ""), partition));
     }
     return files;
   }

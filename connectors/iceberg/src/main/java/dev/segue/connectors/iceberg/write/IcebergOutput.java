@@ -6,10 +6,9 @@ import dev.segue.connectors.table.sink.OutputTable;
 import dev.segue.connectors.table.sink.Staging;
 import dev.segue.connectors.table.sink.TableLayout;
 import dev.segue.connectors.table.sink.WrittenFile;
-import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.error.UnavailableException;
-import dev.segue.storage.Storage;
+import dev.segue.spi.sink.SinkContext;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.NoSuchFileException;
@@ -32,17 +31,17 @@ final class IcebergOutput implements OutputTable {
   private static final int LONGEST_PAUSE_MILLIS = 500;
 
   private final TableHandle handle;
-  private final Storage storage;
+  private final SinkContext context;
   private final @Nullable String uuid;
   private final TableLayout layout;
   private final NewFiles places;
   private final Upkeep upkeep;
 
   /** Owns the handle, whose table exists. */
-  IcebergOutput(TableHandle handle, List<TableColumn> columns, ConnectorContext context) {
+  IcebergOutput(TableHandle handle, List<TableColumn> columns, SinkContext context) {
     this.handle = handle;
     TableMetadata table = handle.metadata();
-    storage = context.storage();
+    this.context = context;
     uuid = table.uuid();
     layout =
         new TableLayout(
@@ -134,17 +133,20 @@ final class IcebergOutput implements OutputTable {
                         file, SpecPartitioner.Partition.parse(file.partition(), attempt.current())))
             .toList();
     Transaction transaction = attempt.begin();
-    try (CoordinatorWorker worker = new CoordinatorWorker(storage)) {
-      RowRemover remover = keyFiles.isEmpty() ? null : new RowRemover(handle, worker, keyFiles);
-      List<RowRemover.Removal> removals = remover == null ? List.of() : remover.find(attempt);
-      if (remover == null || removals.isEmpty()) {
+    try {
+      List<RowRemover.Removal> removals =
+          keyFiles.isEmpty()
+              ? List.of()
+              : new RowRemover(handle, attempt, context).remove(keyFiles);
+      if (removals.isEmpty()) {
         AppendFiles append = Attempt.prepare(transaction.newAppend());
         added.forEach(append::appendFile);
         append.commit();
       } else {
         RowDelta delta = Attempt.prepare(transaction.newRowDelta());
         added.forEach(delta::addRows);
-        remover.remove(removals, attempt, delta);
+        delta.validateFromSnapshot(attempt.current().currentSnapshot().snapshotId());
+        removals.forEach(removal -> removal.addTo(delta));
         delta.commit();
       }
     } catch (NoSuchFileException e) {

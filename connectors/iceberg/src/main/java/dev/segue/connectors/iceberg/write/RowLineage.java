@@ -7,18 +7,20 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
 import org.apache.iceberg.MetadataColumns;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The row ids and sequence numbers of a version 3 table. A row inherits them from its file, so it
  * must store them once it is moved.
  */
-final class RowLineage {
+record RowLineage(long firstId, long sequence) implements Serializable {
   static final List<TableColumn> COLUMNS =
       Stream.of(MetadataColumns.ROW_ID, MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER)
           .map(
@@ -33,19 +35,21 @@ final class RowLineage {
                       null))
           .toList();
 
-  private RowLineage() {}
-
-  /** Fills the nulls in the last two columns of some rows of a file, which have their positions. */
-  static Batch inherit(Batch rows, org.apache.iceberg.DataFile file) {
+  /** What a file's rows inherit; null if it has no row ids yet. */
+  static @Nullable RowLineage of(org.apache.iceberg.DataFile file) {
     Long firstId = file.firstRowId();
-    if (firstId == null) {
-      return rows;
-    }
+    return firstId == null ? null : new RowLineage(firstId, file.dataSequenceNumber());
+  }
+
+  /**
+   * Fills the nulls in the last two columns of some rows of the file, which have their positions.
+   */
+  Batch fill(Batch rows) {
     long[] positions = requireNonNull(requireNonNull(rows.origin()).positions());
     List<Vector> columns = new ArrayList<>(rows.columns());
     int ids = columns.size() - COLUMNS.size();
     columns.set(ids, orElse(columns.get(ids), row -> firstId + positions[row] - 1));
-    columns.set(ids + 1, orElse(columns.get(ids + 1), row -> file.dataSequenceNumber()));
+    columns.set(ids + 1, orElse(columns.get(ids + 1), row -> sequence));
     return rows.withColumns(columns);
   }
 

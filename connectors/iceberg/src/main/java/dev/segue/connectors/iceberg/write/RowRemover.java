@@ -5,30 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.segue.connectors.iceberg.catalog.TableHandle;
 import dev.segue.connectors.iceberg.read.FileDescriber;
 import dev.segue.connectors.iceberg.read.IcebergColumns;
-import dev.segue.connectors.iceberg.read.KeySet;
 import dev.segue.connectors.iceberg.read.PositionDeletes;
 import dev.segue.connectors.table.Bounds;
 import dev.segue.connectors.table.DataFile;
-import dev.segue.connectors.table.DataFileReader;
+import dev.segue.connectors.table.Deletes;
 import dev.segue.connectors.table.TableColumn;
 import dev.segue.connectors.table.sink.ChangedKeys;
 import dev.segue.connectors.table.sink.WrittenFile;
 import dev.segue.connectors.table.source.ReadColumns;
-import dev.segue.formats.BatchWriter;
-import dev.segue.formats.Compression;
 import dev.segue.formats.parquet.ColumnSummary;
-import dev.segue.formats.parquet.ParquetFileEncoder;
-import dev.segue.spi.connector.Worker;
-import dev.segue.spi.type.Primitive;
-import dev.segue.spi.vector.Batch;
-import dev.segue.spi.vector.LongVector;
-import dev.segue.spi.vector.Vectors;
+import dev.segue.spi.sink.SinkContext;
+import dev.segue.spi.sink.SinkTasks;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
@@ -40,14 +32,11 @@ import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableScan;
-import org.apache.iceberg.deletes.BaseDVFileWriter;
-import org.apache.iceberg.deletes.DVFileWriter;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.util.ContentFileUtil;
-import org.roaringbitmap.RoaringBitmap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes the rows that have some keys, by their positions, since many readers refuse equality
@@ -57,117 +46,151 @@ final class RowRemover {
   private static final int FIRST_VERSION_WITH_VECTORS = 3;
 
   private final TableHandle handle;
-  private final Worker worker;
-  private final List<TableColumn> key;
-  private final KeySet keys;
-  private final List<WrittenFile> keyFiles;
+  private final Attempt attempt;
+  private final SinkContext context;
+  private final TableMetadata table;
+  private final NewFiles places;
 
-  /**
-   * Reads the keys. Their files tell which columns they are, since an earlier run may have written
-   * them.
-   */
-  RowRemover(TableHandle handle, Worker worker, List<WrittenFile> keyFiles) throws IOException {
+  RowRemover(TableHandle handle, Attempt attempt, SinkContext context) {
     this.handle = handle;
-    this.worker = worker;
-    this.keyFiles = keyFiles;
-    key =
-        ChangedKeys.columnsOf(
-            worker.storage(),
-            keyFiles.get(0),
-            IcebergColumns.forReading(handle.metadata()).of(handle.metadata().schema()).columns());
-    keys =
-        KeySet.read(
-            worker,
-            key,
-            keyFiles.stream()
-                .map(
-                    file ->
-                        new DataFile(
-                            file.path(),
-                            file.bytes(),
-                            file.rows(),
-                            0,
-                            Map.of(),
-                            Bounds.NONE,
-                            List.of()))
-                .toList());
-  }
-
-  /** The rows of one data file that are to go. */
-  record Removal(FileScanTask task, RoaringBitmap positions) {}
-
-  /** Searches the files whose statistics allow a key. */
-  List<Removal> find(Attempt attempt) throws IOException {
-    TableMetadata table = attempt.current();
-    List<Removal> found = new ArrayList<>();
-    if (table.currentSnapshot() == null) {
-      return found;
-    }
-    FileDescriber describer = describerOf(table);
-    TableScan scan = describer.scan(table.currentSnapshot().snapshotId());
-    try (CloseableIterable<FileScanTask> tasks =
-        scan.filter(textRanges(scan.schema())).planFiles()) {
-      for (FileScanTask task : tasks) {
-        RoaringBitmap positions =
-            keys.positionsIn(
-                worker,
-                DataFileReader.Range.whole(describer.describe(task.file(), task.deletes())));
-        if (!positions.isEmpty()) {
-          found.add(new Removal(task, positions));
-        }
-      }
-    }
-    return found;
+    this.attempt = attempt;
+    this.context = context;
+    table = attempt.current();
+    places = new NewFiles(handle, table);
   }
 
   /**
-   * Gives each data file one list of all its deleted positions in place of its earlier ones, or
-   * drops the file if that is all of them.
+   * A data file that loses rows.
+   *
+   * @param positions all its deleted positions; null if those are all its rows
    */
-  void remove(List<Removal> removals, Attempt attempt, RowDelta delta) throws IOException {
-    TableMetadata table = attempt.current();
-    FileDescriber describer = describerOf(table);
-    NewFiles places = new NewFiles(handle, table);
-    delta.validateFromSnapshot(table.currentSnapshot().snapshotId());
-    for (Removal removal : removals) {
-      FileScanTask task = removal.task();
-      DataFile described = describer.describe(task.file(), List.of());
-      RoaringBitmap positions = removal.positions().clone();
-      for (DeleteFile earlier : task.deletes()) {
-        if (earlier.content() == FileContent.POSITION_DELETES) {
-          positions.or(
-              describer
-                  .positionsOf(earlier, task.file())
-                  .positions(worker, described, 0, described.rows()));
-        }
-      }
+  record Removal(FileScanTask task, @Nullable DeleteFile positions) {
+    /** Replaces the file's earlier lists of positions, or drops it. */
+    void addTo(RowDelta delta) {
       task.deletes().stream().filter(ContentFileUtil::isFileScoped).forEach(delta::removeDeletes);
-      if (positions.getLongCardinality() == task.file().recordCount()) {
+      if (positions == null) {
         delta.removeRows(task.file());
-        continue;
+      } else {
+        delta.addDeletes(positions);
       }
-      DeleteFile merged =
-          table.formatVersion() >= FIRST_VERSION_WITH_VECTORS
-              ? writeVector(attempt, task, positions)
-              : writePositions(
-                  places.locationOf(
-                      new SpecPartitioner.Partition(task.spec(), task.partition()),
-                      UUID.randomUUID() + "-deletes.parquet"),
-                  task,
-                  positions,
-                  NewFiles.compressionOf(table));
-      attempt.owns(merged.location());
-      delta.addDeletes(merged);
     }
   }
 
-  private FileDescriber describerOf(TableMetadata table) {
-    return new FileDescriber(
-        handle, table, new ReadColumns(key, IntStream.range(0, key.size()).boxed().toList()));
+  /**
+   * Has tasks search the files whose statistics allow a key, and write their new lists of deleted
+   * positions.
+   */
+  List<Removal> remove(List<WrittenFile> keyFiles) throws IOException {
+    if (table.currentSnapshot() == null) {
+      return List.of();
+    }
+    // The files tell which columns the key has, since an earlier run may have written them.
+    List<TableColumn> key =
+        ChangedKeys.columnsOf(
+            context.storage(),
+            keyFiles.get(0),
+            IcebergColumns.forReading(table).of(table.schema()).columns());
+    FileDescriber describer =
+        new FileDescriber(
+            handle, table, new ReadColumns(key, IntStream.range(0, key.size()).boxed().toList()));
+    TableScan scan = describer.scan(table.currentSnapshot().snapshotId());
+    List<FileScanTask> files = new ArrayList<>();
+    try (CloseableIterable<FileScanTask> planned =
+        scan.filter(textRanges(keyFiles, scan.schema())).planFiles()) {
+      planned.forEach(files::add);
+    }
+    List<DataFile> keys = keyFiles.stream().map(RowRemover::asDataFile).toList();
+    SinkTasks runner = context.tasks();
+    List<RemovalTask> tasks =
+        share(files, describer, runner.parallelism()).stream()
+            .map(
+                share ->
+                    new RemovalTask(
+                        key, keys, share, writesVectors(), NewFiles.compressionOf(table)))
+            .toList();
+    List<Removal> removals = new ArrayList<>();
+    for (RemovalTask.Result result : runner.run(tasks)) {
+      for (RemovalTask.Removal found : result.removals()) {
+        FileScanTask file = files.get(found.candidate());
+        RemovalTask.PositionList list = found.list();
+        removals.add(new Removal(file, list == null ? null : describe(list, file)));
+      }
+    }
+    return removals;
+  }
+
+  /** Deals the files out in turn, since the changed keys are often in neighbouring ones. */
+  private List<List<RemovalTask.Candidate>> share(
+      List<FileScanTask> files, FileDescriber describer, int tasks) {
+    List<List<RemovalTask.Candidate>> shares = new ArrayList<>();
+    for (int number = 0; number < files.size(); number++) {
+      FileScanTask task = files.get(number);
+      if (number < tasks) {
+        shares.add(new ArrayList<>());
+      }
+      List<Deletes> earlier =
+          task.deletes().stream()
+              .filter(deletes -> deletes.content() == FileContent.POSITION_DELETES)
+              .map(deletes -> describer.positionsOf(deletes, task.file()))
+              .toList();
+      shares
+          .get(number % tasks)
+          .add(
+              new RemovalTask.Candidate(
+                  number,
+                  describer.describe(task.file(), task.deletes()),
+                  task.file().location(),
+                  earlier,
+                  handle.io().pathOf(listPrefixOf(task))));
+    }
+    return shares;
+  }
+
+  private DeleteFile describe(RemovalTask.PositionList list, FileScanTask task) {
+    String location = listPrefixOf(task) + list.suffix();
+    attempt.owns(location);
+    String dataFile = task.file().location();
+    FileMetadata.Builder file =
+        FileMetadata.deleteFileBuilder(task.spec())
+            .ofPositionDeletes()
+            .withPath(location)
+            .withPartition(task.partition())
+            .withFileSizeInBytes(list.bytes())
+            .withReferencedDataFile(dataFile);
+    if (writesVectors()) {
+      return file.withFormat(FileFormat.PUFFIN)
+          .withRecordCount(list.positions())
+          .withContentOffset(list.vectorOffset())
+          .withContentSizeInBytes(list.vectorBytes())
+          .build();
+    }
+    // Readers that predate the reference to the data file go by these bounds.
+    Map<Integer, ByteBuffer> bounds =
+        Map.of(PositionDeletes.COLUMNS.get(0).id(), ByteBuffer.wrap(dataFile.getBytes(UTF_8)));
+    return file.withFormat(FileFormat.PARQUET)
+        .withMetrics(new Metrics(list.positions(), null, null, null, null, bounds, bounds))
+        .build();
+  }
+
+  /**
+   * How the location of a data file's new list starts. Each attempt of a task ends it differently.
+   */
+  private String listPrefixOf(FileScanTask task) {
+    return places.locationOf(
+        new SpecPartitioner.Partition(task.spec(), task.partition()), "positions-");
+  }
+
+  private boolean writesVectors() {
+    return table.formatVersion() >= FIRST_VERSION_WITH_VECTORS;
+  }
+
+  private static DataFile asDataFile(WrittenFile file) {
+    return new DataFile(
+        file.path(), file.bytes(), file.rows(), 0, Map.of(), Bounds.NONE, List.of());
   }
 
   /** The key set prunes by numbers itself. Text is left to the library. */
-  private Expression textRanges(Schema schema) {
+  private static Expression textRanges(List<WrittenFile> keyFiles, Schema schema) {
     Expression any = Expressions.alwaysFalse();
     for (WrittenFile file : keyFiles) {
       Expression all = Expressions.alwaysTrue();
@@ -188,60 +211,5 @@ final class RowRemover {
       any = Expressions.or(any, all);
     }
     return any;
-  }
-
-  private DeleteFile writeVector(Attempt attempt, FileScanTask task, RoaringBitmap positions)
-      throws IOException {
-    DVFileWriter writer =
-        new BaseDVFileWriter(
-            OutputFileFactory.builderFor(handle.tableOver(attempt), 0, 0)
-                .format(FileFormat.PUFFIN)
-                .build(),
-            path -> null);
-    try (writer) {
-      positions.stream()
-          .forEach(
-              position ->
-                  writer.delete(
-                      task.file().location(),
-                      Integer.toUnsignedLong(position),
-                      task.spec(),
-                      task.partition()));
-    }
-    return writer.result().deleteFiles().get(0);
-  }
-
-  private DeleteFile writePositions(
-      String location, FileScanTask task, RoaringBitmap positions, Compression compression)
-      throws IOException {
-    String path = handle.io().pathOf(location);
-    String dataFile = task.file().location();
-    long[] all = positions.stream().mapToLong(Integer::toUnsignedLong).toArray();
-    List<TableColumn> columns = PositionDeletes.COLUMNS;
-    try (BatchWriter out =
-        new ParquetFileEncoder(compression)
-            .open(
-                worker.storage().create(path),
-                TableColumn.schemaOf(columns),
-                columns.stream().map(TableColumn::mapping).toList())) {
-      out.write(
-          new Batch(
-              List.of(
-                  Vectors.constant(Primitive.STRING, dataFile, all.length),
-                  new LongVector(Primitive.BIGINT, all.length, all, null)),
-              all.length));
-    }
-    // Readers that predate the reference to the data file go by these bounds.
-    Map<Integer, ByteBuffer> bounds =
-        Map.of(columns.get(0).id(), ByteBuffer.wrap(dataFile.getBytes(UTF_8)));
-    return FileMetadata.deleteFileBuilder(task.spec())
-        .ofPositionDeletes()
-        .withPath(location)
-        .withFormat(FileFormat.PARQUET)
-        .withPartition(task.partition())
-        .withFileSizeInBytes(handle.io().newInputFile(location).getLength())
-        .withReferencedDataFile(dataFile)
-        .withMetrics(new Metrics((long) all.length, null, null, null, null, bounds, bounds))
-        .build();
   }
 }

@@ -3,16 +3,14 @@ package dev.segue.connectors.iceberg.write;
 import dev.segue.connectors.iceberg.catalog.TableHandle;
 import dev.segue.connectors.iceberg.read.IcebergColumns;
 import dev.segue.connectors.table.sink.Staging;
-import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.error.UnavailableException;
-import dev.segue.storage.Storage;
+import dev.segue.spi.sink.SinkContext;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -37,15 +35,13 @@ final class Upkeep {
   private static final int REST_PER_ROUND = 4;
 
   private final TableHandle handle;
-  private final Storage storage;
-  private final Consumer<String> warnings;
+  private final SinkContext context;
   private int commitsUntilRound = 1;
   private long restsUntilNanos = System.nanoTime();
 
-  Upkeep(TableHandle handle, ConnectorContext context) {
+  Upkeep(TableHandle handle, SinkContext context) {
     this.handle = handle;
-    storage = context.storage();
-    warnings = context::warn;
+    this.context = context;
   }
 
   /** Takes a turn after a run's first commit, and then after every few. */
@@ -54,20 +50,20 @@ final class Upkeep {
     if (--commitsUntilRound > 0 || start - restsUntilNanos < 0) {
       return;
     }
-    try (CoordinatorWorker worker = new CoordinatorWorker(storage)) {
+    try {
       handle.refreshExisting();
       handle.finishLastCommit();
       handle.call(
           () -> {
             if (handle.metadata().currentSnapshot() != null) {
-              new Compactor(handle, worker, staging).compact();
+              new Compactor(handle, context, staging).compact();
             }
             return expireSnapshots();
           });
     } catch (UnavailableException e) {
       throw e;
     } catch (SegueException | NoSuchFileException e) {
-      warnings.accept(
+      context.warn(
           "the table `"
               + handle.name()
               + "` was not tidied, and keeps its small files until a later try: "

@@ -2,17 +2,13 @@ package dev.segue.connectors.table.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.segue.formats.BatchWriter;
 import dev.segue.sinks.spool.Publication;
 import dev.segue.sinks.spool.Spool;
-import dev.segue.sinks.spool.SpoolReader;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.NodeJson;
 import dev.segue.spi.option.NodeReader;
-import dev.segue.spi.type.StructType;
 import dev.segue.storage.Storage;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
@@ -26,18 +22,8 @@ import java.util.function.Function;
 record Appender(OutputTable table, String queryId, Staging staging, Storage storage)
     implements Spool.Destination {
   @Override
-  public String newName(long lastBatch, int index) {
-    return format().newName(lastBatch, index);
-  }
-
-  @Override
-  public BatchWriter open(OutputStream out, StructType schema) throws IOException {
-    return format().open(out, schema);
-  }
-
-  @Override
-  public SpoolReader.Receiver before(SpoolReader.Receiver merger) {
-    return new ChangedKeys.LastPuts(merger);
+  public Spool.Encoding encoding() {
+    return new TableEncoding(table.layout().columns(), table.layout().compression());
   }
 
   @Override
@@ -69,10 +55,6 @@ record Appender(OutputTable table, String queryId, Staging staging, Storage stor
     for (String path : staged) {
       storage.delete(path);
     }
-  }
-
-  private DataFileFormat format() {
-    return new DataFileFormat(table.layout().columns(), table.layout().compression(), 0);
   }
 
   private interface Placement {

@@ -12,6 +12,7 @@ import dev.segue.spi.type.Field;
 import dev.segue.spi.type.StructType;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,8 +22,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Names and encodes a table's new files. Their names sort in the order of their rows. */
-public record DataFileFormat(List<TableColumn> columns, Compression compression, int task)
-    implements Merger.Format {
+public record DataFileFormat(
+    List<TableColumn> columns, Compression compression, long lastBatch, int task)
+    implements Merger.Format, Serializable {
   private static final Pattern NAME =
       Pattern.compile("part-(\\d{12})-\\d{5,}-\\d{5,}-[0-9a-f]{32}\\.parquet");
 
@@ -33,7 +35,7 @@ public record DataFileFormat(List<TableColumn> columns, Compression compression,
   }
 
   @Override
-  public String newName(long lastBatch, int index) {
+  public String newName(int index) {
     return String.format(
         Locale.ROOT,
         "part-%012d-%05d-%05d-%s.parquet",

@@ -83,10 +83,11 @@ record TableWriters(
       this.batchId = batchId;
       staging = writers.staging();
       Merger.Format format =
-          new DataFileFormat(writers.layout().columns(), writers.layout().compression(), task);
+          new DataFileFormat(
+              writers.layout().columns(), writers.layout().compression(), batchId, task);
       Merger.Streams streams = name -> storage.create(staging.dataFile(name));
-      rows = new Merger(format, streams, batchId, SpoolLimits.DEFAULT.fileBytes());
-      keys = new Merger(format, streams, batchId, SpoolLimits.DEFAULT.fileBytes());
+      rows = new Merger(format, streams, SpoolLimits.DEFAULT.fileBytes());
+      keys = new Merger(format, streams, SpoolLimits.DEFAULT.fileBytes());
     }
 
     @Override
