@@ -72,6 +72,7 @@ class SqlTest extends SessionTestBase {
       select id, y from orders, (select distinct x + 1 y from regions lateral view explode(array(1, 2, 3)) e as x order by x + 1 desc limit 2) where id = 1 | [1,3] [1,4]
       select id, x from orders, (select explode(array(1, 2, 3)) x from regions limit 2) where id = 1 | [1,1] [1,2]
       select id, x from orders, (select explode(array(1, 2, 3)) x from regions order by x desc limit 2) where id = 1 | [1,3] [1,3]
+      select id from orders where id in (select explode(array(1, 3)) from regions)             | [1] [3]
       select a = b from (select uuid() a, a b from orders where id = 1)                        | [true]
       select c = concat(a, b) and a != d from (select uuid() a, concat(a, uuid()) b, concat(a, b) c, uuid() d from orders where id = 1) | [true]
       select id /* a /* nested */ comment */ from (select *, window(ts, '2 minutes', '1 minute') from orders) where id = 1 | [1] [1]
@@ -191,6 +192,28 @@ class SqlTest extends SessionTestBase {
       harness.setClock(at(5)).runBatch().expect(row(2));
       harness.setClock(at(15)).add(orders, row(5, "b", 1, at(71), null)).runBatch().expect();
     }
+  }
+
+  @Test
+  void aLimitOnARankDoesNotChooseTheVersionsOfAnAsOfJoin() {
+    String numbered =
+        "(select k, ts, row_number() over (partition by k order by ts) as n from " + TIMED + ")";
+    assertThat(
+            collect(
+                segue.sql(
+                    "select o.id from "
+                        + TIMED
+                        + " o asof join "
+                        + numbered
+                        + " r on o.k = r.k and o.ts >= r.ts where n = 1 and id < 4")))
+        .containsExactlyInAnyOrder(row(1), row(2));
+  }
+
+  @Test
+  void aLimitInWhereIsNotOnTheRightSideOfASemiJoin() {
+    String query =
+        "select id from (select id, k, 1 as n from orders) o semi join (select k, rank() over (order by k desc) as n from regions qualify n <= 2) r on o.k = r.k where n <= 1";
+    assertThat(collect(segue.sql(query))).containsExactlyInAnyOrder(row(1), row(3));
   }
 
   @Test

@@ -53,7 +53,10 @@ record RankLimit(Expression rank, Expression count, boolean isExact) {
         || !relation.columns().isEmpty()) {
       return Optional.empty();
     }
-    List<Located> conditions = new ArrayList<>(Located.conjunctsOf(reader.where()));
+    List<Located> conditions =
+        new ArrayList<>(
+            Located.conjunctsOf(
+                isFilteredByWhere(reader.from(), relation) ? reader.where() : null));
     addJoinConditions(reader.from(), relation, conditions);
     for (Located condition : conditions) {
       RankLimit limit = in(condition.value()).orElse(null);
@@ -70,6 +73,19 @@ record RankLimit(Expression rank, Expression count, boolean isExact) {
       }
     }
     return Optional.empty();
+  }
+
+  /**
+   * Whether {@code where} only drops what a relation's rows give. It cannot see the right side of a
+   * semi or anti join. Without some versions, an {@code asof join} would match others.
+   */
+  private static boolean isFilteredByWhere(From from, From.Relation relation) {
+    if (!(from instanceof From.Join join)) {
+      return true;
+    }
+    return join.right().relations().contains(relation)
+        ? join.kind().givesRight() && !join.asOf() && isFilteredByWhere(join.right(), relation)
+        : isFilteredByWhere(join.left(), relation);
   }
 
   private static void addJoinConditions(

@@ -78,6 +78,7 @@ public sealed interface Query {
           && qualify == null
           && sorting.equals(Sorting.NONE)
           && subqueries.isEmpty()
+          && !hasGenerator()
           && items.stream()
               .map(item -> new Located(item.value(), item.at()))
               .noneMatch(item -> item.hasAggregate() || item.hasWindowFunction());
