@@ -36,6 +36,7 @@
     <module>connectors/kafka-broker</module>
     <module>testkit</module>
     <module>build/bom</module>
+    <module>build/desugar</module>
     <module>cli</module>
     <module>examples</module>
     <module>integration-tests</module>

@@ -9,6 +9,9 @@
     <fileSet>
       <directory>${project.basedir}/../bin</directory>
       <outputDirectory>bin</outputDirectory>
+      <includes>
+        <include>segue</include>
+      </includes>
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
@@ -27,20 +30,27 @@
       <directory>${project.build.directory}/lib</directory>
       <outputDirectory>lib</outputDirectory>
       <includes>
-        <include>segue-cli.jar</include>
-        <include>segue-submit.jar</include>
+        <include>segue-*.jar</include>
+        <include>picocli-*.jar</include>
         <include>*.classpath</include>
       </includes>
     </fileSet>
   </fileSets>
+  <!-- Segue's jars and picocli's come from target/lib, where they are desugared. -->
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>dev.segue:*</exclude>
+        <exclude>info.picocli:*</exclude>
+      </excludes>
     </dependencySet>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>dev.segue:*</exclude>
+        <exclude>info.picocli:*</exclude>
+      </excludes>
       <scope>provided</scope>
     </dependencySet>
   </dependencySets>

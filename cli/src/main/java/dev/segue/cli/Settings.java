@@ -13,10 +13,6 @@ import dev.segue.job.run.StoredQuery;
 import dev.segue.planner.jobfile.JobLoader;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.SourceDefinition;
-import java.io.UncheckedIOException;
-import java.net.MalformedURLException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,7 +37,7 @@ record Settings(RunOptions options, JobLoader.Overrides overrides) {
   }
 
   static Engine engine() {
-    return ServiceLoader.load(Engine.class, Engine.class.getClassLoader())
+    return ServiceLoader.load(Engine.class, InstallationLoader.CLASS_PATH)
         .findFirst()
         .orElseThrow(() -> new IllegalStateException("the engine is not on the class path"));
   }
@@ -83,7 +79,7 @@ record Settings(RunOptions options, JobLoader.Overrides overrides) {
         .master(master.isEmpty() ? null : master)
         .clusterProperties(arguments.pairs(Flag.CONF))
         .jars(jars)
-        .classLoader(jars.isEmpty() ? Settings.class.getClassLoader() : classLoader(jars))
+        .classLoader(InstallationLoader.with(jars))
         .build();
   }
 
@@ -115,17 +111,5 @@ record Settings(RunOptions options, JobLoader.Overrides overrides) {
       jars.add(arguments.absolute(jar));
     }
     return List.copyOf(jars);
-  }
-
-  private static ClassLoader classLoader(List<String> jars) {
-    URL[] urls = new URL[jars.size()];
-    try {
-      for (int i = 0; i < urls.length; i++) {
-        urls[i] = Path.of(jars.get(i)).toUri().toURL();
-      }
-    } catch (MalformedURLException e) {
-      throw new UncheckedIOException(e);
-    }
-    return new URLClassLoader("jars", urls, Settings.class.getClassLoader());
   }
 }

@@ -6,13 +6,16 @@ import dev.segue.cli.terminal.Terminal;
 import dev.segue.storage.StoragePaths;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.slf4j.LoggerFactory;
+import org.xerial.snappy.OSInfo;
 
 /**
  * Runs a few small jobs in an empty folder. The launcher has the JVM archive the classes that they
@@ -108,7 +111,21 @@ public final class Training {
       main.run(words);
     }
     loadKafkaClient();
+    unpackSnappy(folder.resolve("snappy"));
     System.exit(ExitStatus.DONE);
+  }
+
+  /** The launcher uses it only if it is executable, which it is not on a {@code noexec} mount. */
+  private static void unpackSnappy(Path file) throws IOException {
+    String resource =
+        "native/"
+            + OSInfo.getNativeLibFolderPathForCurrentOS()
+            + "/"
+            + System.mapLibraryName("snappyjava");
+    try (InputStream library = OSInfo.class.getResourceAsStream(resource)) {
+      Files.copy(requireNonNull(library), file);
+    }
+    Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-xr-x"));
   }
 
   /** Training has no broker to talk to, so the client's classes are loaded by name. */

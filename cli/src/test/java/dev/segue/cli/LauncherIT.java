@@ -11,6 +11,8 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class LauncherIT {
@@ -43,6 +45,29 @@ class LauncherIT {
 
     assertThat(output.out()).contains("Köln");
     assertThat(output.err().lines()).singleElement().asString().contains("Z Done: 1 row read");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aStartLinksNoLambdaAndOpensNoLibraryThatItDoesNotUse() throws IOException {
+    Files.writeString(
+        folder.resolve("job.yaml"),
+        "{from: {json: {path: städte.json}}, to: {parquet: {path: out}}, checkpoint: checkpoint}");
+
+    Shell.Output output =
+        shell.run(
+            """
+        SEGUE_JAVA_OPTS='-Xlog:class+load:classes.log' segue run job.yaml --progress progress.json &
+        until [[ -s progress.json ]]; do kill -0 $! && sleep 0.05; done
+        ls -l /proc/$!/fd; cat /proc/$!/maps
+        kill -TERM $!
+        wait $!
+        """);
+
+    assertThat(output.out()).contains("segue-sinks", ".jsa.snappy").doesNotContain("hadoop-client");
+    assertThat(Files.readString(folder.resolve("classes.log")))
+        .contains("picocli.CommandLine source: shared objects file")
+        .doesNotContainPattern("dev\\.segue\\S*Lambda\\S*/0x");
   }
 
   @Test
