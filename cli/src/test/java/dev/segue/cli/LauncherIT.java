@@ -53,11 +53,13 @@ class LauncherIT {
     Files.writeString(
         folder.resolve("job.yaml"),
         "{from: {json: {path: städte.json}}, to: {parquet: {path: out}}, checkpoint: checkpoint}");
+    Files.writeString(folder.resolve("read.yaml"), "{from: {parquet: {path: out}}, to: console}");
 
     Shell.Output output =
         shell.run(
             """
-        SEGUE_JAVA_OPTS='-Xlog:class+load:classes.log' segue run job.yaml --progress progress.json &
+        segue run job.yaml --trigger availableNow
+        SEGUE_JAVA_OPTS='-Xlog:class+load:classes.log' segue run read.yaml --progress progress.json &
         until [[ -s progress.json ]]; do kill -0 $! && sleep 0.05; done
         ls -l /proc/$!/fd; cat /proc/$!/maps
         kill -TERM $!
