@@ -1,5 +1,7 @@
 package dev.segue.sources.file;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.formats.json.DebeziumJsonFormat;
 import dev.segue.formats.json.JsonFormat;
@@ -60,16 +62,18 @@ public final class JsonSourceDefinition extends FileSourceDefinition<JsonSourceD
 
   @Override
   SplitPlanner plannerOf(Options options) {
+    List<Object> parsing =
+        List.of(
+            name(), options.times(), options.format(), requireNonNullElse(options.encoding(), ""));
     if (options.format() == Format.DEBEZIUM) {
       return new RecordSplitPlanner(
           new DebeziumJsonFormat(
               options.keys().stream().map(ColumnName::name).toList(),
               options.times(),
               options.encoding()),
-          List.of(name(), options.times(), options.format()));
+          parsing);
     }
-    return new RecordSplitPlanner(
-        new JsonFormat(options.times(), options.encoding()), List.of(name(), options.times()));
+    return new RecordSplitPlanner(new JsonFormat(options.times(), options.encoding()), parsing);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.segue.sources.file;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.segue.formats.line.LineFormat;
 import dev.segue.formats.text.TextEncoding;
 import dev.segue.sources.file.listing.FileOptions;
@@ -46,7 +48,9 @@ public final class TextSourceDefinition extends FileSourceDefinition<TextSourceD
 
   @Override
   SplitPlanner plannerOf(Options options) {
-    return new RecordSplitPlanner(new LineFormat(options.encoding()), List.of(name()));
+    return new RecordSplitPlanner(
+        new LineFormat(options.encoding()),
+        List.of(name(), requireNonNullElse(options.encoding(), "")));
   }
 
   @Override

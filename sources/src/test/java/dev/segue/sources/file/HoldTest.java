@@ -1,5 +1,6 @@
 package dev.segue.sources.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.spi.source.Hold;
@@ -131,6 +132,15 @@ class HoldTest {
     run.batch();
     write("json", "b", 50, 5);
     assertThat(start("json", "").hold()).isEqualTo(notBefore(5, "b"));
+  }
+
+  @Test
+  void surveysAFileAgainUnderAnotherEncoding() throws IOException {
+    run.keepsRejects = true;
+    SourceRun.aged(run.write("in/a", "{\"ts\": \"1970-01-01T00:00:10Z\"}\n".getBytes(UTF_8)));
+    assertThat(start("json", ", 'encoding': 'UTF-16BE'").hold()).isEqualTo(Hold.NONE);
+
+    assertThat(start("json", "").hold()).isEqualTo(notBefore(10, "a"));
   }
 
   @Test
