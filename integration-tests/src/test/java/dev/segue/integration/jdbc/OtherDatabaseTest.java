@@ -2,12 +2,22 @@ package dev.segue.integration.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.segue.connectors.jdbc.client.ConnectionOptions;
+import dev.segue.connectors.jdbc.source.JdbcOptions;
+import dev.segue.connectors.jdbc.source.JdbcSourceDefinition;
+import dev.segue.spi.connector.Resources;
+import dev.segue.spi.connector.Worker;
+import dev.segue.spi.source.ReadProblems;
+import dev.segue.spi.source.Split;
+import dev.segue.storage.Storage;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The statements that every database gets, against H2. */
 class OtherDatabaseTest extends DatabaseTestBase {
-  private final TestDatabase h2 =
-      new TestDatabase("h2", "jdbc:h2:mem:" + db.name() + ";db_close_delay=-1", "sa");
+  private final String url = "jdbc:h2:mem:" + db.name() + ";db_close_delay=-1";
+  private final TestDatabase h2 = new TestDatabase("h2", url, "sa");
 
   @Test
   void aTableIsReadInRangesAndWrittenAgain() throws Exception {
@@ -40,4 +50,23 @@ class OtherDatabaseTest extends DatabaseTestBase {
     run(job);
     assertThat(h2.rows("SELECT * FROM mirror")).containsExactly("1|null", "4|b");
   }
+
+  @Test
+  void wideRowsComeInBatchesOfAFewMegabytes() throws Exception {
+    h2.execute("CREATE TABLE t AS SELECT repeat('x', 1000000) AS body FROM system_range(1, 20)");
+    JdbcOptions options =
+        new JdbcOptions(new ConnectionOptions(url, "sa", null), "t", null, null, List.of(), null);
+    JdbcSourceDefinition source = new JdbcSourceDefinition();
+    List<Integer> sizes = new ArrayList<>();
+    try (Resources resources = new Resources()) {
+      Split split =
+          source.snapshot(options, source.columns(options, null), null).orElseThrow().get(0);
+      split.read(
+          new PoolOnly(null, resources), ReadProblems.REFUSED, rows -> sizes.add(rows.size()));
+    }
+
+    assertThat(sizes).containsExactly(5, 5, 5, 5);
+  }
+
+  private record PoolOnly(Storage storage, Resources resources) implements Worker {}
 }

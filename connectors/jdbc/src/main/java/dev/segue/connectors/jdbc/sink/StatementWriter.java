@@ -20,7 +20,13 @@ final class StatementWriter implements TableWriter {
   private final SqlConnection connection;
   private final TargetTable target;
   private final List<Integer> all;
+  private final List<String> names;
+
+  /** The columns that an update sets. */
+  private final List<Integer> updated;
+
   private final String insert;
+  private final String update;
 
   StatementWriter(SqlConnection connection, TargetTable target) {
     this.connection = connection;
@@ -34,6 +40,13 @@ final class StatementWriter implements TableWriter {
             + ") VALUES ("
             + String.join(", ", Collections.nCopies(all.size(), "?"))
             + ")";
+    names = target.columns().stream().map(column -> connection.quote(column.name())).toList();
+    List<Integer> others = all.stream().filter(column -> !target.key().contains(column)).toList();
+    updated = others.isEmpty() ? all : others;
+    update =
+        updated.stream()
+            .map(column -> names.get(column) + " = ?")
+            .collect(Collectors.joining(", ", "UPDATE " + target.sql() + " SET ", ""));
   }
 
   @Override
@@ -82,20 +95,13 @@ final class StatementWriter implements TableWriter {
   /** Updates or deletes a key's row, and returns how many there were. */
   private int change(Batch batch, int row, Map<String, PreparedStatement> statements)
       throws SQLException {
-    List<Integer> others = all.stream().filter(column -> !target.key().contains(column)).toList();
-    List<Integer> parameters =
-        new ArrayList<>(batch.isDelete(row) ? List.of() : others.isEmpty() ? all : others);
+    List<Integer> parameters = new ArrayList<>(batch.isDelete(row) ? List.of() : updated);
     StringBuilder sql =
-        new StringBuilder(
-            batch.isDelete(row)
-                ? "DELETE FROM " + target.sql()
-                : parameters.stream()
-                    .map(column -> nameOf(column) + " = ?")
-                    .collect(Collectors.joining(", ", "UPDATE " + target.sql() + " SET ", "")));
+        new StringBuilder(batch.isDelete(row) ? "DELETE FROM " + target.sql() : update);
     String joint = " WHERE ";
     for (int column : target.key()) {
       boolean isNull = batch.column(column).isNull(row);
-      sql.append(joint).append(nameOf(column)).append(isNull ? " IS NULL" : " = ?");
+      sql.append(joint).append(names.get(column)).append(isNull ? " IS NULL" : " = ?");
       if (!isNull) {
         parameters.add(column);
       }
@@ -107,10 +113,6 @@ final class StatementWriter implements TableWriter {
       statements.put(sql.toString(), statement);
     }
     return bind(statement, parameters, batch, row).executeUpdate();
-  }
-
-  private String nameOf(int column) {
-    return connection.quote(target.columns().get(column).name());
   }
 
   private PreparedStatement bind(

@@ -71,11 +71,12 @@ record RangeSplit(TableReader table, KeyRange range, long estimatedRows) impleme
       try (ResultSet result = statement.executeQuery()) {
         while (result.next()) {
           int field = 0;
+          int bytes = 0;
           try {
             for (; field < used.length; field++) {
-              JdbcValues.append(result, field + 1, rows.column(used[field]));
+              bytes += JdbcValues.append(result, field + 1, rows.column(used[field]));
             }
-            rows.endPut(0);
+            rows.endPut(bytes);
           } catch (UnfitValueException e) {
             rows.reject(used[field], e, String.valueOf(result.getString(field + 1)));
           }

@@ -40,7 +40,7 @@ public record TableReader(
     return IntStream.range(0, columns.size()).filter(projection::uses).toArray();
   }
 
-  public TableReader withAllColumns() {
+  TableReader withAllColumns() {
     return new TableReader(database, label, from, isTable, columns, projection.whole(), snapshot);
   }
 

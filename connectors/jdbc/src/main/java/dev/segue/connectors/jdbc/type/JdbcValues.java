@@ -58,8 +58,8 @@ public final class JdbcValues {
         : new DecimalType(precision, scale);
   }
 
-  /** Appends a value of a result's current row. */
-  public static void append(ResultSet row, int column, VectorBuilder into)
+  /** Appends a value of a result's current row, and returns about how many bytes it has. */
+  public static int append(ResultSet row, int column, VectorBuilder into)
       throws SQLException, UnfitValueException {
     Object value = read(row, column, into.type());
     if (value == null || row.wasNull()) {
@@ -69,6 +69,9 @@ public final class JdbcValues {
     } else {
       into.appendValue(value instanceof OffsetDateTime time ? time.toInstant() : value);
     }
+    return value instanceof String text
+        ? text.length()
+        : value instanceof byte[] bytes ? bytes.length : Long.BYTES;
   }
 
   /** A value of a result's current row, as the object that JDBC has for it. */
