@@ -52,9 +52,7 @@ public final class OfflinePartitions {
           admin.glance(topics, PATIENCE).stream()
               .flatMap(OfflinePartitions::leaderless)
               .filter(isUsed)
-              .map(
-                  partition ->
-                      "topic " + partition.topic() + ", partition " + partition.partition())
+              .map(Lanes::of)
               .toList();
     }
     if (offline.isEmpty()) {

@@ -59,7 +59,7 @@ final class Markers {
     } catch (KafkaException e) {
       throw connection.explain("read the marker in group `" + marker.id() + "`", e);
     } finally {
-      close(consumer);
+      KafkaConnection.closeAtOnce(consumer);
     }
   }
 
@@ -69,7 +69,7 @@ final class Markers {
     try {
       return consumer.groupMetadata();
     } finally {
-      close(consumer);
+      KafkaConnection.closeAtOnce(consumer);
     }
   }
 
@@ -98,9 +98,5 @@ final class Markers {
           all.putAll(Map.of("group.id", group, "enable.auto.commit", "false"));
           return new KafkaConsumer<>(all, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         });
-  }
-
-  private static void close(KafkaConsumer<byte[], byte[]> consumer) {
-    KafkaConnection.closeAtOnce(consumer);
   }
 }

@@ -1,6 +1,7 @@
 package dev.segue.connectors.kafka.source;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.source.fetch.Consumers;
 import dev.segue.spi.error.UnavailableException;
 import java.nio.ByteBuffer;
 import java.time.Duration;

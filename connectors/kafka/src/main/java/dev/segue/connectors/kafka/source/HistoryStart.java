@@ -1,5 +1,6 @@
 package dev.segue.connectors.kafka.source;
 
+import dev.segue.connectors.kafka.client.Lanes;
 import dev.segue.spi.source.Follower;
 import dev.segue.spi.source.HistoryEnd;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ final class HistoryStart {
    * @param first the partition's earliest offset now
    */
   long offsetOf(TopicPartition partition, String topicId, long first, Gaps gaps) {
-    String lane = Partition.lane(partition);
+    String lane = Lanes.of(partition);
     HistoryEnd.Partition searched = byLane.get(lane);
     if (searched != null && !Partition.isSameTopic(searched.id(), topicId)) {
       gaps.lost(

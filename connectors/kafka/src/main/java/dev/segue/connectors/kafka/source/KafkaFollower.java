@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.client.Lanes;
+import dev.segue.connectors.kafka.source.fetch.SearchSplit;
 import dev.segue.connectors.kafka.source.value.ValueFormat;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.option.ColumnName;
@@ -43,7 +45,7 @@ record KafkaFollower(KafkaOptions options, Follower.Start start, boolean waitsFo
           (partition, topicId) ->
               extents.put(
                   new Extent(
-                      Partition.lane(partition),
+                      Lanes.of(partition),
                       topicId,
                       requireNonNull(first.get(partition)).offset(),
                       requireNonNull(end.get(partition)).offset(),

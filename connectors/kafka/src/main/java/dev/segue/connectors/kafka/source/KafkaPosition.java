@@ -1,5 +1,6 @@
 package dev.segue.connectors.kafka.source;
 
+import dev.segue.connectors.kafka.source.fetch.LeaderEpoch;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
 import java.util.List;

@@ -6,6 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.segue.connectors.kafka.client.ClusterAdmin;
 import dev.segue.connectors.kafka.client.KafkaConnection;
 import dev.segue.connectors.kafka.client.Throttle;
+import dev.segue.connectors.kafka.source.fetch.BatchPace;
+import dev.segue.connectors.kafka.source.fetch.KafkaSplit;
+import dev.segue.connectors.kafka.source.fetch.SearchSplit;
+import dev.segue.connectors.kafka.source.fetch.TopicLayout;
 import dev.segue.connectors.kafka.source.value.ValueFormat;
 import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.option.Node;
@@ -337,7 +341,7 @@ final class KafkaSource implements Source, Replayable {
                     (long) (bytesPerOffset * (double) shares[index])));
       }
     }
-    PartitionReader.Layout layout = partitions.layout();
+    TopicLayout layout = partitions.layout();
     List<KafkaSplit> splits = new ArrayList<>();
     long now = System.currentTimeMillis();
     long before = 0;

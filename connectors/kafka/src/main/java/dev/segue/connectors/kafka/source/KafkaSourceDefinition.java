@@ -2,6 +2,7 @@ package dev.segue.connectors.kafka.source;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
 import dev.segue.connectors.kafka.registry.SchemaOptions;
+import dev.segue.connectors.kafka.source.fetch.RecordColumn;
 import dev.segue.connectors.kafka.source.value.ValueSchemas;
 import dev.segue.formats.debezium.ConnectType;
 import dev.segue.formats.debezium.DebeziumRows;

@@ -1,5 +1,8 @@
 package dev.segue.connectors.kafka.source;
 
+import dev.segue.connectors.kafka.client.Lanes;
+import dev.segue.connectors.kafka.source.fetch.KafkaSplit;
+import dev.segue.connectors.kafka.source.fetch.LeaderEpoch;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 
@@ -32,13 +35,8 @@ final class Partition {
   Partition(TopicPartition id, String topicId, long next) {
     this.id = id;
     this.topicId = topicId;
-    this.lane = lane(id);
+    this.lane = Lanes.of(id);
     this.next = next;
-  }
-
-  /** A partition's name in origins, holds and messages. */
-  static String lane(TopicPartition id) {
-    return "topic " + id.topic() + ", partition " + id.partition();
   }
 
   /** Whether two ids may be those of one topic. */

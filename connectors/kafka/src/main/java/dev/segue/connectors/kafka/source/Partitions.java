@@ -3,6 +3,8 @@ package dev.segue.connectors.kafka.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
+import dev.segue.connectors.kafka.source.fetch.LeaderEpoch;
+import dev.segue.connectors.kafka.source.fetch.TopicLayout;
 import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.source.HistoryEnd;
 import dev.segue.spi.source.SourceContext;
@@ -129,8 +131,8 @@ final class Partitions {
     survey((partition, first) -> false);
   }
 
-  PartitionReader.Layout layout() {
-    return new PartitionReader.Layout(
+  TopicLayout layout() {
+    return new TopicLayout(
         all.stream().map(partition -> partition.topicId).distinct().toList(),
         all.size(),
         sum(partition -> partition.leader));

@@ -3,6 +3,8 @@ package dev.segue.connectors.kafka.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.connectors.kafka.client.ClusterAdmin;
+import dev.segue.connectors.kafka.client.Lanes;
+import dev.segue.connectors.kafka.source.fetch.LeaderEpoch;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.HistoryEnd;
@@ -202,7 +204,7 @@ final class StartResolver {
                 if (!known.contains(new TopicPartition(topic, index))) {
                   throw new SegueException(
                       "`startingOffsets` names "
-                          + Partition.lane(new TopicPartition(topic, index))
+                          + Lanes.of(new TopicPartition(topic, index))
                           + ", which is not among the partitions of "
                           + subscription
                           + ".");
@@ -252,7 +254,7 @@ final class StartResolver {
       // after it.
       if (first != null && (first.offset() < 0 || first.timestamp() > time.millis())) {
         gaps.lost(
-            Partition.lane(partition)
+            Lanes.of(partition)
                 + ": records from `startingTimestamp` "
                 + time.cut()
                 + " on may be gone. Kafka has removed "

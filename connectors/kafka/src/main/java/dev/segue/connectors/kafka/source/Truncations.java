@@ -1,6 +1,8 @@
 package dev.segue.connectors.kafka.source;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.source.fetch.Consumers;
+import dev.segue.connectors.kafka.source.fetch.LeaderEpoch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;

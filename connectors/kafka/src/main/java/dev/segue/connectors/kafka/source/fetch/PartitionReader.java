@@ -1,10 +1,9 @@
-package dev.segue.connectors.kafka.source;
+package dev.segue.connectors.kafka.source.fetch;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
 import java.io.IOException;
-import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,14 +38,6 @@ final class PartitionReader implements AutoCloseable {
   private static final boolean REPORTS_MARKERS =
       Arrays.stream(ConsumerRecords.class.getMethods())
           .anyMatch(method -> method.getName().equals("nextOffsets"));
-
-  /**
-   * The topics that a source has. A reader serves one layout, so that it never mixes a topic with a
-   * later one of the same name, nor hands out what it fetched from a log that has been truncated.
-   *
-   * @param elections changes whenever a partition gets a new leader
-   */
-  record Layout(List<String> topicIds, int partitions, long elections) implements Serializable {}
 
   /** The records of one partition that have been fetched and not yet taken. */
   private static final class Fetched {
@@ -89,12 +80,12 @@ final class PartitionReader implements AutoCloseable {
     }
   }
 
-  private final Layout layout;
+  private final TopicLayout layout;
   private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
   private final FetchWatch watch;
   private final Map<TopicPartition, Fetched> fetched = new HashMap<>();
 
-  PartitionReader(KafkaConnection connection, Layout layout) {
+  PartitionReader(KafkaConnection connection, TopicLayout layout) {
 
     this.layout = layout;
     long fetchBytes =
@@ -120,7 +111,7 @@ final class PartitionReader implements AutoCloseable {
     return watch.isThrottled();
   }
 
-  Layout layout() {
+  TopicLayout layout() {
     return layout;
   }
 

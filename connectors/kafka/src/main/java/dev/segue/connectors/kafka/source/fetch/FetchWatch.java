@@ -1,6 +1,7 @@
-package dev.segue.connectors.kafka.source;
+package dev.segue.connectors.kafka.source.fetch;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.client.Lanes;
 import dev.segue.connectors.kafka.client.Throttle;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -40,7 +41,7 @@ final class FetchWatch {
   /** Throws if nothing has come for too long, and no quota explains that. */
   void requireAnswer(TopicPartition partition) {
     if (System.nanoTime() - movedNanos > silenceNanos && !isThrottled()) {
-      throw connection.silent("read " + Partition.lane(partition));
+      throw connection.silent("read " + Lanes.of(partition));
     }
   }
 }

@@ -1,5 +1,6 @@
-package dev.segue.connectors.kafka.source;
+package dev.segue.connectors.kafka.source.fetch;
 
+import dev.segue.connectors.kafka.client.Lanes;
 import dev.segue.connectors.kafka.source.value.RecordValueDecoder;
 import dev.segue.connectors.kafka.source.value.ValueFormat;
 import dev.segue.spi.connector.Resources;
@@ -104,10 +105,7 @@ final class RecordRows {
     bytes = 0;
     out.accept(
         new Batch(
-            columns,
-            size,
-            new Origin(Partition.lane(partition), "offset", positions),
-            decoded.kinds()));
+            columns, size, new Origin(Lanes.of(partition), "offset", positions), decoded.kinds()));
   }
 
   /** A tombstone has no row. */
@@ -141,6 +139,6 @@ final class RecordRows {
   }
 
   private String place(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
-    return Partition.lane(partition) + ", offset " + record.offset();
+    return Lanes.of(partition) + ", offset " + record.offset();
   }
 }

@@ -1,6 +1,7 @@
-package dev.segue.connectors.kafka.source;
+package dev.segue.connectors.kafka.source.fetch;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.client.Lanes;
 import dev.segue.connectors.kafka.source.value.ValueFormat;
 import dev.segue.spi.connector.Worker;
 import dev.segue.spi.error.UnavailableException;
@@ -28,7 +29,7 @@ import org.apache.kafka.common.TopicPartition;
  * consumer fetches little beyond a range, and is not kept, since the source may be far from its
  * turn.
  */
-record SearchSplit(
+public record SearchSplit(
     KafkaConnection connection,
     TopicPartition partition,
     List<Range> ranges,
@@ -60,9 +61,9 @@ record SearchSplit(
       rows.flush();
     } catch (OffsetOutOfRangeException e) {
       throw new UnavailableException(
-          Partition.lane(partition) + " lost records while it was being searched.", null);
+          Lanes.of(partition) + " lost records while it was being searched.", null);
     } catch (KafkaException e) {
-      throw connection.explain("read " + Partition.lane(partition), e);
+      throw connection.explain("read " + Lanes.of(partition), e);
     } finally {
       KafkaConnection.closeAtOnce(consumer);
     }

@@ -1,6 +1,7 @@
-package dev.segue.connectors.kafka.source;
+package dev.segue.connectors.kafka.source.fetch;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
+import dev.segue.connectors.kafka.client.Lanes;
 import dev.segue.connectors.kafka.client.OfflinePartitions;
 import dev.segue.connectors.kafka.source.value.ValueFormat;
 import dev.segue.spi.connector.Resources;
@@ -34,9 +35,9 @@ import org.jspecify.annotations.Nullable;
  * @param slot names that consumer among the worker's resources
  * @param pace null if it is read to its end however long that takes
  */
-record KafkaSplit(
+public record KafkaSplit(
     KafkaConnection connection,
-    PartitionReader.Layout layout,
+    TopicLayout layout,
     int slot,
     List<Range> ranges,
     ValueFormat format,
@@ -49,11 +50,11 @@ record KafkaSplit(
    * @param epoch the leader epoch that {@code from} belongs to
    * @param mostBytes the range ends early, with the record that passes this size
    */
-  record Range(TopicPartition partition, int epoch, long from, long to, long mostBytes)
+  public record Range(TopicPartition partition, int epoch, long from, long to, long mostBytes)
       implements Serializable {}
 
   /** Why the reading of a range stopped. */
-  enum Stop {
+  public enum Stop {
     END,
     FULL,
     /** The records were removed, or the log was truncated. */
@@ -64,10 +65,10 @@ record KafkaSplit(
    * The first offset that was not read, and the leader epoch that it belongs to. It lies beyond the
    * range if a hole is known to follow.
    */
-  record Reached(long offset, int epoch, Stop stop) {}
+  public record Reached(long offset, int epoch, Stop stop) {}
 
   /** What a split returns. */
-  record Result(List<Reached> ranges, boolean throttled) {}
+  public record Result(List<Reached> ranges, boolean throttled) {}
 
   private record ReaderKey(int slot) {}
 
@@ -108,7 +109,7 @@ record KafkaSplit(
     } catch (KafkaException e) {
       reader.close();
       throw blame(
-          connection.explain("read " + Partition.lane(ranges.get(reached.size()).partition()), e));
+          connection.explain("read " + Lanes.of(ranges.get(reached.size()).partition()), e));
     } catch (UnavailableException e) {
       reader.close();
       throw blame(e);
@@ -138,7 +139,7 @@ record KafkaSplit(
   }
 
   /** The time of each range's first record. What this fetches is kept for the first batch. */
-  Map<TopicPartition, Instant> firstTimes(Resources resources) throws IOException {
+  public Map<TopicPartition, Instant> firstTimes(Resources resources) throws IOException {
     Map<TopicPartition, Instant> times = new HashMap<>();
     PartitionReader reader = take(resources);
     try {

@@ -1,4 +1,4 @@
-package dev.segue.connectors.kafka.source;
+package dev.segue.connectors.kafka.source.fetch;
 
 import java.util.Optional;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -10,19 +10,19 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
  *
  * @param since the offset up to which the partition had been read before it met this epoch
  */
-record LeaderEpoch(int number, long since) {
+public record LeaderEpoch(int number, long since) {
   /** Kafka's number for an epoch that is not known. */
-  static final int NONE = -1;
+  public static final int NONE = -1;
 
-  static final LeaderEpoch UNKNOWN = new LeaderEpoch(NONE, 0);
+  public static final LeaderEpoch UNKNOWN = new LeaderEpoch(NONE, 0);
 
   /** An answer about a partition's end names the epoch of the leader that gave it. */
-  static int ofLeader(ListOffsetsResultInfo end) {
+  public static int ofLeader(ListOffsetsResultInfo end) {
     return end.leaderEpoch().orElse(NONE);
   }
 
   /** An offset and its epoch, as a consumer takes them. */
-  static OffsetAndMetadata position(long offset, int epoch) {
+  public static OffsetAndMetadata position(long offset, int epoch) {
     return new OffsetAndMetadata(offset, epoch == NONE ? Optional.empty() : Optional.of(epoch), "");
   }
 }

@@ -1,4 +1,4 @@
-package dev.segue.connectors.kafka.source;
+package dev.segue.connectors.kafka.source.fetch;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
 import java.nio.ByteBuffer;
@@ -11,7 +11,7 @@ import org.apache.kafka.common.serialization.ByteBufferDeserializer;
  * Creates consumers that join no group, never reset their offsets, and return views of the fetched
  * bytes instead of copies.
  */
-final class Consumers {
+public final class Consumers {
   private static final Map<String, String> SETTINGS =
       Map.of(
           "isolation.level", "read_committed",
@@ -22,7 +22,7 @@ final class Consumers {
 
   private Consumers() {}
 
-  static KafkaConsumer<ByteBuffer, ByteBuffer> open(
+  public static KafkaConsumer<ByteBuffer, ByteBuffer> open(
       KafkaConnection connection, Map<String, String> more) {
     Map<String, String> settings = new HashMap<>(SETTINGS);
     settings.putAll(more);

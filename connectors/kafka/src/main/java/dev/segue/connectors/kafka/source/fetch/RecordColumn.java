@@ -1,4 +1,4 @@
-package dev.segue.connectors.kafka.source;
+package dev.segue.connectors.kafka.source.fetch;
 
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Scalars;
@@ -20,7 +20,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /** A column that comes from a record as Kafka has it, without parsing. */
-enum RecordColumn {
+public enum RecordColumn {
   KEY(Primitive.BINARY),
   VALUE(Primitive.BINARY),
   TOPIC(Primitive.STRING),
@@ -33,11 +33,11 @@ enum RecordColumn {
           StructType.of(new Field("key", Primitive.STRING), new Field("value", Primitive.BINARY))));
 
   /** The columns of {@code format: raw}, which are Spark's. */
-  static final List<RecordColumn> RAW =
+  public static final List<RecordColumn> RAW =
       List.of(KEY, VALUE, TOPIC, PARTITION, OFFSET, TIMESTAMP, TIMESTAMP_TYPE);
 
   /** The columns that steps may read beyond the schema. */
-  static final List<RecordColumn> METADATA =
+  public static final List<RecordColumn> METADATA =
       List.of(TOPIC, PARTITION, OFFSET, TIMESTAMP, KEY, HEADERS);
 
   @SuppressWarnings("ImmutableEnumChecker") // Types are immutable.
@@ -47,7 +47,7 @@ enum RecordColumn {
     this.type = type;
   }
 
-  static StructType schemaOf(List<RecordColumn> columns, String prefix) {
+  public static StructType schemaOf(List<RecordColumn> columns, String prefix) {
     return new StructType(
         columns.stream()
             .map(column -> new Field(prefix + Scalars.spell(column), column.type))

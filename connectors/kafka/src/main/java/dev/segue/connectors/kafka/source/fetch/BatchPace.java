@@ -1,4 +1,4 @@
-package dev.segue.connectors.kafka.source;
+package dev.segue.connectors.kafka.source.fetch;
 
 import dev.segue.connectors.kafka.client.KafkaConnection;
 import dev.segue.connectors.kafka.client.Throttle;
@@ -11,7 +11,7 @@ import java.time.Duration;
  *
  * @param before the offsets of the splits before it
  */
-record BatchPace(long plannedAtMillis, long before, long total) implements Serializable {
+public record BatchPace(long plannedAtMillis, long before, long total) implements Serializable {
   /** How many times the connection's patience a batch may take. */
   private static final int MOST_PATIENCES = 3;
 
