@@ -374,4 +374,38 @@ class IcebergSinkTest extends IcebergTestBase {
             start + Math.toIntExact(vector.contentSizeInBytes()));
     assertThat(PositionDeleteIndex.deserialize(bytes, vector).cardinality()).isEqualTo(200);
   }
+
+  @Test
+  void aClustersTasksMergeTheRowsThatWaitIntoAFileForEachPartition() throws IOException {
+    moveToCluster();
+    int tasksBefore = TwiceThroughBytes.SINK_TASKS.get();
+    addIds("in", 0, 600);
+    addIds("in", 600, 1200);
+    writer(input("in", "id bigint"), "in")
+        .option("partitionBy", "bucket(6, id)")
+        .option("publishEvery", "1h")
+        .start()
+        .awaitTermination();
+
+    assertThat(TwiceThroughBytes.SINK_TASKS.get() - tasksBefore).isGreaterThan(1);
+    assertThat(filesOf(library())).hasSize(6);
+    assertThat(filesBelow(table.resolve("data"))).hasSize(6);
+    assertThat(ids(snapshot())).containsExactlyInAnyOrderElementsOf(range(0, 1200));
+  }
+
+  @Test
+  void aClustersTaskCompactsSmallFiles() throws IOException {
+    for (int id = 0; id < 5; id++) {
+      addIds("in", id, id + 1);
+    }
+    writer(input("in", "id bigint"), "in").start().awaitTermination();
+    moveToCluster();
+    int tasksBefore = TwiceThroughBytes.SINK_TASKS.get();
+    addIds("in", 5, 6);
+    writer(input("in", "id bigint"), "in").start().awaitTermination();
+
+    assertThat(TwiceThroughBytes.SINK_TASKS.get() - tasksBefore).isEqualTo(1);
+    assertThat(filesOf(library())).hasSize(1);
+    assertThat(ids(snapshot())).isEqualTo(range(0, 6));
+  }
 }

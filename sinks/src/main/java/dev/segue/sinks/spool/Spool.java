@@ -105,7 +105,7 @@ public final class Spool {
    *
    * @param lastCommitted the last batch that need not be added again
    */
-  public void recover(long lastCommitted, Destination destination) throws IOException {
+  void recover(long lastCommitted, Destination destination) throws IOException {
     lastWholeBatch = lastCommitted;
     List<FileInfo> waiting = filesAfter(finishLast(destination), Long.MAX_VALUE);
     waitingFiles = waiting.size();

@@ -1,6 +1,5 @@
 package dev.segue.connectors.table.sink;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.formats.Compression;
@@ -91,7 +90,8 @@ public final class TableSink extends SpoolingSink {
 
   @Override
   protected Staged open(Run run) throws IOException {
-    OutputTable open = find().isPresent() ? requireNonNull(table) : target.create();
+    Optional<OutputTable> found = find();
+    OutputTable open = found.isPresent() ? found.get() : target.create();
     table = open;
     check(run.queryId());
     Staging staging = Staging.of(open, run.queryId(), run.epoch());
