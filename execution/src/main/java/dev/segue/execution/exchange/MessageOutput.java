@@ -14,10 +14,12 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.RowSizes;
 import dev.segue.spi.vector.Slices;
 import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -29,6 +31,14 @@ import java.util.stream.Stream;
 final class MessageOutput extends StepRuntime implements PartitionedOutput, Outbox {
   private static final long MOST_BUFFERED_BYTES =
       Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 64);
+
+  /**
+   * Large or skewed messages would in time grow every group's buffer, so beyond this they start
+   * afresh.
+   */
+  private static final long MOST_KEPT_BYTES = 4 * MOST_BUFFERED_BYTES;
+
+  private static final int FIRST_BUFFER_BYTES = 64;
 
   private final KeyRanges ranges;
   private final TaskContext task;
@@ -53,7 +63,7 @@ final class MessageOutput extends StepRuntime implements PartitionedOutput, Outb
     Buffers kept = pool.take(Buffers.class, Buffers.class);
     messages =
         kept == null
-            ? Stream.generate(() -> new ByteWriter(64))
+            ? Stream.generate(() -> new ByteWriter(FIRST_BUFFER_BYTES))
                 .limit(ranges.groups())
                 .toArray(ByteWriter[]::new)
             : kept.byGroup();
@@ -107,35 +117,48 @@ final class MessageOutput extends StepRuntime implements PartitionedOutput, Outb
     return bytes;
   }
 
+  /** Sends every message, in pages of a few megabytes. */
   private void send() throws IOException {
+    boolean keepsBuffers =
+        Arrays.stream(messages).mapToLong(message -> message.array().length).sum()
+            <= MOST_KEPT_BYTES;
     for (int receiver = 0; receiver < ranges.tasks(); receiver++) {
-      int first = ranges.firstGroup(receiver);
-      int end = ranges.firstGroup(receiver + 1);
-      ByteWriter data = new ByteWriter(ByteWriter.grownSize(0, bytesIn(first, end)));
-      long[] groups = new long[end - first];
-      int[] starts = new int[groups.length];
-      int[] lengths = new int[groups.length];
-      int count = 0;
-      for (int group = first; group < end; group++) {
-        ByteWriter message = messages[group];
-        if (message.size() > 0) {
-          groups[count] = group;
-          starts[count] = data.size();
-          lengths[count++] = message.size();
-          data.write(message.array(), 0, message.size());
-          message.resize(0);
+      int last = ranges.firstGroup(receiver + 1);
+      for (int first = ranges.firstGroup(receiver), end; first < last; first = end) {
+        end = first;
+        for (long bytes = 0; end < last && bytes < RowSizes.BATCH_BYTES; end++) {
+          bytes += messages[end].size();
+        }
+        task.write(KeyRanges.bucketOf(receiver), page(first, end));
+        for (int group = first; group < end; group++) {
+          if (keepsBuffers) {
+            messages[group].resize(0);
+          } else {
+            messages[group] = new ByteWriter(FIRST_BUFFER_BYTES);
+          }
         }
       }
-      Vector bytes =
-          new BytesVector(
-              Primitive.BINARY,
-              count,
-              new Slices(data.array(), starts, lengths, count),
-              null,
-              null);
-      task.write(
-          KeyRanges.bucketOf(receiver),
-          new Batch(List.of(bytes, new LongVector(Primitive.INT, count, groups, null)), count));
     }
+  }
+
+  private Batch page(int firstGroup, int endGroup) {
+    ByteWriter data = new ByteWriter(ByteWriter.grownSize(0, bytesIn(firstGroup, endGroup)));
+    long[] groups = new long[endGroup - firstGroup];
+    int[] starts = new int[groups.length];
+    int[] lengths = new int[groups.length];
+    int count = 0;
+    for (int group = firstGroup; group < endGroup; group++) {
+      ByteWriter message = messages[group];
+      if (message.size() > 0) {
+        groups[count] = group;
+        starts[count] = data.size();
+        lengths[count++] = message.size();
+        data.write(message.array(), 0, message.size());
+      }
+    }
+    Vector bytes =
+        new BytesVector(
+            Primitive.BINARY, count, new Slices(data.array(), starts, lengths, count), null, null);
+    return new Batch(List.of(bytes, new LongVector(Primitive.INT, count, groups, null)), count);
   }
 }

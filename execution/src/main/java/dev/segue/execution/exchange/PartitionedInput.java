@@ -22,17 +22,27 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The receiving side of an exchange: one input's pages, taken one key group after another. */
 final class PartitionedInput implements Closeable {
-  /** A batch's rows take less, unless a step has multiplied them. */
+  /**
+   * What all the tasks of a process may hold. A batch's rows take less, unless a step has
+   * multiplied them.
+   */
   private static final long MOST_HELD_BYTES = Runtime.getRuntime().maxMemory() / 6;
+
+  /** Fewer bytes than this would give each group too small a part of the file. */
+  private static final long LEAST_SPILLED_BYTES = MOST_HELD_BYTES / 8;
+
+  private final AtomicLong heldInProcess;
 
   /** The rows or messages of each group, if the pages did not fit. */
   private final BlockStore spilled = new BlockStore(0);
 
   private final List<Page> pages = new ArrayList<>();
+  private long heldBytes;
   private boolean hasSpilled;
 
   /** The columns of its rows, with the key; null if it holds messages. */
@@ -64,7 +74,8 @@ final class PartitionedInput implements Closeable {
     }
   }
 
-  PartitionedInput(Step step, int input) {
+  PartitionedInput(Step step, int input, AtomicLong heldInProcess) {
+    this.heldInProcess = heldInProcess;
     columns =
         step.takes(input, Distribution.ByKey.class)
             ? step.input(input).schema().plus(List.of(new Field("key", Primitive.BINARY)))
@@ -74,16 +85,17 @@ final class PartitionedInput implements Closeable {
   /** Reads the pages of the groups from one up to another. */
   void load(List<BlockId> blocks, Task.Blocks store, int firstGroup, int endGroup)
       throws IOException {
-    long heldBytes = 0;
+
     for (BlockId block : blocks) {
       for (Batch page : store.read(block)) {
-        if (heldBytes > (hasSpilled ? MOST_HELD_BYTES / 4 : MOST_HELD_BYTES)) {
+        if (heldBytes > LEAST_SPILLED_BYTES
+            && (hasSpilled || heldInProcess.get() > MOST_HELD_BYTES)) {
           spill(firstGroup, endGroup);
-          hasSpilled = true;
-          heldBytes = 0;
         }
         pages.add(new Page(page, block.task()));
-        heldBytes += page.estimateBytes();
+        long bytes = page.estimateBytes();
+        heldBytes += bytes;
+        heldInProcess.addAndGet(bytes);
       }
     }
     if (hasSpilled) {
@@ -104,6 +116,7 @@ final class PartitionedInput implements Closeable {
 
   @Override
   public void close() {
+    dropPages();
     spilled.close();
   }
 
@@ -112,7 +125,14 @@ final class PartitionedInput implements Closeable {
       BlockId block = spillOf(group);
       takeHeld(group, rows -> spilled.write(block, rows));
     }
+    hasSpilled = true;
+    dropPages();
+  }
+
+  private void dropPages() {
     pages.clear();
+    heldInProcess.addAndGet(-heldBytes);
+    heldBytes = 0;
   }
 
   private static BlockId spillOf(int group) {

@@ -66,7 +66,7 @@ public record StateTask(
       int firstGroup = requests.get(0).firstGroup();
       int endGroup = requests.get(0).endGroup();
       for (Map.Entry<Integer, List<BlockId>> sent : pages.entrySet()) {
-        PartitionedInput input = new PartitionedInput(step, sent.getKey());
+        PartitionedInput input = new PartitionedInput(step, sent.getKey(), worker.heldPageBytes());
         opened.keep(sent.getKey(), input);
         input.load(sent.getValue(), blocks, firstGroup, endGroup);
         inputs.put(sent.getKey(), input);

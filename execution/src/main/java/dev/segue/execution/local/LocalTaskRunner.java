@@ -35,6 +35,9 @@ public final class LocalTaskRunner implements TaskRunner {
 
   private static final long MOST_TARGET_BYTES = 256L << 20;
 
+  /** What tasks need for the rows that they work on, however small the heap. */
+  private static final long WORKING_BYTES = 24L << 20;
+
   private final int threads;
   private final BackgroundSyncs syncs;
   private final WorkerProcess worker;
@@ -44,7 +47,7 @@ public final class LocalTaskRunner implements TaskRunner {
   private final TaskOutOfMemoryError outOfMemory = new TaskOutOfMemoryError();
 
   public LocalTaskRunner(PlannerContext planner, RunOptions options, TestHooks hooks) {
-    this(planner, options, hooks, Runtime.getRuntime().maxMemory() / 4);
+    this(planner, options, hooks, blockShareOf(Runtime.getRuntime().maxMemory()));
   }
 
   /** A runner that spills the rows between stages beyond some bytes. */
@@ -161,6 +164,10 @@ public final class LocalTaskRunner implements TaskRunner {
       helpers.shutdown();
     }
     started.forEach(EngineThreads::join);
+  }
+
+  private static long blockShareOf(long heapBytes) {
+    return Math.max(heapBytes / 8, heapBytes / 4 - WORKING_BYTES);
   }
 
   private record HeldTable(String id, List<Batch> rows) implements BroadcastTable {}

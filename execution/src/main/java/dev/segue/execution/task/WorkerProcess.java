@@ -36,6 +36,7 @@ public final class WorkerProcess implements Closeable {
   private final Storage storage;
   private final StateStores stateStores;
   private final HeapGuard heap = new HeapGuard();
+  private final AtomicLong heldPageBytes = new AtomicLong();
   private final Resources operators = new Resources();
   private final Map<List<?>, Built> tables = new ConcurrentHashMap<>();
   private final Map<String, Resources> pools = new ConcurrentHashMap<>();
@@ -55,6 +56,11 @@ public final class WorkerProcess implements Closeable {
 
   public HeapGuard heap() {
     return heap;
+  }
+
+  /** The bytes of the pages that its stateful tasks hold now. */
+  public AtomicLong heldPageBytes() {
+    return heldPageBytes;
   }
 
   /** What a source's splits are given. */

@@ -72,6 +72,24 @@ class OutOfHeapTest {
   }
 
   @Test
+  void deduplicatesLargeRowsInASmallHeap() throws Exception {
+    writeIds("in/ids.json", 1500);
+    writeJob(
+        """
+        from: {json: {path: in, schema: id int, maxRowsPerTrigger: 100}}
+        steps:
+          - select: ["id % 1400 as id", "repeat(lpad(id % 1400, 6, '0'), 10000) as text"]
+          - dropDuplicates: {}
+          - select: id
+        to: {json: {path: out}}
+        """);
+
+    assertThat(run(SMALL_HEAP, "--threads", "2")).isZero();
+
+    assertThat(new JobFolder(folder).output()).hasSize(1400).doesNotHaveDuplicates();
+  }
+
+  @Test
   void namesATableThatDoesNotFit() throws Exception {
     writeIds("in/ids.json", 100_000);
     writeJob(
