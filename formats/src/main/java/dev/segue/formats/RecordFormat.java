@@ -37,7 +37,7 @@ public interface RecordFormat extends Serializable {
   /**
    * Opens a reader that may save time by checking only the columns that it gives. It counts records
    * as {@link #open} does, and gives all the rows of that, but may also give a row for a bad
-   * record.
+   * record, and miscount lines.
    */
   default RecordReader skim(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {

@@ -81,10 +81,10 @@ public final class JsonDecoder implements RowDecoder {
   /**
    * As {@link #read}, for a projection of one field. It may take a malformed record for a good one.
    */
-  void skim(JsonScanner in, LineSkimmer skimmer, int field) {
+  void skim(JsonScanner in, RecordSkimmer skimmer, int field) {
     int start = in.position;
     int value = skimmer.pass(in);
-    if (value != LineSkimmer.DECLINED) {
+    if (value != RecordSkimmer.DECLINED) {
       int end = in.position;
       in.position = value;
       try {

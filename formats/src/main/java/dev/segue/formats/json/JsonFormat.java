@@ -15,8 +15,8 @@ import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** JSON files: one object a line, objects one after another, or one array of objects. */
@@ -35,23 +35,25 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding) implement
   @Override
   public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
-    return open(file, name, from, projection, decoder -> decoder::read);
+    return open(file, name, from, projection, (input, decoder) -> decoder::read);
   }
 
   @Override
   public RecordReader skim(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
-    if (projection.used().size() != 1) {
+    int field = projection.used().size() == 1 ? projection.used().iterator().next() : -1;
+    if (field < 0 || !RecordSkimmer.canFind(projection.schema().name(field))) {
       return open(file, name, from, projection);
     }
-    int field = projection.used().iterator().next();
-    LineSkimmer skimmer = LineSkimmer.of(projection.schema().name(field));
     return open(
         file,
         name,
         from,
         projection,
-        decoder -> skimmer == null ? decoder::read : in -> decoder.skim(in, skimmer, field));
+        (input, decoder) -> {
+          RecordSkimmer skimmer = new RecordSkimmer(input, projection.schema().name(field));
+          return in -> decoder.skim(in, skimmer, field);
+        });
   }
 
   private RecordReader open(
@@ -59,12 +61,12 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding) implement
       String name,
       Cursor from,
       Projection projection,
-      Function<JsonDecoder, Consumer<JsonScanner>> reading)
+      BiFunction<TextInput, JsonDecoder, Consumer<JsonScanner>> reading)
       throws IOException {
     TextInput input = TextInput.open(file, name, TextEncoding.named(encoding));
     try {
       JsonDecoder decoder = new JsonDecoder(projection, times);
-      JsonRecords records = new JsonRecords(input, reading.apply(decoder));
+      JsonRecords records = new JsonRecords(input, reading.apply(input, decoder));
 
       return new TextReader(input, name, records, decoder, projection).resume(from);
     } catch (IOException | RuntimeException e) {

@@ -124,12 +124,12 @@ final class JsonScanner {
       position = stop + 1;
       keepText(bytes, start, stop - start);
     } else {
-      scanUnusualString(start);
+      scanUnusualString(start, stop);
     }
   }
 
-  private void scanUnusualString(int start) {
-    boolean escaped = skipString();
+  private void scanUnusualString(int start, int plainEnd) {
+    boolean escaped = skipRestOfString(plainEnd);
     keepValidText(start, position - 1);
     if (escaped) {
       unescaped.resize(0);
@@ -185,10 +185,14 @@ final class JsonScanner {
     return index;
   }
 
-  /** Passes the string that opens at the position, and says whether it has escapes. */
-  private boolean skipString() {
+  private void skipString() {
+    skipRestOfString(position + 1);
+  }
+
+  /** Passes a string from somewhere inside it, and says whether that part has escapes. */
+  private boolean skipRestOfString(int from) {
     boolean escaped = false;
-    position = endOfPlainText(position + 1, 0);
+    position = endOfPlainText(from, 0);
     while (position < end && bytes[position] == '\\') {
       int length = JsonStrings.escapeLength(bytes, position, end);
       if (length == 0) {

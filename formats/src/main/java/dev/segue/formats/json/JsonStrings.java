@@ -12,6 +12,8 @@ final class JsonStrings {
   private static final int UNICODE_ESCAPE_LENGTH = 6;
   private static final int REPLACEMENT_CHARACTER = 0xfffd;
 
+  private static final long QUOTE_TO_SPACE = 0x0202_0202_0202_0202L;
+
   private JsonStrings() {}
 
   static boolean needsEscape(byte character) {
@@ -20,9 +22,8 @@ final class JsonStrings {
 
   /** Marks the first byte of a word that {@link #needsEscape}. */
   static long needingEscape(long word) {
-    return WordSearch.equalTo(word, '"')
-        | WordSearch.equalTo(word, '\\')
-        | WordSearch.lessThan(word, ' ');
+    // Flipping one bit moves the quote next to the control characters, and keeps those together.
+    return WordSearch.lessThan(word ^ QUOTE_TO_SPACE, ' ' + 1) | WordSearch.equalTo(word, '\\');
   }
 
   /** The length of the escape whose backslash is at a position, or 0 if it is not valid. */
@@ -33,7 +34,8 @@ final class JsonStrings {
     return codeUnit(bytes, position, end) < 0 ? 0 : UNICODE_ESCAPE_LENGTH;
   }
 
-  private static int codeUnit(byte[] bytes, int position, int end) {
+  /** What the Unicode escape at a position stands for, or a negative number if there is none. */
+  static int codeUnit(byte[] bytes, int position, int end) {
     if (end - position < UNICODE_ESCAPE_LENGTH
         || bytes[position] != '\\'
         || bytes[position + 1] != 'u') {

@@ -11,6 +11,10 @@ final class Days {
   private static final int MARCH_OF_YEAR_ZERO_TO_EPOCH = 719_468;
   private static final int[] MONTH_LENGTHS = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
 
+  private static final int[] DAYS_FROM_MARCH = {
+    306, 337, 0, 31, 61, 92, 122, 153, 184, 214, 245, 275
+  };
+
   private Days() {}
 
   /** Days since 1970. Years are counted from March, which puts the leap day last. */
@@ -22,11 +26,14 @@ final class Days {
       return IMPOSSIBLE;
     }
     int shifted = month <= 2 ? year - 1 : year;
-    int era = Math.floorDiv(shifted, 400);
-    int yearOfEra = shifted - era * 400;
-    int dayOfYear = (153 * (month > 2 ? month - 3 : month + 9) + 2) / 5 + day - 1;
-    int dayOfEra = yearOfEra * 365 + yearOfEra / 4 - yearOfEra / 100 + dayOfYear;
-    return (long) era * DAYS_PER_ERA + dayOfEra - MARCH_OF_YEAR_ZERO_TO_EPOCH;
+    int centuries = Math.floorDiv(shifted, 100);
+    int leapDays = (shifted >> 2) - centuries + (centuries >> 2);
+    return 365L * shifted
+        + leapDays
+        + DAYS_FROM_MARCH[month - 1]
+        + day
+        - 1
+        - MARCH_OF_YEAR_ZERO_TO_EPOCH;
   }
 
   /** Writes {@code yyyy-MM-dd}, with a sign on years outside 0 to 9999. */

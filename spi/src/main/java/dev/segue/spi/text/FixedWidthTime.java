@@ -38,10 +38,16 @@ final class FixedWidthTime {
         || (between != 'T' && between != ' ')) {
       return Timestamps.INVALID;
     }
-    long days = Days.of(pair(date, 0) * 100 + pair(date, 2), pair(date, 5), pair(day, 0));
-    int hour = pair(time, 0);
-    int minute = pair(time, 3);
-    int second = pair(time, 6);
+    long datePairs = pairs(date);
+    long timePairs = pairs(time);
+    long days =
+        Days.of(
+            byteAt(datePairs, 0) * 100 + byteAt(datePairs, 2),
+            byteAt(datePairs, 5),
+            byteAt(pairs(day), 0));
+    int hour = byteAt(timePairs, 0);
+    int minute = byteAt(timePairs, 3);
+    int second = byteAt(timePairs, 6);
     if (days == Days.IMPOSSIBLE || hour > 23 || minute > 59 || second > 59) {
       return Timestamps.INVALID;
     }
@@ -52,9 +58,12 @@ final class FixedWidthTime {
     return ((digits + 0x7676_7676_7676_7676L) | digits) & 0x8080_8080_8080_8080L;
   }
 
-  /** The number in two neighbouring bytes. */
-  private static int pair(long digits, int index) {
-    int both = (int) (digits >>> (Byte.SIZE * index));
-    return (both & 0xff) * 10 + ((both >>> Byte.SIZE) & 0xff);
+  /** In each byte, the number that its digit and the next one spell. */
+  private static long pairs(long digits) {
+    return digits * 10 + (digits >>> Byte.SIZE);
+  }
+
+  private static int byteAt(long word, int index) {
+    return (int) (word >>> (Byte.SIZE * index)) & 0xff;
   }
 }

@@ -1,7 +1,6 @@
 package dev.segue.formats.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.formats.Cursor;
@@ -9,6 +8,7 @@ import dev.segue.formats.RecordReader;
 import dev.segue.formats.text.BytesFile;
 import dev.segue.formats.text.Outcome;
 import dev.segue.formats.text.RandomInput;
+import dev.segue.formats.text.TextInput;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.source.Projection;
@@ -20,11 +20,12 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class LineSkimmerTest {
+class RecordSkimmerTest {
   private static final JsonFormat FORMAT = new JsonFormat(TimeFormats.DEFAULT, null);
   private static final Projection TIME =
       new Projection(TypeParser.parseSchema("id int, ts bigint"), Set.of(1), false);
@@ -48,6 +49,12 @@ class LineSkimmerTest {
           "'s':'}'",
           "'s':'}{'",
           "'o':{'ts':#}",
+          "'s':':{'",
+          "'s':':{}'",
+          "'s':',{' ",
+          "'o':\n{'ts':#}",
+          "\n'id':#",
+          "'s':':{'} {'ts':#,'s':'}'",
           "'a':[{'ts':#}, {'b':{}}]",
           "'a':[{} {'ts':#}]",
           "'o':{}{'ts':#}",
@@ -62,11 +69,12 @@ class LineSkimmerTest {
         "{'s':'a \\'b\\' é\\\\', 'ts': 7, 'n': [1]}",
         "{'o':{'ts':1},'a':[{},{}],'ts':7}"
       })
-  void findsTheFieldOfAnOrdinaryLine(String line) {
+  void findsTheFieldOfAnOrdinaryLine(String line) throws IOException {
     byte[] text = (line + "\n{'padding':'of the window'}").replace('\'', '"').getBytes(UTF_8);
+    TextInput input = TextInput.open(new BytesFile(text), "in", null);
     JsonScanner in = new JsonScanner();
-    in.reset(text, 0, text.length);
-    int value = requireNonNull(LineSkimmer.of("ts")).pass(in);
+    in.reset(input.bytes(), 0, input.limit());
+    int value = new RecordSkimmer(input, "ts").pass(in);
     assertThat(new String(text, value, in.position - value, UTF_8).strip()).startsWith("7");
     assertThat(in.position).isEqualTo(line.getBytes(UTF_8).length);
   }
@@ -81,9 +89,9 @@ class LineSkimmerTest {
       if (text[0] != '{' || new String(text, UTF_8).contains("\0")) {
         continue;
       }
-      Map<Cursor, List<Object>> read =
+      Map<Long, List<Object>> read =
           records(FORMAT.open(new BytesFile(text), "in", Cursor.START, TIME));
-      Map<Cursor, List<Object>> skimmed =
+      Map<Long, List<Object>> skimmed =
           records(FORMAT.skim(new BytesFile(text), "in", Cursor.START, TIME));
       assertThat(skimmed.keySet()).as(() -> new String(text, UTF_8)).isEqualTo(read.keySet());
       onlySkimmed += skimmed.equals(read) ? 0 : 1;
@@ -93,6 +101,18 @@ class LineSkimmerTest {
           .matches(all -> all.containsAll(read.entrySet()));
     }
     assertThat(onlySkimmed).isPositive();
+  }
+
+  @Test
+  void skimsAcrossWindows() throws IOException {
+    byte[] text =
+        IntStream.range(0, 30_000)
+            .mapToObj(n -> "{\"o\":{\"ts\":0},\"ts\":" + n + "}\n")
+            .collect(Collectors.joining())
+            .getBytes(UTF_8);
+    assertThat(records(FORMAT.skim(new BytesFile(text), "in", Cursor.START, TIME)))
+        .hasSize(30_000)
+        .isEqualTo(records(FORMAT.open(new BytesFile(text), "in", Cursor.START, TIME)));
   }
 
   private static byte[] lines(Random random) {
@@ -109,15 +129,15 @@ class LineSkimmerTest {
   }
 
   /** By the place after each record, its value; none for a bad one. */
-  private static Map<Cursor, List<Object>> records(RecordReader reader) throws IOException {
-    Map<Cursor, List<Object>> records = new HashMap<>();
+  private static Map<Long, List<Object>> records(RecordReader reader) throws IOException {
+    Map<Long, List<Object>> records = new HashMap<>();
     try (reader) {
       Outcome problems = new Outcome();
       for (Batch batch = reader.next(1, problems);
           batch != null;
           batch = reader.next(1, problems)) {
         records.put(
-            reader.cursor(),
+            reader.cursor().offset(),
             batch.size() == 0 ? List.of() : List.of(String.valueOf(batch.column(1).value(0))));
       }
     }
