@@ -1,5 +1,7 @@
 package dev.segue.checkpoint.state;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -51,8 +53,19 @@ class StateFilesTest {
     }
   }
 
-  @Test
-  void aGroupLargerThanTheHeapIsMergedAndLoadedWhole() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"1, 3", "18, 18"})
+  void muchStateIsMergedEarlyOnlyIfMostOfItIsOutdated(int keys, int files) throws IOException {
+    String value = "x".repeat(2_200_000);
+    try (StateDriver driver = new StateDriver(disk, folder, MEMORY, Runnable::run)) {
+      for (int batch = 0; batch < 18; batch++) {
+        driver.put(0, "key " + (10 + batch % keys), KeyValueStore.NEVER, value);
+      }
+      assertThat(driver.version().files()).hasSize(files);
+    }
+  }
+
+  @Test void aGroupLargerThanTheHeapIsMergedAndLoadedWhole() throws IOException {
     String value = "x".repeat(20_000);
     try (StateDriver driver = new StateDriver(disk, folder, MEMORY, Runnable::run)) {
       driver.restart(MEMORY, 1 << 20);
