@@ -53,7 +53,7 @@ final class KeyOrder {
         entries[count++] = sortedEntries;
       }
     }
-    Run run = new Run(entries, new KeySorter(group, entries, count).sort(), count);
+    Run run = new Run(entries, group.sort(entries, count), count);
     while (!runs.isEmpty() && runs.get(runs.size() - 1).size <= 4L * run.size) {
       run = merged(runs.remove(runs.size() - 1), run);
     }

@@ -1,5 +1,6 @@
 package dev.segue.checkpoint.store;
 
+import dev.segue.spi.bytes.KeySorter;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.spi.bytes.ByteReader;
@@ -160,13 +161,7 @@ public final class MemoryGroup implements GroupStore {
     int entry = requireNonNull(order).next();
     if (entry == KeyOrder.NO_ENTRY
         || keyLengths[entry] < prefixLength
-        || !Arrays.equals(
-            data,
-            starts[entry],
-            starts[entry] + prefixLength,
-            from.array(),
-            from.start(),
-            from.start() + prefixLength)) {
+        || !KeyWords.equal(data, starts[entry], from.array(), from.start(), prefixLength)) {
       return false;
     }
     view(entry);
@@ -195,12 +190,11 @@ public final class MemoryGroup implements GroupStore {
     return (alive[entry >> BLOCK_BITS] & (1L << entry)) != 0;
   }
 
-  int keyLength(int entry) {
-    return keyLengths[entry];
-  }
+  /** Sorts the first so many of some entries by their keys, and returns each key's first word. */
+  long[] sort(int[] entries, int count) { return KeySorter.sort(data, starts, keyLengths, entries, count); }
 
   /** Eight bytes of an entry's key, as {@link KeyWords#head} gives them. */
-  long word(int entry, int offset) {
+  private long word(int entry, int offset) {
     return KeyWords.head(data, starts[entry] + offset, keyLengths[entry] - offset);
   }
 
@@ -278,8 +272,7 @@ public final class MemoryGroup implements GroupStore {
       }
       if (((found ^ hash) & ~mask) == 0) {
         int entry = (found & mask) - 1;
-        if (Arrays.equals(
-            data, starts[entry], starts[entry] + keyLengths[entry], key, start, start + length)) {
+        if (keyLengths[entry] == length && KeyWords.equal(data, starts[entry], key, start, length)) {
           return slot;
         }
       }

@@ -1,5 +1,6 @@
 package dev.segue.execution.exchange;
 
+import dev.segue.spi.vector.RowRange;
 import dev.segue.execution.local.BlockStore;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.Task;
@@ -50,7 +51,7 @@ final class PartitionedInput implements Closeable {
 
   private static final class Page {
     private final Batch rows;
-    private final Vector[] columns;
+    
     private final long[] groups;
     private final Vector sender;
     private final long bytesARow;
@@ -59,7 +60,7 @@ final class PartitionedInput implements Closeable {
     Page(Batch rows, int sender) {
       this.rows = rows;
       bytesARow = RowSizes.of(rows) / Math.max(1, rows.size());
-      this.columns = rows.columns().toArray(Vector[]::new);
+      
       this.groups = ((LongVector) rows.column(rows.columns().size() - 1)).values();
       this.sender = new LongVector(Primitive.INT, 1, new long[] {sender}, null);
     }
@@ -161,19 +162,18 @@ final class PartitionedInput implements Closeable {
     Arrays.setAll(ends, page -> pages.get(page).endOf(group));
     for (int first = 0; first < pages.size(); ) {
       int end = first;
-      int count = 0;
-      for (long bytes = 0;
+      int count = 0; List<RowRange> ranges = new ArrayList<>(); for (long bytes = 0;
           end < pages.size() && count < Batch.ROWS && bytes < RowSizes.BATCH_BYTES;
           end++) {
-        bytes += (ends[end] - pages.get(end).next) * pages.get(end).bytesARow;
-        count += ends[end] - pages.get(end).next;
+        Page page = pages.get(end);
+        if (page.next < ends[end]) {
+          ranges.add(new RowRange(page.rows, page.next, ends[end]));
+          bytes += (ends[end] - page.next) * page.bytesARow;
+          count += ends[end] - page.next;
+        }
       }
       if (count > 0) {
-        List<Vector> gathered = new ArrayList<>(types.size());
-        for (int column = 0; column < types.size(); column++) {
-          gathered.add(gather(column, types.type(column), first, end, ends, count));
-        }
-        out.accept(new Batch(gathered, count, null, gatherKinds(first, end, ends)));
+        out.accept(RowRange.copy(types, ranges));
       }
       for (; first < end; first++) {
         pages.get(first).next = ends[first];
@@ -181,32 +181,5 @@ final class PartitionedInput implements Closeable {
     }
   }
 
-  private @Nullable RowKinds gatherKinds(int firstPage, int endPage, int[] ends) {
-    if (pages.subList(firstPage, endPage).stream().allMatch(page -> page.rows.kinds() == null)) {
-      return null;
-    }
-    RowKinds.Builder kinds = new RowKinds.Builder();
-    for (int index = firstPage; index < endPage; index++) {
-      Page page = pages.get(index);
-      for (int row = page.next; row < ends[index]; row++) {
-        kinds.appendFrom(page.rows, row);
-      }
-    }
-    return kinds.build();
-  }
-
-  private Vector gather(
-      int column, DataType type, int firstPage, int endPage, int[] ends, int count) {
-
-    VectorBuilder values = VectorBuilder.of(type, count);
-    for (int index = firstPage; index < endPage; index++) {
-      Page page = pages.get(index);
-      Vector source = page.columns[column];
-      if (source instanceof NullVector) {
-        return new NullVector(count);
-      }
-      values.appendRange(source, page.next, ends[index]);
-    }
-    return values.build();
-  }
+  
 }

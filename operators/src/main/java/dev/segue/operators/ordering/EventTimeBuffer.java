@@ -1,5 +1,6 @@
 package dev.segue.operators.ordering;
 
+import dev.segue.spi.vector.RowRange;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.state.KeyValueStore;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.operators.ordering.ColumnSubset;
 import dev.segue.operators.ordering.EventTimeBuffer;
-import dev.segue.operators.ordering.RowRange;
+import dev.segue.spi.vector.RowRange;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;

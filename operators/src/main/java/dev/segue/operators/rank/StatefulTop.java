@@ -2,7 +2,7 @@ package dev.segue.operators.rank;
 
 import dev.segue.operators.ordering.EventTimeBuffer;
 import dev.segue.operators.ordering.KeyedRows;
-import dev.segue.operators.ordering.RowRange;
+import dev.segue.spi.vector.RowRange;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.state.StateKey;

@@ -1,6 +1,6 @@
 package dev.segue.operators.rank;
 
-import dev.segue.operators.ordering.RowRange;
+import dev.segue.spi.vector.RowRange;
 import dev.segue.operators.ordering.SortOrder;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;

@@ -70,6 +70,29 @@ public final class ByteReader {
   }
 
   public long readVarLong() {
+    byte first = bytes[position];
+    if (first >= 0) {
+      position++;
+      return first;
+    }
+    return position <= bytes.length - Long.BYTES ? readVarWord() : readVarBytes();
+  }
+
+  /** Gathers up to 56 bits from one word. A loop's end would be hard for the processor to predict. */
+  private long readVarWord() {
+    long word = LittleEndian.readLong(bytes, position);
+    long ends = ~word & 0x8080808080808080L;
+    if (ends == 0) {
+      return readVarBytes();
+    }
+    position += (Long.numberOfTrailingZeros(ends) + 1) >>> 3;
+    word &= ends ^ (ends - 1);
+    word = (word & 0x007f007f007f007fL) | ((word & 0x7f007f007f007f00L) >>> 1);
+    word = (word & 0x00003fff00003fffL) | ((word & 0x3fff00003fff0000L) >>> 2);
+    return (word & 0xfffffffL) | ((word & 0x0fffffff00000000L) >>> 4);
+  }
+
+  private long readVarBytes() {
     long value = 0;
     for (int shift = 0; ; shift += 7) {
       byte next = bytes[position++];

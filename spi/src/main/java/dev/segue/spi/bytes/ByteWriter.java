@@ -97,6 +97,27 @@ public final class ByteWriter {
   /** Writes an unsigned number in as few bytes as it needs. */
   public void writeVarLong(long value) {
     byte[] target = reserve(10);
+    if ((value & ~0x7fL) == 0) {
+      target[size++] = (byte) value;
+    } else if (value >>> 56 == 0) {
+      writeVarWord(value, target);
+    } else {
+      writeVarBytes(value, target);
+    }
+  }
+
+  /** Spreads up to 56 bits over one word. A loop's end would be hard for the processor to predict. */
+  private void writeVarWord(long value, byte[] target) {
+    long word = (value & 0xfffffffL) | ((value & 0xfffffff0000000L) << 4);
+    word = (word & 0x00003fff00003fffL) | ((word & 0x0fffc0000fffc000L) << 2);
+    word = (word & 0x007f007f007f007fL) | ((word & 0x3f803f803f803f80L) << 1);
+    int lastByte = (Long.SIZE - 1 - Long.numberOfLeadingZeros(word)) >>> 3;
+    long marks = 0x8080808080808080L & ((1L << (Byte.SIZE * lastByte)) - 1);
+    LittleEndian.writeLong(target, size, word | marks);
+    size += lastByte + 1;
+  }
+
+  private void writeVarBytes(long value, byte[] target) {
     int position = size;
     long rest = value;
     while ((rest & ~0x7fL) != 0) {

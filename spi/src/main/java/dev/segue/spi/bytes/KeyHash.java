@@ -30,11 +30,7 @@ public final class KeyHash {
       }
       hash = mix(hash, LittleEndian.readLong(key, end - Long.BYTES));
     } else {
-      long word = 0;
-      for (int position = start; position < end; position++) {
-        word = word << 8 | (key[position] & 0xffL);
-      }
-      hash = mix(hash, word);
+      hash = mix(hash, KeyWords.head(key, start, length) >>> (Long.SIZE - Byte.SIZE * length));
     }
     return (int) (hash * GOLDEN >>> 32);
   }

@@ -88,8 +88,7 @@ public final class KeyTable {
       }
       int id = (int) found - 1;
       if ((int) (found >>> 32) == hash
-          && Arrays.equals(
-              keys.array(), offsets[id], offsets[id + 1], key, start, start + length)) {
+          && length(id) == length && KeyWords.equal(keys.array(), offsets[id], key, start, length)) {
         return slot;
       }
     }

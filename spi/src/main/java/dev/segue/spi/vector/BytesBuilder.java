@@ -57,8 +57,14 @@ public final class BytesBuilder extends VectorBuilder {
     append(text.getBytes(UTF_8));
   }
 
-  @Override
-  void appendFiller() {
+  /** Makes room for more text at once, which saves growing by steps. */
+  void expectBytes(long bytes) {
+    if (bytes > data.length - used) {
+      data = Arrays.copyOf(data, ByteWriter.grownSize(data.length, used + bytes));
+    }
+  }
+
+  @Override void appendFiller() {
     append(NO_BYTES);
   }
 

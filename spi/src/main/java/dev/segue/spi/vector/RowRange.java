@@ -1,4 +1,4 @@
-package dev.segue.operators.ordering;
+package dev.segue.spi.vector;
 
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.StructType;
@@ -29,9 +29,11 @@ public record RowRange(Batch rows, int from, int to) {
 
   /** The rows of some ranges, one after another. A column that nothing reads stays a stand-in. */
   public static Batch concatenate(StructType columns, List<RowRange> ranges) {
-    if (ranges.size() == 1) {
-      return ranges.get(0).toBatch();
-    }
+    return ranges.size() == 1 ? ranges.get(0).toBatch() : copy(columns, ranges);
+  }
+
+  /** As {@link #concatenate}, with only the first columns, and always in arrays of their own. */
+  public static Batch copy(StructType columns, List<RowRange> ranges) {
     int size = ranges.stream().mapToInt(RowRange::size).sum();
     List<Vector> joined = new ArrayList<>(columns.size());
     for (int column = 0; column < columns.size(); column++) {
@@ -53,6 +55,13 @@ public record RowRange(Batch rows, int from, int to) {
       return new NullVector(size);
     }
     VectorBuilder values = VectorBuilder.of(type, size);
+    if (values instanceof BytesBuilder text) {
+      long bytes = 0;
+      for (RowRange range : ranges) {
+        bytes += RowSizes.of(range.rows.column(column), range.from, range.to);
+      }
+      text.expectBytes(bytes - (long) Long.BYTES * size);
+    }
     for (RowRange range : ranges) {
       values.appendRange(range.rows.column(column), range.from, range.to);
     }

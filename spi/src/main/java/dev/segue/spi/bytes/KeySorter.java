@@ -1,49 +1,48 @@
-package dev.segue.checkpoint.store;
+package dev.segue.spi.bytes;
 
 import java.util.Arrays;
 
 /**
- * Sorts entries of a {@link MemoryGroup} by their keys: a radix sort by one word of each, and then
+ * Sorts entries by their keys, which lie in one array. It is a stable radix sort by one word of each, and then
  * by the next among those that tie.
  */
-final class KeySorter {
+public final class KeySorter {
   private static final int MOST_INSERTED = 32;
   private static final int RADIX = 256;
 
   /** Keys that tie beyond this many bytes are compared instead, which bounds the recursion. */
   private static final int DEEPEST = 256;
 
-  private final MemoryGroup group;
+  private final byte[] data; private final int[] starts; private final int[] lengths;
   private final int[] entries;
   private final long[] words;
   private final int[] spareEntries;
   private final long[] spareWords;
 
-  /** A sorter for the first so many of some entries. */
-  KeySorter(MemoryGroup group, int[] entries, int count) {
-    this.group = group;
+  private KeySorter(byte[] data, int[] starts, int[] lengths, int[] entries, int count) { this.data = data; this.starts = starts; this.lengths = lengths;
     this.entries = entries;
     words = new long[count];
     spareEntries = new int[count];
     spareWords = new long[count];
   }
 
-  /** Sorts them in place, and returns each one's first word. */
-  long[] sort() {
-    sort(0, words.length, 0);
-    return words;
+  /**
+   * Sorts the first so many of some entries in place, and returns each one's {@link KeyWords#head}.
+   *
+   * @param starts where each entry's key starts
+   */
+  public static long[] sort(byte[] data, int[] starts, int[] lengths, int[] entries, int count) {
+    KeySorter sorter = new KeySorter(data, starts, lengths, entries, count);
+    sorter.sort(0, count, 0);
+    return sorter.words;
   }
 
   /**
    * Sorts a range whose keys tie before an offset, and leaves it with their words at that offset.
    */
   private void sort(int from, int to, int offset) {
-    long differing = 0;
-    for (int index = from; index < to; index++) {
-      words[index] = group.word(entries[index], offset);
-      differing |= words[index] ^ words[from];
-    }
-    if (to - from <= MOST_INSERTED) {
+    long differing = readWords(from, to, offset);
+ if (to - from <= MOST_INSERTED) {
       insert(from, to);
     } else {
       for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
@@ -65,22 +64,43 @@ final class KeySorter {
     }
   }
 
-  private void breakTie(int from, int to, int offset) {
-    int longer = from;
-    while (longer < to && group.keyLength(entries[longer]) <= offset) {
-      longer++;
+  /** Reads a range's words at an offset, and returns the bits to sort by: none if they are in order. */
+  private long readWords(int from, int to, int offset) {
+    long differing = 0;
+    boolean isSorted = true;
+    for (int index = from; index < to; index++) {
+      int entry = entries[index];
+      words[index] = KeyWords.head(data, starts[entry] + offset, lengths[entry] - offset);
+      differing |= words[index] ^ words[from];
+      isSorted &= index == from || Long.compareUnsigned(words[index - 1], words[index]) <= 0;
     }
-    if (longer < to && offset < DEEPEST) {
+    return isSorted ? 0 : differing;
+  }
+
+  private void breakTie(int from, int to, int offset) {
+    int shortest = Integer.MAX_VALUE;
+    int longest = 0;
+    for (int index = from; index < to; index++) {
+      shortest = Math.min(shortest, lengths[entries[index]]);
+      longest = Math.max(longest, lengths[entries[index]]);
+    }
+    if (longest <= offset && shortest == longest) {
+      return;
+    } else if (longest > offset && offset < DEEPEST) {
       sort(from, to, offset);
       return;
     }
     int[] sorted =
         Arrays.stream(entries, from, to)
             .boxed()
-            .sorted(group::compare)
+            .sorted(this::compare)
             .mapToInt(entry -> entry)
             .toArray();
     System.arraycopy(sorted, 0, entries, from, sorted.length);
+  }
+
+  private int compare(int entry, int other) {
+    return Arrays.compareUnsigned(data, starts[entry], starts[entry] + lengths[entry], data, starts[other], starts[other] + lengths[other]);
   }
 
   private void insert(int from, int to) {
