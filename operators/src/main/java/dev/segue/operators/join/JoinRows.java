@@ -1,5 +1,6 @@
 package dev.segue.operators.join;
 
+import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.vector.Batch;
 import java.util.Arrays;
@@ -27,6 +28,9 @@ final class JoinRows {
   final boolean[] excluded;
 
   final boolean[] matched;
+  /** Each new row's number among those that its side keeps in this batch and key group. */
+  final long[] number;
+
   private long @Nullable [] bytes;
 
   JoinRows(Batch batch, long[] time) {
@@ -36,12 +40,15 @@ final class JoinRows {
     to = filled(Long.MAX_VALUE);
     expiry = filled(KeyValueStore.NEVER);
     excluded = new boolean[batch.size()];
-    matched = new boolean[batch.size()];
+    matched = new boolean[batch.size()]; number = new long[batch.size()];
   }
 
   int size() {
     return batch.size();
   }
+
+  /** The new rows' keys. */
+  BytesVector keys() { return (BytesVector) batch.column(batch.columns().size() - 1); }
 
   /** About how large each row is. */
   long[] bytes() {

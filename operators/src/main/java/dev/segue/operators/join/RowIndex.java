@@ -38,10 +38,10 @@ final class RowIndex {
     void accept(long from, long to) throws IOException;
   }
 
-  /** Indexes the rows that pass a test. Their keys are the batch's last column. */
+  /** Indexes the rows that pass a test. */
   RowIndex(JoinRows rows, IntPredicate isIndexed) {
     this.rows = rows;
-    BytesVector encoded = (BytesVector) rows.batch.column(rows.batch.columns().size() - 1);
+    BytesVector encoded = rows.keys();
     keys = new KeyTable(rows.size() / 4);
     int[] ids = new int[rows.size()];
     int[] first = new int[rows.size() + 2];
@@ -84,6 +84,13 @@ final class RowIndex {
     return keys.size();
   }
 
+  /** The number of the key that a row of some keys has, or -1. */
+  int find(BytesVector encoded, int row) {
+    int start = encoded.start(row);
+    int length = encoded.length(row);
+    return keys.find(encoded.data(), start, length, KeyHash.of(encoded.data(), start, length));
+  }
+
   void writeKey(int key, ByteWriter out) {
     out.write(keys.data(), keys.start(key), keys.length(key));
   }
@@ -96,8 +103,16 @@ final class RowIndex {
   void forEachRange(int key, RangeConsumer consumer) throws IOException {
     int first = firstOfKey[key];
     int end = firstOfKey[key + 1];
-    if (end - first == 1) {
-      consumer.accept(from[first], to[first]);
+    long least = from[first];
+    long greatest = to[first];
+    boolean isUnbroken = true;
+    for (int position = first + 1; position < end && isUnbroken; position++) {
+      isUnbroken = from[position] <= greatest && to[position] >= least;
+      least = Math.min(least, from[position]);
+      greatest = Math.max(greatest, to[position]);
+    }
+    if (isUnbroken) {
+      consumer.accept(least, greatest);
       return;
     }
     // A union of ranges depends only on their starts and their ends, so each is sorted alone.

@@ -56,9 +56,16 @@ final class RowStore {
     return table;
   }
 
-  /** Stores the rows that pass a test. Their keys are the batch's last column. */
+  /** Numbers the rows that pass a test, which sets their order among rows of one key and time. */
+  void number(JoinRows rows, IntPredicate isKept) {
+    for (int row = 0; row < rows.size(); row++) {
+      if (isKept.test(row)) { rows.number[row] = nextRow++; }
+    }
+  }
+
+  /** Stores the rows that pass a test. They have been numbered. */
   void putAll(JoinRows rows, IntPredicate isKept) {
-    BytesVector keys = (BytesVector) rows.batch.column(schema.size());
+    BytesVector keys = rows.keys();
     Vector[] columns = layout.values().narrow(rows.batch).columns().toArray(Vector[]::new);
     for (int row = 0; row < rows.size(); row++) {
       if (isKept.test(row)) {
@@ -66,7 +73,7 @@ final class RowStore {
         key.write(keys.data(), keys.start(row), keys.length(row));
         key.writeSortable(rows.time[row]);
         ValueCodec.writeWhole(batchId, key);
-        ValueCodec.writeWhole(nextRow++, key);
+        ValueCodec.writeWhole(rows.number[row], key);
         value.resize(0);
         if (layout.tracksMatches()) {
           ValueCodec.writeWhole(rows.matched[row] ? 1 : 0, value);

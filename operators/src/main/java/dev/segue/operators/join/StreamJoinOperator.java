@@ -1,5 +1,6 @@
 package dev.segue.operators.join;
 
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.step.Watermarks;
@@ -13,8 +14,7 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A symmetric join: each side's new rows probe the other side's state, and are then stored. Rows
- * are evicted only after both sides have been joined.
+ * A symmetric join: each side's new rows probe the other side's state, and are then stored. Rows are evicted only after both sides have been joined. A row that its own batch would evict is stored only if something will read it.
  */
 final class StreamJoinOperator extends Operator {
   private final StreamJoin join;
@@ -22,7 +22,7 @@ final class StreamJoinOperator extends Operator {
   private final List<SideKernels> kernels;
   private final List<Probe> probes;
   private final HeldTimes held = new HeldTimes();
-  private List<RowStore> stores = List.of();
+  private final ExpiringRows expiring; private List<RowStore> stores = List.of();
 
   StreamJoinOperator(StreamJoin join, List<RowLayout> layouts) {
     this.join = join;
@@ -35,8 +35,7 @@ final class StreamJoinOperator extends Operator {
         join.residual() == null
             ? null
             : new PairFilter(join.residual(), join.columns(), join.environment());
-    probes =
-        Arrays.stream(Side.values())
+    expiring = new ExpiringRows(join.residual() == null || Volatility.isRandom(join.residual()) ? null : residual); probes = Arrays.stream(Side.values())
             .map(side -> new Probe(join, side, kernels.get(side.other().input()), residual))
             .toList();
   }
@@ -63,11 +62,9 @@ final class StreamJoinOperator extends Operator {
     probe(side, rows, isPreserved ? own.haveKeys(rows.batch) : null, context);
     boolean settles = side == Side.LEFT && join.type().testsExistence();
     IntPredicate isKept = row -> !rows.excluded[row] && !(settles && rows.matched[row]);
-    stores.get(input).putAll(rows, isKept);
-    if (join.side(side).expires() && join.side(side).holdBack().isEmpty()) {
-      held.addAll(rows, join.side(side).heldColumns(), isKept);
-    }
+    store(side, rows, isKept, context);
   }
+
 
   @Override
   public void onWatermark(OperatorContext context) throws IOException {
@@ -81,13 +78,33 @@ final class StreamJoinOperator extends Operator {
       }
     }
     held.holdWatermark(context);
+    expiring.clear();
+  }
+
+  private void store(Side side, JoinRows rows, IntPredicate isKept, OperatorContext context) {
+    RowStore store = stores.get(side.input());
+    long closing = context.watermarks().closing();
+    IntPredicate lasts = row -> rows.expiry[row] > closing && isKept.test(row);
+    store.number(rows, isKept);
+    if (join.type().preserves(side)) {
+      // Eviction gives the unmatched rows, and the right side's rows are yet to come.
+      store.putAll(rows, side == Side.LEFT ? isKept : row -> rows.matched[row] ? lasts.test(row) : isKept.test(row));
+    } else {
+      store.putAll(rows, lasts);
+      if (side == Side.LEFT) {
+        expiring.add(rows, row -> rows.expiry[row] <= closing && isKept.test(row));
+      }
+    }
+    if (join.side(side).expires() && join.side(side).holdBack().isEmpty()) {
+      held.addAll(rows, join.side(side).heldColumns(), lasts);
+    }
   }
 
   private void probe(Side side, JoinRows rows, @Nullable Vector haveKeys, OperatorContext context)
       throws IOException {
     RowStore others = stores.get(side.other().input());
     // A stored row expires no earlier than the last time that it can match.
-    long latest = others.table().latestExpiry();
+    long latest = Math.max(others.table().latestExpiry(), side == Side.RIGHT ? expiring.latestExpiry() : Long.MIN_VALUE);
     RowIndex index =
         new RowIndex(
             rows,
@@ -96,7 +113,7 @@ final class StreamJoinOperator extends Operator {
                     && !rows.excluded[row]
                     && rows.from[row] <= rows.to[row]
                     && (haveKeys == null || PairFilter.holds(haveKeys, row)));
-    probes.get(side.input()).run(rows, index, others, context);
+    if (side == Side.RIGHT) { expiring.storeMatching(rows, index, others); } probes.get(side.input()).run(rows, index, others, context);
   }
 
   private void evict(Side side, OperatorContext context) throws IOException {
