@@ -107,14 +107,17 @@ public final class StateFiles implements Closeable {
       List<StateUpdate.Result> results)
       throws IOException {
     List<StateFile> changelogs = new ArrayList<>();
-    long rows = 0; long updated = 0;
+    long rows = 0;
+    long updated = 0;
     for (StateUpdate.Result result : results) {
-      rows += result.rows(); updated += result.updated();
+      rows += result.rows();
+      updated += result.updated();
       if (result.changelog() != null) {
         changelogs.add(result.changelog());
       }
     }
-    step(folder).countOutdated(from.rows() + updated - rows); long evictedThrough = Math.max(evictThrough, from.evictedThrough());
+    step(folder).countOutdated(from.rows() + updated - rows);
+    long evictedThrough = Math.max(evictThrough, from.evictedThrough());
     return new StateVersion(
         nextId, step(folder).next(from.files(), changelogs, evictedThrough), evictedThrough, rows);
   }

@@ -20,8 +20,11 @@ import org.slf4j.LoggerFactory;
 final class StepFiles {
   private static final Logger LOG = LoggerFactory.getLogger(StepFiles.class);
   private static final int LEAST_MERGED_FILES = 16;
-  
-  /** A merge of much state that would drop little of it only shortens the list, so it waits for this many. */
+
+  /**
+   * A merge of much state that would drop little of it only shortens the list, so it waits for this
+   * many.
+   */
   private static final int LEAST_MERGED_LIVING_FILES = 40;
 
   private static final long MUCH_BYTES = 32 << 20;
@@ -45,7 +48,9 @@ final class StepFiles {
   /** Every file that may have been committed, and has not been deleted. */
   private final Set<StateFile> known = new LinkedHashSet<>();
 
-  /** How many of the files' entries this run has replaced or removed since it last merged them all. */
+  /**
+   * How many of the files' entries this run has replaced or removed since it last merged them all.
+   */
   private long outdated;
 
   StepFiles(Storage storage, HeapBudget budget, String folder, long epoch) {
@@ -76,7 +81,9 @@ final class StepFiles {
     return List.copyOf(files);
   }
 
-  void countOutdated(long entries) { outdated += entries; }
+  void countOutdated(long entries) {
+    outdated += entries;
+  }
 
   /** Forgets, and returns, the files that a committed version has made needless. */
   List<StateFile> release(StateVersion committed) {
@@ -102,12 +109,16 @@ final class StepFiles {
       }
       laterBytes += files.get(index).bytes();
     }
-    int least = laterBytes >= MUCH_BYTES && outdated < committed.rows() ? LEAST_MERGED_LIVING_FILES : LEAST_MERGED_FILES;
+    int least =
+        laterBytes >= MUCH_BYTES && outdated < committed.rows()
+            ? LEAST_MERGED_LIVING_FILES
+            : LEAST_MERGED_FILES;
     if (files.size() - firstInput < least || merges.size() == MOST_MERGES) {
       return Optional.empty();
     }
     Merge merge = new Merge(storage, budget, folder, epoch, committed, firstInput);
-    merges.add(merge); outdated = firstInput == 0 ? 0 : outdated;
+    merges.add(merge);
+    outdated = firstInput == 0 ? 0 : outdated;
     return Optional.of(merge);
   }
 

@@ -1,10 +1,10 @@
 package dev.segue.checkpoint.store;
 
-import dev.segue.spi.bytes.KeySorter;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeySorter;
 import dev.segue.spi.bytes.KeyWords;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
@@ -191,7 +191,9 @@ public final class MemoryGroup implements GroupStore {
   }
 
   /** Sorts the first so many of some entries by their keys, and returns each key's first word. */
-  long[] sort(int[] entries, int count) { return KeySorter.sort(data, starts, keyLengths, entries, count); }
+  long[] sort(int[] entries, int count) {
+    return KeySorter.sort(data, starts, keyLengths, entries, count);
+  }
 
   /** Eight bytes of an entry's key, as {@link KeyWords#head} gives them. */
   private long word(int entry, int offset) {
@@ -272,7 +274,8 @@ public final class MemoryGroup implements GroupStore {
       }
       if (((found ^ hash) & ~mask) == 0) {
         int entry = (found & mask) - 1;
-        if (keyLengths[entry] == length && KeyWords.equal(data, starts[entry], key, start, length)) {
+        if (keyLengths[entry] == length
+            && KeyWords.equal(data, starts[entry], key, start, length)) {
           return slot;
         }
       }

@@ -1,7 +1,5 @@
 package dev.segue.checkpoint.state;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,6 +18,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StateFilesTest {
   private static final RunOptions.StateBackend MEMORY = RunOptions.StateBackend.MEMORY;
@@ -65,7 +65,8 @@ class StateFilesTest {
     }
   }
 
-  @Test void aGroupLargerThanTheHeapIsMergedAndLoadedWhole() throws IOException {
+  @Test
+  void aGroupLargerThanTheHeapIsMergedAndLoadedWhole() throws IOException {
     String value = "x".repeat(20_000);
     try (StateDriver driver = new StateDriver(disk, folder, MEMORY, Runnable::run)) {
       driver.restart(MEMORY, 1 << 20);

@@ -1,23 +1,19 @@
 package dev.segue.execution.exchange;
 
-import dev.segue.spi.vector.RowRange;
 import dev.segue.execution.local.BlockStore;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.Task;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.step.Distribution;
-import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.spi.vector.LongVector;
-import dev.segue.spi.vector.NullVector;
-import dev.segue.spi.vector.RowKinds;
+import dev.segue.spi.vector.RowRange;
 import dev.segue.spi.vector.RowSizes;
 import dev.segue.spi.vector.Vector;
-import dev.segue.spi.vector.VectorBuilder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -51,7 +47,7 @@ final class PartitionedInput implements Closeable {
 
   private static final class Page {
     private final Batch rows;
-    
+
     private final long[] groups;
     private final Vector sender;
     private final long bytesARow;
@@ -60,7 +56,7 @@ final class PartitionedInput implements Closeable {
     Page(Batch rows, int sender) {
       this.rows = rows;
       bytesARow = RowSizes.of(rows) / Math.max(1, rows.size());
-      
+
       this.groups = ((LongVector) rows.column(rows.columns().size() - 1)).values();
       this.sender = new LongVector(Primitive.INT, 1, new long[] {sender}, null);
     }
@@ -162,7 +158,9 @@ final class PartitionedInput implements Closeable {
     Arrays.setAll(ends, page -> pages.get(page).endOf(group));
     for (int first = 0; first < pages.size(); ) {
       int end = first;
-      int count = 0; List<RowRange> ranges = new ArrayList<>(); for (long bytes = 0;
+      int count = 0;
+      List<RowRange> ranges = new ArrayList<>();
+      for (long bytes = 0;
           end < pages.size() && count < Batch.ROWS && bytes < RowSizes.BATCH_BYTES;
           end++) {
         Page page = pages.get(end);
@@ -180,6 +178,4 @@ final class PartitionedInput implements Closeable {
       }
     }
   }
-
-  
 }

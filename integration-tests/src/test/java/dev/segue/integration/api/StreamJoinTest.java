@@ -181,21 +181,36 @@ class StreamJoinTest extends SessionTestBase {
   @CsvSource({"inner, 3", "inner, 40000", "semi, 3", "right, 3"})
   void rowsThatExpireInTheirOwnBatchStillMatch(String how, int ids) {
     // A window's rows leave an aggregate in the batch whose watermark also evicts them from a join.
-    Dataset<Row> ordered = o.groupBy(window(col("ts"), "1 minute"), col("amount")).agg(expr("count(*) as n"));
-    Dataset<Row> paid = p.groupBy(window(col("paid"), "1 minute"), col("id")).agg(expr("max(amount) as most"));
-    Row[] payers = IntStream.range(0, ids).mapToObj(id -> row(id, at(0), id == 1 ? 20 : 0)).toArray(Row[]::new);
-    try (Harness harness = harness(ordered.join(paid, List.of("window"), expr("amount <= most"), how).select("amount"))) {
-      List<Row> output = harness
-          .add(orders, row(1, at(0), 10), row(2, at(0), 20), row(3, at(0), 30), row(4, at(1), 5), row(5, at(9), 0))
-          .add(payments, payers)
-          .add(payments, row(0, at(9), 0))
-          .runAll()
-          .output();
+    Dataset<Row> ordered =
+        o.groupBy(window(col("ts"), "1 minute"), col("amount")).agg(expr("count(*) as n"));
+    Dataset<Row> paid =
+        p.groupBy(window(col("paid"), "1 minute"), col("id")).agg(expr("max(amount) as most"));
+    Row[] payers =
+        IntStream.range(0, ids)
+            .mapToObj(id -> row(id, at(0), id == 1 ? 20 : 0))
+            .toArray(Row[]::new);
+    try (Harness harness =
+        harness(
+            ordered.join(paid, List.of("window"), expr("amount <= most"), how).select("amount"))) {
+      List<Row> output =
+          harness
+              .add(
+                  orders,
+                  row(1, at(0), 10),
+                  row(2, at(0), 20),
+                  row(3, at(0), 30),
+                  row(4, at(1), 5),
+                  row(5, at(9), 0))
+              .add(payments, payers)
+              .add(payments, row(0, at(9), 0))
+              .runAll()
+              .output();
       assertThat(output).hasSize(how.equals("right") ? ids + 1 : 2).contains(row(10), row(20));
     }
   }
 
-  @Test void aPairThatTheConditionFailsOnIsARejectAndNoMatch() throws IOException {
+  @Test
+  void aPairThatTheConditionFailsOnIsARejectAndNoMatch() throws IOException {
     harness(join(WITHIN + " and o.amount / p.amount > 1", "inner"))
         .option("rejects", path("rejects"))
         .add(orders, row(1, at(0), 30))

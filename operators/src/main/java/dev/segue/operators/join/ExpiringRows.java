@@ -1,12 +1,13 @@
 package dev.segue.operators.join;
 
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.vector.BytesVector;
 import java.util.ArrayList;
 import java.util.BitSet;
-import dev.segue.spi.vector.BytesVector;
-import java.util.function.IntPredicate;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
-import dev.segue.spi.error.SegueException;
+
 /**
  * The left side's new rows that this batch will evict from the current key group. Only the right
  * side's new rows could read them, so they wait as columns, and are stored only if those may match.
@@ -83,10 +84,13 @@ final class ExpiringRows {
     return chosen;
   }
 
-  private void pairUp(JoinRows left, int row, int key, RowIndex index, JoinRows right, BitSet chosen) {
+  private void pairUp(
+      JoinRows left, int row, int key, RowIndex index, JoinRows right, BitSet chosen) {
     int end = index.end(key, left.to[row]);
     int position = index.start(key, left.from[row]);
-    for (int tests = 0; position < end && (position = index.next(position, end, left.time[row])) < end; tests++) {
+    for (int tests = 0;
+        position < end && (position = index.next(position, end, left.time[row])) < end;
+        tests++) {
       if (residual == null || tests == MOST_TESTS) {
         chosen.set(row);
         return;

@@ -1,8 +1,8 @@
 package dev.segue.operators.join;
 
-import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BytesVector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +28,7 @@ final class JoinRows {
   final boolean[] excluded;
 
   final boolean[] matched;
+
   /** Each new row's number among those that its side keeps in this batch and key group. */
   final long[] number;
 
@@ -40,7 +41,8 @@ final class JoinRows {
     to = filled(Long.MAX_VALUE);
     expiry = filled(KeyValueStore.NEVER);
     excluded = new boolean[batch.size()];
-    matched = new boolean[batch.size()]; number = new long[batch.size()];
+    matched = new boolean[batch.size()];
+    number = new long[batch.size()];
   }
 
   int size() {
@@ -48,7 +50,9 @@ final class JoinRows {
   }
 
   /** The new rows' keys. */
-  BytesVector keys() { return (BytesVector) batch.column(batch.columns().size() - 1); }
+  BytesVector keys() {
+    return (BytesVector) batch.column(batch.columns().size() - 1);
+  }
 
   /** About how large each row is. */
   long[] bytes() {

@@ -59,7 +59,9 @@ final class RowStore {
   /** Numbers the rows that pass a test, which sets their order among rows of one key and time. */
   void number(JoinRows rows, IntPredicate isKept) {
     for (int row = 0; row < rows.size(); row++) {
-      if (isKept.test(row)) { rows.number[row] = nextRow++; }
+      if (isKept.test(row)) {
+        rows.number[row] = nextRow++;
+      }
     }
   }
 

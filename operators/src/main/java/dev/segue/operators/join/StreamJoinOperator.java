@@ -14,7 +14,9 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A symmetric join: each side's new rows probe the other side's state, and are then stored. Rows are evicted only after both sides have been joined. A row that its own batch would evict is stored only if something will read it.
+ * A symmetric join: each side's new rows probe the other side's state, and are then stored. Rows
+ * are evicted only after both sides have been joined. A row that its own batch would evict is
+ * stored only if something will read it.
  */
 final class StreamJoinOperator extends Operator {
   private final StreamJoin join;
@@ -22,7 +24,8 @@ final class StreamJoinOperator extends Operator {
   private final List<SideKernels> kernels;
   private final List<Probe> probes;
   private final HeldTimes held = new HeldTimes();
-  private final ExpiringRows expiring; private List<RowStore> stores = List.of();
+  private final ExpiringRows expiring;
+  private List<RowStore> stores = List.of();
 
   StreamJoinOperator(StreamJoin join, List<RowLayout> layouts) {
     this.join = join;
@@ -35,7 +38,11 @@ final class StreamJoinOperator extends Operator {
         join.residual() == null
             ? null
             : new PairFilter(join.residual(), join.columns(), join.environment());
-    expiring = new ExpiringRows(join.residual() == null || Volatility.isRandom(join.residual()) ? null : residual); probes = Arrays.stream(Side.values())
+    expiring =
+        new ExpiringRows(
+            join.residual() == null || Volatility.isRandom(join.residual()) ? null : residual);
+    probes =
+        Arrays.stream(Side.values())
             .map(side -> new Probe(join, side, kernels.get(side.other().input()), residual))
             .toList();
   }
@@ -65,7 +72,6 @@ final class StreamJoinOperator extends Operator {
     store(side, rows, isKept, context);
   }
 
-
   @Override
   public void onWatermark(OperatorContext context) throws IOException {
     for (Side side : Side.values()) {
@@ -88,7 +94,11 @@ final class StreamJoinOperator extends Operator {
     store.number(rows, isKept);
     if (join.type().preserves(side)) {
       // Eviction gives the unmatched rows, and the right side's rows are yet to come.
-      store.putAll(rows, side == Side.LEFT ? isKept : row -> rows.matched[row] ? lasts.test(row) : isKept.test(row));
+      store.putAll(
+          rows,
+          side == Side.LEFT
+              ? isKept
+              : row -> rows.matched[row] ? lasts.test(row) : isKept.test(row));
     } else {
       store.putAll(rows, lasts);
       if (side == Side.LEFT) {
@@ -104,7 +114,10 @@ final class StreamJoinOperator extends Operator {
       throws IOException {
     RowStore others = stores.get(side.other().input());
     // A stored row expires no earlier than the last time that it can match.
-    long latest = Math.max(others.table().latestExpiry(), side == Side.RIGHT ? expiring.latestExpiry() : Long.MIN_VALUE);
+    long latest =
+        Math.max(
+            others.table().latestExpiry(),
+            side == Side.RIGHT ? expiring.latestExpiry() : Long.MIN_VALUE);
     RowIndex index =
         new RowIndex(
             rows,
@@ -113,7 +126,10 @@ final class StreamJoinOperator extends Operator {
                     && !rows.excluded[row]
                     && rows.from[row] <= rows.to[row]
                     && (haveKeys == null || PairFilter.holds(haveKeys, row)));
-    if (side == Side.RIGHT) { expiring.storeMatching(rows, index, others); } probes.get(side.input()).run(rows, index, others, context);
+    if (side == Side.RIGHT) {
+      expiring.storeMatching(rows, index, others);
+    }
+    probes.get(side.input()).run(rows, index, others, context);
   }
 
   private void evict(Side side, OperatorContext context) throws IOException {

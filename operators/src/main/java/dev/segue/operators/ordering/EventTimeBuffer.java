@@ -1,6 +1,5 @@
 package dev.segue.operators.ordering;
 
-import dev.segue.spi.vector.RowRange;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.state.KeyValueStore;
@@ -14,6 +13,7 @@ import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.RowRange;
 import dev.segue.spi.vector.StructBuilder;
 import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.operators.ordering.ColumnSubset;
 import dev.segue.operators.ordering.EventTimeBuffer;
-import dev.segue.spi.vector.RowRange;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.step.Rejection;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.RowRange;
 import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -2,7 +2,6 @@ package dev.segue.operators.rank;
 
 import dev.segue.operators.ordering.EventTimeBuffer;
 import dev.segue.operators.ordering.KeyedRows;
-import dev.segue.spi.vector.RowRange;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.state.StateKey;
@@ -10,6 +9,7 @@ import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.RowRange;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

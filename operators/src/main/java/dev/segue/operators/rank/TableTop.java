@@ -1,10 +1,10 @@
 package dev.segue.operators.rank;
 
-import dev.segue.spi.vector.RowRange;
 import dev.segue.operators.ordering.SortOrder;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.RowRange;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -10,11 +10,16 @@ import dev.segue.operators.StepHarness;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.vector.Batch;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AggregateStepTest {
   private static final String COLUMNS = "ts timestamp, who string, amount int";
@@ -55,6 +60,65 @@ class AggregateStepTest {
         .batch()
         .expect("(30 35) a 1")
         .expectEntries(0);
+  }
+
+  @Test
+  void aBatchsRowsFormTheSameSessionsInAnyOrder() {
+    List<String> rows = new ArrayList<>();
+    for (int second : List.of(0, 0, 5, 9, 15, 15, 20, 40)) {
+      rows.add(second + ", 'a', 1");
+      rows.add(2 * second + ", 'b', 1");
+    }
+    for (int seed = 0; seed < 20; seed++) {
+      Collections.shuffle(rows, new Random(seed));
+      assertThat(
+              counting("session_window(ts, '5 seconds')", "who")
+                  .mode(COMPLETE)
+                  .batch(rows.toArray(String[]::new))
+                  .output())
+          .containsExactlyInAnyOrder(
+              "(0 14) a 4",
+              "(15 25) a 3",
+              "(40 45) a 1",
+              "(0 5) b 2",
+              "(10 15) b 1",
+              "(18 23) b 1",
+              "(30 35) b 2",
+              "(40 45) b 1",
+              "(80 85) b 1");
+    }
+  }
+
+  @Test
+  void aSessionTakesItsRowsInOrderOfTime() {
+    step(
+            new AggregateStep(),
+            COLUMNS,
+            "{groupBy: [\"session_window(ts, '5 seconds')\"], compute: {n: count(*), earliest: first(who)}}")
+        .mode(COMPLETE)
+        .batch("3, 'b', 1", "1, 'a', 1")
+        .expect("(1 8) 2 a");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"12 div amount", "string(12 div amount)"})
+  void distinctCountsOfOneValueEachKeepTheirOwnFilter(String value) {
+    String compute =
+        IntStream.range(0, 40)
+            .mapToObj(
+                count ->
+                    "n"
+                        + count
+                        + ": 'count(distinct "
+                        + value
+                        + ") filter (where amount > "
+                        + count
+                        + ")'")
+            .collect(Collectors.joining(", "));
+    updating("{compute: {" + compute + "}}")
+        .batch("0, 'a', 0", "0, 'a', 1", "0, 'a', 2", "0, 'a', 2", "0, 'a', 13")
+        .batch("0, 'a', 1", "0, 'a', 35", "0, 'a', null")
+        .expect("3 2" + " 1".repeat(33) + " 0".repeat(5));
   }
 
   @Test

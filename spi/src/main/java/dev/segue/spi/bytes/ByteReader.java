@@ -78,7 +78,9 @@ public final class ByteReader {
     return position <= bytes.length - Long.BYTES ? readVarWord() : readVarBytes();
   }
 
-  /** Gathers up to 56 bits from one word. A loop's end would be hard for the processor to predict. */
+  /**
+   * Gathers up to 56 bits from one word. A loop's end would be hard for the processor to predict.
+   */
   private long readVarWord() {
     long word = LittleEndian.readLong(bytes, position);
     long ends = ~word & 0x8080808080808080L;

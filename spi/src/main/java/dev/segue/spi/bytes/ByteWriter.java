@@ -106,7 +106,9 @@ public final class ByteWriter {
     }
   }
 
-  /** Spreads up to 56 bits over one word. A loop's end would be hard for the processor to predict. */
+  /**
+   * Spreads up to 56 bits over one word. A loop's end would be hard for the processor to predict.
+   */
   private void writeVarWord(long value, byte[] target) {
     long word = (value & 0xfffffffL) | ((value & 0xfffffff0000000L) << 4);
     word = (word & 0x00003fff00003fffL) | ((word & 0x0fffc0000fffc000L) << 2);

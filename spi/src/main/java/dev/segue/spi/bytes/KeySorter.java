@@ -3,8 +3,8 @@ package dev.segue.spi.bytes;
 import java.util.Arrays;
 
 /**
- * Sorts entries by their keys, which lie in one array. It is a stable radix sort by one word of each, and then
- * by the next among those that tie.
+ * Sorts entries by their keys, which lie in one array. It is a stable radix sort by one word of
+ * each, and then by the next among those that tie.
  */
 public final class KeySorter {
   private static final int MOST_INSERTED = 32;
@@ -13,13 +13,18 @@ public final class KeySorter {
   /** Keys that tie beyond this many bytes are compared instead, which bounds the recursion. */
   private static final int DEEPEST = 256;
 
-  private final byte[] data; private final int[] starts; private final int[] lengths;
+  private final byte[] data;
+  private final int[] starts;
+  private final int[] lengths;
   private final int[] entries;
   private final long[] words;
   private final int[] spareEntries;
   private final long[] spareWords;
 
-  private KeySorter(byte[] data, int[] starts, int[] lengths, int[] entries, int count) { this.data = data; this.starts = starts; this.lengths = lengths;
+  private KeySorter(byte[] data, int[] starts, int[] lengths, int[] entries, int count) {
+    this.data = data;
+    this.starts = starts;
+    this.lengths = lengths;
     this.entries = entries;
     words = new long[count];
     spareEntries = new int[count];
@@ -42,7 +47,7 @@ public final class KeySorter {
    */
   private void sort(int from, int to, int offset) {
     long differing = readWords(from, to, offset);
- if (to - from <= MOST_INSERTED) {
+    if (to - from <= MOST_INSERTED) {
       insert(from, to);
     } else {
       for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
@@ -64,7 +69,9 @@ public final class KeySorter {
     }
   }
 
-  /** Reads a range's words at an offset, and returns the bits to sort by: none if they are in order. */
+  /**
+   * Reads a range's words at an offset, and returns the bits to sort by: none if they are in order.
+   */
   private long readWords(int from, int to, int offset) {
     long differing = 0;
     boolean isSorted = true;
@@ -100,7 +107,13 @@ public final class KeySorter {
   }
 
   private int compare(int entry, int other) {
-    return Arrays.compareUnsigned(data, starts[entry], starts[entry] + lengths[entry], data, starts[other], starts[other] + lengths[other]);
+    return Arrays.compareUnsigned(
+        data,
+        starts[entry],
+        starts[entry] + lengths[entry],
+        data,
+        starts[other],
+        starts[other] + lengths[other]);
   }
 
   private void insert(int from, int to) {

@@ -88,7 +88,8 @@ public final class KeyTable {
       }
       int id = (int) found - 1;
       if ((int) (found >>> 32) == hash
-          && length(id) == length && KeyWords.equal(keys.array(), offsets[id], key, start, length)) {
+          && length(id) == length
+          && KeyWords.equal(keys.array(), offsets[id], key, start, length)) {
         return slot;
       }
     }

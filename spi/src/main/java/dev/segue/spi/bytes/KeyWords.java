@@ -13,25 +13,29 @@ public final class KeyWords {
       return Long.reverseBytes(LittleEndian.readLong(bytes, start));
     }
     if (length > 0 && start <= bytes.length - Long.BYTES) {
-      return Long.reverseBytes(LittleEndian.readLong(bytes, start)) & ~(-1L >>> (Byte.SIZE * length));
+      return Long.reverseBytes(LittleEndian.readLong(bytes, start))
+          & ~(-1L >>> (Byte.SIZE * length));
     }
-    long word = 0; for (int index = 0; index < length; index++) {
+    long word = 0;
+    for (int index = 0; index < length; index++) {
       word |= (bytes[start + index] & 0xffL) << (Long.SIZE - Byte.SIZE * (index + 1));
     }
     return word;
   }
 
-/** Whether two strings of one length are equal. */
+  /** Whether two strings of one length are equal. */
   public static boolean equal(byte[] bytes, int start, byte[] other, int otherStart, int length) {
     if (length < Long.BYTES) {
       return head(bytes, start, length) == head(other, otherStart, length);
     }
     int last = length - Long.BYTES;
     for (int offset = 0; offset < last; offset += Long.BYTES) {
-      if (LittleEndian.readLong(bytes, start + offset) != LittleEndian.readLong(other, otherStart + offset)) {
+      if (LittleEndian.readLong(bytes, start + offset)
+          != LittleEndian.readLong(other, otherStart + offset)) {
         return false;
       }
     }
-    return LittleEndian.readLong(bytes, start + last) == LittleEndian.readLong(other, otherStart + last);
+    return LittleEndian.readLong(bytes, start + last)
+        == LittleEndian.readLong(other, otherStart + last);
   }
 }

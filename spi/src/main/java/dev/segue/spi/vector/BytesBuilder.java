@@ -64,7 +64,8 @@ public final class BytesBuilder extends VectorBuilder {
     }
   }
 
-  @Override void appendFiller() {
+  @Override
+  void appendFiller() {
     append(NO_BYTES);
   }
 

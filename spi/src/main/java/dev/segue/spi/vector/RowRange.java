@@ -2,12 +2,6 @@ package dev.segue.spi.vector;
 
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.StructType;
-import dev.segue.spi.vector.Batch;
-import dev.segue.spi.vector.NullVector;
-import dev.segue.spi.vector.RowKinds;
-import dev.segue.spi.vector.Vector;
-import dev.segue.spi.vector.VectorBuilder;
-import dev.segue.spi.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

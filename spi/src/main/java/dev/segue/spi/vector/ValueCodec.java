@@ -42,7 +42,8 @@ public final class ValueCodec {
 
   /** Each row's key, as {@link #writeKey(Vector[], int, ByteWriter)} writes it. */
   public static BytesVector keysOf(List<Vector> key, int rows) {
-    Vector[] columns = key.toArray(Vector[]::new); ByteWriter encoded = new ByteWriter(8 * rows);
+    Vector[] columns = key.toArray(Vector[]::new);
+    ByteWriter encoded = new ByteWriter(8 * rows);
     int[] starts = new int[rows];
     int[] lengths = new int[rows];
     for (int row = 0; row < rows; row++) {
@@ -99,7 +100,9 @@ public final class ValueCodec {
     } else {
       out.writeByte(1);
       List<Vector> fields = ((StructVector) vector).fields();
-      for (int field = 0; field < fields.size(); field++) { write(fields.get(field), row, out, zero); }
+      for (int field = 0; field < fields.size(); field++) {
+        write(fields.get(field), row, out, zero);
+      }
     }
   }
 

@@ -1,12 +1,14 @@
 package dev.segue.spi.bytes;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Arrays;
 import java.util.Comparator;
-import org.junit.jupiter.params.provider.CsvSource;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class KeySorterTest {
   @ParameterizedTest
   @CsvSource({"20, 0", "3000, 0", "3000, 13", "300, 300"})
@@ -30,6 +32,10 @@ class KeySorterTest {
     KeySorter.sort(data.toByteArray(), starts, lengths, entries, count);
 
     assertThat(Arrays.stream(entries).boxed().toList())
-        .isEqualTo(IntStream.range(0, count).boxed().sorted(Comparator.comparing(entry -> keys[entry], Arrays::compareUnsigned)).toList());
+        .isEqualTo(
+            IntStream.range(0, count)
+                .boxed()
+                .sorted(Comparator.comparing(entry -> keys[entry], Arrays::compareUnsigned))
+                .toList());
   }
 }

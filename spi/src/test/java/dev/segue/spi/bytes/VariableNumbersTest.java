@@ -1,9 +1,11 @@
 package dev.segue.spi.bytes;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class VariableNumbersTest {
   @Test
   void aNumberOfAnyLengthTakesSevenBitsAByteAndReadsBackAnywhereInAnArray() {

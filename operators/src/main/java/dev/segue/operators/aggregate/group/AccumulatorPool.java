@@ -49,20 +49,17 @@ public final class AccumulatorPool {
     if (earlier.length == 0 || later.length == 0) {
       return earlier.length == 0 ? later : earlier;
     }
-    return combine(List.of(earlier, later));
+    int slot = take();
+    merge(slot, earlier);
+    merge(slot, later);
+    return finish(slot);
   }
 
   /** Merges some groups' accumulators in order. It releases the pool. */
   public byte[] combine(List<byte[]> parts) {
     int slot = take();
-    for (int index = 0; index < parts.size(); index++) {
-      part.reset(parts.get(index), 0, parts.get(index).length);
-      merge(slot, part);
-    }
-    combined.resize(0);
-    write(slot, combined);
-    release();
-    return combined.toByteArray();
+    parts.forEach(state -> merge(slot, state));
+    return finish(slot);
   }
 
   /** Notes that no slot taken so far is needed any longer. */
@@ -72,6 +69,18 @@ public final class AccumulatorPool {
       used = 0;
       mergedBytes = 0;
     }
+  }
+
+  private void merge(int slot, byte[] state) {
+    part.reset(state, 0, state.length);
+    merge(slot, part);
+  }
+
+  private byte[] finish(int slot) {
+    combined.resize(0);
+    write(slot, combined);
+    release();
+    return combined.toByteArray();
   }
 
   private Accumulators accumulators() {

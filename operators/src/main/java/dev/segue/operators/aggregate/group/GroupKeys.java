@@ -35,6 +35,12 @@ public final class GroupKeys {
     key.writeSortable(end);
   }
 
+  /** Writes a value's key up to the value itself. The count's number is from zero. */
+  public static void beginValue(ByteWriter key, int count, byte[] group, int start, int length) {
+    key.writeVarLong(count + 1L);
+    key.writeSized(group, start, length);
+  }
+
   /**
    * Replaces a writer's bytes with a value's key, and returns its group's number.
    *
@@ -42,9 +48,9 @@ public final class GroupKeys {
    */
   public static int writeValueKey(ByteReader value, KeyTable groups, ByteWriter key) {
     key.resize(0);
-    key.writeVarLong(value.readVarInt() + 1L);
+    int count = value.readVarInt();
     int group = value.readVarInt();
-    key.writeSized(groups.data(), groups.start(group), groups.length(group));
+    beginValue(key, count, groups.data(), groups.start(group), groups.length(group));
     key.write(value.array(), value.position(), value.remaining());
     return group;
   }

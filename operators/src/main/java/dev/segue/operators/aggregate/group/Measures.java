@@ -7,6 +7,7 @@ import dev.segue.expressions.aggregate.Aggregation;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
 import dev.segue.spi.step.StepContext;
+import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * What {@code compute} says, resolved against the input and the keys.
@@ -23,6 +25,19 @@ import java.util.Optional;
  * the whole set. Sessions keep their sets in their accumulators, since they merge.
  */
 public final class Measures {
+  /** These do not depend on the order of their rows, unless they round. */
+  private static final Set<String> COMMUTATIVE =
+      Set.of(
+          "count",
+          "count_if",
+          "approx_count_distinct",
+          "sum",
+          "avg",
+          "min",
+          "max",
+          "bool_and",
+          "bool_or");
+
   private final Grouping grouping;
   private final StepContext context;
   private final List<Field> fields = new ArrayList<>();
@@ -30,6 +45,7 @@ public final class Measures {
   private final List<Expression.Call> distinctCounts = new ArrayList<>();
   private final Aggregation aggregation;
   private final ValueLayout layout;
+  private final boolean joinsSessionsEarly;
   private boolean grows;
   private boolean needsArrival;
 
@@ -45,6 +61,7 @@ public final class Measures {
                     .map(call -> new Field(nameOf(call), Primitive.BIGINT))
                     .toList());
     Aggregation plain = compileRewritten(outputs, known);
+    joinsSessionsEarly = grouping.hasSessions() && reads.stream().allMatch(this::isCommutative);
     List<String> aggregates = new ArrayList<>();
     distinctCounts.forEach(call -> aggregates.add(layoutOf(call, context)));
     aggregates.addAll(plain.layouts());
@@ -103,6 +120,11 @@ public final class Measures {
     return needsArrival;
   }
 
+  /** Whether a task may join its own rows into sessions, since their order does not matter. */
+  public boolean joinsSessionsEarly() {
+    return joinsSessionsEarly;
+  }
+
   public static String layoutOf(Expression call, StepContext context) {
     return compile(List.of(call), StructType.EMPTY, context).layout();
   }
@@ -121,6 +143,13 @@ public final class Measures {
         needsArrival ? hidden.plus(Arrival.COLUMNS) : hidden,
         known,
         context.environment());
+  }
+
+  private boolean isCommutative(Expression call) {
+    DataType result = compile(List.of(call), StructType.EMPTY, context).resultTypes().get(0);
+    return COMMUTATIVE.contains(FunctionCatalog.aggregateOf(call).orElseThrow().name())
+        && !result.isFloating()
+        && !result.isNested();
   }
 
   private Expression.Call asStored(Expression.Call call) {

@@ -1,9 +1,8 @@
 package dev.segue.operators.aggregate.group;
 
-import dev.segue.spi.bytes.KeySorter;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyWords;
+import dev.segue.spi.bytes.KeySorter;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.vector.Vectors;
 import java.util.Arrays;
@@ -83,6 +82,4 @@ public final class Records {
     bytes.resize(0);
     size = 0;
   }
-
-  
 }

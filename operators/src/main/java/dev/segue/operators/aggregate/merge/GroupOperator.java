@@ -3,6 +3,7 @@ package dev.segue.operators.aggregate.merge;
 import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.operators.aggregate.group.Grouping;
 import dev.segue.operators.aggregate.group.Measures;
+import dev.segue.operators.aggregate.partial.DistinctValueReader;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.state.KeyValueStore;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GroupOperator extends AggregateOperator {
   private final OpenGroups groups;
+  private final DistinctValueReader values;
   private final StateKey stateKey = new StateKey();
   private final ByteReader key = new ByteReader(new byte[0]);
   private final ByteReader partial = new ByteReader(new byte[0]);
@@ -27,6 +29,7 @@ public final class GroupOperator extends AggregateOperator {
       Grouping grouping, Measures measures, OutputMode mode, @Nullable StateConversion conversion) {
     super(grouping, measures, conversion);
     groups = new OpenGroups(measures, mode, output, chunks);
+    values = new DistinctValueReader(measures.distinctCounts().size());
   }
 
   @Override
@@ -38,13 +41,14 @@ public final class GroupOperator extends AggregateOperator {
       while (in.hasMore()) {
         int length = in.readVarInt();
         key.reset(in.array(), in.skip(length), length);
-        if (GroupKeys.isGroup(key.array(), key.position())) {
-          long expiry = in.readLong();
-          int partialLength = in.readVarInt();
-          partial.reset(in.array(), in.skip(partialLength), partialLength);
-          groups.merge(key, expiry, partial, state);
-        } else {
-          countIfNew(state);
+        long expiry = in.readLong();
+        int partialLength = in.readVarInt();
+        partial.reset(in.array(), in.skip(partialLength), partialLength);
+        int id = groups.merge(key, expiry, partial, state);
+        for (values.open(key, in); values.next(); ) {
+          if (state.add(stateKey.wrap(values.key()), expiry)) {
+            groups.count(id, values.count(), 1);
+          }
         }
       }
     }
@@ -58,15 +62,5 @@ public final class GroupOperator extends AggregateOperator {
   @Override
   public void showState(OperatorContext context) throws IOException {
     groups.show(context);
-  }
-
-  private void countIfNew(KeyValueStore state) {
-    stateKey.wrap(key);
-    int count = key.readVarInt() - 1;
-    int groupLength = key.readVarInt();
-    int id = groups.idOf(key.array(), key.position(), groupLength);
-    if (state.add(stateKey, groups.expiryOf(id))) {
-      groups.count(id, count, 1);
-    }
   }
 }

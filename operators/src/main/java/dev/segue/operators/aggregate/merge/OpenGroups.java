@@ -5,7 +5,6 @@ import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.operators.aggregate.group.Measures;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.state.KeyValueStore;
@@ -84,15 +83,6 @@ public final class OpenGroups {
   public void show(OperatorContext context) throws IOException {
     context.state(GroupKeys.TABLE).forEach(this::emit);
     output.endKeyGroup(context);
-  }
-
-  /** The number of a group that has been merged. */
-  int idOf(byte[] key, int start, int length) {
-    return touched.find(key, start, length, KeyHash.of(key, start, length));
-  }
-
-  long expiryOf(int id) {
-    return expiries[id];
   }
 
   private void restore(int id, @Nullable ByteReader stored) {

@@ -32,6 +32,7 @@ public final class ResultRows {
   private final ByteReader key = new ByteReader(new byte[0]);
   private final ByteReader value = new ByteReader(new byte[0]);
   private @Nullable Rows rows;
+  private int expectedRows = 64;
 
   ResultRows(Grouping grouping, Measures measures) {
     this.grouping = grouping;
@@ -51,37 +52,50 @@ public final class ResultRows {
     }
     for (int group : waiting.sorted()) {
       waiting.view(group, key, value);
-      append(key, value, context);
+      openRows().append(key, value, context);
+      flushIfFull(context);
     }
     waiting.clear();
   }
 
-  /** Moves a group straight into the output, for a caller that has a fixed order of its own. */
-  public void append(ByteReader groupKey, ByteReader groupValue, OperatorContext context)
+  /**
+   * Moves a group straight into the output, for a caller that has a fixed order of its own. Its
+   * accumulators are in two parts, of which either may be left out as no bytes.
+   */
+  public void append(
+      ByteReader groupKey, long[] counts, byte[] earlier, byte[] later, OperatorContext context)
       throws IOException {
-    if (rows == null) {
-      rows = new Rows();
-    }
-    rows.append(groupKey, groupValue, context);
-    if (rows.count == Batch.ROWS || rows.bytes >= MOST_BATCH_BYTES) {
-      flush(context);
-    }
+    openRows().append(groupKey, counts, earlier, later);
+    flushIfFull(context);
   }
 
   void flush(OperatorContext context) throws IOException {
     if (rows != null) {
       Rows full = rows;
       rows = null;
+      expectedRows = full.count;
       full.emit(context);
+    }
+  }
+
+  private Rows openRows() {
+    if (rows == null) {
+      rows = new Rows();
+    }
+    return rows;
+  }
+
+  private void flushIfFull(OperatorContext context) throws IOException {
+    if (rows != null && (rows.count == Batch.ROWS || rows.bytes >= MOST_BATCH_BYTES)) {
+      flush(context);
     }
   }
 
   /** One batch in the making. */
   private final class Rows {
-    private static final int EXPECTED = 64;
 
     private final Accumulators accumulators = measures.newAccumulators();
-    private final StructBuilder keys = new StructBuilder(grouping.keys(), EXPECTED);
+    private final StructBuilder keys = new StructBuilder(grouping.keys(), expectedRows);
     private final List<LongBuilder> distinctCounts = new ArrayList<>();
     private int count;
     private long bytes;
@@ -90,7 +104,7 @@ public final class ResultRows {
 
       measures
           .distinctCounts()
-          .forEach(call -> distinctCounts.add(new LongBuilder(Primitive.BIGINT, EXPECTED)));
+          .forEach(call -> distinctCounts.add(new LongBuilder(Primitive.BIGINT, expectedRows)));
     }
 
     void append(ByteReader groupKey, ByteReader groupValue, OperatorContext context) {
@@ -105,6 +119,24 @@ public final class ResultRows {
         merge(groupValue);
       }
       count++;
+    }
+
+    void append(ByteReader groupKey, long[] counts, byte[] earlier, byte[] later) {
+      bytes += groupKey.remaining();
+      GroupKeys.read(groupKey, grouping, keys);
+      for (int column = 0; column < counts.length; column++) {
+        distinctCounts.get(column).append(counts[column]);
+      }
+      mergeIfAny(earlier);
+      mergeIfAny(later);
+      count++;
+    }
+
+    private void mergeIfAny(byte[] piece) {
+      if (piece.length > 0) {
+        value.reset(piece, 0, piece.length);
+        merge(value);
+      }
     }
 
     private void merge(ByteReader piece) {

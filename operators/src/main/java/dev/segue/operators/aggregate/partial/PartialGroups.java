@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * processor's cache.
  *
  * <p>A group's message is its key, its expiry and its accumulators, the first and last with their
- * lengths. A distinct value's message is its key alone, and follows its group's.
+ * lengths. Its {@link DistinctValues} follow.
  */
 final class PartialGroups {
   private static final int MOST_GROUPS = 1 << 16;
@@ -47,6 +47,7 @@ final class PartialGroups {
   private final List<Kernel> keyKernels;
   private final @Nullable Arrival arrival;
   private final DistinctValues distinctValues;
+  private final @Nullable PartialSessions sessions;
   private final ByteWriter encoded = new ByteWriter(1024);
   private final ByteWriter scratch = new ByteWriter(64);
   private KeyTable groups = new KeyTable(64);
@@ -65,6 +66,7 @@ final class PartialGroups {
     this.outbox = outbox;
     keyKernels = grouping.plainKeys().stream().map(compiler::compile).toList();
     distinctValues = new DistinctValues(measures.distinctCounts(), compiler);
+    sessions = measures.joinsSessionsEarly() ? new PartialSessions() : null;
     accumulators = measures.newAccumulators();
   }
 
@@ -74,8 +76,21 @@ final class PartialGroups {
     if (groupOfRow.length < rows.size()) {
       groupOfRow = new int[rows.size()];
     }
-    for (int row = 0; row < rows.size(); row++) {
-      groupOfRow[row] = findGroup(offsets[row], offsets[row + 1], rowExpiries[row]);
+    if (sessions == null) {
+      findGroups(rows.size(), offsets, rowExpiries);
+    } else {
+      for (int row = 0; row < rows.size(); row++) {
+        int group =
+            sessions.extend(
+                encoded.array(), offsets[row], offsets[row + 1], starts[row], ends[row]);
+        groupOfRow[row] =
+            group >= 0
+                ? group
+                : sessions.open(
+                    findGroup(offsets[row], offsets[row + 1], rowExpiries[row]),
+                    starts[row],
+                    ends[row]);
+      }
     }
     accumulators.add(withArrival(rows), groupOfRow, groups.size());
     distinctValues.add(rows, groupOfRow);
@@ -139,6 +154,12 @@ final class PartialGroups {
     return offsets;
   }
 
+  private void findGroups(int count, int[] offsets, long[] rowExpiries) {
+    for (int row = 0; row < count; row++) {
+      groupOfRow[row] = findGroup(offsets[row], offsets[row + 1], rowExpiries[row]);
+    }
+  }
+
   /** The number of the group with an encoded key. */
   private int findGroup(int start, int end, long expiry) {
     int length = end - start;
@@ -154,18 +175,28 @@ final class PartialGroups {
   private void send() {
     // All of a key's sessions or slices must meet, so their windows are left out of the hash.
     int unhashed = grouping.hasSessions() || grouping.slices() != null ? GroupKeys.WINDOW_END : 0;
-    int[] hashes = new int[groups.size()];
+    distinctValues.sortByGroup(groups.size());
     for (int group = 0; group < groups.size(); group++) {
-      hashes[group] =
-          KeyHash.of(
-              groups.data(), groups.start(group) + unhashed, groups.length(group) - unhashed);
+      int start = groups.start(group);
+      int length = groups.length(group);
+      ByteWriter message =
+          outbox.to(KeyHash.of(groups.data(), start + unhashed, length - unhashed));
+      if (sessions == null) {
+        message.writeSized(groups.data(), start, length);
+      } else {
+        message.writeVarLong(length);
+        sessions.writeWindow(group, message);
+        message.write(groups.data(), start + unhashed, length - unhashed);
+      }
+      message.writeLong(expiries[group]);
       scratch.resize(0);
       accumulators.write(group, scratch);
-      ByteWriter message = outbox.to(hashes[group]);
-      message.writeSized(groups.data(), groups.start(group), groups.length(group));
-      message.writeLong(expiries[group]);
       message.writeSized(scratch.array(), 0, scratch.size());
+      distinctValues.write(group, message);
     }
-    distinctValues.send(groups, hashes, outbox);
+    distinctValues.clear();
+    if (sessions != null) {
+      sessions.clear();
+    }
   }
 }

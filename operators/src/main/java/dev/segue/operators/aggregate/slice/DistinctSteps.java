@@ -43,15 +43,15 @@ final class DistinctSteps {
     this.counts = counts;
   }
 
-  /** Takes a value's message, whose group is a slice. */
-  void add(ByteReader message, KeyValueStore seen, long firstOpen) {
-    count = message.readVarInt() - 1;
-    int keysLength = message.readVarInt() - GroupKeys.WINDOW_END;
-    message.skip(1);
-    long slice = message.readSortable();
-    message.skip(Long.BYTES);
-    keys.reset(message.array(), message.skip(keysLength), keysLength);
-    bytes = message;
+  /** Takes a value's key, whose group is a slice. */
+  void add(ByteReader valueKey, KeyValueStore seen, long firstOpen) {
+    count = valueKey.readVarInt() - 1;
+    int keysLength = valueKey.readVarInt() - GroupKeys.WINDOW_END;
+    valueKey.skip(1);
+    long slice = valueKey.readSortable();
+    valueKey.skip(Long.BYTES);
+    keys.reset(valueKey.array(), valueKey.skip(keysLength), keysLength);
+    bytes = valueKey;
 
     long block = Math.floorDiv(slice, slices.slicesAWindow());
     ByteReader own = seen.get(keyIn(block));

@@ -11,6 +11,7 @@ import dev.segue.operators.aggregate.merge.AggregateOperator;
 import dev.segue.operators.aggregate.merge.OpenGroups;
 import dev.segue.operators.aggregate.merge.StateConversion;
 import dev.segue.operators.aggregate.merge.ValueChunks;
+import dev.segue.operators.aggregate.partial.DistinctValueReader;
 import dev.segue.operators.window.WindowSlices;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
@@ -36,6 +37,7 @@ public final class SliceOperator extends AggregateOperator {
   private final AccumulatorPool pool;
   private final OpenGroups windows;
   private final DistinctSteps distinctSteps;
+  private final DistinctValueReader distinctValues;
 
   /** The entries, stored or new, that this batch's windows need. */
   private final Records due = new Records();
@@ -54,6 +56,7 @@ public final class SliceOperator extends AggregateOperator {
     appends = mode == OutputMode.APPEND;
     pool = new AccumulatorPool(measures::newAccumulators);
     windows = new OpenGroups(measures, mode, output, chunks);
+    distinctValues = new DistinctValueReader(measures.distinctCounts().size());
     distinctSteps = new DistinctSteps(slices, closes, measures.distinctCounts().size());
   }
 
@@ -83,13 +86,10 @@ public final class SliceOperator extends AggregateOperator {
       ByteReader in = messages.bytes(message);
       while (in.hasMore()) {
         int length = in.readVarInt();
-        if (GroupKeys.isGroup(in.array(), in.position())) {
-          readSlice(in, length - GroupKeys.WINDOW_END, context);
-        } else {
-          distinctSteps.add(
-              new ByteReader(in.array(), in.skip(length), length),
-              seen,
-              requireNonNull(table).firstOpen());
+        ByteReader group = new ByteReader(in.array(), in.position(), length);
+        readSlice(in, length - GroupKeys.WINDOW_END, context);
+        for (distinctValues.open(group, in); distinctValues.next(); ) {
+          distinctSteps.add(distinctValues.key().reader(), seen, requireNonNull(table).firstOpen());
         }
       }
     }
@@ -167,25 +167,20 @@ public final class SliceOperator extends AggregateOperator {
   private Sweep.Results resultsFor(OperatorContext context) {
     KeyValueStore state = context.state(GroupKeys.TABLE);
     long latestStored = appends ? state.latestExpiry() : KeyValueStore.NEVER;
-    return (window, keys, distinctCounts, accumulators) -> {
+    return (window, keys, distinctCounts, front, back) -> {
       long end = slices.endOf(window);
       key.resize(0);
       GroupKeys.beginWindow(key, slices.startOf(window), end);
       key.write(keys.array(), keys.position(), keys.remaining());
       if (end > latestStored) {
-        value.resize(0);
-        for (long count : distinctCounts) {
-          value.writeVarLong(count);
-        }
-        value.write(accumulators);
-        output.append(key.reader(), value.reader(), context);
+        output.append(key.reader(), distinctCounts, front, back, context);
         return;
       }
       int id =
           windows.merge(
               key.reader(),
               closes ? end : KeyValueStore.NEVER,
-              new ByteReader(accumulators),
+              new ByteReader(pool.combine(front, back)),
               state);
       for (int count = 0; count < distinctCounts.length; count++) {
         windows.count(id, count, distinctCounts[count]);

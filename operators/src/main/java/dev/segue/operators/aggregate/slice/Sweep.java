@@ -1,5 +1,7 @@
 package dev.segue.operators.aggregate.slice;
 
+import static java.util.Objects.requireNonNullElseGet;
+
 import dev.segue.operators.aggregate.group.AccumulatorPool;
 import dev.segue.operators.aggregate.group.Measures;
 import dev.segue.operators.window.WindowSlices;
@@ -7,12 +9,12 @@ import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Queue;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Goes through one key's windows in order, and combines each from its slices. On average a window
@@ -35,8 +37,11 @@ final class Sweep {
   private final ByteWriter key = new ByteWriter(32);
   private final int keyLength;
 
-  /** The slices that the batch has handed over or fetched, by number. */
-  private final TreeMap<Long, Slice> held = new TreeMap<>();
+  /** The slices that the batch has handed over or fetched, in order. */
+  private final List<Slice> held = new ArrayList<>();
+
+  /** The place of the first of those that has not left. */
+  private int firstHeld;
 
   /** The steps of the distinct counts, in order. */
   private final Queue<Step> steps = new ArrayDeque<>(0);
@@ -48,17 +53,24 @@ final class Sweep {
   private long lastStored = SweepState.NO_SLICE;
 
   private static final class Slice {
+    private final long number;
     private byte[] accumulators = SweepState.NONE;
     private byte[] suffix = SweepState.NONE;
     private boolean isChanged;
+
+    Slice(long number) {
+      this.number = number;
+    }
   }
 
   private record Step(long window, byte[] counts) {}
 
-  /** Takes a key's windows. */
+  /**
+   * Takes a key's windows. Their accumulators are in two parts, of which either may have no bytes.
+   */
   @FunctionalInterface
   interface Results {
-    void accept(long window, ByteReader keys, long[] distinctCounts, byte[] accumulators)
+    void accept(long window, ByteReader keys, long[] distinctCounts, byte[] front, byte[] back)
         throws IOException;
   }
 
@@ -98,7 +110,7 @@ final class Sweep {
         lastStored = state.lastSlice;
       }
       case STEP -> steps.add(new Step(number, value.copyRemaining()));
-      case ENTERED -> hold(number, value);
+      case ENTERED -> held.add(read(number, value));
       case PENDING -> addRows(number, value.copyRemaining());
     }
   }
@@ -111,7 +123,7 @@ final class Sweep {
         window = withRowsFrom(window + 1)) {
       takeSteps(window);
       enter(window);
-      results.accept(window, keys, state.distinctCounts, pool.combine(state.front, state.back));
+      results.accept(window, keys, state.distinctCounts, state.front, state.back);
       leave(slices.firstSliceOf(window + 1));
     }
     takeSteps(lastWindow);
@@ -119,8 +131,11 @@ final class Sweep {
   }
 
   private void addRows(long number, byte[] accumulators) {
-    fetch(number);
-    Slice slice = held.computeIfAbsent(number, unused -> new Slice());
+    int place = placeOf(number);
+    if (!isAt(place, number)) {
+      held.add(place, requireNonNullElseGet(fetch(number), () -> new Slice(number)));
+    }
+    Slice slice = held.get(place);
     slice.accumulators = pool.combine(slice.accumulators, accumulators);
     slice.isChanged = true;
     if (number >= entering) {
@@ -140,9 +155,9 @@ final class Sweep {
     if (state.lastSlice >= slices.firstSliceOf(window)) {
       return window;
     }
-    return held.isEmpty()
+    return firstHeld == held.size()
         ? Long.MAX_VALUE
-        : Math.max(window, slices.firstWindowOf(held.firstKey()));
+        : Math.max(window, slices.firstWindowOf(held.get(firstHeld).number));
   }
 
   private void takeSteps(long window) {
@@ -155,12 +170,12 @@ final class Sweep {
     long first = slices.firstSliceOf(window);
     long end = slices.sliceAfter(window);
     boolean hasFront = first <= state.frontEnd;
-    for (Map.Entry<Long, Slice> next = held.ceilingEntry(entering);
-        next != null && next.getKey() < end;
-        next = held.higherEntry(next.getKey())) {
-      state.lastSlice = next.getKey();
+    for (int place = placeOf(entering);
+        place < held.size() && held.get(place).number < end;
+        place++) {
+      state.lastSlice = held.get(place).number;
       if (hasFront) {
-        state.back = pool.combine(state.back, next.getValue().accumulators);
+        state.back = pool.combine(state.back, held.get(place).accumulators);
       }
     }
     entering = end;
@@ -171,14 +186,15 @@ final class Sweep {
 
   /** Makes all of a window's slices the front. That lasts until the last of them has left. */
   private void makeFront(long first, long end) {
-    for (long number = first; number <= lastStored; number++) {
-      fetch(number);
+    if (first <= lastStored) {
+      fetchFrom(first);
     }
     lastStored = SweepState.NO_SLICE;
-    NavigableMap<Long, Slice> inWindow = held.headMap(end, false);
+    int endPlace = placeOf(end);
     state.back = SweepState.NONE;
     if (grows) {
-      List<byte[]> parts = inWindow.values().stream().map(slice -> slice.accumulators).toList();
+      List<byte[]> parts =
+          held.subList(firstHeld, endPlace).stream().map(slice -> slice.accumulators).toList();
       state.front = pool.combine(parts);
       long usualBytes = parts.stream().mapToLong(part -> part.length).sum() / parts.size();
       if (state.front.length > SMALL_BYTES + MOST_GROWTH * usualBytes) {
@@ -188,7 +204,8 @@ final class Sweep {
     }
     state.front = SweepState.NONE;
     state.frontEnd = end;
-    for (Slice slice : inWindow.descendingMap().values()) {
+    for (int place = endPlace - 1; place >= firstHeld; place--) {
+      Slice slice = held.get(place);
       slice.suffix = state.front;
       slice.isChanged = true;
       state.front = pool.combine(slice.accumulators, state.front);
@@ -196,44 +213,72 @@ final class Sweep {
   }
 
   private void leave(long firstKept) {
-    while (!held.isEmpty() && held.firstKey() < firstKept) {
-      Map.Entry<Long, Slice> left = held.pollFirstEntry();
-      if (left.getKey() < state.frontEnd) {
-        state.front = left.getValue().suffix;
+    while (firstHeld < held.size() && held.get(firstHeld).number < firstKept) {
+      Slice left = held.get(firstHeld++);
+      if (left.number < state.frontEnd) {
+        state.front = left.suffix;
+      }
+      left.suffix = SweepState.NONE;
+    }
+  }
+
+  /** The place of the first held slice that is not before a number. */
+  private int placeOf(long number) {
+    int low = firstHeld;
+    int high = held.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (held.get(middle).number < number) {
+        low = middle + 1;
+      } else {
+        high = middle;
       }
     }
+    return low;
   }
 
-  private void fetch(long number) {
-    ByteReader stored =
-        number > lastStored || held.containsKey(number)
-            ? null
-            : table.get(keyOf(SliceTable.Kind.ENTERED, number));
-    if (stored != null) {
-      hold(number, stored);
+  private boolean isAt(int place, long number) {
+    return place < held.size() && held.get(place).number == number;
+  }
+
+  /** Holds all the stored slices from one on. */
+  private void fetchFrom(long first) {
+    List<Slice> fetched = new ArrayList<>();
+    for (long number = first; number <= lastStored; number++) {
+      Slice slice = isAt(placeOf(number), number) ? null : fetch(number);
+      if (slice != null) {
+        fetched.add(slice);
+      }
     }
+    held.addAll(fetched);
+    held.subList(firstHeld, held.size()).sort(Comparator.comparingLong(slice -> slice.number));
   }
 
-  private void hold(long number, ByteReader stored) {
-    Slice slice = new Slice();
+  private @Nullable Slice fetch(long number) {
+    ByteReader stored =
+        number > lastStored ? null : table.get(keyOf(SliceTable.Kind.ENTERED, number));
+    return stored == null ? null : read(number, stored);
+  }
+
+  private static Slice read(long number, ByteReader stored) {
+    Slice slice = new Slice(number);
     slice.accumulators = stored.readSized();
     slice.suffix = stored.copyRemaining();
-    held.put(number, slice);
+    return slice;
   }
 
   private void store(long nextWindow) {
     ByteWriter value = new ByteWriter(32);
-    held.forEach(
-        (number, slice) -> {
-          if (slice.isChanged) {
-            value.resize(0);
-            value.writeSized(slice.accumulators, 0, slice.accumulators.length);
-            value.write(slice.suffix);
-            table.put(keyOf(SliceTable.Kind.ENTERED, number), value);
-          }
-        });
-    if (state.lastSlice >= slices.firstSliceOf(nextWindow)
-        || !Arrays.stream(state.distinctCounts).allMatch(count -> count == 0)) {
+    for (int place = firstHeld; place < held.size(); place++) {
+      Slice slice = held.get(place);
+      if (slice.isChanged) {
+        value.resize(0);
+        value.writeSized(slice.accumulators, 0, slice.accumulators.length);
+        value.write(slice.suffix);
+        table.put(keyOf(SliceTable.Kind.ENTERED, slice.number), value);
+      }
+    }
+    if (state.lastSlice >= slices.firstSliceOf(nextWindow) || state.hasCounts()) {
       value.resize(0);
       state.write(value);
       table.put(keyOf(SliceTable.Kind.SWEEP, nextWindow), value);

@@ -44,6 +44,15 @@ final class SweepState {
     }
   }
 
+  boolean hasCounts() {
+    for (long count : distinctCounts) {
+      if (count != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private void writeCounts(ByteWriter out) {
     for (long count : distinctCounts) {
       out.writeVarLong(count);
