@@ -11,6 +11,7 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Values;
 import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.WideDecimalVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
@@ -153,6 +154,13 @@ public final class NumberCasts {
               Double.isFinite(values[row])
                   ? BigDecimal.valueOf(values[row])
                   : BigDecimal.valueOf(rows.setNull(row)));
+    }
+    long[] small =
+        to.isCompact() || from.isTimestamp()
+            ? null
+            : Decimals.unscaled(rows.argument(0), to.scale());
+    if (small != null) {
+      return new WideDecimalVector(to, rows.size(), small, rows.nulls());
     } else if (!Values.isLong(from)) {
       return rows.eachDecimal(overflow, row -> rows.decimal(0, row));
     }

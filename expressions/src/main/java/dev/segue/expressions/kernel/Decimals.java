@@ -1,5 +1,6 @@
 package dev.segue.expressions.kernel;
 
+import dev.segue.spi.text.Numbers;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.Primitive;
@@ -7,10 +8,14 @@ import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.WideDecimalVector;
 import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 /** Spark's rules for decimal types, and access to decimals however they are stored. */
 public final class Decimals {
   private static final int LEAST_KEPT_SCALE = 6;
+
+  /** The greatest power of ten that is a long. */
+  private static final int MOST_SHIFT = 18;
 
   private Decimals() {}
 
@@ -24,6 +29,31 @@ public final class Decimals {
     return vector instanceof LongVector longs
         ? BigDecimal.valueOf(longs.values()[row], scaleOf(vector.type()))
         : ((WideDecimalVector) vector).values()[row];
+  }
+
+  /**
+   * A whole-number or decimal vector's values as they would be stored at a scale. It is null if one
+   * would be rounded, or does not fit a long.
+   */
+  public static long @Nullable [] unscaled(Vector vector, int scale) {
+    long[] own =
+        vector instanceof LongVector longs
+            ? longs.values()
+            : ((WideDecimalVector) vector).unscaled();
+    int shift = scale - scaleOf(vector.type());
+    if (own == null || shift < 0 || shift > MOST_SHIFT) {
+      return null;
+    } else if (shift == 0) {
+      return own;
+    }
+    long factor = Numbers.powerOfTen(shift);
+    long[] shifted = new long[vector.size()];
+    long overflow = 0;
+    for (int row = 0; row < shifted.length; row++) {
+      shifted[row] = own[row] * factor;
+      overflow |= Math.multiplyHigh(own[row], factor) ^ shifted[row] >> 63;
+    }
+    return overflow == 0 ? shifted : null;
   }
 
   /** The type of an operand beside a decimal. A whole-number literal takes only its own digits. */

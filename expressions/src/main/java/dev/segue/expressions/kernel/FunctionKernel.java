@@ -33,6 +33,8 @@ public final class FunctionKernel extends KernelNode {
   /** More entries than this are no dictionary, but a table that rows are picked from. */
   private static final int MOST_ENTRIES = 1 << 17;
 
+  private static final long LIKELY_BATCHES = 4;
+
   private final Body body;
   private final Nulls nulls;
   private final FailurePolicy onFailure;
@@ -92,6 +94,9 @@ public final class FunctionKernel extends KernelNode {
       dictionary = text.slices();
       byEntry = null;
       rowsToGo = dictionary.count() > MOST_ENTRIES ? Long.MAX_VALUE : dictionary.count();
+    } else {
+      // Entries that come again are no mere selection from a batch, so many more rows are likely.
+      rowsToGo -= LIKELY_BATCHES * text.size();
     }
     rowsToGo -= text.size();
     if (byEntry == null && rowsToGo < 0) {

@@ -28,7 +28,7 @@ final class Views {
     } else if (vector instanceof BytesVector bytes) {
       return new BytesVector(type, size, bytes.slices(), bytes.ids(), nulls);
     } else if (vector instanceof WideDecimalVector decimals) {
-      return new WideDecimalVector(type, size, decimals.values(), nulls);
+      return decimals.view(size, nulls);
     } else if (vector instanceof ArrayVector array) {
       return new ArrayVector(type, size, array.offsets(), array.elements(), nulls);
     } else if (vector instanceof MapVector map) {

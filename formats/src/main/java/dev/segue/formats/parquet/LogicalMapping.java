@@ -20,6 +20,7 @@ import java.nio.ByteBuffer;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Converts physical values to a column's logical type. */
 enum LogicalMapping {
@@ -131,6 +132,10 @@ enum LogicalMapping {
       }
       return bounded(new LongVector(type, unscaled.length, unscaled, null));
     }
+    long[] small = smallDecimals(stored);
+    if (small != null) {
+      return new WideDecimalVector(type, small.length, small, null);
+    }
     BigDecimal[] values = new BigDecimal[stored.size()];
     for (int i = 0; i < values.length; i++) {
       BigInteger unscaled =
@@ -144,6 +149,23 @@ enum LogicalMapping {
       }
     }
     return new WideDecimalVector(type, values.length, values, null);
+  }
+
+  /** The unscaled values, or null if one does not fit a long. */
+  private static long @Nullable [] smallDecimals(BytesVector stored) {
+    byte[] data = stored.data();
+    long[] unscaled = new long[stored.size()];
+    for (int i = 0; i < unscaled.length; i++) {
+      int start = stored.start(i);
+      int low = start + Math.max(0, stored.length(i) - Long.BYTES);
+      unscaled[i] = bigEndian(data, low, start + stored.length(i) - low);
+      for (int high = start; high < low; high++) {
+        if (data[high] != unscaled[i] >> 63) {
+          return null;
+        }
+      }
+    }
+    return unscaled;
   }
 
   private static Vector decimalTexts(BytesVector stored, int scale) {

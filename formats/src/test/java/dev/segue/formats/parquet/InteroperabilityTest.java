@@ -7,6 +7,7 @@ import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.WideDecimalVector;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,6 +105,27 @@ class InteroperabilityTest {
           .as("columns with wrong statistics, seed " + seed)
           .isEmpty();
     }
+  }
+
+  @Test
+  void wideDecimalsThatFitLongsAreWrittenAndReadAsSuch() throws IOException, SQLException {
+    StructType schema = TypeParser.parseSchema("x decimal(30,2)");
+    long[] unscaled = {-1, Long.MAX_VALUE, 128, Long.MIN_VALUE};
+    List<String> texts = List.of("-0.01", "92233720368547758.07", "1.28", "-92233720368547758.08");
+    Batch rows = new Batch(List.of(new WideDecimalVector(schema.type(0), 4, unscaled, null)), 4);
+
+    byte[] file = ParquetBytes.write(schema, Compression.NONE, List.of(rows));
+
+    Files.write(written(), file);
+    assertThat(ParquetBytes.askDuckDb("select x::text from '" + written() + "'")).isEqualTo(texts);
+    assertThat(
+            ParquetBytes.askDuckDb(
+                "select concat_ws(' ', stats_min_value, stats_max_value) from parquet_metadata('"
+                    + written()
+                    + "')"))
+        .containsExactly(texts.get(3) + " " + texts.get(1));
+    assertThat(ParquetBytes.read(file).rows)
+        .zipSatisfy(texts, (row, text) -> assertThat(row).contains(text));
   }
 
   @ParameterizedTest

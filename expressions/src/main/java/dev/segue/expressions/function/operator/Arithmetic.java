@@ -10,8 +10,10 @@ import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.WideDecimalVector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 
 /** The operators on two numbers. Overflow and division by zero fail. */
 public enum Arithmetic {
@@ -195,7 +197,38 @@ public enum Arithmetic {
     }
     String overflow = overflow(type);
     return call.partial(
-        type, rows -> rows.eachDecimal(overflow, row -> decimal(rows, row)), left, right);
+        type,
+        rows -> {
+          long[] small = divides() ? null : unscaledResults(rows);
+          return small != null
+              ? new WideDecimalVector(type, rows.size(), small, rows.nulls())
+              : rows.eachDecimal(overflow, row -> decimal(rows, row));
+        },
+        left,
+        right);
+  }
+
+  /** Wide decimals computed as longs; null if one needs rounding, or does not fit. */
+  private long @Nullable [] unscaledResults(KernelCall rows) {
+    int scale = Decimals.scaleOf(rows.type());
+    int rightScale = this == MULTIPLY ? Decimals.scaleOf(rows.argument(1).type()) : scale;
+    long[] a = Decimals.unscaled(rows.argument(0), this == MULTIPLY ? scale - rightScale : scale);
+    long[] b = Decimals.unscaled(rows.argument(1), rightScale);
+    if (a == null || b == null) {
+      return null;
+    }
+    long[] out = new long[rows.size()];
+    try {
+      for (int i = 0; i < out.length; i++) {
+        out[i] =
+            this == MULTIPLY
+                ? Math.multiplyExact(a[i], b[i])
+                : this == ADD ? Math.addExact(a[i], b[i]) : Math.subtractExact(a[i], b[i]);
+      }
+    } catch (ArithmeticException tooLarge) {
+      return null;
+    }
+    return out;
   }
 
   private BigDecimal decimal(KernelCall rows, int row) {

@@ -15,6 +15,7 @@ import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.DoubleVector;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.WideDecimalVector;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -78,6 +79,11 @@ enum Comparison {
     long[] out = new long[rows.size()];
     if (a instanceof LongVector x && b instanceof LongVector y) {
       compareLongs(x.values(), y.values(), yes ^ 1, out);
+    } else if (a instanceof WideDecimalVector x
+        && x.unscaled() != null
+        && b instanceof WideDecimalVector y
+        && y.unscaled() != null) {
+      compareLongs(x.unscaled(), y.unscaled(), yes ^ 1, out);
     } else if (a instanceof DoubleVector x && b instanceof DoubleVector y) {
       compareDoubles(x.values(), y.values(), yes ^ 1, out);
     } else if (isEquality() && a instanceof BytesVector x && b instanceof BytesVector y) {

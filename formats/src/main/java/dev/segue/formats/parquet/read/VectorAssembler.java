@@ -69,7 +69,7 @@ final class VectorAssembler {
     } else if (spread instanceof BytesVector bytes) {
       return new BytesVector(type, size, bytes.slices(), bytes.ids(), nulls);
     } else if (spread instanceof WideDecimalVector decimals) {
-      return new WideDecimalVector(type, size, decimals.values(), nulls);
+      return decimals.view(size, nulls);
     }
     return spread;
   }

@@ -10,6 +10,7 @@ import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.WideDecimalVector;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.LongSummaryStatistics;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
@@ -111,8 +112,16 @@ abstract class ChunkBounds {
 
     @Override
     void add(Vector values) {
-      BigDecimal[] decimals = ((WideDecimalVector) values).values();
-      for (int i = 0; i < values.size(); i++) {
+      WideDecimalVector candidates = (WideDecimalVector) values;
+      long[] small = candidates.unscaled();
+      if (small != null) {
+        LongSummaryStatistics range = Arrays.stream(small, 0, values.size()).summaryStatistics();
+        candidates =
+            new WideDecimalVector(
+                column.type(), 2, new long[] {range.getMin(), range.getMax()}, null);
+      }
+      BigDecimal[] decimals = candidates.values();
+      for (int i = 0; i < candidates.size(); i++) {
         least = least.min(decimals[i]);
         greatest = greatest.max(decimals[i]);
       }

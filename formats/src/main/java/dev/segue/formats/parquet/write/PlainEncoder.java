@@ -6,7 +6,7 @@ import dev.segue.spi.vector.DoubleVector;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.WideDecimalVector;
-import java.math.BigDecimal;
+import java.math.BigInteger;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 
@@ -57,9 +57,7 @@ final class PlainEncoder implements ValueEncoder {
     } else if (values instanceof BytesVector strings) {
       writeStrings(strings, out);
     } else {
-      for (int i = 0; i < count; i++) {
-        writeDecimal(((WideDecimalVector) values).values()[i], out);
-      }
+      writeDecimals((WideDecimalVector) values, out);
     }
   }
 
@@ -72,11 +70,18 @@ final class PlainEncoder implements ValueEncoder {
     }
   }
 
-  private static void writeDecimal(BigDecimal value, ByteWriter out) {
-    byte[] unscaled = value.unscaledValue().toByteArray();
-    for (int i = unscaled.length; i < StoredSchema.WIDE_DECIMAL_BYTES; i++) {
-      out.writeByte(value.signum() < 0 ? -1 : 0);
+  /** Each takes sixteen bytes, with the most significant first. */
+  private static void writeDecimals(WideDecimalVector decimals, ByteWriter out) {
+    long[] small = decimals.unscaled();
+    for (int i = 0; i < decimals.size(); i++) {
+      if (small != null) {
+        out.writeLong(small[i] >> 63);
+        out.writeLong(Long.reverseBytes(small[i]));
+      } else {
+        BigInteger unscaled = decimals.values()[i].unscaledValue();
+        out.writeLong(Long.reverseBytes(unscaled.shiftRight(Long.SIZE).longValue()));
+        out.writeLong(Long.reverseBytes(unscaled.longValue()));
+      }
     }
-    out.write(unscaled);
   }
 }
