@@ -28,22 +28,22 @@ public record CsvFormat(CsvDialect dialect, TimeFormats times) implements Record
   @Override
   public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
-    TextInput input = TextInput.open(file, name, dialect.charset());
-    try {
-      CsvLayout layout = layoutOf(input, name, projection.schema());
-      CsvDecoder decoder = new CsvDecoder(input, name, layout, this, projection);
+    return TextReader.open(
+        file,
+        name,
+        dialect.charset(),
+        from,
+        input -> {
+          CsvLayout layout = layoutOf(input, name, projection.schema());
+          CsvDecoder decoder = new CsvDecoder(input, name, layout, this, projection);
 
-      return new TextReader(
+          return new TextReader(
               input,
               name,
               new CsvRecords(input, layout, dialect, decoder::decode),
               decoder,
-              projection)
-          .resume(from);
-    } catch (IOException | RuntimeException e) {
-      input.close();
-      throw e;
-    }
+              projection);
+        });
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.segue.formats.debezium;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.segue.formats.UnknownFields;
 import dev.segue.formats.text.Excerpts;
 import dev.segue.formats.text.ProjectedRows;
 import dev.segue.formats.text.RowDecoder;
@@ -23,7 +24,6 @@ import dev.segue.spi.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,16 +38,14 @@ public final class DebeziumRows implements RowDecoder {
   /** The parts of an event that decide its rows. A reader may pass over the others. */
   public static final Set<String> PARTS = Set.of("op", "before", "after");
 
-  private static final int MOST_NAMED_FIELDS = 1000;
-
   private final StructType schema;
   private final List<Integer> key;
   private final Order order;
   private final ProjectedRows rows;
   private final RowKinds.Builder kinds = new RowKinds.Builder();
   private final ConnectValues values;
-  private final Set<String> seenFields = new HashSet<>();
-  private final List<String> unknownFields = new ArrayList<>();
+  private final Set<String> columnNames;
+  private final UnknownFields unknownFields = new UnknownFields();
 
   /**
    * How the events of different keys follow each other. Debezium writes a key change as a delete
@@ -74,6 +72,7 @@ public final class DebeziumRows implements RowDecoder {
     this.schema = projection.schema();
     this.key = keys.stream().map(schema::indexOf).distinct().toList();
     this.order = order;
+    columnNames = Set.copyOf(schema.names());
     rows = new ProjectedRows(projection);
     values = new ConnectValues(formats);
   }
@@ -146,9 +145,7 @@ public final class DebeziumRows implements RowDecoder {
 
   @Override
   public List<String> takeUnknownFields() {
-    List<String> taken = List.copyOf(unknownFields);
-    unknownFields.clear();
-    return taken;
+    return unknownFields.take();
   }
 
   private void put(Map<?, ?> event, ConnectType type, Link link) {
@@ -267,9 +264,7 @@ public final class DebeziumRows implements RowDecoder {
 
   private void noteUnknownFields(Map<?, ?> row) {
     for (Object name : row.keySet()) {
-      if (seenFields.size() < MOST_NAMED_FIELDS
-          && seenFields.add((String) name)
-          && schema.find((String) name) < 0) {
+      if (!columnNames.contains(name) && schema.find((String) name) < 0) {
         unknownFields.add((String) name);
       }
     }

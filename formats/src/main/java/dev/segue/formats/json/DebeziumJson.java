@@ -119,8 +119,7 @@ public final class DebeziumJson {
   private static @Nullable Object valueOf(JsonScanner in, int depth) {
     int first = in.peek();
     if (depth >= Limits.NESTING_LEVELS) {
-      throw new BadJson(
-          "the record passes the limit of " + Limits.NESTING_LEVELS + " levels of nesting.");
+      throw BadJson.tooDeep();
     } else if (first == '"') {
       in.scanString();
       return in.textAsString();

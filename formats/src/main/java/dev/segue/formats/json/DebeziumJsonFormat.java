@@ -9,7 +9,6 @@ import dev.segue.formats.debezium.ConnectType;
 import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.formats.text.Sampling;
 import dev.segue.formats.text.TextEncoding;
-import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.error.SegueException;
@@ -53,19 +52,21 @@ public record DebeziumJsonFormat(List<String> keys, TimeFormats times, @Nullable
   @Override
   public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
-    TextInput input = TextInput.open(file, name, TextEncoding.named(encoding));
-    try {
-      DebeziumJson json = new DebeziumJson();
-      DebeziumRows rows = new DebeziumRows(projection, keys, DebeziumRows.Order.LOG, times);
-      JsonRecords records =
-          new JsonRecords(
-              input, in -> add(json.read(in), rows, () -> TextReader.place(name, input.line())));
+    return TextReader.open(
+        file,
+        name,
+        TextEncoding.named(encoding),
+        from,
+        input -> {
+          DebeziumJson json = new DebeziumJson();
+          DebeziumRows rows = new DebeziumRows(projection, keys, DebeziumRows.Order.LOG, times);
+          JsonRecords records =
+              new JsonRecords(
+                  input,
+                  in -> add(json.read(in), rows, () -> TextReader.place(name, input.line())));
 
-      return new TextReader(input, name, records, rows, projection).resume(from);
-    } catch (IOException | RuntimeException e) {
-      input.close();
-      throw e;
-    }
+          return new TextReader(input, name, records, rows, projection);
+        });
   }
 
   private static void add(DebeziumJson.Event event, DebeziumRows rows, Supplier<String> place) {

@@ -5,7 +5,6 @@ import dev.segue.formats.RecordFormat;
 import dev.segue.formats.RecordReader;
 import dev.segue.formats.text.Sampling;
 import dev.segue.formats.text.TextEncoding;
-import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.formats.time.TimeParser;
@@ -15,8 +14,6 @@ import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** JSON files: one object a line, objects one after another, or one array of objects. */
@@ -35,7 +32,16 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding) implement
   @Override
   public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
-    return open(file, name, from, projection, (input, decoder) -> decoder::read);
+    return TextReader.open(
+        file,
+        name,
+        TextEncoding.named(encoding),
+        from,
+        input -> {
+          JsonDecoder decoder = new JsonDecoder(projection, times);
+          return new TextReader(
+              input, name, new JsonRecords(input, decoder::read), decoder, projection);
+        });
   }
 
   @Override
@@ -45,33 +51,16 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding) implement
     if (field < 0 || !RecordSkimmer.canFind(projection.schema().name(field))) {
       return open(file, name, from, projection);
     }
-    return open(
+    return TextReader.open(
         file,
         name,
+        TextEncoding.named(encoding),
         from,
-        projection,
-        (input, decoder) -> {
+        input -> {
+          JsonDecoder decoder = new JsonDecoder(projection, times);
           RecordSkimmer skimmer = new RecordSkimmer(input, projection.schema().name(field));
-          return in -> decoder.skim(in, skimmer, field);
+          JsonRecords records = new JsonRecords(input, in -> decoder.skim(in, skimmer, field));
+          return new TextReader(input, name, records, decoder, projection);
         });
-  }
-
-  private RecordReader open(
-      InputFile file,
-      String name,
-      Cursor from,
-      Projection projection,
-      BiFunction<TextInput, JsonDecoder, Consumer<JsonScanner>> reading)
-      throws IOException {
-    TextInput input = TextInput.open(file, name, TextEncoding.named(encoding));
-    try {
-      JsonDecoder decoder = new JsonDecoder(projection, times);
-      JsonRecords records = new JsonRecords(input, reading.apply(input, decoder));
-
-      return new TextReader(input, name, records, decoder, projection).resume(from);
-    } catch (IOException | RuntimeException e) {
-      input.close();
-      throw e;
-    }
   }
 }

@@ -314,8 +314,7 @@ final class JsonScanner {
 
   private void skipNested(int depth) {
     if (depth > Limits.NESTING_LEVELS) {
-      throw new BadJson(
-          "the record passes the limit of " + Limits.NESTING_LEVELS + " levels of nesting.");
+      throw BadJson.tooDeep();
     }
     char closing = bytes[position] == '{' ? '}' : ']';
     for (boolean more = enter(closing); more; more = proceed(closing)) {

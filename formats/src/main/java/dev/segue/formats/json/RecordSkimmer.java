@@ -72,8 +72,9 @@ final class RecordSkimmer {
   }
 
   /**
-   * Each opening brace that it counts is outside the strings of a good record. A closing one in a
-   * string then ends the count too early, where either no line ends or the record is bad.
+   * It counts braces without knowing where strings are. An opening one that {@link #opensValue} is
+   * in no string of a good record. A closing one in a string can only end the count early: in the
+   * middle of a line, or in a record that is bad anyway.
    */
   private int skim(JsonScanner in) {
     byte[] bytes = in.bytes;
@@ -144,8 +145,9 @@ final class RecordSkimmer {
   }
 
   /**
-   * Whether a brace stands where a value may, and before what no string that it ended could be
-   * followed by. Elsewhere {@link MalformedRecords} might start another record at it.
+   * Whether a brace opens an object as a value. A quote after it must be seen to start a name, and
+   * not to end a string. At a brace in any other place, {@link MalformedRecords} might start
+   * another record.
    */
   private static boolean opensValue(byte[] bytes, int brace) {
     byte before = bytes[brace - 1] == ' ' ? bytes[brace - 2] : bytes[brace - 1];

@@ -4,7 +4,6 @@ import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordFormat;
 import dev.segue.formats.RecordReader;
 import dev.segue.formats.text.TextEncoding;
-import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.type.Field;
@@ -28,15 +27,15 @@ public record LineFormat(@Nullable String encoding) implements RecordFormat {
   @Override
   public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
-    TextInput input = TextInput.open(file, name, TextEncoding.named(encoding));
-    try {
-
-      Lines lines = new Lines(input, projection.schema());
-      return new TextReader(input, name, lines, lines, projection).resume(from);
-    } catch (IOException | RuntimeException e) {
-      input.close();
-      throw e;
-    }
+    return TextReader.open(
+        file,
+        name,
+        TextEncoding.named(encoding),
+        from,
+        input -> {
+          Lines lines = new Lines(input, projection.schema());
+          return new TextReader(input, name, lines, lines, projection);
+        });
   }
 
   @Override

@@ -218,12 +218,11 @@ public final class ProtobufDecoder {
       return value -> append(scalar, value, target, path);
     } else if (field.getJavaType() == FieldDescriptor.JavaType.MESSAGE
         && target instanceof StructBuilder struct) {
-      boolean isKnown = known != null && known.getJavaType() == FieldDescriptor.JavaType.MESSAGE;
-      return struct(
-          ProtobufTypes.messageOf(field),
-          known != null && isKnown ? known.getMessageType() : null,
-          struct,
-          path + ".");
+      Descriptor reader =
+          known != null && known.getJavaType() == FieldDescriptor.JavaType.MESSAGE
+              ? known.getMessageType()
+              : null;
+      return struct(ProtobufTypes.messageOf(field), reader, struct, path + ".");
     }
     throw mismatch(field, target, path);
   }

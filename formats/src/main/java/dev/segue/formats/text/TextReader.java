@@ -6,7 +6,9 @@ import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.Origin;
+import dev.segue.storage.InputFile;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,12 @@ public final class TextReader implements RecordReader {
   private final long @Nullable [] lines;
   private long fingerprintAtStart;
 
+  /** Makes a format's reader over an input that stands at its start. */
+  @FunctionalInterface
+  public interface Factory {
+    TextReader over(TextInput input) throws IOException;
+  }
+
   /** The records must come from the input, and go to the rows. */
   public TextReader(
       TextInput input, String name, TextRecords records, RowDecoder rows, Projection projection) {
@@ -33,10 +41,27 @@ public final class TextReader implements RecordReader {
   }
 
   /**
+   * Opens a file at a cursor. The reader owns the file, which is closed if opening fails.
+   *
+   * @param encoding null for UTF-8
+   */
+  public static TextReader open(
+      InputFile file, String name, @Nullable Charset encoding, Cursor from, Factory factory)
+      throws IOException {
+    TextInput input = TextInput.open(file, name, encoding);
+    try {
+      return factory.over(input).resume(from);
+    } catch (IOException | RuntimeException e) {
+      input.close();
+      throw e;
+    }
+  }
+
+  /**
    * Moves on to where an earlier reader stood. A file in another encoding is resumed by counting
    * records, since its offsets change when the user corrects {@code encoding}.
    */
-  public TextReader resume(Cursor from) throws IOException {
+  private TextReader resume(Cursor from) throws IOException {
     if (!input.isTranscoded()) {
       input.resume(from);
       records.resumed();

@@ -16,6 +16,8 @@ final class BytesDictionary implements ChunkDictionary {
   private static final int MOST_TRANSLATIONS = 16;
   private static final int LARGEST_TRANSLATION = 1 << 18;
 
+  private static final double MOST_DISTINCT_SHARE = 0.95;
+
   private final DataType type;
   private final KeyTable table = new KeyTable(0);
 
@@ -56,6 +58,11 @@ final class BytesDictionary implements ChunkDictionary {
   @Override
   public int bytes() {
     return table.keyBytes() + Integer.BYTES * table.size();
+  }
+
+  @Override
+  public boolean isMostlyDistinct(long values) {
+    return size() > values * MOST_DISTINCT_SHARE;
   }
 
   @Override

@@ -22,6 +22,9 @@ interface ChunkDictionary {
   /** Roughly the size of its page. */
   int bytes();
 
+  /** Whether it has too many entries to be worth keeping, after so many values. */
+  boolean isMostlyDistinct(long values);
+
   /** The values, by id. */
   Vector entries();
 }

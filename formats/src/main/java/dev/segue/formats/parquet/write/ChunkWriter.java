@@ -30,12 +30,6 @@ final class ChunkWriter {
   private static final int PAGE_ENTRIES = 30_000;
   private static final int LARGEST_DICTIONARY_BYTES = 1 << 20;
   private static final int VALUES_TO_JUDGE_DICTIONARY = 2048;
-  private static final double MOST_DISTINCT_SHARE = 0.95;
-
-  /** Numbers are short, so their dictionary must do better than that to be worth its lookups. */
-  private static final int VALUES_TO_JUDGE_NUMBERS = 16_384;
-
-  private static final double MOST_DISTINCT_NUMBERS = 0.67;
 
   private final StoredSchema.Column column;
   private final PageFramer framer;
@@ -89,7 +83,7 @@ final class ChunkWriter {
 
   /** Writes the chunk, which starts at the given position of the file, and describes it. */
   ColumnMetaData finish(OutputStream out, long position) throws IOException {
-    if (dictionary != null && pages.isEmpty() && isMostlyDistinct(dictionary)) {
+    if (dictionary != null && pages.isEmpty() && dictionary.isMostlyDistinct(valueCount)) {
       giveUp(dictionary);
     }
     if (definitions.size() > 0) {
@@ -148,21 +142,16 @@ final class ChunkWriter {
     }
     current.lookUp(values, batchIds);
     ids.add(batchIds, values.size());
-    if (current.bytes() > LARGEST_DICTIONARY_BYTES && !isMostlyDistinct(current)) {
+    boolean isFull = current.bytes() > LARGEST_DICTIONARY_BYTES;
+    if (current.isMostlyDistinct(valueCount)
+        && (isFull || valueCount >= VALUES_TO_JUDGE_DICTIONARY)) {
+      giveUp(current);
+    } else if (isFull) {
       // End the page first: its buffered rows might be huge if they were written without the
       // dictionary.
       endPage();
       giveUp(current);
-    } else if (isMostlyDistinct(current)
-        && (valueCount >= VALUES_TO_JUDGE_DICTIONARY
-            || current.bytes() > LARGEST_DICTIONARY_BYTES)) {
-      giveUp(current);
     }
-  }
-
-  private boolean isMostlyDistinct(ChunkDictionary current) {
-    boolean isStrict = current instanceof NumberDictionary && valueCount >= VALUES_TO_JUDGE_NUMBERS;
-    return current.size() > valueCount * (isStrict ? MOST_DISTINCT_NUMBERS : MOST_DISTINCT_SHARE);
   }
 
   private void giveUp(ChunkDictionary current) throws IOException {

@@ -13,6 +13,14 @@ final class NumberDictionary implements ChunkDictionary {
   /** A sparse table, since a probe that misses costs a mispredicted branch. */
   private static final int SLOTS_PER_ENTRY = 8;
 
+  /** Numbers are short, so their dictionary must save much to be worth its lookups. */
+  private static final double MOST_DISTINCT_SHARE = 0.67;
+
+  /** A chunk's first values are mostly new, however often they repeat later. */
+  private static final double MOST_DISTINCT_SHARE_AT_FIRST = 0.95;
+
+  private static final int FIRST_VALUES = 16_384;
+
   private final DataType type;
   private long[] entries = new long[16];
 
@@ -49,6 +57,12 @@ final class NumberDictionary implements ChunkDictionary {
   @Override
   public int bytes() {
     return size * Long.BYTES;
+  }
+
+  @Override
+  public boolean isMostlyDistinct(long values) {
+    return size
+        > values * (values < FIRST_VALUES ? MOST_DISTINCT_SHARE_AT_FIRST : MOST_DISTINCT_SHARE);
   }
 
   @Override
