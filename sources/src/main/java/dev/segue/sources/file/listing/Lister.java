@@ -228,12 +228,17 @@ public final class Lister {
     }
   }
 
-  /** Hadoop's shell and Kafka Connect's archiver keep unfinished files under the last two names. */
+  /**
+   * Hadoop's shell and Kafka Connect's archiver keep unfinished files under {@code ._COPYING_} and
+   * {@code +tmp}. Athena puts a binary {@code .metadata} file beside each result.
+   */
   private static boolean isHidden(FileInfo child) {
     String name = child.name();
     return name.startsWith(".")
         || (name.startsWith("_") && !(child.isFolder() && name.contains("=")))
         || name.endsWith("._COPYING_")
-        || name.equals("+tmp");
+        || name.equals("+tmp")
+        || name.endsWith(".csv.metadata")
+        || name.endsWith(".txt.metadata");
   }
 }
