@@ -139,12 +139,10 @@ public final class Committer {
     if (owesRows()) {
       for (CommitRecord.Pending owed : logged().pending()) {
         if (owed.rows() != null && !delivered.contains(owed.output())) {
-          output(owed.output())
-              .sink()
-              .commit(
-                  Sink.Commit.ofRows(
-                      logged().batchId(),
-                      StagedRows.read(storage, StoragePaths.child(stagedFolder, owed.rows()))));
+          try (StagedRows rows =
+              StagedRows.open(storage, StoragePaths.child(stagedFolder, owed.rows()))) {
+            output(owed.output()).sink().commit(Sink.Commit.ofRows(logged().batchId(), rows));
+          }
         }
       }
       note(logged());

@@ -1,26 +1,35 @@
 package dev.segue.execution.commit;
 
-import dev.segue.spi.error.SegueException;
+import dev.segue.checkpoint.Damage;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchCodec;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
-import java.io.DataInputStream;
+import java.io.Closeable;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.zip.CRC32C;
 
 /**
  * A batch's rows as a file of the checkpoint, so that they can be delivered again: each batch's
- * length, checksum and bytes.
+ * length, checksum and bytes. They may not fit the heap, so they are read one batch at a time.
  */
-final class StagedRows {
+final class StagedRows implements Iterable<Batch>, Closeable {
+  private static final int HEADER_BYTES = 2 * Integer.BYTES;
 
-  private static final int HEADER_BYTES = 8;
+  private final InputFile file;
+  private final List<Frame> frames = new ArrayList<>();
 
-  private StagedRows() {}
+  private record Frame(long start, int length, int checksum) {}
+
+  private StagedRows(InputFile file) {
+    this.file = file;
+  }
 
   static void write(Storage storage, String path, Iterable<Batch> rows) throws IOException {
     try (DataOutputStream out = new DataOutputStream(storage.create(path))) {
@@ -34,25 +43,59 @@ final class StagedRows {
     }
   }
 
-  static List<Batch> read(Storage storage, String path) throws IOException {
-    List<Batch> rows = new ArrayList<>();
-    try (InputFile file = storage.open(path);
-        DataInputStream in = new DataInputStream(file.streamFrom(0))) {
-      for (long left = file.length() - HEADER_BYTES; left >= 0; left -= HEADER_BYTES) {
-        int length = in.readInt();
-        int expected = in.readInt();
-        if (length == 0 && left == 0) {
-          return rows;
-        }
-        byte[] bytes = length > 0 && length <= left ? in.readNBytes(length) : null;
-        if (bytes == null || checksum(bytes) != expected) {
-          break;
-        }
-        rows.add(BatchCodec.decode(bytes));
-        left -= length;
-      }
+  /** Checks the whole file first, so that a sink never gets a part of a damaged one. */
+  static StagedRows open(Storage storage, String path) throws IOException {
+    StagedRows rows = new StagedRows(storage.open(path));
+    try {
+      rows.findFrames();
+      return rows;
+    } catch (IOException | RuntimeException e) {
+      rows.close();
+      throw e;
     }
-    throw new SegueException("the checkpoint's file " + path + " is damaged");
+  }
+
+  @Override
+  public Iterator<Batch> iterator() {
+    return frames.stream().map(this::decode).iterator();
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+
+  private void findFrames() throws IOException {
+    for (long start = HEADER_BYTES; start <= file.length(); start += HEADER_BYTES) {
+      ByteBuffer header = ByteBuffer.wrap(read(start - HEADER_BYTES, HEADER_BYTES));
+      Frame frame = new Frame(start, header.getInt(), header.getInt());
+      if (frame.length() == 0 && start == file.length()) {
+        return;
+      } else if (frame.length() <= 0
+          || frame.length() > file.length() - start
+          || checksum(read(start, frame.length())) != frame.checksum()) {
+        throw Damage.damaged(
+            file.path(), "the checksum at byte " + (start - HEADER_BYTES) + " does not match");
+      }
+      frames.add(frame);
+      start += frame.length();
+    }
+    throw Damage.damaged(file.path(), "it is cut short");
+  }
+
+  private Batch decode(Frame frame) {
+    try {
+      return BatchCodec.decode(read(frame.start(), frame.length()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A sink may read its rows on several threads. */
+  private synchronized byte[] read(long position, int length) throws IOException {
+    byte[] bytes = new byte[length];
+    file.readFully(position, bytes, 0, length);
+    return bytes;
   }
 
   private static int checksum(byte[] bytes) {
