@@ -11,6 +11,7 @@ import dev.segue.execution.local.EngineThreads;
 import dev.segue.execution.preview.Sample;
 import dev.segue.execution.start.QueryContext;
 import dev.segue.execution.start.Takeover;
+import dev.segue.execution.task.TaskRunner;
 import dev.segue.job.Job;
 import dev.segue.job.run.LastError;
 import dev.segue.job.run.PlanSummary;
@@ -178,16 +179,15 @@ final class QueryThread implements RunningQuery {
     plan = takeover.job().summary();
     analysed = takeover.job().plan();
     events.committed(takeover.job().record());
+    TaskRunner runner = null;
     try {
+      runner = Runners.open(query, takeover.job(), checkpoint);
       return new MicroBatchExecution(
-          query,
-          takeover,
-          Runners.open(query, takeover.job(), checkpoint),
-          checkpoint,
-          log.epoch(),
-          limit,
-          events);
+          query, takeover, runner, checkpoint, log.epoch(), limit, events);
     } catch (IOException | RuntimeException e) {
+      if (runner != null) {
+        Resources.discard(runner);
+      }
       takeover.sinks().close();
       throw e;
     }

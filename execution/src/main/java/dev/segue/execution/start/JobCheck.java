@@ -6,6 +6,7 @@ import dev.segue.checkpoint.record.Claims;
 import dev.segue.checkpoint.record.CommitRecord;
 import dev.segue.checkpoint.record.OutputRecord;
 import dev.segue.checkpoint.record.SourceRecord;
+import dev.segue.execution.commit.OpenOutput;
 import dev.segue.execution.sequence.SequenceMigration;
 import dev.segue.execution.state.StateMigration;
 import dev.segue.job.Job;
@@ -22,6 +23,7 @@ import dev.segue.planner.graph.PlanGraph;
 import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.graph.PlanPrinter;
 import dev.segue.planner.optimizer.Optimizer;
+import dev.segue.spi.connector.Resources;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
@@ -42,6 +44,7 @@ public final class JobCheck {
   private final CommitRecord record;
   private final PlannerContext planner;
   private final List<String> claims = new ArrayList<>();
+  private final List<OpenOutput> opened = new ArrayList<>();
   private final Map<String, String> readFolders = new LinkedHashMap<>();
 
   private JobCheck(QueryContext query, CommitRecord record) {
@@ -68,7 +71,13 @@ public final class JobCheck {
 
   public static CheckedJob check(
       QueryContext query, CommitRecord record, @Nullable String checkpoint) throws IOException {
-    return new JobCheck(query, record).checkWith(checkpoint);
+    JobCheck check = new JobCheck(query, record);
+    try {
+      return check.checkWith(checkpoint);
+    } catch (IOException | RuntimeException e) {
+      check.opened.forEach(output -> Resources.discard(output.sink()));
+      throw e;
+    }
   }
 
   private CheckedJob checkWith(@Nullable String checkpoint) throws IOException {
@@ -85,6 +94,7 @@ public final class JobCheck {
             record, Optimizer.optimize(written, steps), job.rejects() != null, planner);
     PlanGraph plan = state.plan();
     SinkSetup sinks = new SinkSetup(query, plan, checkpoint);
+    opened.addAll(sinks.outputs());
     Map<String, SourceRecord> sources = new LinkedHashMap<>(record.sources());
     for (Operation.Scan scan : plan.operations(Operation.Scan.class)) {
       sources.put(scan.name(), drained.contains(scan.name()) ? checkDrained(scan) : check(scan));
