@@ -44,6 +44,9 @@ public final class ActiveSource implements Closeable {
   /** An idle query spends at most about a tenth of its time listing folders. */
   private static final int REST_PER_LISTING = 10;
 
+  /** Records whose keys are data would otherwise bring new warnings for ever. */
+  private static final int MOST_NAMED_FIELDS = 100;
+
   private final Operation.Scan scan;
   private final SourceHost host;
   private final Variables variables;
@@ -199,7 +202,9 @@ public final class ActiveSource implements Closeable {
         .unknownFields()
         .forEach(
             (field, position) -> {
-              if (!hasDeclaredSchema && namedFields.add(field)) {
+              if (!hasDeclaredSchema
+                  && namedFields.size() < MOST_NAMED_FIELDS
+                  && namedFields.add(field)) {
                 host.planner()
                     .warn(
                         position

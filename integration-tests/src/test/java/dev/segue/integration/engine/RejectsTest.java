@@ -138,4 +138,17 @@ class RejectsTest {
         .sorted()
         .toList();
   }
+
+  @Test
+  void warningsOfNewFieldsComeToAnEnd(@TempDir Path other) throws Exception {
+    String job = "from: {json: {path: in}}\n";
+    JobFolder keyed = new JobFolder(other).file("in/0.json", "{'id':0}").run(job);
+    for (int file = 1; file <= 150; file++) {
+      keyed.file("in/" + file + ".json", "{'id':1,'user" + file + "':1}");
+    }
+
+    assertThat(keyed.run(job).output()).hasSize(151);
+
+    assertThat(keyed.warnings()).hasSize(100).allMatch(text -> text.contains("is not among"));
+  }
 }
