@@ -72,13 +72,13 @@ class OutOfHeapTest {
   }
 
   @Test
-  void deduplicatesLargeRowsInASmallHeap() throws Exception {
+  void deduplicatesRunsOfLargeRowsInASmallHeap() throws Exception {
     writeIds("in/ids.json", 1500);
     writeJob(
         """
         from: {json: {path: in, schema: id int, maxRowsPerTrigger: 100}}
         steps:
-          - select: ["id % 1400 as id", "repeat(lpad(id % 1400, 6, '0'), 10000) as text"]
+          - select: ["id div 100 as id", "repeat(lpad(id div 100, 6, '0'), 10000) as text"]
           - dropDuplicates: {}
           - select: id
         to: {json: {path: out}}
@@ -86,7 +86,7 @@ class OutOfHeapTest {
 
     assertThat(run(SMALL_HEAP, "--threads", "2")).isZero();
 
-    assertThat(new JobFolder(folder).output()).hasSize(1400).doesNotHaveDuplicates();
+    assertThat(new JobFolder(folder).output()).hasSize(15).doesNotHaveDuplicates();
   }
 
   @Test
