@@ -93,52 +93,20 @@ public record CommitRecord(
 
   /** This record with other output under way. */
   public CommitRecord withOutput(List<Pending> owed, @Nullable Prepared deciding) {
-    return new CommitRecord(
-        id,
-        name,
-        batchId,
-        committedAt,
-        finished,
-        keyGroups,
-        sequences,
-        departed,
-        sources,
-        watermark,
-        state,
-        departedState,
-        carried,
-        dropped,
-        gaps,
-        outputs,
-        owed,
-        deciding,
-        overview,
-        claims);
+    Draft next = new Draft(this);
+    next.pending = owed;
+    next.prepared = deciding;
+    return next.build();
   }
 
   /** This record after a batch. */
   public CommitRecord after(long batch, Instant time, boolean closedEverything, Dropped sofar) {
-    return new CommitRecord(
-        id,
-        name,
-        batch,
-        time,
-        closedEverything,
-        keyGroups,
-        sequences,
-        departed,
-        sources,
-        watermark,
-        state,
-        departedState,
-        carried,
-        sofar,
-        gaps,
-        outputs,
-        List.of(),
-        null,
-        overview,
-        claims);
+    Draft next = new Draft(this);
+    next.batchId = batch;
+    next.committedAt = time;
+    next.finished = closedEverything;
+    next.dropped = sofar;
+    return next.build().withOutput(List.of(), null);
   }
 
   /** This record with how far its parts have come, and no output under way. */
@@ -151,27 +119,16 @@ public record CommitRecord(
       Map<String, StoredValue> variables,
       List<String> passedOver,
       Overview shown) {
-    return new CommitRecord(
-        id,
-        name,
-        batchId,
-        committedAt,
-        finished,
-        groups,
-        turns,
-        departed,
-        new LinkedHashMap<>(positions),
-        time,
-        steps,
-        departedState,
-        variables,
-        dropped,
-        List.copyOf(passedOver),
-        outputs,
-        List.of(),
-        null,
-        shown,
-        claims);
+    Draft next = new Draft(this);
+    next.keyGroups = groups;
+    next.sequences = turns;
+    next.sources = new LinkedHashMap<>(positions);
+    next.watermark = time;
+    next.state = steps;
+    next.carried = variables;
+    next.gaps = List.copyOf(passedOver);
+    next.overview = shown;
+    return next.build().withOutput(List.of(), null);
   }
 
   /**
@@ -196,27 +153,16 @@ public record CommitRecord(
       List<StateRecord> absentSteps,
       List<OutputRecord> written,
       Claims claimed) {
-    return new CommitRecord(
-        id,
-        jobName,
-        batchId,
-        committedAt,
-        finished,
-        keyGroups,
-        present,
-        absent,
-        positions,
-        watermark,
-        steps,
-        absentSteps,
-        carried,
-        dropped,
-        gaps,
-        written,
-        pending,
-        prepared,
-        overview,
-        claimed);
+    Draft next = new Draft(this);
+    next.name = jobName;
+    next.sequences = present;
+    next.departed = absent;
+    next.sources = positions;
+    next.state = steps;
+    next.departedState = absentSteps;
+    next.outputs = written;
+    next.claims = claimed;
+    return next.build();
   }
 
   /**
@@ -224,34 +170,23 @@ public record CommitRecord(
    * theirs.
    */
   public CommitRecord fork(Map<String, SourceRecord> positions) {
-    List<OutputRecord> unwritten =
+    Draft next = new Draft(this);
+    next.id = UUID.randomUUID().toString();
+    next.sources = positions;
+    next.outputs =
         outputs.stream()
             .map(
                 output ->
                     new OutputRecord(
                         output.id(), output.name(), output.fingerprint(), Destinations.NONE))
             .toList();
-    return new CommitRecord(
-        UUID.randomUUID().toString(),
-        name,
-        batchId,
-        committedAt,
-        finished,
-        keyGroups,
-        sequences,
-        departed,
-        positions,
-        watermark,
-        state,
-        departedState,
-        carried,
-        dropped,
-        gaps,
-        unwritten,
-        List.of(),
-        null,
-        overview,
-        claims.ofFork());
+    next.claims = claims.ofFork();
+    return next.build().withOutput(List.of(), null);
+  }
+
+  /** Whether it has committed a batch, or moved past a child that had no rows. */
+  public boolean hasBegun() {
+    return batchId >= 0 || sequences.stream().anyMatch(sequence -> sequence.activeChildIndex() > 0);
   }
 
   /** Where the query stands. */
@@ -283,5 +218,76 @@ public record CommitRecord(
         overview.sources(),
         null,
         null);
+  }
+
+  /** A copy whose fields can be set by name. */
+  private static final class Draft {
+    private String id;
+    private String name;
+    private long batchId;
+    private @Nullable Instant committedAt;
+    private boolean finished;
+    private int keyGroups;
+    private List<SequenceRecord> sequences;
+    private List<SequenceRecord> departed;
+    private Map<String, SourceRecord> sources;
+    private WatermarkRecord watermark;
+    private List<StateRecord> state;
+    private List<StateRecord> departedState;
+    private Map<String, StoredValue> carried;
+    private Dropped dropped;
+    private List<String> gaps;
+    private List<OutputRecord> outputs;
+    private List<Pending> pending;
+    private @Nullable Prepared prepared;
+    private Overview overview;
+    private Claims claims;
+
+    Draft(CommitRecord from) {
+      id = from.id;
+      name = from.name;
+      batchId = from.batchId;
+      committedAt = from.committedAt;
+      finished = from.finished;
+      keyGroups = from.keyGroups;
+      sequences = from.sequences;
+      departed = from.departed;
+      sources = from.sources;
+      watermark = from.watermark;
+      state = from.state;
+      departedState = from.departedState;
+      carried = from.carried;
+      dropped = from.dropped;
+      gaps = from.gaps;
+      outputs = from.outputs;
+      pending = from.pending;
+      prepared = from.prepared;
+      overview = from.overview;
+      claims = from.claims;
+    }
+
+    CommitRecord build() {
+      return new CommitRecord(
+          id,
+          name,
+          batchId,
+          committedAt,
+          finished,
+          keyGroups,
+          sequences,
+          departed,
+          sources,
+          watermark,
+          state,
+          departedState,
+          carried,
+          dropped,
+          gaps,
+          outputs,
+          pending,
+          prepared,
+          overview,
+          claims);
+    }
   }
 }

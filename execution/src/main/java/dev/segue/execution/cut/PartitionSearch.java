@@ -42,7 +42,7 @@ final class PartitionSearch {
 
   private final Extent extent;
   private final int resolution;
-  private final NavigableMap<Long, SampledRange> stretches = new TreeMap<>();
+  private final NavigableMap<Long, SampledRange> sampled = new TreeMap<>();
   private final NavigableSet<Long> malformed = new TreeSet<>();
   private long lacking;
   private boolean hasLookedAhead;
@@ -65,7 +65,7 @@ final class PartitionSearch {
   /** The ranges to read next, in order; none once the search has ended. */
   List<Range> next() {
     List<Range> ranges = new ArrayList<>();
-    if (stretches.isEmpty()) {
+    if (sampled.isEmpty()) {
       probeCoarsely(new Range(extent.first(), extent.end()), FEW_OFFSETS, ranges);
       if (extent.pendingEnd() > extent.end()) {
         ranges.add(
@@ -73,26 +73,25 @@ final class PartitionSearch {
       }
       return ranges;
     }
-    if (!malformed.isEmpty()
-        && stretches.values().stream().allMatch(s -> s.offsets().length == 0)) {
+    if (!malformed.isEmpty() && sampled.values().stream().allMatch(s -> s.offsets().length == 0)) {
       // No record could be read. The first batch reports why.
       return ranges;
     }
     long trusted = foundBefore(lacking, PROBE);
     SampledRange previous = null;
     long from = extent.first();
-    for (SampledRange stretch : stretches.headMap(lacking, true).values()) {
-      Range gap = new Range(from, Math.min(lacking, stretch.range().from()));
-      boolean replayed = previous != null && gap.length() > 0 && previous.stepsBackTo(stretch);
+    for (SampledRange read : sampled.headMap(lacking, true).values()) {
+      Range gap = new Range(from, Math.min(lacking, read.range().from()));
+      boolean replayed = previous != null && gap.length() > 0 && previous.stepsBackTo(read);
       long distance = replayed ? 0 : Math.max(0, trusted - gap.to());
       cover(gap, Math.min(distance / 2, holeSpacing()), ranges);
-      previous = stretch.offsets().length > 0 ? stretch : previous;
-      from = stretch.range().to();
+      previous = read.offsets().length > 0 ? read : previous;
+      from = read.range().to();
     }
     cover(new Range(from, lacking), 0, ranges);
     if (!hasLookedAhead && lacking < extent.end()) {
       // Probe after the first lacking record too, since it may lie in a hole in the history.
-      Long following = stretches.higherKey(lacking);
+      Long following = sampled.higherKey(lacking);
       probeCoarsely(
           new Range(from, following == null ? extent.end() : following),
           COARSE_PROBES * LEAST_SPACING,
@@ -116,7 +115,7 @@ final class PartitionSearch {
           lacking = Math.min(lacking, sample.offsets()[row]);
         }
       }
-      stretches.put(
+      sampled.put(
           range.from(),
           new SampledRange(
               range,
@@ -130,11 +129,11 @@ final class PartitionSearch {
   /** The offsets of the records after the first lacking one that the history was seen to have. */
   long[] repeats() {
     LongStream.Builder offsets = LongStream.builder();
-    for (SampledRange stretch : stretches.values()) {
-      BitSet found = stretch.found();
-      int first = stretch.rowsBefore(lacking + 1);
+    for (SampledRange read : sampled.values()) {
+      BitSet found = read.found();
+      int first = read.rowsBefore(lacking + 1);
       for (int row = found.nextSetBit(first); row >= 0; row = found.nextSetBit(row + 1)) {
-        offsets.add(stretch.offsets()[row]);
+        offsets.add(read.offsets()[row]);
       }
     }
     return offsets.build().distinct().toArray();
@@ -188,10 +187,10 @@ final class PartitionSearch {
   /** Goes back from an offset over some rows that the history has. Before the first, if too few. */
   private long foundBefore(long offset, int count) {
     int left = count;
-    for (SampledRange stretch : stretches.headMap(offset, false).descendingMap().values()) {
-      int rows = stretch.rowsBefore(offset);
+    for (SampledRange read : sampled.headMap(offset, false).descendingMap().values()) {
+      int rows = read.rowsBefore(offset);
       if (rows >= left) {
-        return stretch.offsets()[rows - left];
+        return read.offsets()[rows - left];
       }
       left -= rows;
     }
@@ -207,16 +206,16 @@ final class PartitionSearch {
     List<HistoryEnd.Floor> floors = new ArrayList<>();
     long leastOfAll = Long.MAX_VALUE;
     long greatest = NO_TIME;
-    for (SampledRange stretch : stretches.values()) {
-      boolean pending = stretch.range().from() >= extent.end();
+    for (SampledRange read : sampled.values()) {
+      boolean pending = read.range().from() >= extent.end();
       long least = Long.MAX_VALUE;
       long until = -1;
-      for (int row = stretch.rowsBefore(lacking); row < stretch.offsets().length; row++) {
-        long time = stretch.times()[row];
+      for (int row = read.rowsBefore(lacking); row < read.offsets().length; row++) {
+        long time = read.times()[row];
         if (time != NO_TIME) {
           if (pending || time + delayMicros <= greatest) {
             least = Math.min(least, time);
-            until = stretch.offsets()[row] + 1;
+            until = read.offsets()[row] + 1;
           }
           leastOfAll = Math.min(leastOfAll, time);
           greatest = Math.max(greatest, time);

@@ -13,7 +13,7 @@ import java.util.LongSummaryStatistics;
  * @param found the rows that the history has
  */
 record SampledRange(Range range, long[] offsets, long[] times, BitSet found) {
-  /** So many rows say what the time is at a stretch's edge, whatever one of them says. */
+  /** So many rows say what the time is at a range's edge, whatever one of them says. */
   private static final int EDGE_ROWS = 16;
 
   /** The number of its rows that lie before an offset. */
@@ -31,7 +31,7 @@ record SampledRange(Range range, long[] offsets, long[] times, BitSet found) {
     return row;
   }
 
-  /** Whether event time runs backwards from this stretch to a later one. */
+  /** Whether event time runs backwards from this range to a later one. */
   boolean stepsBackTo(SampledRange later) {
     LongSummaryStatistics tail = timesIn(times.length - EDGE_ROWS, times.length);
     LongSummaryStatistics head = later.timesIn(0, EDGE_ROWS);

@@ -46,7 +46,8 @@ public record SubplanRunner(
   }
 
   /**
-   * Takes one split's rows after the steps. As a sieve, it sees the bounds of the source's rows.
+   * Takes one split's rows after the steps. As a statistics filter, it sees the bounds of the
+   * source's rows.
    */
   interface Reduction<R> extends BatchConsumer, StatisticsFilter {
     /**

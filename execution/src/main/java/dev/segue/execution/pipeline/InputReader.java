@@ -1,12 +1,12 @@
 package dev.segue.execution.pipeline;
 
-import dev.segue.execution.reject.Rejects;
 import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.EventTimes;
 import dev.segue.execution.task.TaskContext;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.spi.option.Node;
+import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.source.StatisticsFilter;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchConsumer;
@@ -49,7 +49,8 @@ record InputReader(TaskContext task, LeadingFilters filters) {
         read.split()
             .read(
                 task.worker().forSource(read.source()),
-                read.isTable() ? Rejects.REFUSED : task.rejects().of(read.source()),
+                // A static table with a row missing would change every batch.
+                read.isTable() ? ReadProblems.REFUSED : task.rejects().of(read.source()),
                 statisticsFilter,
                 given -> {
                   Origin origin = given.origin();

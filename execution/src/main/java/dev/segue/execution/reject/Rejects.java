@@ -56,18 +56,6 @@ public final class Rejects implements Closeable {
         public void unknownField(String name, String position) {}
       };
 
-  /** Passes over no record, since a static table with a row missing would change every batch. */
-  public static final ReadProblems REFUSED =
-      new ReadProblems() {
-        @Override
-        public void malformed(String position, String record, String message) {
-          throw new SegueException(position + ": " + message);
-        }
-
-        @Override
-        public void unknownField(String name, String position) {}
-      };
-
   private static final int MOST_PENDING_CHARS = 1 << 20;
 
   private final BatchInfo batch;

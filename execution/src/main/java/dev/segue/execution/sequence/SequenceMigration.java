@@ -31,10 +31,9 @@ public final class SequenceMigration {
   private final List<SequenceRecord> departed = new ArrayList<>();
 
   public SequenceMigration(CommitRecord record, Outline outline) {
-    boolean hasBegun =
-        record.batchId() >= 0
-            || record.sequences().stream().anyMatch(sequence -> sequence.activeChildIndex() > 0);
-    List<SequenceRecord> known = new ArrayList<>(hasBegun ? record.sequences() : List.of());
+
+    List<SequenceRecord> known =
+        new ArrayList<>(record.hasBegun() ? record.sequences() : List.of());
     known.addAll(record.departed());
     Set<String> present = new HashSet<>();
     for (Outline.Sequence sequence : outline.sequences()) {

@@ -27,10 +27,9 @@ final class OutputMigration {
   private final List<String> notices = new ArrayList<>();
 
   OutputMigration(CommitRecord record, Job job) {
-    boolean hasBegun =
-        record.batchId() >= 0
-            || record.sequences().stream().anyMatch(sequence -> sequence.activeChildIndex() > 0);
-    List<OutputRecord> unclaimed = new ArrayList<>(hasBegun ? record.outputs() : List.of());
+
+    List<OutputRecord> unclaimed =
+        new ArrayList<>(record.hasBegun() ? record.outputs() : List.of());
     Map<String, OutputRecord> found = new HashMap<>();
     // An unnamed output continues as the first named one when the job gains names, and the reverse.
     for (BiPredicate<OutputRecord, Output> identity :

@@ -60,7 +60,7 @@ public final class Tokens {
   /**
    * Passes over the {@code >} that ends a type, which may be the start of what looked like a shift.
    */
-  public void expectClosingAngle() {
+  void expectClosingAngle() {
     Token token = peek();
     if (token.is(">>") || token.is(">>>")) {
       tokens.set(index, new Token(Token.Kind.SYMBOL, token.text().substring(1), token.start() + 1));

@@ -32,7 +32,7 @@ public record Aliases(Map<String, String> byColumn) implements Serializable {
   }
 
   /** These aliases, for only the columns that are among some. */
-  public Aliases retaining(StructType columns) {
+  Aliases retaining(StructType columns) {
     if (byColumn.isEmpty()) {
       return this;
     }

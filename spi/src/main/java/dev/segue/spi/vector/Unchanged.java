@@ -2,7 +2,6 @@ package dev.segue.spi.vector;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,13 +53,7 @@ public final class Unchanged {
   }
 
   static Unchanged read(ByteReader in) {
-    BitSet columns = BitSet.valueOf(readSized(in));
-    return new Unchanged(columns, in.readByte() == 0 ? null : readSized(in));
-  }
-
-  private static byte[] readSized(ByteReader in) {
-    int length = in.readVarInt();
-    int start = in.skip(length);
-    return Arrays.copyOfRange(in.array(), start, start + length);
+    BitSet columns = BitSet.valueOf(in.readSized());
+    return new Unchanged(columns, in.readByte() == 0 ? null : in.readSized());
   }
 }
