@@ -136,7 +136,8 @@ final class RecordSkimmer {
   /** Whether an escape before a position stands for a character that the name has. */
   private boolean mayHideName(byte[] bytes, int end) {
     for (; backslash < end; backslash = next('\\', backslash + 1)) {
-      if (bytes[backslash + 1] == 'u'
+      // Every escape of an ASCII character has a zero there, and few others do.
+      if (bytes[backslash + 2] == '0'
           && token.indexOf(JsonStrings.codeUnit(bytes, backslash, end)) >= 0) {
         return true;
       }
