@@ -47,6 +47,12 @@ class KeyedOperatorTest extends SessionTestBase {
                   yield self.say("count %d" % self.store["n"])
               elif order == "clear":
                   self.store.clear()
+              elif order == "fail":
+                  self.store["n"] = 100
+                  self.clear_timers()
+                  self.set_timer(time)
+                  yield self.say("half done")
+                  raise ValueError("no luck")
               else:
                   {"set": self.set_timer, "delete": self.delete_timer, "wake": self.set_clock_timer,
                    "sleep": self.delete_clock_timer}[order](time)
@@ -119,6 +125,14 @@ class KeyedOperatorTest extends SessionTestBase {
           out.accept(say("count " + count.get()));
         }
         case "clear" -> count.clear();
+        case "fail" -> {
+          count.clear();
+          count.update(100);
+          context().clearTimers();
+          context().setTimer(time);
+          out.accept(say("half done"));
+          throw new IllegalStateException("no luck");
+        }
         case "set" -> context().setTimer(time);
         case "delete" -> context().deleteTimer(time);
         case "wake" -> context().setClockTimer(time);
@@ -378,6 +392,26 @@ class KeyedOperatorTest extends SessionTestBase {
         .add(input, order(0, "set"))
         .expectFailure("self.store['tags']", "cannot keep the set")
         .close();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRowThatFailsIsSetAsideAndChangesNothing(Language language) {
+    harness(script(language, timed, Map.of()))
+        .option("rejects", path("rejects"))
+        .add(
+            input,
+            order(0, "fail 7"),
+            order(1, "count"),
+            order(1, "set 5"),
+            order(2, "fail 3"),
+            order(2, "count"),
+            order(9, "count"))
+        .runAll()
+        .expect(said("count 1"), said("count 2"), said("timer 5"), said("count 3"))
+        .close();
+    assertThat(collect(segue.readStream().schema("reason string").json(path("rejects"))))
+        .containsExactly(row("failed"), row("failed"));
   }
 
   @Test

@@ -14,6 +14,7 @@ import dev.segue.spi.state.StateTable;
 import dev.segue.spi.state.TableView;
 import dev.segue.spi.state.Timers;
 import dev.segue.spi.step.OperatorContext;
+import dev.segue.spi.step.Rejection;
 import dev.segue.spi.step.Variables;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
@@ -27,6 +28,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -170,6 +173,7 @@ final class PythonKeyedHandler implements KeyedHandler {
           json.writeNumberField("now", group().now());
           json.writeBooleanField("finishes", group().finishes());
           json.writeBooleanField("last", isLast);
+          json.writeBooleanField("keeps_failed", requireNonNull(context).keepsFailedRows());
           writeNewKeys(json);
           WireValues.writeRows(sent, columns.input(), json);
           json.writeFieldName("calls");
@@ -179,10 +183,20 @@ final class PythonKeyedHandler implements KeyedHandler {
     rows = new int[Batch.ROWS];
     rowCount = 0;
     source = null;
-    for (PythonWorker.Results results = worker.next(columns.output(), this::readChanges);
+    Map<Integer, String> failures = new TreeMap<>();
+    PythonWorker.Answers answers = json -> readChanges(json, failures);
+    for (PythonWorker.Results results = worker.next(columns.output(), answers);
         results != null;
-        results = worker.next(columns.output(), this::readChanges)) {
+        results = worker.next(columns.output(), answers)) {
       requireNonNull(context).emit(results.rows());
+    }
+    for (Map.Entry<Integer, String> failure : failures.entrySet()) {
+      requireNonNull(context)
+          .reject(
+              Rejection.FAILED,
+              columns.input(),
+              sent.select(new int[] {failure.getKey()}, 1),
+              failure.getValue());
     }
   }
 
@@ -227,8 +241,11 @@ final class PythonKeyedHandler implements KeyedHandler {
     keysSent = keys.size();
   }
 
-  /** Reads a flat list, in which each change is its name, its key's number, and its arguments. */
-  private void readChanges(JsonParser json) throws IOException {
+  /**
+   * Reads a flat list, in which each change is its name, its key's number, and its arguments. A
+   * failure has the number of its row, and why it failed.
+   */
+  private void readChanges(JsonParser json, Map<Integer, String> failures) throws IOException {
     for (String change = json.nextTextValue(); change != null; change = json.nextTextValue()) {
       StateKey key = keys.get(json.nextIntValue(0));
       switch (change) {
@@ -239,6 +256,7 @@ final class PythonKeyedHandler implements KeyedHandler {
           ValueCodec.writeText(json.nextTextValue(), entryValue);
           store().put(entry, entryValue, KeyValueStore.NEVER);
         }
+        case "failure" -> failures.put(json.nextIntValue(0), json.nextTextValue());
         case "remove" -> store().delete(entryOf(key, json.nextTextValue()));
         case "clear_timers" -> group().clearTimers(key);
         case "set_timer" -> group().setTimer(key, json.nextLongValue(0));

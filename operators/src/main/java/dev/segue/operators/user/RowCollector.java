@@ -11,7 +11,9 @@ import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.spi.vector.StructBuilder;
+import dev.segue.spi.vector.Vectors;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ final class RowCollector implements Consumer<@Nullable Object> {
   private final StructBuilder built;
   private int[] sources = new int[Batch.ROWS];
   private int source;
+  private boolean isAttempting;
   private volatile boolean hasEnded;
 
   /** Calls a user's code for one row of the input. */
@@ -43,7 +46,18 @@ final class RowCollector implements Consumer<@Nullable Object> {
 
   /** A collector for a step with state, whose results belong to no one row. */
   RowCollector(StructType output, BatchConsumer out) {
-    this(output, Batch.ROWS, (results, sources) -> out.accept(results));
+    this(
+        output,
+        Batch.ROWS,
+        (results, sources) -> {
+          for (int from = 0; from < results.size(); from += Batch.ROWS) {
+            int to = Math.min(results.size(), from + Batch.ROWS);
+            out.accept(
+                to - from == results.size()
+                    ? results
+                    : results.select(Vectors.range(from, to), to - from));
+          }
+        });
   }
 
   private RowCollector(StructType output, int expectedRows, Results out) {
@@ -89,6 +103,30 @@ final class RowCollector implements Consumer<@Nullable Object> {
     }
   }
 
+  /**
+   * As {@link #call}, but a failure that a row can be blamed for is returned, and then none of the
+   * code's rows count.
+   */
+  Optional<SegueException> attempt(String subject, UserCode.Action action) throws IOException {
+    int before = built.size();
+    isAttempting = true;
+    try {
+      call(subject, action);
+    } catch (SegueException e) {
+      if (e.isFatal()) {
+        throw e;
+      }
+      built.truncate(before);
+      return Optional.of(e);
+    } finally {
+      isAttempting = false;
+    }
+    if (built.size() >= Batch.ROWS) {
+      flush();
+    }
+    return Optional.empty();
+  }
+
   /** Passes on the last rows, and takes no more. */
   void end() throws IOException {
     hasEnded = true;
@@ -103,7 +141,7 @@ final class RowCollector implements Consumer<@Nullable Object> {
     }
     try {
       append(row);
-      if (built.size() == sources.length) {
+      if (built.size() == Batch.ROWS && !isAttempting) {
         flush();
       }
     } catch (IOException | RuntimeException e) {
@@ -115,7 +153,9 @@ final class RowCollector implements Consumer<@Nullable Object> {
     if (row == null) {
       throw new SegueException("a result is null. Use `flatMap` or `filter` to leave a row out.");
     }
-    sources[built.size()] = source;
+    if (!isAttempting) {
+      sources[built.size()] = source;
+    }
     try {
       built.appendValue(EngineValues.fieldsOf(output, row));
     } catch (SegueException e) {

@@ -110,11 +110,13 @@ abstract sealed class StateVariable {
   final <T> void put(StateKey at, ObjectCodec<T> codec, T object) {
     value.resize(0);
     codec.write(object, value);
+    all.remember(store(), at);
     store().put(at, value, KeyValueStore.NEVER);
     all.expire(name(), at, timeToLive);
   }
 
   final void delete(StateKey at) {
+    all.remember(store(), at);
     store().delete(at);
     all.expire(name(), at, Duration.ZERO);
   }

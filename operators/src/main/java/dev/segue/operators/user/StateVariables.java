@@ -23,6 +23,8 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.ValueCodec;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +49,10 @@ final class StateVariables {
   private final Map<String, StateVariable> declared = new TreeMap<>();
   private final Set<String> deleted = new HashSet<>();
   private boolean isDeclaring = true;
+
+  /** What undoes each write since {@link #mark}, latest first; null if there is no mark. */
+  private @Nullable Deque<Runnable> undo;
+
   private @Nullable Function<String, KeyValueStore> stores;
   private @Nullable IndexedTimers expiries;
   private @Nullable StateKey key;
@@ -166,6 +172,37 @@ final class StateVariables {
           "state and timers belong to a key, so they can be used only while a row or a timer is handled");
     }
     return key;
+  }
+
+  /** Starts to note what writes replace. */
+  void mark() {
+    undo = new ArrayDeque<>();
+  }
+
+  /** Takes back the writes since the mark. */
+  void rollBack() {
+    requireNonNull(undo).forEach(Runnable::run);
+  }
+
+  /** Keeps the writes since the mark, and notes no more. */
+  void unmark() {
+    undo = null;
+  }
+
+  /** Hears that an entry is about to change. */
+  void remember(KeyValueStore table, StateKey entry) {
+    if (undo == null) {
+      return;
+    }
+    StateKey copy = StateKey.copyOf(entry.reader());
+    ByteReader stored = table.get(entry);
+    if (stored == null) {
+      undo.push(() -> table.delete(copy));
+    } else {
+      ByteWriter old = new ByteWriter(stored.remaining());
+      old.write(stored.array(), stored.position(), stored.remaining());
+      undo.push(() -> table.put(copy, old, KeyValueStore.NEVER));
+    }
   }
 
   long batchId() {

@@ -17,6 +17,7 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.state.StateKey;
 import dev.segue.spi.state.Timers;
 import dev.segue.spi.step.OperatorContext;
+import dev.segue.spi.step.Rejection;
 import dev.segue.spi.step.Variables;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
@@ -26,6 +27,9 @@ import dev.segue.spi.vector.Values;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class UserKeyedHandler implements KeyedHandler, KeyedContext {
   private final String name;
   private final KeyedOperator<?> operator;
+  private final StructType input;
   private final StateVariables state;
   private final RowReader<Row> inputRows;
   private final RowReader<Row> keyRows;
@@ -45,6 +50,9 @@ final class UserKeyedHandler implements KeyedHandler, KeyedContext {
   /** Timers that timers set while the query finishes never fire, so they are not set. */
   private boolean ignoresNewTimers;
 
+  /** The changes to timers that wait for their row to succeed; null if they are made at once. */
+  private @Nullable List<Runnable> timerChanges;
+
   /** Lets the operator declare its state. */
   UserKeyedHandler(
       String name,
@@ -54,6 +62,7 @@ final class UserKeyedHandler implements KeyedHandler, KeyedContext {
       StructType output) {
     this.name = name;
     this.operator = operator;
+    this.input = input;
     state = new StateVariables(keys);
     inputRows = RowReader.of(input, Row.class);
     keyRows = RowReader.of(keys, Row.class);
@@ -82,8 +91,12 @@ final class UserKeyedHandler implements KeyedHandler, KeyedContext {
 
   @Override
   public void processRow(StateKey key, Batch rows, int row) throws IOException {
-    Row read = inputRows.read(rows, row);
-    call(key, false, () -> operator.processRow(read, out));
+    if (requireNonNull(context).keepsFailedRows()) {
+      attemptRow(key, rows, row);
+    } else {
+      Row read = inputRows.read(rows, row);
+      call(key, false, () -> operator.processRow(read, out));
+    }
   }
 
   @Override
@@ -163,31 +176,69 @@ final class UserKeyedHandler implements KeyedHandler, KeyedContext {
   public void setTimer(Instant time) {
     StateKey key = state.key();
     if (!ignoresNewTimers) {
-      group().setTimer(key, Values.micros(time));
+      long at = Values.micros(time);
+      changeTimers(() -> group().setTimer(key, at));
     }
   }
 
   @Override
   public void deleteTimer(Instant time) {
-    group().timers().delete(state.key(), Values.micros(time));
+    StateKey key = state.key();
+    long at = Values.micros(time);
+    changeTimers(() -> group().timers().delete(key, at));
   }
 
   @Override
   public void setClockTimer(Instant time) {
     StateKey key = state.key();
     if (!ignoresNewTimers) {
-      group().clockTimers().set(key, Values.micros(time));
+      long at = Values.micros(time);
+      changeTimers(() -> group().clockTimers().set(key, at));
     }
   }
 
   @Override
   public void deleteClockTimer(Instant time) {
-    group().clockTimers().delete(state.key(), Values.micros(time));
+    StateKey key = state.key();
+    long at = Values.micros(time);
+    changeTimers(() -> group().clockTimers().delete(key, at));
   }
 
   @Override
   public void clearTimers() {
-    group().clearTimers(state.key());
+    StateKey key = state.key();
+    changeTimers(() -> group().clearTimers(key));
+  }
+
+  private void changeTimers(Runnable change) {
+    if (timerChanges == null) {
+      change.run();
+    } else {
+      timerChanges.add(change);
+    }
+  }
+
+  /**
+   * A row that fails is set aside, and leaves no result and no change to the state or the timers.
+   */
+  private void attemptRow(StateKey key, Batch rows, int row) throws IOException {
+    List<Runnable> changes = new ArrayList<>();
+    timerChanges = changes;
+    ignoresNewTimers = false;
+    state.select(key);
+    state.mark();
+    Optional<SegueException> failure =
+        results.attempt(name, () -> operator.processRow(inputRows.read(rows, row), out));
+    if (failure.isPresent()) {
+      state.rollBack();
+      requireNonNull(context)
+          .reject(Rejection.FAILED, input, rows.select(new int[] {row}, 1), failure.get().detail());
+    } else {
+      changes.forEach(Runnable::run);
+    }
+    state.unmark();
+    state.select(null);
+    timerChanges = null;
   }
 
   private void call(StateKey key, boolean isTimer, UserCode.Action action) throws IOException {

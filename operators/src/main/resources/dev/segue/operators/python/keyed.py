@@ -6,6 +6,7 @@ import decimal
 import heapq
 import json
 import numbers
+import pickle
 
 import segue_values as values
 
@@ -109,6 +110,15 @@ class Key:
         for timers in (self.due, self.heap, self.timers, self.clock_timers):
             timers.clear()
 
+    def save(self):
+        """A copy of all that a call can change."""
+        return pickle.dumps(
+            (self.store, self.due, self.heap, self.cleared, self.timers, self.clock_timers))
+
+    def restore(self, saved):
+        (self.store, self.due, self.heap, self.cleared, self.timers,
+         self.clock_timers) = pickle.loads(saved)
+
     def changes(self, number):
         """Yields each change as its name, the key's number and its arguments."""
         yield from self.store_changes(number)
@@ -150,17 +160,21 @@ class KeyedRun:
         self.watermark = None
         self.finishes = self.ignores_new_timers = False
 
-    def call(self, request, rows):
-        """Yields the results of a request's calls."""
+    def begin(self, request):
+        """Takes a request's new keys, and returns its calls: each a kind, a key and an argument."""
         self.watermark, self.finishes = request["watermark"], request["finishes"]
         self.operator.now = values.READERS["timestamp"](request["now"])
         self.keys += [Key(self, self.read_key(fields), entries, due)
                       for fields, entries, due in request["keys"]]
         calls = iter(request["calls"])
-        for kind, number, argument in zip(calls, calls, calls):
+        return zip(calls, calls, calls)
+
+    def make(self, calls, row_at):
+        """Yields the results of some calls."""
+        for kind, number, argument in calls:
             key = self.keys[number]
             if kind == ROW:
-                yield from self.handle(key, self.operator.process_row, rows[argument], False)
+                yield from self.handle(key, self.operator.process_row, row_at(argument), False)
             elif kind == TIMERS:
                 if key.heap and key.heap[0] < argument:
                     yield from self.fire_timers(key, argument)
@@ -172,6 +186,34 @@ class KeyedRun:
             else:
                 key.store = {}
                 key.clear_timers()
+
+    def attempt(self, calls, results_of):
+        """Makes calls, and returns their results and the rows that failed, each with its error.
+
+        Saving a key for every row would cost as much as its store each time. So it is saved for a
+        run of calls, and after a failure those before the row are made again, without it.
+        """
+        results, failures, by_key = [()] * len(calls), [], {}
+        for place, (_, number, _) in enumerate(calls):
+            by_key.setdefault(number, []).append(place)
+        for number, places in by_key.items():
+            key, runs = self.keys[number], [places]
+            while runs:
+                run = runs.pop()
+                saved = key.save()
+                for done, place in enumerate(run):
+                    kind, _, argument = calls[place]
+                    try:
+                        results[place] = results_of(calls[place])
+                    except Exception as error:
+                        if kind != ROW:
+                            raise
+                        key.restore(saved)
+                        results[place] = ()
+                        failures.append((number, argument, error))
+                        runs += [run[done + 1:], run[:done]]
+                        break
+        return [row for rows in results for row in rows], failures
 
     def take_changes(self):
         """Every key's changes as one flat list. The keys are then forgotten."""

@@ -109,15 +109,31 @@ class Worker:
         self.operator.register(values.constant(request["state"]))
 
     def process(self, request):
-        self.give((source, result) for source, row in enumerate(self.rows(request))
+        self.give((source, self.checked(result)) for source, row in enumerate(self.rows(request))
                   for result in values.rows_of(self.operator.process_row(row)))
 
     def key_by(self, request):
         self.keyed = keyed.KeyedRun(self.operator, request)
 
     def call_keys(self, request):
-        self.give((0, result) for result in self.keyed.call(request, list(self.rows(request))))
-        return self.keyed.take_changes() if request["last"] else None
+        calls, failures = self.keyed.begin(request), []
+        if request["keeps_failed"]:
+            results, failures = self.attempt(list(calls), request["columns"])
+        else:
+            results = map(self.checked, self.keyed.make(calls, list(self.rows(request)).__getitem__))
+        self.give((0, result) for result in results)
+        answer = [item for key, row, error in failures
+                  for item in ("failure", key, row, self.describe(error))]
+        return answer + self.keyed.take_changes() if request["last"] else answer
+
+    def attempt(self, calls, columns):
+        """A call may be made twice, and may change its row, so each reads that anew."""
+        def row_at(row):
+            return {column[0]: self.read(column, [cells[row]])[0]
+                    for column, cells in zip(self.columns, columns)}
+
+        return self.keyed.attempt(
+            calls, lambda call: list(map(self.checked, self.keyed.make([call], row_at))))
 
     def rows(self, request):
         names = [name for name, _ in self.columns]
@@ -129,7 +145,7 @@ class Worker:
         sources, rows = [], []
         for source, result in results:
             sources.append(source)
-            rows.append(self.checked(result))
+            rows.append(result)
             if len(rows) == ROWS_PER_REPLY:
                 self.channel.send({"sources": sources, "rows": rows})
                 sources, rows = [], []
@@ -154,6 +170,8 @@ class Worker:
 
     def describe(self, error):
         """A user's exception, with its place in the user's file first."""
+        if isinstance(error, values.Refusal):
+            return str(error)
         frames = [(frame.filename, frame.lineno, frame.line)
                   for frame in traceback.extract_tb(error.__traceback__)
                   if not frame.filename.startswith("<")]
@@ -176,8 +194,6 @@ def main():
         try:
             answer = getattr(worker, request["do"])(request)
             channel.send({"answer": answer} if answer else {})
-        except values.Refusal as refusal:
-            channel.send({"error": str(refusal)})
         except BaseException as error:
             channel.send({"error": worker.describe(error)})
     os._exit(0)
