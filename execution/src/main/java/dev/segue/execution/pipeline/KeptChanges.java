@@ -19,6 +19,7 @@ import dev.segue.spi.vector.VectorBuilder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +27,8 @@ import java.util.stream.IntStream;
 
 /**
  * Runs a stateless step over a change stream. The step sees only the puts, so no expression meets a
- * delete's nulls. Each change gives one change: a put for which the step gave no row, or that was
- * set aside, becomes a delete.
+ * delete's nulls, unless it {@link Step#computesDeletes}. Each change gives one change: a put for
+ * which the step gave no row, or that was set aside, becomes a delete.
  */
 final class KeptChanges {
   private static final int NONE = -1;
@@ -45,6 +46,7 @@ final class KeptChanges {
   private final Map<Integer, Integer> windowFields = new HashMap<>();
 
   private final boolean checksKeys;
+  private final boolean computesDeletes;
   private final List<Batch> results = new ArrayList<>();
   private final ByteWriter before = new ByteWriter(64);
   private final ByteWriter after = new ByteWriter(64);
@@ -53,6 +55,7 @@ final class KeptChanges {
   KeptChanges(Step step) {
     StreamType input = step.input(0);
     output = step.output().all();
+    computesDeletes = step.computesDeletes();
     inputKey = requireNonNull(input.changes()).key();
     outputKey = requireNonNull(step.output().changes()).key();
     sources = new ArrayList<>(step.copies());
@@ -84,23 +87,25 @@ final class KeptChanges {
     results.add(rows);
   }
 
-  /** The changes that some changes give, with a step that passes its rows to {@link #collect}. */
-  Batch apply(Batch changes, BatchConsumer step) throws IOException {
-    int[] puts = new int[changes.size()];
-    int count = 0;
-    for (int row = 0; row < changes.size(); row++) {
-      if (!changes.isDelete(row)) {
-        puts[count++] = row;
-      }
+  /**
+   * The changes that some changes give, with a step that passes its rows to {@link #collect}.
+   *
+   * @param trial the same step, but one that throws for a row that fails, and sets none aside
+   */
+  Batch apply(Batch changes, BatchConsumer step, BatchConsumer trial) throws IOException {
+    // Selections remember each row's place, which leads from a result back to its change.
+    Batch numbered = changes.withKinds(RowKinds.puts(changes.size()));
+    BitSet computable = new BitSet();
+    isRunning = true;
+    if (computesDeletes) {
+      findComputable(numbered.where(changes::isDelete), trial, computable);
     }
     results.clear();
-    if (count > 0) {
-      // Selections remember each row's place, which leads from a result back to its put.
-      Batch numbered = changes.withKinds(RowKinds.puts(changes.size()));
-      isRunning = true;
-      step.accept(count == changes.size() ? numbered : numbered.select(puts, count));
-      isRunning = false;
+    Batch given = numbered.where(row -> !changes.isDelete(row) || computable.get(row));
+    if (given.size() > 0) {
+      step.accept(given);
     }
+    isRunning = false;
     boolean[] passed = passedRows(changes);
     List<Vector> columns = new ArrayList<>(sources.size());
     for (int source : sources) {
@@ -127,6 +132,28 @@ final class KeptChanges {
     return changes
         .withColumns(columns)
         .withKinds(kinds == null ? null : kinds.withColumnsFrom(sources));
+  }
+
+  /** Notes the places of the deletes that the step does not fail on, by halving. */
+  private static void findComputable(Batch deletes, BatchConsumer trial, BitSet places)
+      throws IOException {
+    if (deletes.size() == 0) {
+      return;
+    }
+    try {
+      trial.accept(deletes);
+      for (int row = 0; row < deletes.size(); row++) {
+        places.set(requireNonNull(deletes.kinds()).placeOf(row));
+      }
+    } catch (SegueException e) {
+      int half = deletes.size() / 2;
+      if (e.isFatal()) {
+        throw e;
+      } else if (half > 0) {
+        findComputable(deletes.where(row -> row < half), trial, places);
+        findComputable(deletes.where(row -> row >= half), trial, places);
+      }
+    }
   }
 
   private boolean[] passedRows(Batch changes) {

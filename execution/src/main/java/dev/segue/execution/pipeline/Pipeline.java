@@ -122,7 +122,8 @@ public final class Pipeline implements AutoCloseable {
     BatchConsumer process = rows -> operator.process(Math.max(0, bound.input()), rows, context);
     BatchConsumer isolated = rows -> context.isolatingFailures(rows, process);
     return guarded(
-        step::blame, kept == null ? isolated : rows -> next.accept(kept.apply(rows, isolated)));
+        step::blame,
+        kept == null ? isolated : rows -> next.accept(kept.apply(rows, isolated, process)));
   }
 
   private BatchConsumer observing(Step step, RowEffect.MarksEventTime mark, BatchConsumer next) {

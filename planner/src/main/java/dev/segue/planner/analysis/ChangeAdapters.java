@@ -131,6 +131,37 @@ record ChangeAdapters(StepPlanner planner) {
         });
   }
 
+  /**
+   * A plan in which the projections on the way to a join with changes compute a delete's columns
+   * too, since the join needs its time.
+   */
+  static PlanGraph timeDeletes(PlanGraph plan) {
+    Set<NodeId> timed = new HashSet<>();
+    for (PlanNode node : plan.nodesFromRoots()) {
+      Step step = node.operation() instanceof Operation.Apply apply ? apply.step() : null;
+      if (step != null && step.changes().takes().get(1) == ChangePlan.Form.UPSERTS) {
+        timed.add(node.inputs().get(1).id());
+      } else if (timed.contains(node.id())
+          && (step == null
+              || step.keepsChanges()
+              || step.changes().takes().get(0) == ChangePlan.Form.PATCHES)) {
+        node.inputs().forEach(input -> timed.add(input.id()));
+      }
+    }
+    return plan.transform(
+        node ->
+            timed.contains(node.id())
+                    && node.operation() instanceof Operation.Apply apply
+                    && apply.step().keepsChanges()
+                    && apply.step().effect() instanceof RowEffect.Projects
+                ? new PlanNode(
+                    node.id(),
+                    apply.withStep(apply.step().computingDeletes()),
+                    node.inputs(),
+                    node.output())
+                : node);
+  }
+
   private static boolean takesChanges(PlanNode node, int input, Set<NodeId> changing) {
     return node.operation() instanceof Operation.Apply apply && !apply.step().keepsChanges()
         ? apply.step().changes().takes().containsKey(input)

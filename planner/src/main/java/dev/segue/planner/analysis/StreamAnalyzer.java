@@ -47,7 +47,9 @@ public final class StreamAnalyzer {
     for (String id : outline.outputIds()) {
       roots.add(analyzer.output(id, outline.job().outputs().get(roots.size())));
     }
-    PlanGraph plan = new ChangeAdapters(planner).settleVersions(new PlanGraph(roots));
+    PlanGraph plan =
+        ChangeAdapters.timeDeletes(
+            new ChangeAdapters(planner).settleVersions(new PlanGraph(roots)));
     refuseRepeatedCarriedNames(plan, analyzer.sequences.allVariables());
     refuseRepeatedStateNames(plan);
     return plan;

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param state null if it keeps nothing between batches
  * @param copies for each output column, the column of the first input that it is, or -1
  * @param bounds the output columns that are a window's start or end
+ * @param computesDeletes whether a projection over changes also computes the columns of a delete,
+ *     where it can
  */
 public record Step(
     NodeId id,
@@ -31,7 +33,8 @@ public record Step(
     @Nullable StatePlan state,
     ChangePlan changes,
     List<Integer> copies,
-    Map<Integer, WindowBound> bounds)
+    Map<Integer, WindowBound> bounds,
+    boolean computesDeletes)
     implements RowStep {
   public String name() {
     return request.name();
@@ -47,12 +50,47 @@ public record Step(
 
   public Step with(StepRequest replaced, @Nullable StatePlan kept) {
     return new Step(
-        id, replaced, properties, output, distributions, effect, kept, changes, copies, bounds);
+        id,
+        replaced,
+        properties,
+        output,
+        distributions,
+        effect,
+        kept,
+        changes,
+        copies,
+        bounds,
+        computesDeletes);
   }
 
   public Step giving(StreamType replaced) {
     return new Step(
-        id, request, properties, replaced, distributions, effect, state, changes, copies, bounds);
+        id,
+        request,
+        properties,
+        replaced,
+        distributions,
+        effect,
+        state,
+        changes,
+        copies,
+        bounds,
+        computesDeletes);
+  }
+
+  public Step computingDeletes() {
+    return new Step(
+        id,
+        request,
+        properties,
+        output,
+        distributions,
+        effect,
+        state,
+        changes,
+        copies,
+        bounds,
+        true);
   }
 
   /** Whether its input's changes go on through it, though its operator knows nothing of them. */
