@@ -126,7 +126,7 @@ record TimeBounds(int column, boolean isEventTime, List<Bound> bounds, Set<Expre
                   inequality.isStrict() ? 1 : MILLISECOND)
               : new Bound(others, least, false, 0),
           part);
-      return part == Part.TIME;
+      return part == Part.TIME && inequality.isExact();
     }
 
     /** A window ends after its start, and at most its length later. */
