@@ -130,7 +130,7 @@ class OrderedStepsTest {
       sum(v) over (partition by k)                                           | must start with the event time
       sum(v) over (order by ts rows between 2 preceding and 1 preceding)     | must end at the current row
       sum(v) over (order by ts range 5 preceding)                            | such as `interval 1 hour`
-      sum(v) over (order by ts range interval 1 month preceding)             | a fixed length of time
+      sum(v) over (order by ts range 5 preceding)                            | a length of time
       sum(v) over (order by ts, k range interval 1 hour preceding)           | the event time alone
       sum(v) over (order by ts rows -1 preceding)                            | negative
       lead(v) over (order by ts)                                             | looks at later rows

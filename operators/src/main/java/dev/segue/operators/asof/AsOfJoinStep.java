@@ -4,6 +4,7 @@ import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.operators.join.PairColumns;
 import dev.segue.operators.join.Side;
 import dev.segue.operators.ordering.ColumnSubset;
+import dev.segue.operators.ordering.FinalRows;
 import dev.segue.operators.ordering.PartitionKeys;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -70,6 +71,7 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
   public StepPlan plan(Properties properties, StepContext context) {
     StreamType other = context.inputs().get(1);
     requireStream(other);
+    FinalRows.require(context.input(), context);
     StructType left = context.input().schema();
     StructType right = other.schema();
     PairColumns pair = new PairColumns(context.inputs(), properties.keys());

@@ -1,6 +1,7 @@
 package dev.segue.operators.changes;
 
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.operators.ordering.FinalRows;
 import dev.segue.operators.ordering.SortOrder;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -59,6 +60,7 @@ public final class LatestStep extends StepDefinition<LatestStep.Properties> {
 
   @Override
   public StepPlan plan(Properties properties, StepContext context) {
+    FinalRows.require(context.input(), context);
     StructType schema = context.input().schema();
     ExpressionCompiler compiler = ExpressionCompiler.over(context);
     Changes changes =

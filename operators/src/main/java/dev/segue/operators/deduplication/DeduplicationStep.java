@@ -1,11 +1,10 @@
 package dev.segue.operators.deduplication;
 
+import dev.segue.operators.ordering.FinalRows;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Property;
-import dev.segue.spi.option.Scalars;
-import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.state.StateTable;
 import dev.segue.spi.state.TableView;
@@ -69,12 +68,7 @@ public abstract class DeduplicationStep extends StepDefinition<DeduplicationStep
   public StepPlan plan(Properties properties, StepContext context) {
     StreamType input = context.input();
     StructType schema = input.schema();
-    if (input.aggregated() && context.outputMode() != OutputMode.APPEND) {
-      throw new SegueException(
-          "it cannot follow an aggregate in `outputMode: "
-              + Scalars.spell(context.outputMode())
-              + "`, since it would drop each row's later versions. Use `outputMode: append`, or put it before the aggregate.");
-    }
+    FinalRows.require(input, context);
     // In order of name, so that the state does not depend on the order of the keys or the columns.
     List<String> written =
         properties.keys().isEmpty()

@@ -1,19 +1,18 @@
 package dev.segue.operators.join;
 
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.operators.ordering.FinalRows;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Conjunctions;
 import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Scalars;
-import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.step.Distribution;
 import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.StatePlan;
 import dev.segue.spi.step.StepContext;
 import dev.segue.spi.step.StepPlan;
-import dev.segue.spi.step.StreamType;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -192,14 +191,6 @@ record StreamJoin(
       throw new SegueException(
           "`refreshEvery` is for a static table, but `with` is a stream. Remove it.");
     }
-    if (context.outputMode() != OutputMode.APPEND
-        && context.inputs().stream().anyMatch(StreamType::aggregated)) {
-      throw new SegueException(
-              "it cannot follow an aggregate in `outputMode: "
-                  + Scalars.spell(context.outputMode())
-                  + "`, since each version of a group would be joined as a row of its own.")
-          .withNote(
-              "Group by a window under a `watermark` and use `outputMode: append`, or join before the aggregate.");
-    }
+    context.inputs().forEach(input -> FinalRows.require(input, context));
   }
 }

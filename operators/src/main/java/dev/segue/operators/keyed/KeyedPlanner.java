@@ -2,11 +2,10 @@ package dev.segue.operators.keyed;
 
 import dev.segue.expressions.kernel.Comparators;
 import dev.segue.operators.ordering.EventTimeBuffer;
+import dev.segue.operators.ordering.FinalRows;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
-import dev.segue.spi.option.Scalars;
-import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.state.StateTable;
 import dev.segue.spi.step.Distribution;
@@ -41,7 +40,7 @@ public final class KeyedPlanner {
     this.keying = keying;
     this.context = context;
     StreamType input = context.input();
-    requireFinalRows(context);
+    FinalRows.require(input, context);
     keys = new StructType(keying.groupBy().stream().map(this::addKey).toList());
     timeColumn = eventTimeOf(input);
     if (keying.order() == Keying.Order.EVENT_TIME && timeColumn < 0) {
@@ -54,16 +53,6 @@ public final class KeyedPlanner {
   /** The first column that a watermark covers, or -1. */
   public static int eventTimeOf(StreamType input) {
     return input.eventTimes().stream().min(Comparator.naturalOrder()).orElse(-1);
-  }
-
-  /** Refuses an input that gives a row again whenever it changes. */
-  public static void requireFinalRows(StepContext context) {
-    if (context.input().aggregated() && context.outputMode() != OutputMode.APPEND) {
-      throw new SegueException(
-          "it cannot follow an aggregate in `outputMode: "
-              + Scalars.spell(context.outputMode())
-              + "`, since it would take each version of a row for a new row. Use `outputMode: append`, or put it before the aggregate.");
-    }
   }
 
   /** The keys as the identity of state spells them. */

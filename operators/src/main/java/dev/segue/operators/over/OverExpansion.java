@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.function.ColumnNames;
 import dev.segue.spi.error.Location;
-import dev.segue.spi.error.Names;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Stars;
 import dev.segue.spi.expression.WindowDefinition;
@@ -14,6 +13,7 @@ import dev.segue.spi.step.Component;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +25,9 @@ import java.util.Set;
  * reads those.
  */
 public final class OverExpansion {
+  /** The column that keeps the read order while a step runs as several. */
+  private static final String READ_ORDER = "(read order)";
+
   private final StructType input;
   private final Location location;
   private final Map<Expression.Over, String> columns = new LinkedHashMap<>();
@@ -70,6 +73,16 @@ public final class OverExpansion {
     if (values.values().stream().noneMatch(OverExpansion::hasOver)) {
       return List.of();
     }
+    if (input.schema().find(READ_ORDER) < 0
+        && hasSeveralWindows(values.values())
+        && values.values().stream().noneMatch(OverExpansion::hasStar)) {
+      // An entry that reads an earlier one gets a step of its own, which needs the same order.
+      Location where = written.location();
+      return List.of(
+          readOrderStep(where),
+          new Component("withColumn", written),
+          dropStep(List.of(READ_ORDER), where));
+    }
     List<String> names = List.copyOf(written.entries().keySet());
     List<Component> steps = new ArrayList<>();
     Node.Entries rest = written.without(names.get(0));
@@ -110,12 +123,25 @@ public final class OverExpansion {
     return !value.find(Expression.Over.class).isEmpty();
   }
 
+  private static boolean hasStar(Expression value) {
+    return !Stars.expand(value, StructType.EMPTY).equals(value);
+  }
+
+  private static boolean hasSeveralWindows(Collection<? extends Expression> values) {
+    return values.stream()
+            .flatMap(value -> value.find(Expression.Over.class).stream())
+            .map(over -> OverStep.withoutFrame(over.window()))
+            .distinct()
+            .count()
+        > 1;
+  }
+
   /**
    * Whether a value must wait for some earlier entries: a window reads one, or a star stands for
    * them.
    */
   private static boolean needsAny(Expression value, Set<String> earlier) {
-    boolean hasStar = !Stars.expand(value, StructType.EMPTY).equals(value);
+
     List<Expression.ColumnReference> read =
         value.find(Expression.Over.class).stream()
             .flatMap(over -> over.find(Expression.ColumnReference.class).stream())
@@ -123,7 +149,8 @@ public final class OverExpansion {
     return earlier.stream()
         .anyMatch(
             name ->
-                hasStar || read.stream().anyMatch(column -> column.name().equalsIgnoreCase(name)));
+                hasStar(value)
+                    || read.stream().anyMatch(column -> column.name().equalsIgnoreCase(name)));
   }
 
   private static Expression keepingName(Expression item) {
@@ -164,11 +191,11 @@ public final class OverExpansion {
                 .put(name, new Node.Attached(over, location)));
     List<Component> steps = new ArrayList<>();
     Node.Entries shared = new Node.Entries(Map.of(), location);
-    if (byWindow.size() > 1) {
-      // The first window's step gives its rows key by key, so the later ones need their read order.
-      Node column = Node.verbatim(readOrderName(), location);
-      steps.add(new Component(ReadOrderStep.NAME, column));
-      shared = shared.with("ties", column);
+    if (addsReadOrder()) {
+      steps.add(readOrderStep(location));
+    }
+    if (addsReadOrder() || input.find(READ_ORDER) >= 0) {
+      shared = shared.with("ties", Node.verbatim(READ_ORDER, location));
     }
     for (Map<String, Node> functions : byWindow.values()) {
       steps.add(
@@ -178,20 +205,27 @@ public final class OverExpansion {
     return steps;
   }
 
-  private String readOrderName() {
-    return Names.free("_read_order", name -> input.find(name) < 0);
+  /** The first window's step gives its rows key by key, so the later ones need their read order. */
+  private boolean addsReadOrder() {
+    return input.find(READ_ORDER) < 0 && hasSeveralWindows(columns.keySet());
   }
 
   private Component dropStep() {
     List<String> added = new ArrayList<>(columns.values());
-    if (columns.keySet().stream()
-            .map(over -> OverStep.withoutFrame(over.window()))
-            .distinct()
-            .count()
-        > 1) {
-      added.add(readOrderName());
+    if (addsReadOrder()) {
+      added.add(READ_ORDER);
     }
+    return dropStep(added, location);
+  }
+
+  private static Component dropStep(List<String> names, Location where) {
     return new Component(
-        "drop", new Node.Items(added.stream().<Node>map(Node::scalar).toList(), location));
+        "drop",
+        new Node.Items(
+            names.stream().<Node>map(name -> Node.verbatim(name, where)).toList(), where));
+  }
+
+  private static Component readOrderStep(Location where) {
+    return new Component(ReadOrderStep.NAME, Node.verbatim(READ_ORDER, where));
   }
 }

@@ -2,6 +2,7 @@ package dev.segue.operators.over;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.operators.ordering.ColumnSubset;
+import dev.segue.operators.ordering.FinalRows;
 import dev.segue.operators.ordering.PartitionKeys;
 import dev.segue.operators.ordering.SortOrder;
 import dev.segue.spi.error.SegueException;
@@ -67,6 +68,7 @@ public final class OverStep extends StepDefinition<OverStep.Properties> {
 
   @Override
   public StepPlan plan(Properties properties, StepContext context) {
+    FinalRows.require(context.input(), context);
     StructType schema = context.input().schema();
     List<Expression.Over> calls =
         properties.columns().values().stream().map(Expression.Over.class::cast).toList();

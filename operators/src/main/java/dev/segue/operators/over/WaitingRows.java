@@ -11,12 +11,11 @@ import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
-import java.util.Arrays;
 import java.util.List;
 
 /**
- * The form in which rows wait for the watermark: the stored columns, the key, and last the rounded
- * time if the order has one.
+ * The form in which rows wait for the watermark: the stored columns, the key, and last the time of
+ * their turn if that is not their own.
  */
 record WaitingRows(ColumnSubset stored, WindowOrder order) {
   static final String TABLE = "waiting";
@@ -31,30 +30,27 @@ record WaitingRows(ColumnSubset stored, WindowOrder order) {
     return new EventTimeBuffer(
         TABLE,
         columns,
-        order.roundsTimes() ? columns.size() - 1 : stored.placeOf(order.timeColumn()),
+        order.delaysRows() ? columns.size() - 1 : stored.placeOf(order.timeColumn()),
         context);
   }
 
   /** Rows in this form, from those that the exchange gives. */
   Batch of(Batch rows) {
     Vector keys = rows.column(rows.columns().size() - 1);
-    if (!order.roundsTimes()) {
+    if (!order.delaysRows()) {
       return stored.narrow(rows, keys);
     }
-    long[] times = ((LongVector) rows.column(order.timeColumn())).values();
-    long[] rounded = new long[rows.size()];
-    Arrays.setAll(rounded, row -> order.lastInstantOf(times[row]));
-    return stored.narrow(
-        rows, keys, new LongVector(Primitive.TIMESTAMP, rows.size(), rounded, null));
+    long[] turns = order.turnsOf(rows.column(order.timeColumn()));
+    return stored.narrow(rows, keys, new LongVector(Primitive.TIMESTAMP, rows.size(), turns, null));
   }
 
   BytesVector keysOf(Batch rows) {
-    return (BytesVector) rows.column(rows.columns().size() - (order.roundsTimes() ? 2 : 1));
+    return (BytesVector) rows.column(rows.columns().size() - (order.delaysRows() ? 2 : 1));
   }
 
   private StructType columns() {
     StructType columns = EventTimeBuffer.withKey(stored.schema());
-    return order.roundsTimes()
+    return order.delaysRows()
         ? columns.plus(List.of(new Field("_time", Primitive.TIMESTAMP)))
         : columns;
   }

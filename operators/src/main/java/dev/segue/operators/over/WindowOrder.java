@@ -1,5 +1,8 @@
 package dev.segue.operators.over;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.segue.operators.ordering.EpochNumbers;
 import dev.segue.operators.ordering.SortOrder;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -7,14 +10,17 @@ import dev.segue.spi.expression.WindowDefinition;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.Field;
-import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.StructVector;
+import dev.segue.spi.vector.Values;
+import dev.segue.spi.vector.Vector;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,24 +28,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timeColumn the event time that it starts with
  * @param unitMicros the length of a unit, if it takes that time as a whole number; else {@link
- *     #NO_UNIT}
+ *     EpochNumbers#NO_UNIT}
+ * @param windowMicros the longest that a window can be, if it takes that window by its start; else
+ *     0
  * @param rest what orders the rows of one time. Rows that also agree on this are peers
  * @param ties what orders peers
  */
-record WindowOrder(int timeColumn, long unitMicros, List<Expression> rest, List<Expression> ties) {
-  static final long NO_UNIT = 0;
-
-  private static final long SECOND = 1_000_000;
-  private static final Map<String, Long> UNITS =
-      Map.of(
-          "unix_timestamp",
-          SECOND,
-          "unix_seconds",
-          SECOND,
-          "unix_millis",
-          1000L,
-          "unix_micros",
-          1L);
+record WindowOrder(
+    int timeColumn,
+    long unitMicros,
+    long windowMicros,
+    List<Expression> rest,
+    List<Expression> ties) {
 
   static WindowOrder of(WindowDefinition window, @Nullable ColumnName ties, StreamType input) {
     if (input.eventTimes().isEmpty()) {
@@ -49,10 +49,13 @@ record WindowOrder(int timeColumn, long unitMicros, List<Expression> rest, List<
     }
     Expression.Ordering first =
         window.orderBy().isEmpty() ? null : SortOrder.orderingOf(window.orderBy().get(0));
+    boolean isByStart = first != null && isWindowStart(first.value(), input);
     int column =
         first == null || first.descending()
             ? -1
-            : columnOf(input.withFieldTime(first.value()), input.schema());
+            : columnOf(
+                isByStart ? first.value().children().get(0) : input.withFieldTime(first.value()),
+                input.schema());
     if (first == null || !input.eventTimes().contains(column)) {
       int time = Collections.min(input.eventTimes());
       throw new SegueException(
@@ -66,24 +69,37 @@ record WindowOrder(int timeColumn, long unitMicros, List<Expression> rest, List<
     }
     return new WindowOrder(
         column,
-        unitOf(first.value()),
+        EpochNumbers.unitOf(first.value()),
+        isByStart ? Values.micros(requireNonNull(input.windowLength())) : 0,
         window.orderBy().subList(1, window.orderBy().size()),
         ties == null ? List.of() : List.of(new Expression.ColumnReference(ties.name())));
   }
 
-  /** Whether different times can count as one, as they do in whole seconds. */
-  boolean roundsTimes() {
-    return unitMicros > 1;
+  /**
+   * Whether a row waits for a later time than its own, since more of its peers may come until then.
+   */
+  boolean delaysRows() {
+    return unitMicros > 1 || windowMicros > 0;
   }
 
-  /** The last instant that counts as the same time as another. */
-  long lastInstantOf(long micros) {
-    return micros - Math.floorMod(micros, unitMicros) + unitMicros - 1;
+  /** The times that rows wait for, given their {@link #timeColumn}. */
+  long[] turnsOf(Vector column) {
+    long[] times =
+        ((LongVector) (column instanceof StructVector window ? window.fields().get(0) : column))
+            .values();
+    long[] turns = new long[column.size()];
+    Arrays.setAll(
+        turns,
+        row ->
+            windowMicros > 0
+                ? times[row] + windowMicros
+                : times[row] - Math.floorMod(times[row], unitMicros) + unitMicros - 1);
+    return turns;
   }
 
   /** How far behind the watermark a row may still be waiting for its peers. */
   Duration holdBack() {
-    return Duration.of(roundsTimes() ? unitMicros : 0, ChronoUnit.MICROS);
+    return Duration.of(unitMicros > 1 ? unitMicros : windowMicros, ChronoUnit.MICROS);
   }
 
   List<Expression> reads(StructType schema) {
@@ -100,7 +116,10 @@ record WindowOrder(int timeColumn, long unitMicros, List<Expression> rest, List<
             || (value instanceof Expression.Call call
                 && call.name().equals("window_time")
                 && call.arguments().size() == 1);
-    Expression inner = isEnd || unitOf(value) != NO_UNIT ? value.children().get(0) : value;
+    Expression inner =
+        isEnd || EpochNumbers.unitOf(value) != EpochNumbers.NO_UNIT
+            ? value.children().get(0)
+            : value;
     if (!(inner instanceof Expression.ColumnReference reference)) {
       return -1;
     }
@@ -108,12 +127,11 @@ record WindowOrder(int timeColumn, long unitMicros, List<Expression> rest, List<
     return inner.equals(value) || isEnd != schema.type(column).isTimestamp() ? column : -1;
   }
 
-  private static long unitOf(Expression value) {
-    if (value instanceof Expression.Cast cast && cast.type() == Primitive.BIGINT) {
-      return SECOND;
-    }
-    return value instanceof Expression.Call call && call.arguments().size() == 1
-        ? UNITS.getOrDefault(call.name(), NO_UNIT)
-        : NO_UNIT;
+  /** Whether a value is the start of a window whose length has a limit. */
+  private static boolean isWindowStart(Expression value, StreamType input) {
+    return value instanceof Expression.Member member
+        && member.name().equalsIgnoreCase("start")
+        && input.isEventTime(member.base())
+        && input.windowLength() != null;
   }
 }

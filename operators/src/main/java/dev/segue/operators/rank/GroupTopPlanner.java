@@ -55,7 +55,10 @@ final class GroupTopPlanner {
     schema = input.schema();
     keys = per.stream().map(this::columnOf).distinct().toList();
     takesWholeTable =
-        input.bounded() || (input.aggregated() && context.outputMode() == OutputMode.COMPLETE);
+        input.bounded()
+            || (input.aggregated()
+                && input.changes() == null
+                && context.outputMode() == OutputMode.COMPLETE);
     closingColumn =
         takesWholeTable
             ? GroupTop.NONE

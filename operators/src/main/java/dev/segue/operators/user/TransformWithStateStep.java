@@ -4,6 +4,7 @@ import dev.segue.api.TimeMode;
 import dev.segue.api.internal.RowReader;
 import dev.segue.api.internal.Transformation;
 import dev.segue.operators.keyed.KeyedPlanner;
+import dev.segue.operators.ordering.FinalRows;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Node;
@@ -68,7 +69,7 @@ public sealed class TransformWithStateStep
 
   private static <K, I, O> StepPlan plan(
       Transformation<K, I, O> transformation, @Nullable String name, StepContext context) {
-    KeyedPlanner.requireFinalRows(context);
+    FinalRows.require(context.input(), context);
     StructType input = context.input().schema();
     int keyColumn = input.size() - 1;
     RowReader<I> values =
