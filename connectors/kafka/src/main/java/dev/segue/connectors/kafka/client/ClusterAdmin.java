@@ -26,7 +26,9 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicCollection;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /**
@@ -80,6 +82,18 @@ public final class ClusterAdmin implements AutoCloseable {
       }
     }
     return found;
+  }
+
+  /**
+   * Whether topics with all these ids are there. That is one request, where {@link #describe} makes
+   * two. Any refusal counts as no.
+   */
+  public boolean hasTopics(Collection<String> ids) throws InterruptedIOException {
+    KafkaFuture<Map<Uuid, TopicDescription>> answer =
+        admin
+            .describeTopics(TopicCollection.ofTopicIds(ids.stream().map(Uuid::fromString).toList()))
+            .allTopicIds();
+    return arrives(answer, BRIEFLY) && !answer.isCompletedExceptionally();
   }
 
   /**

@@ -116,6 +116,10 @@ final class Partitions {
    * recreated one.
    */
   boolean areSameTopics() throws IOException {
+    if (admin.hasTopics(layout().topicIds())) {
+      return true;
+    }
+
     SortedMap<String, TopicDescription> found =
         admin.describe(all.stream().map(partition -> partition.id.topic()).distinct().toList());
     if (!all.stream().allMatch(partition -> isIn(found, partition))) {
