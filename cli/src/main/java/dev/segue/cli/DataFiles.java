@@ -13,6 +13,7 @@ import dev.segue.job.StreamPlan;
 import dev.segue.job.Trigger;
 import dev.segue.job.run.PlanSummary;
 import dev.segue.job.run.RunOptions;
+import dev.segue.sources.file.listing.Lister;
 import dev.segue.sources.file.listing.TableLogs;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.Location;
@@ -166,9 +167,7 @@ record DataFiles(String path, String format) {
       List<FileInfo> children = new ArrayList<>(storage.list(entry.path()));
       children.sort(Comparator.comparing(FileInfo::path));
       for (FileInfo child : children) {
-        if (files.size() < MOST_FILES
-            && !child.name().startsWith(".")
-            && !child.name().startsWith("_")) {
+        if (files.size() < MOST_FILES && !Lister.isHidden(child)) {
           collect(storage, child, files);
         }
       }

@@ -103,6 +103,7 @@ final class Queries implements AutoCloseable {
   }
 
   void awaitEnd() throws InterruptedException {
+    // An application may start more queries meanwhile, which an iterator would not see.
     for (int i = 0; i < started.size(); i++) {
       boolean hasEnded = false;
       while (!hasEnded) {

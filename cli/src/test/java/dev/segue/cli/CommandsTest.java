@@ -204,6 +204,15 @@ class CommandsTest {
   }
 
   @Test
+  void schemaSeesTheFilesThatASourceWouldRead() throws IOException {
+    write("in/+tmp/a.json", "{\"unfinished");
+    write("in/_day=1/a.csv", "name\nAda\n");
+
+    assertThat(segue("schema", folder.resolve("in")).exits(0).out())
+        .isEqualTo("name string, _day int\n");
+  }
+
+  @Test
   void initWritesAJobThatRunsAndNeverOverwritesOne() throws IOException {
     write(
         "$odd, ${name}: #1/a.csv", "order id,at\n1,2025-01-01T10:00:00Z\n1,2025-01-01T10:00:00Z\n");

@@ -1,11 +1,11 @@
 package dev.segue.cli.page;
 
-import dev.segue.cli.watch.ChildProgress;
 import dev.segue.cli.watch.QueryWatch;
 import dev.segue.cli.watch.Totals;
 import dev.segue.job.run.Progress;
 import dev.segue.job.run.QueryObserver;
 import dev.segue.job.run.RunningQuery;
+import dev.segue.job.run.SourceStatus;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
@@ -112,10 +112,11 @@ final class Metrics implements AutoCloseable {
           "lag." + unit,
           "The " + unit + " that the last batch left waiting",
           tags,
-          () -> {
-            ChildProgress outlook = watch.outlook(query.status());
-            return unit.equals(outlook.lagUnit()) ? outlook.lag() : 0;
-          });
+          () ->
+              query.status().sources().stream()
+                  .filter(source -> source.lagUnit().equals(unit))
+                  .mapToLong(SourceStatus::lag)
+                  .sum());
     }
     for (int i = 0; i < query.status().sequences().size(); i++) {
       int sequence = i;

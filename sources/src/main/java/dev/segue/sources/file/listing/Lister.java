@@ -229,10 +229,11 @@ public final class Lister {
   }
 
   /**
-   * Hadoop's shell and Kafka Connect's archiver keep unfinished files under {@code ._COPYING_} and
-   * {@code +tmp}. Athena puts a binary {@code .metadata} file beside each result.
+   * Whether a listing passes over an entry. Hadoop's shell and Kafka Connect's archiver keep
+   * unfinished files under {@code ._COPYING_} and {@code +tmp}. Athena puts a binary {@code
+   * .metadata} file beside each result.
    */
-  private static boolean isHidden(FileInfo child) {
+  public static boolean isHidden(FileInfo child) {
     String name = child.name();
     return name.startsWith(".")
         || (name.startsWith("_") && !(child.isFolder() && name.contains("=")))
