@@ -49,6 +49,8 @@ class ExpressionCompilerTest {
       nums[0]; the index is outside the array. Use `get`
       lpad(s, i, 'x'); the limit of 64 MiB
       repeat(s, i); the limit of 64 MiB
+      concat(space(40000000), space(40000000), s); the limit of 64 MiB
+      array_join(array(s, s, s), space(40000000)); the limit of 64 MiB
       space(i); the limit of 64 MiB
       randstr(abs(i)); the limit of 64 MiB
       sequence(0, l); the limit of 64 MiB

@@ -38,8 +38,10 @@ public final class Concatenation {
         rows ->
             rows.eachText(
                 (row, out) -> {
+                  int start = out.size();
                   for (int i = 0; i < parts.length; i++) {
                     Utf8Ranges.write(rows.bytes(i), row, out);
+                    rows.checkLength(row, out.size() - start);
                   }
                 }),
         parts);
@@ -71,8 +73,11 @@ public final class Concatenation {
   private static Vector concatArrays(KernelCall rows) {
     return rows.eachArray(
         (elements, row) -> {
+          long count = 0;
           for (Vector argument : rows.arguments()) {
             ArrayVector array = (ArrayVector) argument;
+            count += array.offsets()[row + 1] - array.offsets()[row];
+            rows.checkLength(row, count * Long.BYTES);
             for (int i = array.offsets()[row]; i < array.offsets()[row + 1]; i++) {
               elements.appendFrom(array.elements(), i);
             }
@@ -86,6 +91,7 @@ public final class Concatenation {
       rows.setNull(row);
       return;
     }
+    int start = out.size();
     int written = 0;
     for (int part = 1; part < rows.arguments().size(); part++) {
       if (rows.argument(part) instanceof ArrayVector array) {
@@ -93,9 +99,11 @@ public final class Concatenation {
             !array.isNull(row) && i < array.offsets()[row + 1];
             i++) {
           written = append(written, separator, row, (BytesVector) array.elements(), i, out);
+          rows.checkLength(row, out.size() - start);
         }
       } else {
         written = append(written, separator, row, rows.bytes(part), row, out);
+        rows.checkLength(row, out.size() - start);
       }
     }
   }
@@ -103,6 +111,7 @@ public final class Concatenation {
   private static void writeJoined(KernelCall rows, int row, ByteWriter out) {
     ArrayVector array = (ArrayVector) rows.argument(0);
     BytesVector elements = (BytesVector) array.elements();
+    int start = out.size();
     int written = 0;
     for (int i = array.offsets()[row]; i < array.offsets()[row + 1]; i++) {
       boolean replaced = elements.isNull(i) && rows.arguments().size() == 3;
@@ -114,6 +123,7 @@ public final class Concatenation {
               replaced ? rows.bytes(2) : elements,
               replaced ? row : i,
               out);
+      rows.checkLength(row, out.size() - start);
     }
   }
 
