@@ -126,12 +126,14 @@ public final class Scheduler implements Operation.Visitor<Flow> {
       return exchange(node);
     }
     Flow rows = rowsOf(node.input());
-    if (rows.isEmpty()) {
+    boolean isSingle = step.takes(0, Distribution.Single.class);
+    // An aggregate of an empty static table still gives its row.
+    if (rows.isEmpty() && !(isSingle && node.output().bounded())) {
       return rows;
     }
     BoundStep bound = bind(node, step, Watermarks.NONE);
-    if (step.takes(0, Distribution.Single.class)) {
-      return stages.gather(stages.keep(rows.then(bound.localTo(0))).rows().then(bound)).rows();
+    if (isSingle) {
+      return stages.gather(stages.keep(rows.then(bound.localTo(0))).rows(), bound).rows();
     }
     return rows.then(bound);
   }

@@ -1,10 +1,12 @@
 package dev.segue.execution.stage;
 
 import dev.segue.execution.pipeline.Delivery;
+import dev.segue.execution.pipeline.Fragment;
 import dev.segue.execution.pipeline.PipelineTask;
 import dev.segue.execution.pipeline.TaskInput;
 import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.BlockId;
+import dev.segue.execution.task.BoundStep;
 import dev.segue.execution.task.Task;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
@@ -151,9 +153,16 @@ public final class Stages implements AutoCloseable {
         destination);
   }
 
-  /** Runs a flow in one task. */
-  Done gather(Flow flow) throws IOException {
-    return run(flow, 1, new PipelineTask.Keep());
+  /**
+   * Runs a flow and then a step in one task. The step of a static table runs even if there is no
+   * row.
+   */
+  Done gather(Flow flow, BoundStep step) throws IOException {
+    if (flow.isEmpty() && step.defined().output().bounded()) {
+      List<Fragment> nothing = List.of(new Fragment(List.of(), List.of(step)));
+      return run(List.of(new PipelineTask(batch, nextTask(), nothing, new PipelineTask.Keep())));
+    }
+    return run(flow.then(step), 1, new PipelineTask.Keep());
   }
 
   Done run(List<Task> tasks) throws IOException {

@@ -2,7 +2,6 @@ package dev.segue.execution.stage;
 
 import dev.segue.execution.pipeline.TaskInput;
 import dev.segue.execution.task.BroadcastTable;
-import dev.segue.execution.task.TaskReport;
 import dev.segue.planner.context.ConfiguredSource;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.NodeId;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -39,7 +39,8 @@ public final class StaticTables implements AutoCloseable {
   /** How many tables are being read, one for a step of the other. */
   private int depth;
 
-  private record Version(BroadcastTable rows, long readAtMicros, boolean isEmpty) {}
+  /** A table as it was read, with the scans that gave no row. */
+  private record Version(BroadcastTable rows, long readAtMicros, List<PlanNode> emptyScans) {}
 
   /** A table's source is not there. */
   private static final class MissingException extends SegueException {
@@ -100,8 +101,8 @@ public final class StaticTables implements AutoCloseable {
   }
 
   private Version read(PlanNode table, Stages stages, Scheduler scheduler) throws IOException {
-    TaskReport.SourceReport source = stages.report().source(sourceName(scanOf(table)));
-    long before = source.rows();
+    List<PlanNode> scans = scansOf(table).toList();
+    List<Long> before = scans.stream().map(scan -> rowsRead(scan, stages)).toList();
     List<Batch> rows = new ArrayList<>();
     depth++;
     try {
@@ -114,8 +115,16 @@ public final class StaticTables implements AutoCloseable {
     } finally {
       depth--;
     }
-    return new Version(
-        stages.runner().broadcast(rows), stages.batch().timeMicros(), source.rows() == before);
+    List<PlanNode> empty =
+        IntStream.range(0, scans.size())
+            .filter(scan -> rowsRead(scans.get(scan), stages) == before.get(scan))
+            .mapToObj(scans::get)
+            .toList();
+    return new Version(stages.runner().broadcast(rows), stages.batch().timeMicros(), empty);
+  }
+
+  private static long rowsRead(PlanNode scan, Stages stages) {
+    return stages.report().source(sourceName(scan)).rows();
   }
 
   /**
@@ -125,9 +134,12 @@ public final class StaticTables implements AutoCloseable {
   private Version refresh(Version last, PlanNode table, Stages stages, Scheduler scheduler)
       throws IOException {
     String problem = "it is empty.";
+    List<PlanNode> blamed = scansOf(table).toList();
     try {
       Version next = read(table, stages, scheduler);
-      if (!next.isEmpty() || last.isEmpty()) {
+      blamed =
+          next.emptyScans().stream().filter(scan -> !last.emptyScans().contains(scan)).toList();
+      if (blamed.isEmpty()) {
         last.rows().release();
         return next;
       }
@@ -135,16 +147,20 @@ public final class StaticTables implements AutoCloseable {
     } catch (MissingException e) {
       problem = e.detail();
     }
-    ConfiguredSource<?> source = scanOf(table).operation(Operation.TableScan.class).source();
-    List<String> folders = source.folders(planner);
     planner.warn(
         "the static table "
-            + (folders.isEmpty()
-                ? "from `" + source.definition().name() + "`"
-                : folders.stream().map(planner::display).collect(Collectors.joining(", ")))
+            + blamed.stream().map(this::describe).collect(Collectors.joining(", "))
             + " was not refreshed, and its last version stays in use: "
             + problem);
-    return new Version(last.rows(), stages.batch().timeMicros(), last.isEmpty());
+    return new Version(last.rows(), stages.batch().timeMicros(), last.emptyScans());
+  }
+
+  private String describe(PlanNode scan) {
+    ConfiguredSource<?> source = scan.operation(Operation.TableScan.class).source();
+    List<String> folders = source.folders(planner);
+    return folders.isEmpty()
+        ? "from `" + source.definition().name() + "`"
+        : folders.stream().map(planner::display).collect(Collectors.joining(", "));
   }
 
   /** The least age that the reader, the table, or any table that it is built from asks for. */
@@ -170,8 +186,15 @@ public final class StaticTables implements AutoCloseable {
         .min(Comparator.naturalOrder());
   }
 
-  private static PlanNode scanOf(PlanNode table) {
-    return PlanGraph.below(table).nodes(Operation.TableScan.class).get(0);
+  /** The scans that give a table its own rows. A table that it joins has versions of its own. */
+  private static Stream<PlanNode> scansOf(PlanNode table) {
+    PlanNode node = table;
+    while (!node.inputs().isEmpty() && !(node.operation() instanceof Operation.Union)) {
+      node = node.inputs().get(0);
+    }
+    return node.inputs().isEmpty()
+        ? Stream.of(node)
+        : node.inputs().stream().flatMap(StaticTables::scansOf);
   }
 
   /** What a task's report calls a table's source. */

@@ -75,6 +75,26 @@ class SqlTest extends SessionTestBase {
       select id from orders where id in (select explode(array(1, 3)) from regions)             | [1] [3]
       select a = b from (select uuid() a, a b from orders where id = 1)                        | [true]
       select c = concat(a, b) and a != d from (select uuid() a, concat(a, uuid()) b, concat(a, b) c, uuid() d from orders where id = 1) | [true]
+      select id from (select * from orders o join regions r on o.k = r.k) where v > 10         | [3]
+      select id, p, x from orders, lateral posexplode(array(v)) as e(p, x) where id = 1        | [1,0,10]
+      select id, n from orders, (select count(*) n from regions) where id = 1                  | [1,2]
+      select id, n, m from orders, (select count(*) n, max(k) m from regions where k = 'z') where id = 1 | [1,0,null]
+      select id from orders where v > (select count(*) * 10 from regions)                      | [3]
+      select id, (select region from regions r where r.k = o.k) from orders o where id < 3     | [1,north] [2,null]
+      select id, (select count(*) + id from regions r where o.k = r.k) from orders o where id < 3 | [1,2] [2,2]
+      select id, (select count(*) from values ('1'), ('01') t(n) where n = id) from orders where id = 1 | [1,2]
+      select id, (select distinct length(region) from regions) from orders where id = 1        | [1,5]
+      select id from orders where k in (select min(k) from regions)                            | [1] [3]
+      select id from orders o where exists (select 1 from regions a, regions b where a.k < b.k and a.k = o.k limit 1) | [1] [3]
+      select id, w from orders join (values ('a', 1), ('b', 2.5)) t(k, w) using (k) where id < 3 | [1,1.0] [2,2.5]
+      with least as (select 20 as n) select id from orders, least where v >= n                 | [2] [3]
+      select id from orders where k in (select k from regions union select 'b')                | [1] [2] [3]
+      select k from orders except select k from regions                                        | [b] [null]
+      select k from orders where id = 2 union all select k from orders intersect select k from regions | [a] [b]
+      select x, region from orders, (select x, region from regions full join values ('a'), ('z') t(x) on k = x) where id = 1 | [a,north] [null,south] [z,null]
+      select x, region from orders, (select x, region from regions right join values ('a'), ('z') t(x) on k = x) where id = 1 | [a,north] [z,null]
+      select ts from orders where id = 1 union all select date '2025-02-01' from orders where id = 1 | [2025-01-01T12:00:00Z] [2025-02-01T00:00:00Z]
+      select s.v from (select struct(id, v) s from orders where id = 1 union all select struct(v, id) from orders where id = 2) | [10] [2]
       select id /* a /* nested */ comment */ from (select *, window(ts, '2 minutes', '1 minute') from orders) where id = 1 | [1] [1]
       """)
   void gives(String query, String expected) {
@@ -104,11 +124,20 @@ class SqlTest extends SessionTestBase {
       select rank() over (order by v) from orders                      | rank   | qualify
       select id from orders order by id desc                           | id des | has no end
       select id from orders limit 3                                    | 3      | has no end
-      select (select k from regions) from orders                       | (sel   | join it
+      select (select max(v) from orders) from orders                   | (sel   | keep changing
+      select (select k, region from regions) from orders               | (sel   | one column
+      select (select max(k) from regions r where r.k < o.k) from orders o | r.k < | only by `=`
+      select k from (select * from orders o, regions r)                | k from | several columns
+      select id from orders, values (1, 2), (3)                        | (3)    | the first has 2
+      select * from table(tumble(table orders, descriptor(ts), interval '1' hour)) | table( | group by window(
+      select count(*) from orders group by tumble(ts, interval '1' hour) | tumble | group by window(
+      select id from orders unpivot (n for name in (id, v))            | unpivot | stack(
+      select id from shop.orders                                       | shop   | name alone
       select id from orders except select id from orders               | except | `anti` join
-      select k from orders group by rollup(k)                          | rollup | `union all`
+      select 1 from orders group by rollup(window(ts, '1 day'))        | window | in every grouping set
+      select grouping(v) from orders group by cube(k)                  | grouping | one key
+      select 1 from orders group by k, rollup(k)                       | k, rol | the same keys
       select * from regions                                            | select | static tables
-      select id from orders, (select count(*) from regions)            | select c | `group by`
       select window(ts, '1 day'), window(ts, '1 hour') from orders     | window(ts, '1 h | only one
       select sum(v) over a from orders window a as b                   | b      | no window `b`
       select * from regions left join orders using (k)                 | left   | stream on the left
@@ -131,6 +160,37 @@ class SqlTest extends SessionTestBase {
             .orElseThrow();
     assertThat(String.join("\n", lines)).contains(advice);
     assertThat(lines.get(caret - 1).substring(lines.get(caret).indexOf('^'))).startsWith(marked);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      select k, grouping(k), count(*), count(k) from orders group by rollup(k)                 | [a,0,2,2] [b,0,1,1] [null,0,1,0] [null,1,4,3]
+      select k, id, grouping_id() from orders where id = 1 group by k, id with cube            | [a,1,0] [a,null,1] [null,1,2] [null,null,3]
+      select k, sum(v) from orders where id < 4 group by grouping sets ((k, id), ()) having sum(v) > 20 | [a,30] [null,60]
+      select distinct count(*) from orders group by k                                          | [1] [2]
+      select k from orders group by k having count(*) >= (select count(*) from regions)        | [a]
+      select k, (select region from regions r where r.k = o.k), sum(v * (select 2)) from orders o where id < 4 group by k | [a,north,80] [b,null,40]
+      """)
+  void givesInCompleteMode(String query, String expected) {
+    try (Harness harness = harness(segue.sql(query)).outputMode(OutputMode.COMPLETE)) {
+      assertThat(
+              harness.runBatch().output().stream()
+                  .map(SqlTest::spell)
+                  .sorted()
+                  .collect(Collectors.joining(" ")))
+          .isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void aSubqueryThatGivesTwoValuesStopsTheQuery() {
+    try (Harness harness = harness(segue.sql("select (select k from regions) from orders"))) {
+      harness.expectFailure("more than one row");
+    }
   }
 
   @Test
@@ -287,6 +347,8 @@ class SqlTest extends SessionTestBase {
             "200 levels",
             "select id from orders" + " union all select id from orders".repeat(1000),
             "limit of 1000",
+            "select 1 from orders group by cube(id" + ", k".repeat(40) + ")",
+            "limit of 4096",
             "select v as c0" + doubling + " from orders",
             "limit of 100000")
         .forEach(

@@ -78,4 +78,21 @@ class PortableTasksTest {
     }
     return folder;
   }
+
+  @Test
+  void aQuerysOwnRowsTravelAsBytes(@TempDir Path folder) throws Exception {
+    String job =
+        """
+        streams:
+          ids: {json: {path: ids.json, schema: k int}}
+        from:
+          sql: select name from ids join values (1, 'one'), (2, 'two') t(k, name) using (k)
+        """;
+    JobFolder run =
+        new JobFolder(folder)
+            .file("ids.json", "{'k': 2}")
+            .run(job, RunOptions.builder().master(TwiceThroughBytes.MASTER));
+
+    assertThat(run.output()).singleElement().asString().contains("two");
+  }
 }

@@ -11,6 +11,7 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Kernel;
 import dev.segue.spi.option.Property;
+import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.step.Distribution;
 import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.Operator;
@@ -32,7 +33,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Groups a static table, all of whose rows come at once. It needs no state. SQL writes this step.
+ * Groups rows that come all at once: a static table, or an aggregate's result in complete mode. It
+ * needs no state. SQL writes this step.
  */
 public final class TableAggregateStep extends StepDefinition<TableAggregateStep.Properties> {
   public record Properties(
@@ -46,12 +48,8 @@ public final class TableAggregateStep extends StepDefinition<TableAggregateStep.
   @Override
   public StepPlan plan(Properties properties, StepContext context) {
     StreamType input = context.input();
-    if (!input.bounded()) {
+    if (!input.bounded() && !(input.aggregated() && context.outputMode() == OutputMode.COMPLETE)) {
       throw new SegueException("it takes a static table. For a stream, use `aggregate`.");
-    } else if (properties.groupBy().isEmpty()) {
-      // No step runs over no rows, so it could not give its one row then.
-      throw new SegueException(
-          "an aggregate over a static table needs `group by`. Group by a constant, which gives no row for an empty table.");
     }
     ExpressionCompiler compiler = ExpressionCompiler.over(context);
     StructType keys = PartitionKeys.typeOf(properties.groupBy(), compiler);
@@ -105,6 +103,11 @@ public final class TableAggregateStep extends StepDefinition<TableAggregateStep.
 
     @Override
     public void finish(OperatorContext context) throws IOException {
+      if (keys.isEmpty() && groups.size() == 0) {
+        // With no keys there is one group, even of no rows.
+        key.resize(0);
+        groups.add(key);
+      }
       int count = groups.size();
       for (int first = 0; first < count; first += Batch.ROWS) {
         int[] part = Vectors.range(first, Math.min(count, first + Batch.ROWS));

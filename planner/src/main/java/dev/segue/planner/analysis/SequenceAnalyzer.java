@@ -245,11 +245,12 @@ final class SequenceAnalyzer {
         stream.input() instanceof StreamPlan.Read read
             ? sources.analyse(
                 requireNonNull(stream.name()), read.source(), params.with(exports), offered, copied)
-            : UnionAnalyzer.analyse(
-                planner,
-                (StreamPlan.Union) stream.input(),
-                stream.location(),
-                member -> part(member, exports, offered, copied, placement));
+            : steps
+                .unions(jobScope, placement)
+                .ofStreams(
+                    (StreamPlan.Union) stream.input(),
+                    stream.location(),
+                    member -> part(member, exports, offered, copied, placement));
     return steps.analyse(stream.steps(), input, jobScope.with(exports), placement);
   }
 

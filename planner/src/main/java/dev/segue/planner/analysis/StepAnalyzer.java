@@ -58,6 +58,10 @@ final class StepAnalyzer {
     return last;
   }
 
+  UnionAnalyzer unions(Scope scope, Placement placement) {
+    return new UnionAnalyzer(planner, new SqlGraph(this, planner, scope, placement));
+  }
+
   boolean keepsState(Component step) {
     return catalog.findStep(step.name()).filter(StepDefinition::keepsState).isPresent();
   }

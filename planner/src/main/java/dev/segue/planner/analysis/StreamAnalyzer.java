@@ -77,8 +77,9 @@ public final class StreamAnalyzer {
       input = named(reference.name(), stream.location(), placement);
     } else if (stream.input() instanceof StreamPlan.Union union) {
       input =
-          UnionAnalyzer.analyse(
-              planner, union, stream.location(), member -> stream(member, placement));
+          steps
+              .unions(sequences.jobScope(), placement)
+              .ofStreams(union, stream.location(), member -> stream(member, placement));
     } else {
       input =
           sequences.analyse(

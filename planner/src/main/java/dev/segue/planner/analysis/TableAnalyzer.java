@@ -10,6 +10,7 @@ import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.graph.Reshape;
+import dev.segue.planner.sql.TableUnion;
 import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
@@ -70,10 +71,7 @@ final class TableAnalyzer {
     Node options = source.getValue();
     PlanNode input =
         source.getKey().equals(REFERENCE)
-            ? named.resolve(
-                NodeReader.read(options, String.class),
-                options.location(),
-                (key, table) -> analyse(table, key, placement))
+            ? referenced(options, placement)
             : scan(source.getKey(), options);
     PlanNode table =
         steps.analyse(
@@ -87,6 +85,17 @@ final class TableAnalyzer {
         ? table
         : planner.after(
             table, new Operation.Named(requireNonNullElse(name, source.getKey()), refreshEvery));
+  }
+
+  private PlanNode referenced(Node reference, Placement placement) {
+    if (reference instanceof Node.Attached attached
+        && attached.value() instanceof TableUnion union) {
+      return steps.unions(params, placement).ofTables(union, reference.location());
+    }
+    return named.resolve(
+        NodeReader.read(reference, String.class),
+        reference.location(),
+        (key, table) -> analyse(table, key, placement));
   }
 
   private @Nullable Duration refreshEvery(Keys keys, Location location) {

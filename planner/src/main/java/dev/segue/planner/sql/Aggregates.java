@@ -7,6 +7,7 @@ import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.sql.syntax.Located;
 import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.error.Names;
+import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans a {@code select}'s grouping. The step computes the bare aggregates, so an edit of the
@@ -23,13 +25,15 @@ import java.util.TreeSet;
 final class Aggregates {
   private final Steps steps;
   private final Statement statement;
+  private final @Nullable GroupingSets sets;
   private final Map<Expression, Located> keys = new LinkedHashMap<>();
   private final Map<Expression, String> columns = new HashMap<>();
   private final Map<String, Located> calls = new LinkedHashMap<>();
   private final Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
-  Aggregates(Steps steps, List<Located> groupBy) {
+  Aggregates(Steps steps, List<Located> groupBy, @Nullable GroupingSets sets) {
     this.steps = steps;
+    this.sets = sets;
     statement = steps.statement();
     for (Located key : groupBy) {
       if (key.hasAggregate()) {
@@ -42,10 +46,21 @@ final class Aggregates {
                 isWindow(key.value())
                     ? ((Expression.Call) key.value()).name()
                     : spell(key.value()));
-        keys.put(
-            key.value(), isWindow(key.value()) ? key : key.with(Steps.named(key.value(), name)));
+        Expression value = sets == null ? key.value() : sets.valueOf(key);
+        keys.put(key.value(), isWindow(value) ? key : key.with(Steps.named(value, name)));
       }
     }
+    if (sets != null) {
+      keys.put(sets.id().value(), sets.id());
+    }
+  }
+
+  static SegueException ungrouped(Statement statement, Expression.ColumnReference column, int at) {
+    return statement.error(
+        statement.positionOf(column, at),
+        "`"
+            + column.name()
+            + "` is neither a key of `group by` nor inside an aggregate. Add it there, or use one such as `max`.");
   }
 
   /** Whether a key is a window of time, whose column has the function's name. */
@@ -58,6 +73,21 @@ final class Aggregates {
     return keys.containsKey(value);
   }
 
+  /** The columns of a scope that are keys, as columns of the groups. */
+  Namespace keysOf(Namespace input) {
+    return new Namespace(
+        input.columns().stream()
+            .filter(column -> isKey(column.value()))
+            .map(
+                column ->
+                    new Namespace.Column(
+                        column.qualifier(),
+                        column.name(),
+                        overGroups(column.value(), 0),
+                        column.isMerged()))
+            .toList());
+  }
+
   /** An expression over the input, as one over the groups. */
   Located overGroups(Located value) {
     return value.with(overGroups(value.value(), value.at()));
@@ -65,7 +95,8 @@ final class Aggregates {
 
   /** The groups, with every aggregate that {@link #overGroups} has met. */
   PlanNode plan(PlanNode rows, int at) {
-    return steps.aggregate(rows, List.copyOf(keys.values()), calls, at);
+    return steps.aggregate(
+        sets == null ? rows : sets.expand(steps, rows), List.copyOf(keys.values()), calls, at);
   }
 
   private Expression overGroups(Expression value, int at) {
@@ -86,13 +117,9 @@ final class Aggregates {
             calls.put(name, new Located(node, at));
             return new Expression.ColumnReference(name);
           } else if (node instanceof Expression.ColumnReference column) {
-            throw statement.error(
-                statement.positionOf(node, at),
-                "`"
-                    + column.name()
-                    + "` is neither a key of `group by` nor inside an aggregate. Add it there, or use one such as `max`.");
+            throw ungrouped(statement, column, at);
           }
-          return null;
+          return sets == null ? null : sets.answer(node, at);
         });
   }
 

@@ -1,19 +1,26 @@
 package dev.segue.planner.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.sql.syntax.From;
 import dev.segue.planner.sql.syntax.Located;
 import dev.segue.planner.sql.syntax.Query;
+import dev.segue.planner.sql.syntax.StandIns;
 import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Volatility;
+import dev.segue.spi.type.Field;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +35,14 @@ final class FromPlanner {
 
   /** A node, with the names that a query knows its columns by. */
   record Relation(PlanNode rows, Namespace scope) {}
+
+  /**
+   * A subquery in an expression.
+   *
+   * @param rows those that meet the conditions which need nothing else
+   * @param correlation its other conditions
+   */
+  record Correlated(PlanNode rows, List<Located> correlation, List<Located> items) {}
 
   /**
    * A part of the clause whose names are resolved.
@@ -45,11 +60,15 @@ final class FromPlanner {
      * neither variables nor the clock. A random value is drawn for each row of the whole.
      */
     boolean decides(Located condition) {
-      Expression test = condition.value();
-      List<Expression.ColumnReference> read = test.find(Expression.ColumnReference.class);
-      return !read.isEmpty()
-          && read.stream().allMatch(column -> columns.contains(column.name()))
-          && !Volatility.isRandom(test)
+      return !condition.value().find(Expression.ColumnReference.class).isEmpty()
+          && !Volatility.isRandom(condition.value())
+          && suffices(condition.value());
+    }
+
+    /** Whether it has all that a condition reads. */
+    boolean suffices(Expression test) {
+      return test.find(Expression.ColumnReference.class).stream()
+              .allMatch(column -> columns.contains(column.name()))
           && !(isStatic
               && (Volatility.varies(test) || !test.find(Expression.Variable.class).isEmpty()));
     }
@@ -67,6 +86,21 @@ final class FromPlanner {
     Resolver resolver = new Resolver(statement, whole.scope());
     return new Relation(
         whole.planner().apply(conditions.stream().map(resolver::resolve).toList()), whole.scope());
+  }
+
+  /** A subquery that may name the columns of the query around it. */
+  Correlated plan(Query.Select subquery, Namespace outer) {
+    Part whole = resolve(subquery.from());
+    Resolver resolver = new Resolver(statement, new Namespace(whole.scope().columns(), outer));
+    Map<Boolean, List<Located>> byOwn =
+        Located.conjunctsOf(subquery.where()).stream()
+            .map(resolver::resolve)
+            .collect(Collectors.partitioningBy(condition -> whole.suffices(condition.value())));
+    return new Correlated(
+        whole.planner().apply(requireNonNull(byOwn.get(true))),
+        requireNonNull(byOwn.get(false)),
+        new SelectList(resolver, subquery.items(), UnaryOperator.identity())
+            .outputs().stream().map(SelectList.Output::value).toList());
   }
 
   /** A relation with a generator's columns after its own. */
@@ -132,7 +166,9 @@ final class FromPlanner {
         columns.add(
             new Namespace.Column(
                 relation.qualifier(),
-                relation.columns().isEmpty() ? name : relation.columns().get(columns.size()),
+                relation.columns().isEmpty()
+                    ? RepeatedNames.unmarked(name)
+                    : relation.columns().get(columns.size()),
                 new Expression.ColumnReference(stored),
                 false));
       }
@@ -154,7 +190,11 @@ final class FromPlanner {
     Resolver resolver = new Resolver(statement, left.scope().plus(right.scope().columns()));
     UsingColumns using = UsingColumns.of(join, left.scope(), right.scope(), statement);
     List<Located> on = new ArrayList<>(using.conditions());
-    Located.conjunctsOf(join.on()).forEach(condition -> on.add(resolver.resolve(condition)));
+    String operator = StandIns.operatorOf(join);
+    on.addAll(
+        operator != null
+            ? sameRow(operator, left, right, join.at())
+            : Located.conjunctsOf(join.on()).stream().map(resolver::resolve).toList());
     on.forEach(condition -> Subqueries.refuseIn(condition, statement));
     Set<String> columns = new HashSet<>(left.columns());
     columns.addAll(right.columns());
@@ -163,6 +203,35 @@ final class FromPlanner {
         columns,
         left.isStatic() && right.isStatic(),
         where -> joined(join, left, right, on, where));
+  }
+
+  /** The conditions of {@code intersect} or {@code except}, under which null equals null. */
+  private List<Located> sameRow(String operator, Part left, Part right, int at) {
+    List<Namespace.Column> here = left.scope().all(null);
+    List<Namespace.Column> there = right.scope().all(null);
+    if (!right.isStatic()) {
+      throw statement.error(
+          at,
+          "`"
+              + operator
+              + "` cannot have a stream after it, since that never ends. Use a `semi` or `anti` join with a bound on time.");
+    } else if (here.size() != there.size()) {
+      throw statement.error(
+          at,
+          "`"
+              + operator
+              + "` matches columns by position, but the first query has "
+              + here.size()
+              + " and the second has "
+              + there.size());
+    }
+    return IntStream.range(0, here.size())
+        .mapToObj(
+            column ->
+                new Located(
+                    new Expression.Call("<=>", here.get(column).value(), there.get(column).value()),
+                    at))
+        .toList();
   }
 
   /**
@@ -206,7 +275,9 @@ final class FromPlanner {
     if (join.asOf()) {
       return new AsOfPlanner(steps, join, name -> freeName(null, name))
           .plan(left, right, conditions);
-    } else if (!left.output().bounded() || right.output().bounded()) {
+    } else if (left.output().bounded() && right.output().bounded()) {
+      return ofTables(join, left, right, conditions);
+    } else if (!left.output().bounded()) {
       return steps.join(left, right, join.kind(), conditions, join.at());
     } else if (join.kind() != From.Kind.INNER && join.kind() != From.Kind.RIGHT) {
       throw statement.error(
@@ -219,6 +290,32 @@ final class FromPlanner {
         join.kind() == From.Kind.RIGHT ? From.Kind.LEFT : From.Kind.INNER,
         conditions,
         join.at());
+  }
+
+  /**
+   * A step gives the unmatched rows only of its first input, so those of the right table need the
+   * sides swapped.
+   */
+  private PlanNode ofTables(
+      From.Join join, PlanNode left, PlanNode right, List<Located> conditions) {
+    int at = join.at();
+    if (join.kind() == From.Kind.RIGHT) {
+      return steps.join(right, left, From.Kind.LEFT, conditions, at);
+    } else if (join.kind() != From.Kind.FULL) {
+      return steps.join(left, right, join.kind(), conditions, at);
+    }
+    List<Located> padded = new ArrayList<>();
+    for (Field column : left.output().schema().fields()) {
+      padded.add(
+          new Located(Steps.named(new Expression.Literal(column.type(), null), column.name()), at));
+    }
+    padded.addAll(Steps.columnsOf(right, at));
+    return steps
+        .graph()
+        .union(
+            List.of(
+                steps.join(left, right, From.Kind.LEFT, conditions, at),
+                steps.select(steps.join(right, left, From.Kind.ANTI, conditions, at), padded, at)));
   }
 
   /** Whether a join could use a condition as a key or a bound. */

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces the names in a query's expressions with the plan's columns. */
@@ -57,13 +56,21 @@ record Resolver(Statement statement, Namespace scope, Map<String, WindowDefiniti
       List<String> known =
           scope.all(qualifier).stream().map(Namespace.Column::name).distinct().toList();
       throw statement.error(at, Names.unknown("column", name, known).detail());
+    }
+    List<String> meanings = found.stream().map(column -> "`" + column + "`").distinct().toList();
+    if (found.size() > meanings.size()) {
+      throw statement.error(
+          at,
+          "`"
+              + name
+              + "` is ambiguous: its subquery gives several columns of that name. Give them different names there.");
     } else if (found.size() > 1) {
       throw statement.error(
           at,
           "`"
               + name
               + "` is ambiguous: it could be "
-              + found.stream().map(column -> "`" + column + "`").collect(Collectors.joining(" or "))
+              + String.join(" or ", meanings)
               + ". Qualify it with its relation's alias.");
     }
     return found.get(0);

@@ -14,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -44,10 +46,7 @@ final class SelectPlanner {
     Resolver.Aliases lastResort = (name, isColumn) -> isColumn ? null : list.alias(name);
     List<Located> values =
         new ArrayList<>(list.outputs().stream().map(SelectList.Output::value).toList());
-    PlanNode rows = subqueries.mark(input.rows(), input.scope(), values);
-
-    Aggregates groups =
-        new Aggregates(steps, keys(new Resolver(statement, input.scope()), list, lastResort));
+    Aggregates groups = groupsBy(keys(new Resolver(statement, input.scope()), list, lastResort));
     boolean groupsRows =
         !select.grouping().equals(Query.Grouping.NONE)
             || values.stream().anyMatch(Located::hasAggregate);
@@ -65,18 +64,16 @@ final class SelectPlanner {
     List<Located> order =
         new ArrayList<>(
             select.sorting().order().stream().map(key -> sortKey(key, resolver, list)).toList());
-    if (groupsRows) {
-      Stream.of(values, having, qualify, order)
-          .forEach(clause -> clause.replaceAll(groups::overGroups));
-      rows =
-          groups.plan(
-              rows,
-              select.grouping().keys().isEmpty()
-                  ? select.at()
-                  : select.grouping().keys().get(0).at());
-    }
-    rows = steps.filter(draws.plan(rows, List.of(values, having, qualify, order)), having);
-
+    Stream.of(qualify, order)
+        .flatMap(List::stream)
+        .forEach(value -> Subqueries.refuseIn(value, statement));
+    List<List<Located>> clauses = List.of(values, having, qualify, order);
+    FromPlanner.Relation grouped = groupsRows ? grouped(input, groups, clauses) : input;
+    PlanNode rows =
+        subqueries.mark(
+            having(draws.plan(grouped.rows(), clauses), grouped.scope(), having),
+            grouped.scope(),
+            values);
     rows = withTimeWindow(rows, List.of(values, qualify, order));
     WindowPlanner windows =
         new WindowPlanner(steps, rows, qualify, name -> from.freeName(null, name));
@@ -89,6 +86,42 @@ final class SelectPlanner {
     }
     values.replaceAll(windows::withPartitionKeys);
     return projected(sorted(rows, order), outputs(values, list));
+  }
+
+  private Aggregates groupsBy(List<Located> keys) {
+    List<List<Integer>> sets = select.grouping().sets();
+    if (sets.isEmpty()) {
+      return new Aggregates(steps, keys, null);
+    }
+    Located id =
+        new Located(
+            new Expression.ColumnReference(from.freeName(null, "grouping_id()")), groupingAt());
+    return new Aggregates(steps, keys, new GroupingSets(statement, keys, sets, id));
+  }
+
+  /** The groups of some rows. It has some clauses read those. */
+  private FromPlanner.Relation grouped(
+      FromPlanner.Relation input, Aggregates groups, List<List<Located>> clauses) {
+    PlanNode rows = input.rows();
+    for (List<Located> clause : clauses) {
+      rows = subqueries.markInAggregates(rows, input.scope(), clause);
+      clause.replaceAll(groups::overGroups);
+    }
+    return new FromPlanner.Relation(groups.plan(rows, groupingAt()), groups.keysOf(input.scope()));
+  }
+
+  private int groupingAt() {
+    List<Located> keys = select.grouping().keys();
+    return keys.isEmpty() ? select.at() : keys.get(0).at();
+  }
+
+  private PlanNode having(PlanNode groups, Namespace scope, List<Located> conditions) {
+    PlanNode rows =
+        steps.filter(groups, conditions.stream().filter(each -> !each.hasSubquery()).toList());
+    for (Located condition : conditions) {
+      rows = condition.hasSubquery() ? subqueries.filter(rows, scope, condition) : rows;
+    }
+    return rows;
   }
 
   /**
@@ -205,9 +238,9 @@ final class SelectPlanner {
     return keys;
   }
 
-  private List<Located> resolve(
+  private static List<Located> resolve(
       List<Located> written, Resolver resolver, Resolver.Aliases aliases) {
-    written.forEach(value -> Subqueries.refuseIn(value, statement));
+
     return written.stream()
         .map(value -> resolver.resolve(value, aliases))
         .collect(Collectors.toCollection(ArrayList::new));
@@ -218,20 +251,23 @@ final class SelectPlanner {
       return key.with(
           ordering.mapChildren(value -> sortKey(key.with(value), resolver, list).value()));
     }
-    Subqueries.refuseIn(key, statement);
     return list.ordinal(key)
         .orElseGet(() -> resolver.resolve(key, (name, isColumn) -> list.alias(name)));
   }
 
   /** Only a static table, and an aggregate in complete mode, have all their rows at once. */
+  private boolean isWhole(PlanNode rows) {
+    return rows.output().bounded()
+        || (rows.output().aggregated() && steps.graph().mode() == OutputMode.COMPLETE);
+  }
+
   private PlanNode sorted(PlanNode rows, List<Located> order) {
     Located limit = select.sorting().limit();
     if (limit == null && order.isEmpty()) {
       return rows;
     }
     int at = order.isEmpty() ? requireNonNull(limit).at() : select.sorting().order().get(0).at();
-    if (!rows.output().bounded()
-        && !(rows.output().aggregated() && steps.graph().mode() == OutputMode.COMPLETE)) {
+    if (!isWhole(rows)) {
       throw statement
           .error(
               at,
@@ -247,17 +283,23 @@ final class SelectPlanner {
         at);
   }
 
-  /** The select list with its final values. A later member of a union may repeat a name. */
+  /**
+   * The select list with its final values. A subquery, and a later member of a union, may repeat a
+   * name.
+   */
   private List<SelectList.Output> outputs(List<Located> values, SelectList list) {
     List<SelectList.Output> outputs = new ArrayList<>();
+    Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     for (Located value : values) {
       List<String> names = list.outputs().get(outputs.size()).names();
-      outputs.add(
-          new SelectList.Output(
-              value,
-              role == SelectBlock.Role.BY_POSITION && names.size() == 1
-                  ? List.of("_" + (outputs.size() + 1))
-                  : names));
+      if (names.size() == 1 && role == SelectBlock.Role.BY_POSITION) {
+        names = List.of("_" + (outputs.size() + 1));
+      } else if (names.size() == 1
+          && role == SelectBlock.Role.SUBQUERY
+          && !taken.add(names.get(0))) {
+        names = List.of(RepeatedNames.marked(names.get(0), outputs.size()));
+      }
+      outputs.add(new SelectList.Output(value, names));
     }
     return outputs;
   }
@@ -296,8 +338,8 @@ final class SelectPlanner {
       return steps.aggregate(rows, items, Map.of(), at);
     }
     PlanNode all = steps.select(rows, items, at);
-    return all.output().bounded()
-        ? steps.aggregate(all, Steps.columnsOf(all, at), Map.of(), at)
+    return isWhole(all)
+        ? steps.aggregateWhole(all, Steps.columnsOf(all, at), Map.of(), at)
         : steps.add("dropDuplicates", statement.properties(at), List.of(all), List.of(), at);
   }
 

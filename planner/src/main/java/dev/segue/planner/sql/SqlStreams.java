@@ -8,11 +8,15 @@ import dev.segue.planner.sql.syntax.Query;
 import dev.segue.planner.sql.syntax.QueryParser;
 import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.error.Limits;
+import dev.segue.spi.error.Location;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.SourceText;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.step.Component;
+import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vectors;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,6 +31,18 @@ import org.jspecify.annotations.Nullable;
  * {@link SelectBlock}, which is a step of the stream.
  */
 public final class SqlStreams {
+  /** The table that a {@code select} with no {@code from} reads. */
+  private static final Node ONE_ROW =
+      Node.Entries.EMPTY.with(
+          "batchRows",
+          Node.Entries.EMPTY
+              .with("schema", Node.scalar("_row boolean"))
+              .with(
+                  "rows",
+                  new Node.Attached(
+                      List.of(new Batch(List.of(Vectors.constant(Primitive.BOOLEAN, true, 1)), 1)),
+                      Location.NOWHERE)));
+
   private final Map<String, StreamPlan> streams;
   private final Map<String, Node> tables;
 
@@ -85,7 +101,10 @@ public final class SqlStreams {
     }
 
     StreamPlan streamOf(Query query, @Nullable Definition names, SelectBlock.Role role) {
-      Rows rows = rowsOf(query, names, role);
+      return requireStream(rowsOf(query, names, role), query);
+    }
+
+    private StreamPlan requireStream(Rows rows, Query query) {
       if (rows.isStatic()) {
         throw statement.error(
             query.at(),
@@ -97,6 +116,8 @@ public final class SqlStreams {
     private Rows rowsOf(Query query, @Nullable Definition names, SelectBlock.Role role) {
       if (query instanceof Query.Name name) {
         return named(name, names);
+      } else if (query instanceof Query.OneRow) {
+        return reference(register("values", ONE_ROW, tables), true, query.at());
       } else if (query instanceof Query.With with) {
         return rowsOf(with.body(), new Definition(with, names), role);
       } else if (query instanceof Query.Combination combination) {
@@ -107,17 +128,29 @@ public final class SqlStreams {
 
     private Rows combined(
         Query.Combination combination, @Nullable Definition names, SelectBlock.Role role) {
-      List<StreamPlan> parts = new ArrayList<>();
+      List<Rows> members = new ArrayList<>();
       for (Query part : combination.parts()) {
-        boolean givesNames = role != SelectBlock.Role.BY_POSITION && parts.isEmpty();
-        parts.add(
-            streamOf(
+        boolean givesNames = role != SelectBlock.Role.BY_POSITION && members.isEmpty();
+        members.add(
+            rowsOf(
                 part,
                 names,
                 combination.inTurn() || givesNames
                     ? SelectBlock.Role.RESULT
                     : SelectBlock.Role.BY_POSITION));
       }
+      if (!combination.inTurn() && members.stream().allMatch(Rows::isStatic)) {
+        TableUnion union =
+            new TableUnion(members.stream().map(member -> tableOf(member.plan())).toList());
+        Node table =
+            statement
+                .properties(combination.at())
+                .with("table", statement.attach(union, combination.at()));
+        return reference(register("union", table, tables), true, combination.at());
+      }
+      List<StreamPlan> parts = new ArrayList<>();
+      members.forEach(
+          member -> parts.add(requireStream(member, combination.parts().get(parts.size()))));
       Rows rows =
           new Rows(
               plan(
@@ -154,8 +187,9 @@ public final class SqlStreams {
         return main;
       }
       for (Query.Select subquery : select.subqueries()) {
-        From.Relation relation = (From.Relation) subquery.from();
-        inputs.put(relation.at(), read(relation, subquery, names));
+        for (From.Relation relation : subquery.from().relations()) {
+          inputs.put(relation.at(), read(relation, subquery, names));
+        }
       }
       Map<Integer, Node> others = new LinkedHashMap<>();
       inputs.forEach(

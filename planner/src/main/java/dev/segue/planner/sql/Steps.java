@@ -21,6 +21,8 @@ import java.util.stream.Stream;
 
 /** Adds the steps that a query stands for, and marks the place in its text when one is refused. */
 record Steps(Statement statement, GraphBuilder graph) {
+  private static final String AGGREGATE_WHOLE = "aggregateTable";
+
   PlanNode filter(PlanNode rows, List<Located> conditions) {
     if (conditions.isEmpty()) {
       return rows;
@@ -70,8 +72,18 @@ record Steps(Statement statement, GraphBuilder graph) {
   }
 
   PlanNode aggregate(PlanNode rows, List<Located> keys, Map<String, Located> calls, int at) {
+    return group(rows.output().bounded() ? AGGREGATE_WHOLE : "aggregate", rows, keys, calls, at);
+  }
+
+  /** The groups of rows that come all at once, which need no state. */
+  PlanNode aggregateWhole(PlanNode rows, List<Located> keys, Map<String, Located> calls, int at) {
+    return group(AGGREGATE_WHOLE, rows, keys, calls, at);
+  }
+
+  private PlanNode group(
+      String step, PlanNode rows, List<Located> keys, Map<String, Located> calls, int at) {
     return add(
-        rows.output().bounded() ? "aggregateTable" : "aggregate",
+        step,
         statement
             .properties(at)
             .with("groupBy", statement.attach(keys, at))

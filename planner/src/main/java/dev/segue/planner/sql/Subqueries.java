@@ -1,7 +1,6 @@
 package dev.segue.planner.sql;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.segue.expressions.FunctionCatalog;
 import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.sql.syntax.From;
 import dev.segue.planner.sql.syntax.Located;
@@ -9,20 +8,21 @@ import dev.segue.planner.sql.syntax.Query;
 import dev.segue.planner.sql.syntax.StandIns;
 import dev.segue.planner.sql.syntax.Statement;
 import dev.segue.spi.expression.Expression;
-import dev.segue.spi.expression.Volatility;
-import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.Primitive;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plans {@code in} and {@code exists} as semi and anti joins. */
+/**
+ * Plans the subqueries in expressions: {@code in} and {@code exists} as semi and anti joins, and
+ * the others as a {@link ScalarSubquery}.
+ */
 record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
 
   /**
@@ -49,12 +49,15 @@ record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
             reference -> {
               throw statement.error(
                   statement.positionOf(reference, value.at()),
-                  "a subquery can stand only in `from`, or after `in` or `exists` in `where` or a select list. For its value, join it.");
+                  "a subquery can stand only in `from`, `where`, `having` or a select list. Give its value a name in a subquery in `from`, and use that.");
             });
   }
 
   /** The rows that meet a resolved condition, which may hold subqueries. */
-  PlanNode filter(PlanNode rows, Namespace scope, Located condition) {
+  PlanNode filter(PlanNode input, Namespace scope, Located written) {
+    List<Located> rewritten = new ArrayList<>(List.of(written));
+    PlanNode rows = withValues(input, scope, rewritten);
+    Located condition = rewritten.get(0);
     boolean negated =
         condition.value() instanceof Expression.Call call && call.name().equals("not");
     Expression inner = negated ? condition.value().children().get(0) : condition.value();
@@ -62,12 +65,37 @@ record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
       Test test = test((Expression.Call) inner, scope, condition.at());
       return negated ? failing(rows, test) : passing(rows, test);
     }
-    List<Located> rewritten = new ArrayList<>(List.of(condition));
+
     return steps.filter(mark(rows, scope, rewritten), rewritten);
   }
 
-  /** Adds a column with the result of each test in some expressions, and has those read it. */
-  PlanNode mark(PlanNode rows, Namespace scope, List<Located> values) {
+  /**
+   * As {@link #mark}, for only the subqueries that are inside aggregates, and so are needed before
+   * the grouping.
+   */
+  PlanNode markInAggregates(PlanNode rows, Namespace scope, List<Located> values) {
+    List<Located> written =
+        values.stream()
+            .flatMap(
+                value ->
+                    value.value().find(Expression.Call.class).stream()
+                        .filter(call -> FunctionCatalog.aggregateOf(call).isPresent())
+                        .map(value::with))
+            .filter(Located::hasSubquery)
+            .toList();
+    List<Located> marked = new ArrayList<>(written);
+    PlanNode result = mark(rows, scope, marked);
+    Map<Expression, Expression> replacements = new HashMap<>();
+    IntStream.range(0, written.size())
+        .forEach(call -> replacements.put(written.get(call).value(), marked.get(call).value()));
+    values.replaceAll(
+        value -> value.with(steps.statement().rewrite(value.value(), replacements::get)));
+    return result;
+  }
+
+  /** Adds a column with the result of each subquery in some expressions, and has those read it. */
+  PlanNode mark(PlanNode input, Namespace scope, List<Located> values) {
+    PlanNode rows = withValues(input, scope, values);
     Map<Expression, String> marks = new LinkedHashMap<>();
     values.replaceAll(
         value ->
@@ -82,7 +110,7 @@ record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
                                     marks.computeIfAbsent(
                                         node, unused -> from.freeName(null, "_found")))
                                 : null)));
-    values.forEach(value -> refuseIn(value, steps.statement()));
+
     PlanNode marked = rows;
     for (Map.Entry<Expression, String> mark : marks.entrySet()) {
       Test test =
@@ -106,6 +134,42 @@ record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
       marked = steps.graph().union(parts);
     }
     return marked;
+  }
+
+  private PlanNode withValues(PlanNode input, Namespace scope, List<Located> values) {
+    Map<Expression, String> columns = new LinkedHashMap<>();
+    values.replaceAll(value -> value.with(readingValues(value.value(), columns)));
+    PlanNode rows = input;
+    for (Map.Entry<Expression, String> column : columns.entrySet()) {
+      Query.Select query = queries.get(StandIns.indexOf(column.getKey()));
+      rows =
+          new ScalarSubquery(
+                  steps,
+                  from,
+                  query,
+                  scope,
+                  steps.statement().positionOf(column.getKey(), query.at()))
+              .addTo(rows, column.getValue());
+    }
+    return rows;
+  }
+
+  /** An expression that reads a column for each subquery which stands for a value. */
+  private Expression readingValues(Expression value, Map<Expression, String> columns) {
+    return steps
+        .statement()
+        .rewrite(
+            value,
+            node -> {
+              if (StandIns.isTest(node) && !StandIns.isExists(node)) {
+                return new Expression.Call(
+                    "in", readingValues(node.children().get(0), columns), node.children().get(1));
+              }
+              return StandIns.isValues(node)
+                  ? new Expression.ColumnReference(
+                      columns.computeIfAbsent(node, unused -> from.freeName(null, "_value")))
+                  : null;
+            });
   }
 
   private PlanNode passing(PlanNode rows, Test test) {
@@ -162,27 +226,37 @@ record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
     boolean exists = StandIns.isExists(call);
     Expression reference = exists ? call : call.arguments().get(1);
     int at = steps.statement().positionOf(reference, orElse);
-    Query.Select query = queries.get(StandIns.indexOf(reference));
-    FromPlanner.Relation inner = from.plan(query.from(), List.of());
-    Resolver resolver =
-        new Resolver(steps.statement(), new Namespace(inner.scope().columns(), outer));
-    Map<Boolean, List<Located>> byOwn =
-        Located.conjunctsOf(query.where()).stream()
-            .map(resolver::resolve)
-            .collect(
-                Collectors.partitioningBy(
-                    condition -> isOver(condition.value(), inner.rows().output())));
-    List<SelectList.Output> columns =
-        new SelectList(resolver, query.items(), UnaryOperator.identity()).outputs();
+    FromPlanner.Correlated inner = from.plan(queries.get(StandIns.indexOf(reference)), outer);
+    if (inner.items().stream().anyMatch(Located::hasAggregate)) {
+      inner = aggregated(inner, at);
+    }
     return new Test(
-        steps.filter(inner.rows(), requireNonNull(byOwn.get(true))),
-        requireNonNull(byOwn.get(false)),
-        exists ? List.of() : comparisons(call.arguments().get(0), columns, at),
+        inner.rows(),
+        inner.correlation(),
+        exists ? List.of() : comparisons(call.arguments().get(0), inner.items(), at),
         at);
   }
 
-  private List<Expression.Call> comparisons(
-      Expression value, List<SelectList.Output> columns, int at) {
+  /** The one row of a subquery whose items are aggregates. */
+  private FromPlanner.Correlated aggregated(FromPlanner.Correlated inner, int at) {
+    if (!inner.correlation().isEmpty()) {
+      throw steps
+          .statement()
+          .error(
+              at,
+              "this subquery always gives one row. Compare with its value, as in `v = (select max(v) ...)`.");
+    }
+    Aggregates groups = new Aggregates(steps, List.of(), null);
+    List<Located> named =
+        inner.items().stream()
+            .map(groups::overGroups)
+            .map(item -> item.with(Steps.named(item.value(), from.freeName(null, "_item"))))
+            .toList();
+    PlanNode rows = steps.select(groups.plan(inner.rows(), at), named, at);
+    return new FromPlanner.Correlated(rows, List.of(), Steps.columnsOf(rows, at));
+  }
+
+  private List<Expression.Call> comparisons(Expression value, List<Located> columns, int at) {
     List<Expression> values =
         columns.size() > 1 && value instanceof Expression.Call row && row.name().equals("struct")
             ? row.arguments().stream()
@@ -201,20 +275,7 @@ record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
                   + " columns");
     }
     return IntStream.range(0, values.size())
-        .mapToObj(
-            index ->
-                new Expression.Call("=", values.get(index), columns.get(index).value().value()))
+        .mapToObj(index -> new Expression.Call("=", values.get(index), columns.get(index).value()))
         .toList();
-  }
-
-  /**
-   * Whether a condition can be tested on a subquery's rows alone. A static table is read once, so
-   * it has no clock.
-   */
-  private static boolean isOver(Expression condition, StreamType rows) {
-    return condition.find(Expression.Variable.class).isEmpty()
-        && !(rows.bounded() && Volatility.varies(condition))
-        && condition.find(Expression.ColumnReference.class).stream()
-            .allMatch(column -> rows.schema().find(column.name()) >= 0);
   }
 }

@@ -8,9 +8,11 @@ import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.source.Source;
 import dev.segue.spi.source.Split;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchCodec;
 import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.spi.vector.Origin;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -36,6 +38,18 @@ final class RowsSource implements Source {
               new Origin(
                   "the batch", "row", LongStream.range(first, first + rows.size()).toArray())));
       return Node.Entries.EMPTY;
+    }
+
+    private Object writeReplace() {
+      return new EncodedSplit(BatchCodec.encode(rows), first);
+    }
+  }
+
+  /** A split on its way to a cluster's executor, since a batch is not serialisable. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record EncodedSplit(byte[] rows, long first) implements Serializable {
+    private Object readResolve() {
+      return new RowsSplit(BatchCodec.decode(rows), first);
     }
   }
 

@@ -9,6 +9,10 @@ public final class Limits {
   public static final int TEXT_RECORD_BYTES = 64 << 20;
   public static final int QUERY_CHARACTERS = 1 << 20;
   public static final int QUERY_RELATIONS = 1000;
+
+  /** The grouping sets of one {@code group by}. Each takes a copy of every row. */
+  public static final int QUERY_GROUPING_SETS = 4096;
+
   public static final int QUERY_ALIAS_TERMS = 100_000;
 
   /** A schema can reuse its named types, so a short one may unfold into a huge one. */

@@ -14,7 +14,7 @@ import java.util.List;
 record FromParser(Tokens tokens, QueryParser queries) {
   From from() {
     From from = joins(relation());
-    while (tokens.peek().is(",")) {
+    while (tokens.peek().is(",") && !tokens.peek(1).is("lateral")) {
       int at = tokens.next().start();
       from =
           limited(
@@ -25,7 +25,7 @@ record FromParser(Tokens tokens, QueryParser queries) {
 
   List<Query.LateralView> lateralViews() {
     List<Query.LateralView> views = new ArrayList<>();
-    while (tokens.accept("lateral", "view")) {
+    while (tokens.accept("lateral", "view") || tokens.accept(",", "lateral")) {
       boolean outer = tokens.accept("outer");
       Located generator = queries.expression();
       if (!(generator.value() instanceof Expression.Call call)) {
@@ -38,15 +38,58 @@ record FromParser(Tokens tokens, QueryParser queries) {
       if (outer && FunctionCatalog.generatorOf(keepingEmpty).isPresent()) {
         generator = generator.with(keepingEmpty);
       }
+      if (tokens.peek(2).is("(")) {
+        tokens.accept("as");
+      }
       String alias = Keywords.isAlias(tokens, 0) ? tokens.next().text() : "";
       boolean hasNames = tokens.accept("as") || Keywords.isAlias(tokens, 0);
       views.add(
           new Query.LateralView(
               generator,
               alias,
-              hasNames ? queries.list(() -> tokens.name("a column's name")) : List.of()));
+              hasNames
+                  ? queries.list(() -> tokens.name("a column's name"))
+                  : queries.columnNames()));
     }
     return views;
+  }
+
+  boolean startsValues() {
+    return tokens.peek().is("values") && tokens.peek(1).is("(");
+  }
+
+  /**
+   * {@code values (1, 'a'), (2, 'b')}, as a generator of those rows. Their columns are {@code col1}
+   * and so on.
+   */
+  Query values() {
+    int at = tokens.next().start();
+    List<Expression> rows = new ArrayList<>();
+    do {
+      Token start = tokens.peek();
+      List<Expression> fields = new ArrayList<>();
+      for (Located value : queries.enclosed(() -> queries.list(queries::expression))) {
+        fields.add(new Expression.Alias(value.value(), List.of("col" + (fields.size() + 1))));
+      }
+      if (!rows.isEmpty() && fields.size() != rows.get(0).children().size()) {
+        throw tokens.error(
+            start,
+            "this row has "
+                + fields.size()
+                + " values, but the first has "
+                + rows.get(0).children().size());
+      }
+      rows.add(new Expression.Call("struct", fields, false, null));
+    } while (tokens.peek(1).is("(") && !Keywords.startsQuery(tokens.peek(2)) && tokens.accept(","));
+    return Query.Select.of(
+        new Expression.Call("inline", new Expression.Call("array", rows, false, null)),
+        oneRow(at),
+        false,
+        at);
+  }
+
+  static From.Relation oneRow(int at) {
+    return bare(new Query.OneRow(at), at);
   }
 
   private From joins(From first) {
@@ -106,7 +149,7 @@ record FromParser(Tokens tokens, QueryParser queries) {
   private From relation() {
     int at = tokens.peek().start();
     if (!tokens.peek().is("(")) {
-      return described(sequence(), at);
+      return described(startsValues() ? values() : sequence(), at);
     }
     tokens.descend();
     From inside = queries.enclosed(this::enclosed);
@@ -132,6 +175,7 @@ record FromParser(Tokens tokens, QueryParser queries) {
   private Query sequence() {
     List<Query> names = new ArrayList<>();
     do {
+      Unsupported.refuseRelation(tokens);
       if (!Keywords.isAlias(tokens, 0)) {
         throw tokens.expected("a stream, a table or a subquery");
       }
@@ -167,7 +211,7 @@ record FromParser(Tokens tokens, QueryParser queries) {
     return new From.Watermark(time, name, queries.expression().value());
   }
 
-  private static From.Relation bare(Query source, int at) {
+  static From.Relation bare(Query source, int at) {
     return new From.Relation(source, null, null, List.of(), at);
   }
 

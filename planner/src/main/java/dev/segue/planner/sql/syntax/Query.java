@@ -15,6 +15,9 @@ public sealed interface Query {
   /** A stream, a static table or a {@code with} definition. */
   record Name(String name, int at) implements Query {}
 
+  /** What a {@code select} with no {@code from} reads. */
+  record OneRow(int at) implements Query {}
+
   /** Queries that are read in turn, or together. */
   record Combination(boolean inTurn, List<Query> parts, int at) implements Query {}
 
@@ -24,7 +27,7 @@ public sealed interface Query {
   /**
    * One {@code select}.
    *
-   * @param subqueries those that its expressions refer to by index. Each reads one relation
+   * @param subqueries those that its expressions refer to by index. Each is {@link Select#isPlain}
    */
   record Select(
       boolean distinct,
@@ -41,10 +44,19 @@ public sealed interface Query {
       implements Query {
     /** {@code select * from (query)}, with other names for its columns if there are any. */
     static Select all(Query query, List<String> columns, boolean distinct) {
+      return of(
+          new Expression.Star(null),
+          new From.Relation(query, null, null, columns, query.at()),
+          distinct,
+          query.at());
+    }
+
+    /** A {@code select} with one item and no other clause. */
+    static Select of(Expression item, From from, boolean distinct, int at) {
       return new Select(
           distinct,
-          List.of(new Item(new Expression.Star(null), List.of(), List.of(), query.at())),
-          new From.Relation(query, null, null, columns, query.at()),
+          List.of(new Item(item, List.of(), List.of(), at)),
+          from,
           List.of(),
           null,
           Grouping.NONE,
@@ -52,7 +64,7 @@ public sealed interface Query {
           null,
           Sorting.NONE,
           List.of(),
-          query.at());
+          at);
     }
 
     public Select with(boolean isDistinct, @Nullable Located qualifying, Sorting sorted) {
@@ -70,18 +82,19 @@ public sealed interface Query {
           at);
     }
 
-    /** Whether it only filters and projects one relation. */
-    boolean isSimple() {
-      return from instanceof From.Relation
-          && views.isEmpty()
+    /**
+     * Whether it has only a {@code from}, a {@code where}, and items of one value each, which may
+     * be aggregates.
+     */
+    boolean isPlain() {
+      return views.isEmpty()
           && grouping.equals(Grouping.NONE)
           && qualify == null
           && sorting.equals(Sorting.NONE)
           && subqueries.isEmpty()
           && !hasGenerator()
           && items.stream()
-              .map(item -> new Located(item.value(), item.at()))
-              .noneMatch(item -> item.hasAggregate() || item.hasWindowFunction());
+              .noneMatch(item -> new Located(item.value(), item.at()).hasWindowFunction());
     }
 
     /** Whether an item gives any number of rows for a row, as {@code explode} does. */
@@ -91,10 +104,11 @@ public sealed interface Query {
 
     /** Whether it gives one relation as it is. */
     public boolean changesNothing() {
-      return isSimple()
+      return isPlain()
+          && from instanceof From.Relation relation
           && !distinct
           && where == null
-          && ((From.Relation) from).columns().isEmpty()
+          && relation.columns().isEmpty()
           && items.size() == 1
           && items.get(0).value().equals(new Expression.Star(null))
           && items.get(0).except().isEmpty();
@@ -112,9 +126,14 @@ public sealed interface Query {
   /** {@code lateral view generator alias as names}. */
   record LateralView(Located generator, String alias, List<String> names) {}
 
-  /** {@code group by} and {@code having}. */
-  record Grouping(boolean byAll, List<Located> keys, @Nullable Located having) {
-    public static final Grouping NONE = new Grouping(false, List.of(), null);
+  /**
+   * {@code group by} and {@code having}.
+   *
+   * @param sets its grouping sets, as positions in {@code keys}; none for a plain list of keys
+   */
+  record Grouping(
+      boolean byAll, List<Located> keys, List<List<Integer>> sets, @Nullable Located having) {
+    public static final Grouping NONE = new Grouping(false, List.of(), List.of(), null);
   }
 
   /** {@code order by} and {@code limit}. */

@@ -40,6 +40,7 @@ public final class QueryParser implements ExpressionParser.Extension {
     QueryParser parser = new QueryParser(statement);
     Query query = parser.query();
     parser.tokens.accept(";");
+    Unsupported.refuseClause(parser.tokens);
     parser.tokens.expectEnd();
     return query;
   }
@@ -56,19 +57,17 @@ public final class QueryParser implements ExpressionParser.Extension {
    * left.
    */
   Query continued(Query first) {
-    Query query = first;
-    for (int levels = 0; tokens.peek().is("union") || tokens.peek().is("followed"); levels++) {
+    Query query = intersections(first);
+    for (int levels = 0;
+        Stream.of("union", "followed", "except", "minus").anyMatch(tokens.peek()::is);
+        levels++) {
       if (levels == Limits.NESTING_LEVELS) {
         throw tokens.tooDeep();
       }
-      query = combination(query);
-    }
-    if (Stream.of("except", "minus", "intersect").anyMatch(tokens.peek()::is)) {
-      throw tokens.error(
-          tokens.peek(),
-          "a stream cannot run `"
-              + tokens.peek().lowerCase()
-              + "`, since the other query never ends. Use a `semi` or `anti` join with a bound on time.");
+      query =
+          tokens.peek().is("union") || tokens.peek().is("followed")
+              ? combination(query)
+              : compared(query, From.Kind.ANTI, this::operand);
     }
     Query.Sorting sorting = sorting();
     if (sorting.equals(Query.Sorting.NONE)) {
@@ -110,6 +109,7 @@ public final class QueryParser implements ExpressionParser.Extension {
   <T> T enclosed(Supplier<T> content) {
     tokens.expect("(");
     T inside = content.get();
+    Unsupported.refuseClause(tokens);
     tokens.expect(")");
     return inside;
   }
@@ -123,18 +123,24 @@ public final class QueryParser implements ExpressionParser.Extension {
     Token start = tokens.peek();
     boolean exists = tokens.accept("exists");
     Query query = enclosed(this::query);
-    // Only whether a row is there matters, so repeats do no harm.
     Query rows =
-        query instanceof Query.Select select && select.sorting().limit() == null
-            ? select.with(false, select.qualify(), select.sorting())
+        exists && query instanceof Query.Select select && keepsARow(select.sorting())
+            ? select.with(select.distinct(), select.qualify(), Query.Sorting.NONE)
             : query;
     subqueries.add(
-        rows instanceof Query.Select select && select.isSimple()
+        rows instanceof Query.Select select && select.isPlain()
             ? select
             : Query.Select.all(rows, List.of(), false));
     Expression reference = StandIns.subquery(subqueries.size() - 1, exists);
     note(reference, start);
     return reference;
+  }
+
+  private static boolean keepsARow(Query.Sorting sorting) {
+    return sorting.limit() == null
+        || (sorting.limit().value() instanceof Expression.Literal literal
+            && literal.value() instanceof Integer count
+            && count > 0);
   }
 
   @Override
@@ -187,7 +193,7 @@ public final class QueryParser implements ExpressionParser.Extension {
     boolean inTurn = tokens.peek().is("followed");
     String[] operator = inTurn ? new String[] {"followed", "by"} : new String[] {"union", "all"};
     while (tokens.accept(operator)) {
-      parts.add(term());
+      parts.add(operand());
     }
     if (parts.size() > 1) {
       return new Query.Combination(inTurn, parts, first.at());
@@ -195,11 +201,54 @@ public final class QueryParser implements ExpressionParser.Extension {
     tokens.expect("union");
     tokens.accept("distinct");
     return Query.Select.all(
-        new Query.Combination(false, List.of(first, term()), first.at()), List.of(), true);
+        new Query.Combination(false, List.of(first, operand()), first.at()), List.of(), true);
+  }
+
+  /** {@code intersect} binds more tightly than the other operators. */
+  private Query operand() {
+    return intersections(term());
+  }
+
+  private Query intersections(Query first) {
+    Query query = first;
+    for (int levels = 0; tokens.peek().is("intersect"); levels++) {
+      if (levels == Limits.NESTING_LEVELS) {
+        throw tokens.tooDeep();
+      }
+      query = compared(query, From.Kind.SEMI, this::term);
+    }
+    return query;
+  }
+
+  /** {@code intersect} or {@code except}, as the distinct rows of a join on all columns. */
+  private Query compared(Query first, From.Kind kind, Supplier<Query> second) {
+    Token operator = tokens.next();
+    if (tokens.peek().is("all")) {
+      throw tokens.error(
+          operator,
+          "`"
+              + operator.lowerCase()
+              + " all` is not supported. Leave `all` out, or use a `semi` or `anti` join.");
+    }
+    tokens.accept("distinct");
+    Located sameRow = new Located(StandIns.sameRow(operator.lowerCase()), operator.start());
+    From join =
+        new From.Join(
+            FromParser.bare(first, first.at()),
+            FromParser.bare(second.get(), operator.start()),
+            kind,
+            false,
+            sameRow,
+            List.of(),
+            operator.start());
+    return Query.Select.of(new Expression.Star(null), join, true, first.at());
   }
 
   private Query term() {
-    return tokens.peek().is("(") ? enclosed(this::query) : select();
+    if (tokens.peek().is("(")) {
+      return enclosed(this::query);
+    }
+    return relations.startsValues() ? relations.values() : select();
   }
 
   private Query.Select select() {
@@ -210,8 +259,7 @@ public final class QueryParser implements ExpressionParser.Extension {
     subqueries = own;
     boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
     List<Query.Item> items = list(this::item);
-    tokens.expect("from");
-    From from = relations.from();
+    From from = from(items);
     List<Query.LateralView> views = relations.lateralViews();
     Located where = clause("where");
     Query.Grouping grouping = grouping();
@@ -232,6 +280,16 @@ public final class QueryParser implements ExpressionParser.Extension {
         at);
   }
 
+  /** Only a part of a query may leave {@code from} out, so that a misspelt one is named. */
+  private From from(List<Query.Item> items) {
+    if (Stream.of(")", "union", "except", "minus", "intersect").anyMatch(tokens.peek()::is)
+        && items.stream().noneMatch(item -> item.value() instanceof Expression.Star)) {
+      return FromParser.oneRow(position());
+    }
+    tokens.expect("from");
+    return relations.from();
+  }
+
   private Query.Item item() {
     Located item = expression();
     if (item.value() instanceof Expression.Star) {
@@ -249,26 +307,9 @@ public final class QueryParser implements ExpressionParser.Extension {
   }
 
   private Query.Grouping grouping() {
-    if (!tokens.accept("group", "by")) {
-      return new Query.Grouping(false, List.of(), clause("having"));
-    }
-    boolean byAll = tokens.accept("all");
-    refuseGroupingSets();
-    List<Located> keys = byAll ? List.of() : list(this::expression);
-    refuseGroupingSets();
-    return new Query.Grouping(byAll, keys, clause("having"));
-  }
-
-  private void refuseGroupingSets() {
-    Token word = tokens.peek();
-    Token next = tokens.peek(1);
-    if (((word.is("rollup") || word.is("cube")) && next.is("("))
-        || (word.is("grouping") && next.is("sets"))
-        || (word.is("with") && (next.is("rollup") || next.is("cube")))) {
-      throw tokens.error(
-          word,
-          "grouping sets are not supported. Write a query for each set, and combine them with `union all`.");
-    }
+    return tokens.accept("group", "by")
+        ? new GroupingParser(tokens, this).grouping()
+        : new Query.Grouping(false, List.of(), List.of(), clause("having"));
   }
 
   private Map<String, WindowDefinition> windows() {
@@ -304,7 +345,7 @@ public final class QueryParser implements ExpressionParser.Extension {
     return key.with(expressions.ordered(key.value()));
   }
 
-  private @Nullable Located clause(String keyword) {
+  @Nullable Located clause(String keyword) {
     return tokens.accept(keyword) ? expression() : null;
   }
 

@@ -9,13 +9,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls that stand in an expression for a subquery or a named window. No query can spell their
- * names.
+ * Calls that stand in an expression for a subquery, a named window, or a comparison of whole rows.
+ * No query can spell their names.
  */
 public final class StandIns {
   private static final String VALUES = "subquery()";
   private static final String EXISTS = "exists()";
   private static final String WINDOW = "window()";
+
+  private static final String SAME_ROW = "sameRow()";
 
   private StandIns() {}
 
@@ -30,12 +32,31 @@ public final class StandIns {
     return new Expression.Call(WINDOW, new Expression.Literal(Primitive.STRING, name));
   }
 
+  /** The condition of the join that an operator such as {@code except} stands for. */
+  static Expression sameRow(String operator) {
+    return new Expression.Call(SAME_ROW, new Expression.Literal(Primitive.STRING, operator));
+  }
+
+  /** The operator that a join stands for; null if it was written as a join. */
+  public static @Nullable String operatorOf(From.Join join) {
+    return join.on() != null && calls(join.on().value(), SAME_ROW)
+        ? (String) argumentOf(join.on().value())
+        : null;
+  }
+
   public static boolean isSubquery(Expression node) {
     return isExists(node) || calls(node, VALUES);
   }
 
   public static boolean isExists(Expression node) {
     return calls(node, EXISTS);
+  }
+
+  /**
+   * Whether a node stands for a subquery's values: those after {@code in}, or else its only one.
+   */
+  public static boolean isValues(Expression node) {
+    return calls(node, VALUES);
   }
 
   /** Whether a node is an {@code exists}, or an {@code in} with a subquery. */

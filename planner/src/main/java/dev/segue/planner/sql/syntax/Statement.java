@@ -51,7 +51,10 @@ public final class Statement {
     Expression replaced = replacement.apply(node);
     Expression result =
         replaced != null ? replaced : node.mapChildren(child -> rewrite(child, replacement));
-    Integer at = positions.get(node);
+    // A qualified column stands where its qualifier does.
+    Integer at =
+        positions.getOrDefault(
+            node, node instanceof Expression.Member member ? positions.get(member.base()) : null);
     if (at != null) {
       positions.putIfAbsent(result, at);
     }
