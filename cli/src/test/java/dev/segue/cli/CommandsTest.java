@@ -204,6 +204,24 @@ class CommandsTest {
   }
 
   @Test
+  void checkListsTheColumnsOfEachOutput() throws IOException {
+    write("in/a.csv", "id,name\n1,Ada\n");
+    write(
+        "two.yaml",
+        """
+        streams:
+          people: {csv: {path: in}}
+        outputs:
+          ids: {from: {stream: people}, steps: [{select: id}], to: {json: {path: ids}}}
+          names: {from: {stream: people}, steps: [{select: name}], to: {json: {path: names}}}
+        checkpoint: checkpoint
+        """);
+
+    assertThat(segue("check", folder.resolve("two.yaml")).exits(0).out())
+        .contains("Output columns of ids\n  id  bigint", "Output columns of names\n  name  string");
+  }
+
+  @Test
   void schemaSeesTheFilesThatASourceWouldRead() throws IOException {
     write("in/+tmp/a.json", "{\"unfinished");
     write("in/_day=1/a.csv", "name\nAda\n");

@@ -115,7 +115,7 @@ public final class MicroBatchEngine implements Engine {
             job, options, hooks, secrets, warning -> warnings.add(secrets.redact(warning)), null)) {
       PlanSummary summary = inspection.run(query);
       warnings.addAll(summary.warnings());
-      return new PlanSummary(summary.text(), summary.output(), warnings);
+      return new PlanSummary(summary.text(), summary.outputs(), warnings);
     } catch (IOException | RuntimeException | StackOverflowError e) {
       throw secrets.redact(Failures.explain(e));
     }

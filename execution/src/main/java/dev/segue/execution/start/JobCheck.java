@@ -27,6 +27,7 @@ import dev.segue.spi.connector.Resources;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
+import dev.segue.spi.type.StructType;
 import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ public final class JobCheck {
     PlanNode rows = written.roots().get(0).input();
     return new PlanSummary(
         query.secrets().redact(PlanPrinter.print(PlanGraph.below(rows), planner.catalog())),
-        rows.output().schema(),
+        Map.of("", rows.output().schema()),
         List.of());
   }
 
@@ -127,8 +128,16 @@ public final class JobCheck {
             moved,
             new Claims(
                 claims.stream().map(Fingerprints::of).toList(), record.claims().ofOriginals())),
-        new PlanSummary(text, plan.roots().get(0).output().schema(), List.of()),
+        new PlanSummary(text, outputsOf(plan), List.of()),
         notices);
+  }
+
+  private static Map<String, StructType> outputsOf(PlanGraph plan) {
+    Map<String, StructType> outputs = new LinkedHashMap<>();
+    for (PlanNode root : plan.roots()) {
+      outputs.put(root.operation(Operation.Write.class).output().name(), root.output().schema());
+    }
+    return outputs;
   }
 
   private Map<String, RestoredSchemas.SourceMemory> memories(Set<String> drained) {

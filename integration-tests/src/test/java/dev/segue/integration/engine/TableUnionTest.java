@@ -1,12 +1,14 @@
 package dev.segue.integration.engine;
 
-import static org.assertj.core.api.Assertions.assertThatNoException;
-import java.nio.file.Path;
-import dev.segue.job.run.RunOptions;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.segue.job.run.TestHooks;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+
+import dev.segue.job.run.RunOptions;
+import dev.segue.job.run.TestHooks;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class TableUnionTest {
   private static final String JOB =
       """
@@ -21,11 +23,23 @@ class TableUnionTest {
 
   @Test
   void aLaterMemberThatIsEmptyAtARefreshKeepsTheLastVersion(@TempDir Path root) throws Exception {
-    JobFolder folder = new JobFolder(root).file("old.json", "{'k': 1}").file("new.json", "{'k': 2}", "{'k': 3}").file("ids/1.json", "{'k': 2}").file("ids/2.json", "{'k': 3}");
+    JobFolder folder =
+        new JobFolder(root)
+            .file("old.json", "{'k': 1}")
+            .file("new.json", "{'k': 2}", "{'k': 3}")
+            .file("ids/1.json", "{'k': 2}")
+            .file("ids/2.json", "{'k': 3}");
 
-    folder.run(JOB, RunOptions.builder().threads(1), TestHooks.NONE, batch -> assertThatNoException().isThrownBy(() -> folder.file("new.json", " ")));
+    folder.run(
+        JOB,
+        RunOptions.builder().threads(1),
+        TestHooks.NONE,
+        batch -> assertThatNoException().isThrownBy(() -> folder.file("new.json", " ")));
 
     assertThat(folder.output()).containsExactly("{'k':2}", "{'k':3}");
-    assertThat(folder.warnings()).singleElement().asString().contains("the static table new.json was not refreshed");
+    assertThat(folder.warnings())
+        .singleElement()
+        .asString()
+        .contains("the static table new.json was not refreshed");
   }
 }
