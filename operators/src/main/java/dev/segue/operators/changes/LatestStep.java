@@ -2,6 +2,7 @@ package dev.segue.operators.changes;
 
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.operators.ordering.FinalRows;
+import dev.segue.operators.ordering.PartitionKeys;
 import dev.segue.operators.ordering.SortOrder;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
@@ -66,6 +67,7 @@ public final class LatestStep extends StepDefinition<LatestStep.Properties> {
     Changes changes =
         Changes.keyedBy(
             properties.keys().stream().map(key -> schema.indexOf(key.name())).distinct().toList());
+    PartitionKeys.typeOf(changes.keyIn(schema), compiler);
     Marking marking =
         new Marking(
             properties.deleteWhen() == null

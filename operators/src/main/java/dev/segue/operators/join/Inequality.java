@@ -130,7 +130,7 @@ record Inequality(
         return false;
       }
       Side side = sides.iterator().next();
-      Expression own = columns.over(side, value);
+      Expression own = columns.input(side).withFieldTime(columns.over(side, value));
       (side == Side.LEFT ? left : right)
           .add(new Bound.Term(type == Primitive.DATE ? asTimestamp(own) : own, isAdded));
       return true;

@@ -77,7 +77,7 @@ record JoinSide(
     int column = lateBy().orElse(-1);
     return column < 0
         ? side + "_time"
-        : input.schema().name(column)
+        : input.schema().name(column).replace(StreamType.FIELD_TIME, "")
             + (input.schema().type(column) instanceof StructType ? ".end" : "");
   }
 

@@ -39,9 +39,8 @@ record RowLayout(
     StructType schema = side.input().schema();
     BitSet needed = (BitSet) side.used().clone();
     needed.or(read);
-    side.reach().bounds().stream()
-        .flatMap(bound -> bound.terms().stream())
-        .flatMap(term -> term.value().find(Expression.ColumnReference.class).stream())
+    side.reach().terms().stream()
+        .flatMap(term -> term.find(Expression.ColumnReference.class).stream())
         .mapToInt(column -> schema.find(column.name()))
         .filter(column -> column >= 0)
         .forEach(needed::set);

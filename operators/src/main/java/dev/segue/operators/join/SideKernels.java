@@ -29,13 +29,7 @@ final class SideKernels {
     ExpressionCompiler compiler = new ExpressionCompiler(side.input().schema(), environment);
     filters = compile(side.filters(), compiler);
     keyChecks = compile(side.keyChecks(), compiler);
-    side.reach()
-        .bounds()
-        .forEach(
-            bound ->
-                bound
-                    .terms()
-                    .forEach(term -> terms.computeIfAbsent(term.value(), compiler::compile)));
+    side.reach().terms().forEach(term -> terms.computeIfAbsent(term, compiler::compile));
   }
 
   /** Whether each row meets the conjuncts that read only its side; null if there are none. */

@@ -1,6 +1,7 @@
 package dev.segue.operators.join;
 
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.expressions.kernel.Comparators;
 import dev.segue.operators.ordering.FinalRows;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Conjunctions;
@@ -47,6 +48,7 @@ record StreamJoin(
     JoinCondition condition =
         JoinCondition.of(properties.condition(), columns, context.environment(), isStable);
     ExpressionCompiler compiler = new ExpressionCompiler(columns.schema(), context.environment());
+    condition.keys().forEach(key -> Comparators.of(key.type()));
     List<Inequality> inequalities =
         condition.conjuncts().stream()
             .filter(isStable)
@@ -103,7 +105,9 @@ record StreamJoin(
       BitSet read = residual == null ? new BitSet() : columns.columnsOf(residual, side.side());
       RowLayout rows = RowLayout.of(side, read, isPreserved && !type.testsExistence(), stored);
       layouts.add(rows);
-      lineage.reads(side.side().input(), rows.values().surplus());
+      lineage
+          .reads(side.side().input(), rows.values().surplus())
+          .reads(side.side().input(), side.reach().terms());
       distributions.add(
           new Distribution.ByKey(
               side.keys().stream().map(key -> key.comparable(side.side())).toList(),

@@ -47,6 +47,11 @@ record TimeBounds(int column, boolean isEventTime, List<Bound> bounds, Set<Expre
         .orElse(NONE);
   }
 
+  /** The values that its bounds add up. */
+  List<Expression> terms() {
+    return bounds.stream().flatMap(bound -> bound.terms().stream()).map(Bound.Term::value).toList();
+  }
+
   /** Whether the watermark passes a time after which a row of the other side can match no more. */
   boolean evicts() {
     return isEventTime && bounds.stream().anyMatch(Bound::isUpper);
@@ -97,7 +102,7 @@ record TimeBounds(int column, boolean isEventTime, List<Bound> bounds, Set<Expre
     }
 
     private void addKey(JoinCondition.Key key) {
-      Part part = Part.of(key.of(side), input.schema(), column);
+      Part part = Part.of(input.withFieldTime(key.of(side)), input.schema(), column);
       if (part != Part.NONE && !key.matchesNull()) {
         Expression other = key.of(side.other());
         Expression time =
