@@ -50,14 +50,14 @@ public final class ChangelogStep extends StepDefinition<ChangelogStep.Properties
               + name
               + "`. Drop that first, or choose another `column`.");
     }
-    Lineage.Builder lineage = Lineage.builder().reads(0, changes.keyIn(schema));
-    for (int column = 0; column < schema.size(); column++) {
-      lineage.add(schema.fields().get(column), new Lineage.Copy(0, column));
-    }
-    lineage.generated(List.of(new Field(name, Primitive.STRING)));
+    Lineage lineage =
+        Lineage.builder()
+            .copies(0, schema)
+            .generated(List.of(new Field(name, Primitive.STRING)))
+            .reads(0, changes.keyIn(schema))
+            .build();
     return StepPlan.of(
-            lineage.build(),
-            () -> new Compaction(input, rows -> withKindColumn(rows, schema.size())))
+            lineage, () -> new Compaction(input, rows -> withKindColumn(rows, schema.size())))
         .distributed(Compaction.distributionOf(changes))
         .takingChanges(0, ChangePlan.Form.UPSERTS);
   }

@@ -25,7 +25,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,10 +84,12 @@ public abstract class FunctionStep extends StepDefinition<FunctionStep.Propertie
         reader.columnNames().stream().<Expression>map(Expression.ColumnReference::new).toList();
     StructType output = function.output();
     if (this instanceof GroupByKeyStep) {
-      return appending(
-          input,
-          requireNonNull(output),
-          reads,
+      return StepPlan.of(
+          Lineage.builder()
+              .copies(0, input.schema())
+              .generated(requireNonNull(output).fields())
+              .reads(0, reads)
+              .build(),
           () -> new Appending(input, output, reader, function.body()));
     }
     return output == null
@@ -96,16 +97,6 @@ public abstract class FunctionStep extends StepDefinition<FunctionStep.Propertie
             Lineage.unchanged(input.schema(), reads), () -> new Filtering(reader, function.body()))
         : StepPlan.of(
             Lineage.opaque(output), () -> new Mapping(input, output, reader, function.body()));
-  }
-
-  private static StepPlan appending(
-      StreamType input, StructType added, List<Expression> reads, Supplier<Operator> operator) {
-    Lineage.Builder columns = Lineage.builder().reads(0, reads);
-    input
-        .schema()
-        .fields()
-        .forEach(field -> columns.add(field, new Lineage.Copy(0, columns.size())));
-    return StepPlan.of(columns.generated(added.fields()).build(), operator);
   }
 
   /** Adds the one result that a function gives for each row to that row. */
