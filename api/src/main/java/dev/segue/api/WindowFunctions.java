@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class WindowFunctions permits StatisticalFunctions {
   WindowFunctions() {}
 
-  /** In a {@code groupBy}: tumbling or sliding windows. */
+  /**
+   * Tumbling or sliding windows, in a {@code groupBy}. As a column, it gives a row once for each of
+   * its windows.
+   */
   public static Column window(Column ts, String size) {
     return call("window", ts, size);
   }

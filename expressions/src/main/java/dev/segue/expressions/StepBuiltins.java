@@ -15,10 +15,12 @@ final class StepBuiltins {
           define(
                   "window",
                   "window(ts, size[, slide[, offset]])",
-                  "In a `groupBy`: tumbling or sliding windows.",
+                  "Tumbling or sliding windows, in a `groupBy`. As a column, it gives a row once for each of its windows.",
                   "window(ts, '10 minutes', '5 minutes')",
                   "",
-                  call -> refuse(call, "an `aggregate` step's `groupBy`"))
+                  call ->
+                      refuse(
+                          call, "a `select`, a `withColumn`, or an `aggregate` step's `groupBy`"))
               .inJava(
                   "Column ts, String size; Column ts, String size, String slide; Column ts, String size, String slide, String offset; Column ts, Column size, Column... slideAndOffset"),
           define(

@@ -22,7 +22,6 @@ import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.StreamType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -80,17 +79,13 @@ public final class TopStep extends StepDefinition<TopStep.Properties> {
     for (int index = 0; index < per.items().size(); index++) {
       Location where = per.items().get(index).location();
       Expression item = NodeReader.read(per.items().get(index), Expression.class);
-      Expression value = item instanceof Expression.Alias alias ? alias.value() : item;
-      if (value instanceof Expression.Call call && call.name().equals("window")) {
-        String column = item instanceof Expression.Alias alias ? alias.names().get(0) : call.name();
+      AssignWindowsStep.Properties window = AssignWindowsStep.askedBy(item).orElse(null);
+      if (window != null) {
         List<Node> columns = new ArrayList<>(per.items());
-        columns.set(index, new Node.Attached(new Expression.ColumnReference(column), where));
+        columns.set(
+            index, new Node.Attached(new Expression.ColumnReference(window.as().name()), where));
         return List.of(
-            new Component(
-                AssignWindowsStep.NAME,
-                new Node.Entries(
-                    Map.of("window", new Node.Attached(call, where), "as", Node.scalar(column)),
-                    where)),
+            AssignWindowsStep.of(window, where),
             new Component(name(), keys.with("per", new Node.Items(columns, per.location()))));
       }
     }

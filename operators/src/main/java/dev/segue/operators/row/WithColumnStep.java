@@ -2,6 +2,8 @@ package dev.segue.operators.row;
 
 import dev.segue.expressions.NamedExpression;
 import dev.segue.operators.over.OverExpansion;
+import dev.segue.operators.window.AssignWindowsStep;
+import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Node;
@@ -13,6 +15,7 @@ import dev.segue.spi.step.StepDefinition;
 import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.StructType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -39,8 +42,17 @@ public final class WithColumnStep extends StepDefinition<WithColumnStep.Properti
     // Read them together: a value that YAML has cut at a comma shows only beside its neighbours.
     Map<String, Expression> values = NodeReader.read(columns, Properties.class).columns();
     List<Component> windowed = OverExpansion.ofWithColumn(columns, values, input);
-    if (!windowed.isEmpty() || values.size() < 2) {
+    if (!windowed.isEmpty()) {
       return windowed;
+    } else if (values.size() < 2) {
+      return values.entrySet().stream()
+          .flatMap(
+              entry ->
+                  AssignWindowsStep.askedBy(
+                      new Expression.Alias(entry.getValue(), List.of(entry.getKey())))
+                      .stream())
+          .map(window -> withWindow(window, input.schema(), columns.location()))
+          .toList();
     }
     return columns.entries().entrySet().stream()
         .map(
@@ -48,6 +60,24 @@ public final class WithColumnStep extends StepDefinition<WithColumnStep.Properti
                 new Component(
                     name(), new Node.Entries(Map.ofEntries(entry), entry.getValue().location())))
         .toList();
+  }
+
+  /** A window that replaces a column takes its place, which only a {@code select} can give it. */
+  private static Component withWindow(
+      AssignWindowsStep.Properties window, StructType input, Location where) {
+    int replaced = input.find(window.as().name());
+    if (replaced < 0) {
+      return AssignWindowsStep.of(window, where);
+    }
+    List<Node> items = new ArrayList<>();
+    input
+        .names()
+        .forEach(name -> items.add(new Node.Attached(new Expression.ColumnReference(name), where)));
+    items.set(
+        replaced,
+        new Node.Attached(
+            new Expression.Alias(window.window(), List.of(window.as().name())), where));
+    return new Component("select", new Node.Items(items, where));
   }
 
   @Override

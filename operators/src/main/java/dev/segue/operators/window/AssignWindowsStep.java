@@ -1,10 +1,13 @@
 package dev.segue.operators.window;
 
 import dev.segue.expressions.ExpressionCompiler;
+import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.ColumnName;
+import dev.segue.spi.option.Node;
 import dev.segue.spi.option.Property;
+import dev.segue.spi.step.Component;
 import dev.segue.spi.step.Lineage;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
@@ -24,13 +27,16 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Gives a row once for each of its windows, with that window as a new column. A row with no time
- * has a null one. {@code top} writes this step.
+ * has a null one. A step that has a call of {@code window} as a column writes this one before
+ * itself.
  */
 public final class AssignWindowsStep extends StepDefinition<AssignWindowsStep.Properties> {
-  public static final String NAME = "assignWindows";
+  private static final String NAME = "assignWindows";
 
   public record Properties(
       @Property(value = "A call of `window`.", fixed = true) Expression window,
@@ -38,6 +44,31 @@ public final class AssignWindowsStep extends StepDefinition<AssignWindowsStep.Pr
 
   public AssignWindowsStep() {
     super(NAME, Properties.class, "");
+  }
+
+  /** The column that an item asks for, if it is a call of {@code window} with or without a name. */
+  public static Optional<Properties> askedBy(Expression item) {
+    Expression value = item instanceof Expression.Alias alias ? alias.value() : item;
+    return value instanceof Expression.Call call && call.name().equals("window")
+        ? Optional.of(
+            new Properties(
+                call,
+                new ColumnName(
+                    item instanceof Expression.Alias alias ? alias.names().get(0) : call.name())))
+        : Optional.empty();
+  }
+
+  /** This step, for a job's list of steps. */
+  public static Component of(Properties column, Location where) {
+    return new Component(
+        NAME,
+        new Node.Entries(
+            Map.of(
+                "window",
+                new Node.Attached(column.window(), where),
+                "as",
+                Node.verbatim(column.as().name(), where)),
+            where));
   }
 
   @Override
