@@ -3,8 +3,10 @@ package dev.segue.expressions.accumulator;
 import dev.segue.expressions.kernel.SortKey;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyWords;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
@@ -21,6 +23,8 @@ final class RankedValue implements Accumulator {
   private final GroupBytes values = new GroupBytes();
   private final ByteWriter scratch = new ByteWriter(32);
 
+  private final ByteReader leader = scratch.reader();
+
   RankedValue(DataType type, Direction direction) {
     this.type = type;
     sign = direction == Direction.GREATEST ? 1 : -1;
@@ -35,8 +39,10 @@ final class RankedValue implements Accumulator {
   @Override
   public void add(Batch arguments, int[] groups) {
     Vector rank = arguments.column(arguments.columns().size() - 1);
+    BytesVector text =
+        arguments.columns().size() == 1 && rank instanceof BytesVector own ? own : null;
     for (int row = 0; row < arguments.size(); row++) {
-      if (rank.isNull(row)) {
+      if (rank.isNull(row) || (text != null && !isBetter(text, row, groups[row]))) {
         continue;
       }
       scratch.resize(0);
@@ -47,6 +53,26 @@ final class RankedValue implements Accumulator {
         values.set(groups[row], scratch.array(), 0, scratch.size());
       }
     }
+  }
+
+  /**
+   * Compares text that is its own rank with a group's value, so that most rows are never encoded.
+   */
+  private boolean isBetter(BytesVector text, int row, int group) {
+    if (values.length(group) == 0) {
+      return true;
+    }
+    leader.reset(values.array(group), 0, values.length(group));
+    int length = leader.readVarInt() - 1;
+    return sign
+            * KeyWords.compare(
+                text.data(),
+                text.start(row),
+                text.length(row),
+                leader.array(),
+                leader.position(),
+                length)
+        > 0;
   }
 
   /** Keeps a rank if it is at least as good as the group's, and says whether it was. */

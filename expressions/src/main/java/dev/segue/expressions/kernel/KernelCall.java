@@ -10,6 +10,7 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.ArrayBuilder;
 import dev.segue.spi.vector.ArrayVector;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BytesBuilder;
 import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.DoubleVector;
 import dev.segue.spi.vector.LongVector;
@@ -319,6 +320,26 @@ public final class KernelCall {
     }
     return new BytesVector(
         type, size(), new Slices(out.array(), starts, lengths, size()), null, nulls);
+  }
+
+  /**
+   * Gives each row some text. Neighbours for which the function gives the same array share one
+   * entry.
+   */
+  public Vector eachSharedText(IntFunction<byte[]> function) {
+    BytesBuilder entries = new BytesBuilder(type, 16);
+    byte[] latest = {};
+    entries.append(latest);
+    int[] ids = new int[size()];
+    for (int row = 0; row < ids.length; row++) {
+      byte[] text = isNull(row) ? latest : function.apply(row);
+      if (text != latest) {
+        entries.append(text);
+        latest = text;
+      }
+      ids[row] = entries.size() - 1;
+    }
+    return new BytesVector(type, size(), ((BytesVector) entries.build()).slices(), ids, nulls);
   }
 
   /**

@@ -38,4 +38,19 @@ public final class KeyWords {
     return LittleEndian.readLong(bytes, start + last)
         == LittleEndian.readLong(other, otherStart + last);
   }
+
+  /** Compares two strings by their unsigned bytes. */
+  public static int compare(
+      byte[] bytes, int start, int length, byte[] other, int otherStart, int otherLength) {
+    for (int offset = 0; offset < Math.min(length, otherLength); offset += Long.BYTES) {
+      int order =
+          Long.compareUnsigned(
+              head(bytes, start + offset, length - offset),
+              head(other, otherStart + offset, otherLength - offset));
+      if (order != 0) {
+        return order;
+      }
+    }
+    return length - otherLength;
+  }
 }

@@ -11,6 +11,7 @@ import dev.segue.expressions.kernel.Micros;
 import dev.segue.spi.text.DatePatterns;
 import dev.segue.spi.text.Timestamps;
 import dev.segue.spi.type.Primitive;
+import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
@@ -125,9 +126,11 @@ public final class TimeText {
     CompiledArgument<Printer> printer = new CompiledArgument<>(call, inputs[1], Printer::new);
     return call.partial(
         Primitive.STRING,
-        rows ->
-            rows.eachText(
-                (row, out) -> out.write(printer.at(rows.bytes(1), row).print(rows.longs(0)[row]))),
+        rows -> {
+          BytesVector patterns = rows.bytes(1);
+          long[] times = rows.longs(0);
+          return rows.eachSharedText(row -> printer.at(patterns, row).print(times[row]));
+        },
         inputs);
   }
 
@@ -138,7 +141,7 @@ public final class TimeText {
   private static final class Printer {
     private final DatePatterns pattern;
     private final long resolution;
-    private long period;
+    private long periodStart;
     private byte @Nullable [] text;
 
     Printer(String source) {
@@ -157,10 +160,9 @@ public final class TimeText {
     }
 
     byte[] print(long micros) {
-      long wanted = Math.floorDiv(micros, resolution);
-      if (text == null || wanted != period) {
+      if (text == null || Long.compareUnsigned(micros - periodStart, resolution) >= 0) {
         text = pattern.format(micros).getBytes(UTF_8);
-        period = wanted;
+        periodStart = micros - Math.floorMod(micros, resolution);
       }
       return text;
     }
