@@ -43,9 +43,7 @@ final class GroupUpdate implements KeyValueStore {
 
   @Override
   public void put(StateKey key, ByteWriter value, long expiry) {
-    if (hasEvicted && expiry <= evictThrough) {
-      throw new IllegalStateException("an entry put after eviction has already expired");
-    }
+    requireEvictable(expiry);
     long formerExpiry =
         store.put(
             key.array(),
@@ -59,6 +57,13 @@ final class GroupUpdate implements KeyValueStore {
     if (expiry <= evictThrough && evictThrough < formerExpiry) {
       bury(key);
     }
+    updated++;
+  }
+
+  @Override
+  public void putNew(ByteWriter key, ByteWriter value, long expiry) {
+    requireEvictable(expiry);
+    store.putNew(key, value, expiry);
     updated++;
   }
 
@@ -127,6 +132,12 @@ final class GroupUpdate implements KeyValueStore {
 
   long removed() {
     return removed;
+  }
+
+  private void requireEvictable(long expiry) {
+    if (hasEvicted && expiry <= evictThrough) {
+      throw new IllegalStateException("an entry put after eviction has already expired");
+    }
   }
 
   private void bury(StateKey key) {

@@ -1,6 +1,8 @@
 package dev.segue.checkpoint.store;
 
 import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import java.io.IOException;
@@ -29,6 +31,11 @@ public interface GroupStore {
       byte[] value,
       int valueStart,
       int valueLength);
+
+  /** Adds an entry whose key is not there. */
+  default void putNew(ByteWriter key, ByteWriter value, long expiry) {
+    put(key.array(), 0, key.size(), KeyHash.of(key), expiry, value.array(), 0, value.size());
+  }
 
   /** Removes a key, if it is there. This is not a change to log. */
   void remove(byte[] key, int start, int length, int hash);

@@ -1,5 +1,6 @@
 package dev.segue.checkpoint.store;
 
+import dev.segue.spi.bytes.KeySorter;
 import dev.segue.spi.bytes.KeyWords;
 import dev.segue.spi.state.StateKey;
 import java.util.ArrayList;
@@ -14,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class KeyOrder {
   static final int NO_ENTRY = -1;
 
-  private final MemoryGroup group;
+  private final MemoryGroup group; private final EntryBytes keys;
   private final List<Run> runs = new ArrayList<>();
   private int sortedEntries;
 
-  KeyOrder(MemoryGroup group) {
+  KeyOrder(MemoryGroup group, EntryBytes keys) { this.keys = keys;
     this.group = group;
   }
 
@@ -53,7 +54,7 @@ final class KeyOrder {
         entries[count++] = sortedEntries;
       }
     }
-    Run run = new Run(entries, group.sort(entries, count), count);
+    Run run = new Run(entries, KeySorter.sort(keys, entries, count), count);
     while (!runs.isEmpty() && runs.get(runs.size() - 1).size <= 4L * run.size) {
       run = merged(runs.remove(runs.size() - 1), run);
     }
@@ -98,7 +99,7 @@ final class KeyOrder {
       long head = heads[index];
       long otherHead = other.heads[otherIndex];
       return head == otherHead
-          ? group.compare(entries[index], other.entries[otherIndex]) < 0
+          ? keys.compare(entries[index], other.entries[otherIndex]) < 0
           : Long.compareUnsigned(head, otherHead) < 0;
     }
 
@@ -108,7 +109,7 @@ final class KeyOrder {
       while (low < high) {
         int middle = (low + high) >>> 1;
         if (heads[middle] == head
-            ? group.compare(entries[middle], from) < 0
+            ? keys.compare(entries[middle], from) < 0
             : Long.compareUnsigned(heads[middle], head) < 0) {
           low = middle + 1;
         } else {

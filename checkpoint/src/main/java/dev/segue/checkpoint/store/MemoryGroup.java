@@ -1,11 +1,13 @@
 package dev.segue.checkpoint.store;
 
+import static dev.segue.checkpoint.store.EntryBytes.BLOCK;
+import static dev.segue.checkpoint.store.EntryBytes.BLOCK_BITS;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeySorter;
-import dev.segue.spi.bytes.KeyWords;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import java.io.IOException;
@@ -19,15 +21,15 @@ import org.jspecify.annotations.Nullable;
  * entry only clears its bit; the room and the index slot come back when the log is next compacted.
  */
 public final class MemoryGroup implements GroupStore {
-  private static final int BLOCK_BITS = 6;
-  private static final int BLOCK = 1 << BLOCK_BITS;
-  private static final int LEAST_DATA_BYTES = 256;
+
+  private static final int LEAST_PAGED_BYTES = 1 << 17;
 
   /** After this many additions in one batch, many more are likely. */
   private static final int BUSY_CHANGES = 64;
 
   private static final int MOST_PREFETCHED_SLOTS = 1 << 18;
   private static final int SLOTS_A_CACHE_LINE = 16;
+  private static final byte[] NO_BYTES = {};
 
   /**
    * A used slot holds an entry's number plus one, under the bits of its hash that the mask leaves
@@ -37,9 +39,7 @@ public final class MemoryGroup implements GroupStore {
 
   private int[] hashes = new int[BLOCK];
   private long[] expiries = new long[BLOCK];
-  private int[] keyLengths = new int[BLOCK];
-  private int[] starts = new int[BLOCK + 1];
-  private byte[] data = new byte[LEAST_DATA_BYTES];
+  private final EntryBytes data = new EntryBytes();
 
   /** A word for each block, and a bit for each entry. */
   private long[] alive = new long[1];
@@ -50,6 +50,10 @@ public final class MemoryGroup implements GroupStore {
   private @Nullable KeyOrder order;
 
   private int end;
+
+  /** The entries from this one on have no hash or slot, until a key is looked up. */
+  private int indexed;
+
   private int firstChange;
   private int size;
   private int livingBytes;
@@ -60,8 +64,8 @@ public final class MemoryGroup implements GroupStore {
 
   private int scanned;
 
-  private final ByteReader keyView = new ByteReader(data);
-  private final ByteReader valueView = new ByteReader(data);
+  private final ByteReader keyView = new ByteReader(NO_BYTES);
+  private final ByteReader valueView = new ByteReader(NO_BYTES);
 
   @Override
   public boolean add(byte[] key, int start, int length, int hash, long expiry) {
@@ -70,8 +74,8 @@ public final class MemoryGroup implements GroupStore {
     if (livingEntryAt(slot) >= 0) {
       return false;
     }
-    System.arraycopy(key, start, data, starts[end], length);
-    append(slot, hash, length, length, expiry);
+    data.writeKey(end, key, start, length);
+    append(slot, hash, length, expiry);
     if (end - firstChange == BUSY_CHANGES && slots.length <= MOST_PREFETCHED_SLOTS) {
       prefetchSlots();
     }
@@ -82,7 +86,7 @@ public final class MemoryGroup implements GroupStore {
   public boolean read(byte[] key, int start, int length, int hash, ByteReader value) {
     int entry = livingEntryAt(slotOf(key, start, length, hash));
     if (entry >= 0) {
-      value.reset(data, starts[entry] + length, valueLength(entry));
+      value.reset(data.array(entry), data.start(entry) + length, data.length(entry) - length);
     }
     return entry >= 0;
   }
@@ -104,14 +108,22 @@ public final class MemoryGroup implements GroupStore {
     reserve(length + valueLength);
     int slot = slotOf(key, start, length, hash);
     int replaced = livingEntryAt(slot);
-    System.arraycopy(key, start, data, starts[end], length);
-    System.arraycopy(value, valueStart, data, starts[end] + length, valueLength);
-    append(slot, hash, length, length + valueLength, expiry);
+    data.writeKey(end, key, start, length);
+    data.writeValue(end, value, valueStart, valueLength);
+    append(slot, hash, length + valueLength, expiry);
     if (replaced < 0) {
       return ABSENT;
     }
     kill(replaced);
     return expiries[replaced];
+  }
+
+  @Override
+  public void putNew(ByteWriter key, ByteWriter value, long expiry) {
+    reserve(key.size() + value.size());
+    data.writeKey(end, key.array(), 0, key.size());
+    data.writeValue(end, value.array(), 0, value.size());
+    append(key.size() + value.size(), expiry);
   }
 
   @Override
@@ -151,7 +163,7 @@ public final class MemoryGroup implements GroupStore {
   /** Starts a scan that {@link #advance} moves. */
   void seek(StateKey from) {
     if (order == null) {
-      order = new KeyOrder(this);
+      order = new KeyOrder(this, data);
     }
     order.seek(from);
   }
@@ -159,9 +171,7 @@ public final class MemoryGroup implements GroupStore {
   /** Points {@link #key} and {@link #value} at the scan's next entry, if that has the prefix. */
   boolean advance(StateKey from, int prefixLength) {
     int entry = requireNonNull(order).next();
-    if (entry == KeyOrder.NO_ENTRY
-        || keyLengths[entry] < prefixLength
-        || !KeyWords.equal(data, starts[entry], from.array(), from.start(), prefixLength)) {
+    if (entry == KeyOrder.NO_ENTRY || !data.keyStartsWith(entry, from, prefixLength)) {
       return false;
     }
     view(entry);
@@ -190,36 +200,7 @@ public final class MemoryGroup implements GroupStore {
     return (alive[entry >> BLOCK_BITS] & (1L << entry)) != 0;
   }
 
-  /** Sorts the first so many of some entries by their keys, and returns each key's first word. */
-  long[] sort(int[] entries, int count) {
-    return KeySorter.sort(data, starts, keyLengths, entries, count);
-  }
-
-  /** Eight bytes of an entry's key, as {@link KeyWords#head} gives them. */
-  private long word(int entry, int offset) {
-    return KeyWords.head(data, starts[entry] + offset, keyLengths[entry] - offset);
-  }
-
-  int compare(int entry, int other) {
-    return compare(entry, data, starts[other], keyLengths[other]);
-  }
-
-  int compare(int entry, StateKey key) {
-    return compare(entry, key.array(), key.start(), key.length());
-  }
-
-  /** Keys are short, so a word at a time is quicker than the library's comparison. */
-  private int compare(int entry, byte[] key, int start, int length) {
-    for (int offset = 0; offset < Math.min(length, keyLengths[entry]); offset += Long.BYTES) {
-      int order =
-          Long.compareUnsigned(
-              word(entry, offset), KeyWords.head(key, start + offset, length - offset));
-      if (order != 0) {
-        return order;
-      }
-    }
-    return keyLengths[entry] - length;
-  }
+  
 
   @Override
   public void forEachChange(EntryConsumer consumer) throws IOException {
@@ -229,7 +210,12 @@ public final class MemoryGroup implements GroupStore {
   /** Visits the living entries from one on. */
   void forEachFrom(int first, EntryConsumer consumer) throws IOException {
     for (int entry = nextAlive(first); entry < end; entry = nextAlive(entry + 1)) {
-      consumer.accept(data, starts[entry], keyLengths[entry], valueLength(entry), expiries[entry]);
+      consumer.accept(
+          data.array(entry),
+          data.start(entry),
+          data.keyLength(entry),
+          data.valueLength(entry),
+          expiries[entry]);
     }
   }
 
@@ -255,7 +241,7 @@ public final class MemoryGroup implements GroupStore {
 
   @Override
   public long memoryBytes() {
-    return data.length
+    return data.heldBytes()
         + (long) Integer.BYTES * slots.length
         + (3L * Integer.BYTES + Long.BYTES) * hashes.length;
   }
@@ -265,6 +251,13 @@ public final class MemoryGroup implements GroupStore {
 
   /** The slot of a key, living or dead, or else the free slot where it belongs. */
   private int slotOf(byte[] key, int start, int length, int hash) {
+    if (indexed < end) {
+      indexRest();
+    }
+    return probe(key, start, length, hash);
+  }
+
+  private int probe(byte[] key, int start, int length, int hash) {
     int[] index = slots;
     int mask = index.length - 1;
     for (int slot = hash & mask; ; slot = (slot + 1) & mask) {
@@ -274,8 +267,7 @@ public final class MemoryGroup implements GroupStore {
       }
       if (((found ^ hash) & ~mask) == 0) {
         int entry = (found & mask) - 1;
-        if (keyLengths[entry] == length
-            && KeyWords.equal(data, starts[entry], key, start, length)) {
+        if (data.hasKey(entry, key, start, length)) {
           return slot;
         }
       }
@@ -296,14 +288,17 @@ public final class MemoryGroup implements GroupStore {
     return entry >= 0 && isAlive(entry) ? entry : -1;
   }
 
+  private void append(int slot, int hash, int bytes, long expiry) {
+    hashes[indexed++] = hash;
+    slots[slot] = (hash & -slots.length) | indexed;
+    append(bytes, expiry);
+  }
+
   /** Makes an entry of the bytes that were just copied to the end of the data. */
-  private void append(int slot, int hash, int keyLength, int bytes, long expiry) {
+  private void append(int bytes, long expiry) {
     int entry = end++;
-    slots[slot] = (hash & -slots.length) | end;
-    hashes[entry] = hash;
     expiries[entry] = expiry;
-    keyLengths[entry] = keyLength;
-    starts[end] = starts[entry] + bytes;
+
     alive[entry >> BLOCK_BITS] |= 1L << entry;
     due.include(entry >> BLOCK_BITS, expiry);
     size++;
@@ -314,7 +309,7 @@ public final class MemoryGroup implements GroupStore {
   private void kill(int entry) {
     alive[entry >> BLOCK_BITS] &= ~(1L << entry);
     size--;
-    livingBytes -= starts[entry + 1] - starts[entry];
+    livingBytes -= data.length(entry);
   }
 
   private long leastExpiryIn(int block) {
@@ -347,26 +342,21 @@ public final class MemoryGroup implements GroupStore {
   }
 
   private void view(int entry) {
-    keyView.reset(data, starts[entry], keyLengths[entry]);
-    valueView.reset(data, starts[entry] + keyLengths[entry], valueLength(entry));
+    byte[] array = data.array(entry);
+    int start = data.start(entry);
+    keyView.reset(array, start, data.keyLength(entry));
+    valueView.reset(array, start + data.keyLength(entry), data.valueLength(entry));
   }
 
-  private int valueLength(int entry) {
-    return starts[entry + 1] - starts[entry] - keyLengths[entry];
+  /** Where a run of living entries ends, which is at the end of its block at the latest. */
+  private int nextDeadInBlock(int from) {
+    return from + Long.numberOfTrailingZeros(~(alive[from >> BLOCK_BITS] >>> from));
   }
 
+  /** The first living entry from one on, or the end. */
   private int nextAlive(int from) {
-    return nextWhere(from, 0);
-  }
-
-  private int nextDead(int from) {
-    return nextWhere(from, -1);
-  }
-
-  /** The first entry from one on whose bit, once flipped, is set; or the end. */
-  private int nextWhere(int from, long flip) {
     for (int entry = from; entry < end; entry = (entry | (BLOCK - 1)) + 1) {
-      long bits = (alive[entry >> BLOCK_BITS] ^ flip) >>> entry;
+      long bits = alive[entry >> BLOCK_BITS] >>> entry;
       if (bits != 0) {
         return Math.min(end, entry + Long.numberOfTrailingZeros(bits));
       }
@@ -375,8 +365,30 @@ public final class MemoryGroup implements GroupStore {
   }
 
   private void reserve(int bytes) {
-    if (end == hashes.length || bytes > data.length - starts[end]) {
+    if (end == hashes.length || bytes > data.room(end)) {
+      makeRoom(bytes);
+    }
+  }
+
+  /**
+   * A large group whose entries are mostly alive grows around them, which leaves less garbage than
+   * a move.
+   */
+  private void makeRoom(int bytes) {
+    boolean isMostlyAlive =
+        end == hashes.length
+            ? isCrowded(size, end)
+            : isCrowded((long) livingBytes + bytes, data.capacity());
+    if (!isMostlyAlive || data.capacity() < LEAST_PAGED_BYTES) {
       compact(bytes);
+      return;
+    }
+    if (end == hashes.length) {
+      resize();
+      reindex();
+    }
+    if (bytes > data.room(end)) {
+      data.addPage(end, bytes);
     }
   }
 
@@ -385,82 +397,100 @@ public final class MemoryGroup implements GroupStore {
    * compaction.
    */
   private void compact(int spareBytes) {
-    if (size < end) {
-      closeGaps();
-    }
     long neededBytes = (long) livingBytes + spareBytes;
-    if (isBadFit(neededBytes, data.length)) {
-      // The data array gets a little extra room, so that the other arrays fill up first.
-      data =
-          Arrays.copyOf(
-              data,
-              Math.max(
-                  LEAST_DATA_BYTES,
-                  ByteWriter.grownSize(livingBytes + livingBytes / 16, neededBytes)));
-      keyView.reset(data, 0, 0);
-      valueView.reset(data, 0, 0);
+    int capacity = data.capacity();
+    if (isBadFit(neededBytes, capacity)) {
+      // The bytes get a little extra room, so that the other arrays fill up first.
+      capacity = ByteWriter.grownSize(livingBytes + livingBytes / 16, neededBytes);
     }
+    closeGaps(data.targetOf(capacity));
+    keyView.reset(NO_BYTES, 0, 0);
+    valueView.reset(NO_BYTES, 0, 0);
     if (isBadFit(size, hashes.length)) {
-      resize((2 * size + BLOCK) & -BLOCK);
+      resize();
     }
+    Arrays.fill(alive, 0);
+    Arrays.fill(alive, 0, end >> BLOCK_BITS, -1);
+    alive[end >> BLOCK_BITS] = (1L << end) - 1;
     reindex();
   }
 
-  private static boolean isBadFit(long needed, int capacity) {
-    return needed > capacity * 5L / 8 || needed < capacity / 8;
+  private static boolean isCrowded(long needed, int capacity) {
+    return needed > capacity * 5L / 8;
   }
 
-  private void closeGaps() {
-    order = null;
+  private static boolean isBadFit(long needed, int capacity) {
+    return isCrowded(needed, capacity) || needed < capacity / 8;
+  }
+
+  private void closeGaps(byte[] target) {
+    if (size < end) {
+      order = null;
+    }
     int kept = 0;
     int keptBytes = 0;
     int keptSettled = 0;
+    int keptIndexed = 0;
     int from = nextAlive(0);
     while (from < end) {
-      int to = nextDead(from);
-      int count = to - from;
-      int shift = starts[from] - keptBytes;
-      int bytes = starts[to] - starts[from];
-      System.arraycopy(data, starts[from], data, keptBytes, bytes);
-      System.arraycopy(hashes, from, hashes, kept, count);
-      System.arraycopy(expiries, from, expiries, kept, count);
-      System.arraycopy(keyLengths, from, keyLengths, kept, count);
-      for (int offset = 0; offset < count; offset++) {
-        starts[kept + offset] = starts[from + offset] - shift;
-      }
+      int to = nextDeadInBlock(from);
+      keptBytes += data.move(from, to, kept, target, keptBytes);
+      System.arraycopy(hashes, from, hashes, kept, to - from);
+      System.arraycopy(expiries, from, expiries, kept, to - from);
       keptSettled += Math.max(0, Math.min(to, firstChange) - from);
-      kept += count;
-      keptBytes += bytes;
+      keptIndexed += Math.max(0, Math.min(to, indexed) - from);
+      kept += to - from;
       from = nextAlive(to);
     }
-    starts[kept] = keptBytes;
+    data.endMoves(kept, target, keptBytes);
     end = kept;
     firstChange = keptSettled;
+    indexed = keptIndexed;
   }
 
-  private void resize(int capacity) {
+  /** Makes room for as many entries again as are alive. */
+  private void resize() {
+    int capacity = (2 * size + BLOCK) & -BLOCK;
     hashes = Arrays.copyOf(hashes, capacity);
     expiries = Arrays.copyOf(expiries, capacity);
-    keyLengths = Arrays.copyOf(keyLengths, capacity);
-    starts = Arrays.copyOf(starts, capacity + 1);
-    alive = new long[capacity >> BLOCK_BITS];
+    data.resize(capacity);
+    alive = Arrays.copyOf(alive, capacity >> BLOCK_BITS);
     slots = new int[Integer.highestOneBit(3 * capacity)];
   }
 
   private void reindex() {
+    Arrays.fill(slots, 0);
+    due = new ExpiryTree(alive.length);
+    for (int block = 0; block < alive.length; block++) {
+      due.include(block, leastExpiryIn(block));
+    }
+    index();
+  }
+
+  private void indexRest() {
+    for (; indexed < end; indexed++) {
+      if (isAlive(indexed)) {
+        byte[] key = data.array(indexed);
+        int hash = KeyHash.of(key, data.start(indexed), data.keyLength(indexed));
+        hashes[indexed] = hash;
+        slots[probe(key, data.start(indexed), data.keyLength(indexed), hash)] =
+            (hash & -slots.length) | (indexed + 1);
+      }
+    }
+  }
+
+  /** Gives slots to all the living entries that have a hash. */
+  private void index() {
     int[] index = slots;
     int mask = index.length - 1;
-    Arrays.fill(index, 0);
-    Arrays.fill(alive, 0);
-    due = new ExpiryTree(alive.length);
-    for (int entry = 0; entry < end; entry++) {
-      int slot = hashes[entry] & mask;
-      while (index[slot] != 0) {
-        slot = (slot + 1) & mask;
+    for (int entry = 0; entry < indexed; entry++) {
+      if (isAlive(entry)) {
+        int slot = hashes[entry] & mask;
+        while (index[slot] != 0) {
+          slot = (slot + 1) & mask;
+        }
+        index[slot] = (hashes[entry] & ~mask) | (entry + 1);
       }
-      index[slot] = (hashes[entry] & ~mask) | (entry + 1);
-      alive[entry >> BLOCK_BITS] |= 1L << entry;
-      due.include(entry >> BLOCK_BITS, expiries[entry]);
     }
   }
 }

@@ -85,6 +85,11 @@ public final class SpillingGroup implements GroupStore {
   }
 
   @Override
+  public void putNew(ByteWriter key, ByteWriter value, long expiry) {
+    recent.putNew(key, value, expiry);
+  }
+
+  @Override
   public void remove(byte[] key, int start, int length, int hash) {
     recent.remove(key, start, length, hash);
     removeFromDisk(key, start, length, hash);

@@ -83,7 +83,7 @@ final class RowStore {
         for (Vector column : columns) {
           ValueCodec.write(column, row, value);
         }
-        table.put(stateKey.wrap(key), value, rows.expiry[row]);
+        table.putNew(key, value, rows.expiry[row]);
       }
     }
   }

@@ -3,8 +3,8 @@ package dev.segue.spi.bytes;
 import java.util.Arrays;
 
 /**
- * Sorts entries by their keys, which lie in one array. It is a stable radix sort by one word of
- * each, and then by the next among those that tie.
+ * Sorts entries by their keys. It is a stable radix sort by one word of each, and then by the next
+ * among those that tie.
  */
 public final class KeySorter {
   private static final int MOST_INSERTED = 32;
@@ -13,18 +13,23 @@ public final class KeySorter {
   /** Keys that tie beyond this many bytes are compared instead, which bounds the recursion. */
   private static final int DEEPEST = 256;
 
-  private final byte[] data;
-  private final int[] starts;
-  private final int[] lengths;
+  private final Keys keys;
   private final int[] entries;
   private final long[] words;
   private final int[] spareEntries;
   private final long[] spareWords;
 
-  private KeySorter(byte[] data, int[] starts, int[] lengths, int[] entries, int count) {
-    this.data = data;
-    this.starts = starts;
-    this.lengths = lengths;
+  /** Where the entries' keys lie. */
+  public interface Keys {
+    byte[] array(int entry);
+
+    int start(int entry);
+
+    int keyLength(int entry);
+  }
+
+  private KeySorter(Keys keys, int[] entries, int count) {
+    this.keys = keys;
     this.entries = entries;
     words = new long[count];
     spareEntries = new int[count];
@@ -33,11 +38,9 @@ public final class KeySorter {
 
   /**
    * Sorts the first so many of some entries in place, and returns each one's {@link KeyWords#head}.
-   *
-   * @param starts where each entry's key starts
    */
-  public static long[] sort(byte[] data, int[] starts, int[] lengths, int[] entries, int count) {
-    KeySorter sorter = new KeySorter(data, starts, lengths, entries, count);
+  public static long[] sort(Keys keys, int[] entries, int count) {
+    KeySorter sorter = new KeySorter(keys, entries, count);
     sorter.sort(0, count, 0);
     return sorter.words;
   }
@@ -77,7 +80,9 @@ public final class KeySorter {
     boolean isSorted = true;
     for (int index = from; index < to; index++) {
       int entry = entries[index];
-      words[index] = KeyWords.head(data, starts[entry] + offset, lengths[entry] - offset);
+      words[index] =
+          KeyWords.head(
+              keys.array(entry), keys.start(entry) + offset, keys.keyLength(entry) - offset);
       differing |= words[index] ^ words[from];
       isSorted &= index == from || Long.compareUnsigned(words[index - 1], words[index]) <= 0;
     }
@@ -88,8 +93,8 @@ public final class KeySorter {
     int shortest = Integer.MAX_VALUE;
     int longest = 0;
     for (int index = from; index < to; index++) {
-      shortest = Math.min(shortest, lengths[entries[index]]);
-      longest = Math.max(longest, lengths[entries[index]]);
+      shortest = Math.min(shortest, keys.keyLength(entries[index]));
+      longest = Math.max(longest, keys.keyLength(entries[index]));
     }
     if (longest <= offset && shortest == longest) {
       return;
@@ -107,13 +112,13 @@ public final class KeySorter {
   }
 
   private int compare(int entry, int other) {
-    return Arrays.compareUnsigned(
-        data,
-        starts[entry],
-        starts[entry] + lengths[entry],
-        data,
-        starts[other],
-        starts[other] + lengths[other]);
+    return KeyWords.compare(
+        keys.array(entry),
+        keys.start(entry),
+        keys.keyLength(entry),
+        keys.array(other),
+        keys.start(other),
+        keys.keyLength(other));
   }
 
   private void insert(int from, int to) {

@@ -21,6 +21,14 @@ public interface KeyValueStore {
   /** Adds or replaces an entry. */
   void put(StateKey key, ByteWriter value, long expiry);
 
+  /**
+   * Adds an entry whose key is known not to be there. That is quicker than a put, above all if only
+   * scans will find it.
+   */
+  default void putNew(ByteWriter key, ByteWriter value, long expiry) {
+    put(new StateKey().wrap(key), value, expiry);
+  }
+
   /** Adds a key with an empty value, unless it is there. Returns whether it was added. */
   boolean add(StateKey key, long expiry);
 

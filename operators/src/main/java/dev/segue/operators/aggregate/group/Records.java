@@ -74,12 +74,29 @@ public final class Records {
   /** The records' numbers by key. Those with equal keys stay in the order added. */
   public int[] sorted() {
     int[] order = Vectors.range(0, size);
-    KeySorter.sort(bytes.array(), starts, keyLengths, order, size);
+    KeySorter.sort(new Keys(), order, size);
     return order;
   }
 
   public void clear() {
     bytes.resize(0);
     size = 0;
+  }
+
+  private final class Keys implements KeySorter.Keys {
+    @Override
+    public byte[] array(int record) {
+      return bytes.array();
+    }
+
+    @Override
+    public int start(int record) {
+      return starts[record];
+    }
+
+    @Override
+    public int keyLength(int record) {
+      return keyLengths[record];
+    }
   }
 }
