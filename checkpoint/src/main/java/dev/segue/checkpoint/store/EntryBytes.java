@@ -65,11 +65,18 @@ final class EntryBytes implements KeySorter.Keys {
   }
 
   int compare(int entry, int other) {
-    return KeyWords.compare(array(entry), start(entry), keyLengths[entry], array(other), start(other), keyLengths[other]);
+    return KeyWords.compare(
+        array(entry),
+        start(entry),
+        keyLengths[entry],
+        array(other),
+        start(other),
+        keyLengths[other]);
   }
 
   int compare(int entry, StateKey key) {
-    return KeyWords.compare(array(entry), start(entry), keyLengths[entry], key.array(), key.start(), key.length());
+    return KeyWords.compare(
+        array(entry), start(entry), keyLengths[entry], key.array(), key.start(), key.length());
   }
 
   /** The offset at which its room ends. */

@@ -15,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class KeyOrder {
   static final int NO_ENTRY = -1;
 
-  private final MemoryGroup group; private final EntryBytes keys;
+  private final MemoryGroup group;
+  private final EntryBytes keys;
   private final List<Run> runs = new ArrayList<>();
   private int sortedEntries;
 
-  KeyOrder(MemoryGroup group, EntryBytes keys) { this.keys = keys;
+  KeyOrder(MemoryGroup group, EntryBytes keys) {
+    this.keys = keys;
     this.group = group;
   }
 

@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
-import dev.segue.spi.bytes.KeySorter;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
 import java.io.IOException;
@@ -199,8 +198,6 @@ public final class MemoryGroup implements GroupStore {
   boolean isAlive(int entry) {
     return (alive[entry >> BLOCK_BITS] & (1L << entry)) != 0;
   }
-
-  
 
   @Override
   public void forEachChange(EntryConsumer consumer) throws IOException {

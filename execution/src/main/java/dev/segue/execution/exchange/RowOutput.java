@@ -11,6 +11,7 @@ import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.KeyRepeats;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Slices;
 import dev.segue.spi.vector.ValueCodec;
@@ -31,6 +32,7 @@ final class RowOutput implements PartitionedOutput {
   private final KeyRanges ranges;
   private final TaskContext task;
   private final StepRuntime runtime;
+  private final KeyRepeats repeats = new KeyRepeats();
 
   RowOutput(List<Expression> keys, BoundStep bound, KeyRanges ranges, TaskContext task) {
     StreamType input = bound.defined().input(bound.input());
@@ -54,10 +56,11 @@ final class RowOutput implements PartitionedOutput {
   public void finish() {}
 
   private Batch withKeys(Batch rows) {
-    BytesVector encoded =
-        ValueCodec.keysOf(keys.stream().map(key -> key.evaluate(rows)).toList(), rows.size());
+    KeyRepeats.Found found =
+        repeats.find(keys.stream().map(key -> key.evaluate(rows)).toList(), rows.size());
+    BytesVector encoded = ValueCodec.keysOf(found.keys(), found.size());
     Slices bytes = encoded.slices();
-    long[] groups = new long[rows.size()];
+    long[] groups = new long[found.size()];
     Arrays.setAll(
         groups,
         row ->
@@ -65,21 +68,45 @@ final class RowOutput implements PartitionedOutput {
                 KeyHash.of(bytes.data(), bytes.starts()[row], bytes.lengths()[row]),
                 ranges.groups()));
     List<Vector> columns = new ArrayList<>(rows.columns().subList(0, width));
-    columns.add(encoded);
-    columns.add(new LongVector(Primitive.INT, rows.size(), groups, null));
+    columns.add(found.spread(encoded));
+    columns.add(found.spread(new LongVector(Primitive.INT, groups.length, groups, null)));
     return new Batch(columns, rows.size(), null, rows.kinds());
   }
 
   /**
    * A receiver reads a page long after it has left the cache, and only a few rows at a time, so
-   * those rows' keys should lie together.
+   * what it reads of those rows should lie together: their keys, and where their text is.
    */
-  private Batch withKeysInOrder(Batch page) {
-    VectorBuilder keyBytes = VectorBuilder.of(Primitive.BINARY, page.size());
-    keyBytes.appendRange(page.column(width), 0, page.size());
+  private Batch inOrder(Batch page) {
     List<Vector> columns = new ArrayList<>(page.columns());
-    columns.set(width, keyBytes.build());
+    for (int column = 0; column <= width; column++) {
+      if (columns.get(column) instanceof BytesVector text
+          && text.slices().count() > text.size() / 2) {
+        columns.set(column, column == width ? copyOf(text) : withOwnSlices(text));
+      }
+    }
     return page.withColumns(columns);
+  }
+
+  private static Vector copyOf(BytesVector text) {
+    VectorBuilder copy = VectorBuilder.of(text.type(), text.size());
+    copy.appendRange(text, 0, text.size());
+    return copy.build();
+  }
+
+  private static Vector withOwnSlices(BytesVector text) {
+    int[] starts = new int[text.size()];
+    int[] lengths = new int[text.size()];
+    for (int row = 0; row < starts.length; row++) {
+      starts[row] = text.start(row);
+      lengths[row] = text.length(row);
+    }
+    return new BytesVector(
+        text.type(),
+        starts.length,
+        new Slices(text.data(), starts, lengths, starts.length),
+        null,
+        text.nulls());
   }
 
   /** A counting sort by group keeps each group's rows in read order. */
@@ -103,7 +130,7 @@ final class RowOutput implements PartitionedOutput {
               order,
               firstOfGroup[ranges.firstGroup(receiver)],
               firstOfGroup[ranges.firstGroup(receiver + 1)]);
-      task.write(KeyRanges.bucketOf(receiver), withKeysInOrder(rows.select(share, share.length)));
+      task.write(KeyRanges.bucketOf(receiver), inOrder(rows.select(share, share.length)));
     }
   }
 }

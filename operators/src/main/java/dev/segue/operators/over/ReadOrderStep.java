@@ -1,5 +1,6 @@
 package dev.segue.operators.over;
 
+import dev.segue.operators.ordering.ReadOrder;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.step.Lineage;
@@ -12,13 +13,10 @@ import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
-import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.StructVector;
 import dev.segue.spi.vector.Vector;
-import dev.segue.spi.vector.Vectors;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -58,13 +56,7 @@ public final class ReadOrderStep extends StepDefinition<ReadOrderStep.Properties
 
     @Override
     public void process(int input, Batch rows, OperatorContext context) throws IOException {
-      long[] numbers = new long[rows.size()];
-      long first = context.numberRows(rows.size());
-      Arrays.setAll(numbers, row -> first + row);
-      List<Vector> fields =
-          List.of(
-              Vectors.constant(Primitive.BIGINT, context.batchId(), rows.size()),
-              new LongVector(Primitive.BIGINT, rows.size(), numbers, null));
+      List<Vector> fields = ReadOrder.of(rows.size(), context);
       List<Vector> columns = new ArrayList<>(rows.columns());
       columns.add(place, new StructVector(PLACE, rows.size(), fields, null));
       context.emit(rows.withColumns(columns));

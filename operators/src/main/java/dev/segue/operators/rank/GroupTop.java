@@ -2,15 +2,14 @@ package dev.segue.operators.rank;
 
 import dev.segue.operators.ordering.ColumnSubset;
 import dev.segue.operators.ordering.KeyedRows;
-import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.step.EventTimeFilter;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.KeyRepeats;
 import dev.segue.spi.vector.ValueCodec;
-import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.util.List;
 
@@ -51,16 +50,11 @@ record GroupTop(
   }
 
   /** Groups rows that have not been through an exchange, and so lack their keys' bytes. */
-  KeyedRows group(Batch rows) {
-    Vector[] columns = keys.stream().map(rows::column).toArray(Vector[]::new);
-    KeyTable numbers = new KeyTable(rows.size() / 4);
-    ByteWriter key = new ByteWriter(64);
-    int[] keyOfRow = new int[rows.size()];
-    for (int row = 0; row < keyOfRow.length; row++) {
-      key.resize(0);
-      ValueCodec.writeKey(columns, row, key);
-      keyOfRow[row] = numbers.add(key);
-    }
-    return new KeyedRows(keyOfRow, keyOfRow.length, numbers.size());
+  KeyedRows group(Batch rows, KeyRepeats repeats) {
+    KeyRepeats.Found found = repeats.find(keys.stream().map(rows::column).toList(), rows.size());
+    KeyTable numbers = new KeyTable(found.size());
+    int[] keyOfRow =
+        found.spread(KeyedRows.number(ValueCodec.keysOf(found.keys(), found.size()), numbers));
+    return new KeyedRows(keyOfRow, rows.size(), numbers.size());
   }
 }

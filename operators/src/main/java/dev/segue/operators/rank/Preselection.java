@@ -6,6 +6,7 @@ import dev.segue.operators.ordering.SortOrder;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.KeyRepeats;
 import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 
@@ -21,6 +22,7 @@ final class Preselection extends Operator {
   private final SortOrder order;
 
   private final boolean takesChanges;
+  private final KeyRepeats repeats = new KeyRepeats();
   private int untried;
 
   Preselection(GroupTop top, SortOrder order, boolean takesChanges) {
@@ -46,7 +48,7 @@ final class Preselection extends Operator {
   }
 
   private Batch select(Batch rows, RowOrder byValues) {
-    KeyedRows groups = top.group(rows);
+    KeyedRows groups = top.group(rows, repeats);
     boolean[] stays = new boolean[rows.size()];
     for (int group = 0; group < groups.keyCount(); group++) {
       int end =

@@ -51,12 +51,13 @@ final class RowsTop extends StatefulTop {
     for (int group = 0; group < keys.size(); group++) {
       before.readArray(groups.get(key.wrap(keys.data(), keys.start(group), keys.length(group))));
       candidates.select(group, added);
-      if (merge()) {
+      RankedRows first = before.size() == 0 ? added : after;
+      if (before.size() == 0 ? added.size() > 0 : merge()) {
         value.resize(0);
-        after.writeArray(value);
+        first.writeArray(value);
         groups.put(key, value, top.expiryOf(rows, candidates.rowOf(group)));
         if (!top.closes()) {
-          output.addChanges(before, after, context);
+          output.addChanges(before, first, context);
         }
       }
     }

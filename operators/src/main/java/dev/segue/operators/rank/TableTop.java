@@ -4,6 +4,7 @@ import dev.segue.operators.ordering.SortOrder;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.KeyRepeats;
 import dev.segue.spi.vector.RowRange;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,7 +36,7 @@ final class TableTop extends Operator {
     }
     Batch rows = RowRange.concatenate(top.schema(), taken);
     taken.clear();
-    Candidates candidates = new Candidates(top, order, rows, top.group(rows));
+    Candidates candidates = new Candidates(top, order, rows, top.group(rows, new KeyRepeats()));
     RankedRows first = new RankedRows();
     RankedOutput output = new RankedOutput(top);
     for (int group = 0; group < candidates.groupCount(); group++) {

@@ -13,7 +13,7 @@ public final class BytesBuilder extends VectorBuilder {
   private static final int[] NO_ROWS = {};
   private static final byte[] NO_BYTES = {};
   private static final int MOST_BYTES_GUESSED = 1 << 20;
-  private final int capacity;
+  private int capacity;
   private int expectedBytes;
   private int[] starts = NO_ROWS;
   private int[] lengths = NO_ROWS;
@@ -106,6 +106,7 @@ public final class BytesBuilder extends VectorBuilder {
 
   @Override
   Vector take(boolean @Nullable [] nullRows) {
+    capacity = nextCapacity(capacity);
     Vector vector =
         new BytesVector(type, size, new Slices(data, starts, lengths, size), null, nullRows);
     expectedBytes = Math.min(MOST_BYTES_GUESSED, used + used / 16);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds a {@link DoubleVector}. */
 public final class DoubleBuilder extends VectorBuilder {
   private static final double[] NONE = {};
-  private final int capacity;
+  private int capacity;
   private double[] values = NONE;
 
   public DoubleBuilder(DataType type, int capacity) {
@@ -54,6 +54,7 @@ public final class DoubleBuilder extends VectorBuilder {
 
   @Override
   Vector take(boolean @Nullable [] nullRows) {
+    capacity = nextCapacity(capacity);
     Vector vector = new DoubleVector(type, size, values, nullRows);
     values = NONE;
     return vector;

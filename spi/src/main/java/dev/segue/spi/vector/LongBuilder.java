@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds a {@link LongVector}. */
 public final class LongBuilder extends VectorBuilder {
   private static final long[] NONE = {};
-  private final int capacity;
+  private int capacity;
   private long[] values = NONE;
 
   public LongBuilder(DataType type, int capacity) {
@@ -49,6 +49,7 @@ public final class LongBuilder extends VectorBuilder {
 
   @Override
   Vector take(boolean @Nullable [] nullRows) {
+    capacity = nextCapacity(capacity);
     Vector vector = new LongVector(type, size, values, nullRows);
     values = NONE;
     return vector;

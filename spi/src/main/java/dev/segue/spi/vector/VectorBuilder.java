@@ -113,6 +113,11 @@ public abstract sealed class VectorBuilder
     return vector;
   }
 
+  /** A builder that is used again is likely to get as many rows as it has now. */
+  final int nextCapacity(int capacity) {
+    return Math.max(capacity, Math.min(size, Batch.ROWS));
+  }
+
   /** Appends what stands under a null. */
   abstract void appendFiller();
 

@@ -3,6 +3,7 @@ package dev.segue.operators.aggregate.group;
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.FunctionCatalog;
 import dev.segue.expressions.NamedExpression;
+import dev.segue.operators.ordering.ReadOrder;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.step.RowContext;
 import dev.segue.spi.step.StepContext;
@@ -11,10 +12,8 @@ import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
-import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,14 +35,9 @@ public final class Arrival {
   }
 
   public Batch stamp(Batch rows) {
-    long[] batches = new long[rows.size()];
-    long[] numbers = new long[rows.size()];
-    long first = context.numberRows(rows.size());
-    Arrays.fill(batches, context.batchId());
-    Arrays.setAll(numbers, row -> first + row);
+
     List<Vector> columns = new ArrayList<>(rows.columns().subList(0, width));
-    columns.add(new LongVector(Primitive.BIGINT, rows.size(), batches, null));
-    columns.add(new LongVector(Primitive.BIGINT, rows.size(), numbers, null));
+    columns.addAll(ReadOrder.of(rows.size(), context));
     return rows.withColumns(columns);
   }
 

@@ -67,18 +67,10 @@ public final class Measures {
     aggregates.addAll(plain.layouts());
     layout = ValueLayout.following(context.storedLayout(), aggregates);
     aggregation =
-        layout.generation() == 0
-            ? plain
-            : plain.addedIn(
-                compute.values().stream()
-                    .map(
-                        output ->
-                            layout.generationOf(
-                                output,
-                                call ->
-                                    compileRewritten(List.of(asStored(call)), StructType.EMPTY)
-                                        .layout()))
-                    .toList());
+        layout.applyTo(
+            plain,
+            compute.values(),
+            call -> compileRewritten(List.of(asStored(call)), StructType.EMPTY).layout());
     for (String name : compute.keySet()) {
       fields.add(new Field(name, aggregation.resultTypes().get(fields.size())));
     }

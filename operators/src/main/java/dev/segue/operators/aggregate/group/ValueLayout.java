@@ -1,9 +1,11 @@
 package dev.segue.operators.aggregate.group;
 
 import dev.segue.expressions.FunctionCatalog;
+import dev.segue.expressions.aggregate.Aggregation;
 import dev.segue.expressions.aggregate.StoredAggregate;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.state.StateLayout;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -72,8 +74,21 @@ public record ValueLayout(List<Part> parts) {
     return places.isEmpty() ? generation() + 1 : parts.get(places.get(0)).generation();
   }
 
+  /**
+   * An aggregation of some outputs, each of which is null for the groups that are older than its
+   * calls.
+   */
+  public Aggregation applyTo(
+      Aggregation plain,
+      Collection<Expression> outputs,
+      Function<Expression.Call, String> layouts) {
+    return generation() == 0
+        ? plain
+        : plain.addedIn(outputs.stream().map(output -> generationOf(output, layouts)).toList());
+  }
+
   /** The latest generation among an expression's aggregates, given the layout of each call. */
-  public int generationOf(Expression value, Function<Expression.Call, String> layouts) {
+  private int generationOf(Expression value, Function<Expression.Call, String> layouts) {
     return FunctionCatalog.aggregateOf(value).isPresent()
         ? generationOf(layouts.apply((Expression.Call) value))
         : value.children().stream().mapToInt(child -> generationOf(child, layouts)).max().orElse(0);

@@ -13,9 +13,13 @@ import dev.segue.spi.expression.Kernel;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.step.Outbox;
 import dev.segue.spi.step.StepContext;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.KeyRepeats;
+import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,11 +54,15 @@ final class PartialGroups {
   private final @Nullable PartialSessions sessions;
   private final ByteWriter encoded = new ByteWriter(1024);
   private final ByteWriter scratch = new ByteWriter(64);
+  private final KeyRepeats repeats = new KeyRepeats();
+
+  /** With {@link #sessions}, these are the keys that those belong to. */
   private KeyTable groups = new KeyTable(64);
+
   private int mostGroups = MOST_GROUPS;
   private Accumulators accumulators;
   private long[] expiries = new long[64];
-  private int[] groupOfRow = {};
+
   private int rowCount;
   private long rowBytes;
 
@@ -72,36 +80,21 @@ final class PartialGroups {
 
   /** Adds rows, each with its window, if there are windows, and with its group's expiry. */
   void add(Batch rows, long[] starts, long[] ends, long[] rowExpiries) {
-    int[] offsets = encodeKeys(rows, starts, ends);
-    if (groupOfRow.length < rows.size()) {
-      groupOfRow = new int[rows.size()];
+    int[] groupOfRow = findGroups(rows, starts, ends, rowExpiries);
+    if (sessions != null) {
+      sessions.assign(groupOfRow, starts, ends);
     }
-    if (sessions == null) {
-      findGroups(rows.size(), offsets, rowExpiries);
-    } else {
-      for (int row = 0; row < rows.size(); row++) {
-        int group =
-            sessions.extend(
-                encoded.array(), offsets[row], offsets[row + 1], starts[row], ends[row]);
-        groupOfRow[row] =
-            group >= 0
-                ? group
-                : sessions.open(
-                    findGroup(offsets[row], offsets[row + 1], rowExpiries[row]),
-                    starts[row],
-                    ends[row]);
-      }
-    }
-    accumulators.add(withArrival(rows), groupOfRow, groups.size());
+    accumulators.add(withArrival(rows), groupOfRow, groupCount());
     distinctValues.add(rows, groupOfRow);
     rowCount += rows.size();
     rowBytes += rows.estimateBytes();
-    if (groups.size() >= mostGroups
+    if (groupCount() >= mostGroups
         || groups.keyBytes() + distinctValues.bytes() >= MOST_KEY_BYTES
         || rowCount >= MOST_ROWS
         || rowBytes >= MOST_ROW_BYTES) {
+      boolean isScattered = groupCount() >= MOST_GROUPS && groupCount() > rowCount - rowCount / 8;
       send();
-      if (groups.size() >= MOST_GROUPS && groups.size() > rowCount - rowCount / 8) {
+      if (isScattered) {
         mostGroups = MOST_GROUPS_IF_SCATTERED;
         groups = new KeyTable(Batch.ROWS);
       }
@@ -135,29 +128,50 @@ final class PartialGroups {
     return arrival == null ? rows : arrival.stamp(rows);
   }
 
+  private int groupCount() {
+    return sessions == null ? groups.size() : sessions.size();
+  }
+
+  /**
+   * Each row's number in {@link #groups}. A key that repeats is mostly encoded and looked up only
+   * once.
+   */
+  private int[] findGroups(Batch rows, long[] starts, long[] ends, long[] rowExpiries) {
+    List<Vector> key = new ArrayList<>();
+    keyKernels.forEach(kernel -> key.add(kernel.evaluate(rows)));
+    boolean hasWindow = grouping.windowing() != null && sessions == null;
+    if (hasWindow) {
+      key.add(new LongVector(Primitive.BIGINT, rows.size(), starts, null));
+      key.add(new LongVector(Primitive.BIGINT, rows.size(), ends, null));
+    }
+    KeyRepeats.Found found = repeats.find(key, rows.size());
+    int[] offsets = encodeKeys(found, hasWindow);
+    int[] numbers = new int[found.size()];
+    for (int index = 0; index < numbers.length; index++) {
+      numbers[index] =
+          findGroup(offsets[index], offsets[index + 1], rowExpiries[found.rowOf(index)]);
+    }
+    return found.spread(numbers);
+  }
+
   /** Writes all the keys before any is hashed, and returns where each starts. */
-  private int[] encodeKeys(Batch rows, long[] starts, long[] ends) {
-    Vector[] keys = new Vector[keyKernels.size()];
-    Arrays.setAll(keys, key -> keyKernels.get(key).evaluate(rows));
-    boolean hasWindow = grouping.windowing() != null;
-    int[] offsets = new int[rows.size() + 1];
+  private int[] encodeKeys(KeyRepeats.Found found, boolean hasWindow) {
+    int width = keyKernels.size();
+    Vector[] keys = found.keys().subList(0, width).toArray(Vector[]::new);
+    long[] starts = hasWindow ? ((LongVector) found.keys().get(width)).values() : null;
+    long[] ends = hasWindow ? ((LongVector) found.keys().get(width + 1)).values() : null;
+    int[] offsets = new int[found.size() + 1];
     encoded.resize(0);
-    for (int row = 0; row < rows.size(); row++) {
-      if (hasWindow) {
+    for (int row = 0; row < found.size(); row++) {
+      if (starts != null && ends != null) {
         GroupKeys.beginWindow(encoded, starts[row], ends[row]);
-      } else {
+      } else if (sessions == null) {
         GroupKeys.begin(encoded);
       }
       ValueCodec.writeKey(keys, row, encoded);
       offsets[row + 1] = encoded.size();
     }
     return offsets;
-  }
-
-  private void findGroups(int count, int[] offsets, long[] rowExpiries) {
-    for (int row = 0; row < count; row++) {
-      groupOfRow[row] = findGroup(offsets[row], offsets[row + 1], rowExpiries[row]);
-    }
   }
 
   /** The number of the group with an encoded key. */
@@ -172,23 +186,23 @@ final class PartialGroups {
     return group;
   }
 
-  private void send() {
+  /** Writes a group's key and expiry, and returns the message that they went to. */
+  private ByteWriter beginMessage(int group) {
     // All of a key's sessions or slices must meet, so their windows are left out of the hash.
     int unhashed = grouping.hasSessions() || grouping.slices() != null ? GroupKeys.WINDOW_END : 0;
-    distinctValues.sortByGroup(groups.size());
-    for (int group = 0; group < groups.size(); group++) {
-      int start = groups.start(group);
-      int length = groups.length(group);
+    int start = groups.start(group);
+    int length = groups.length(group);
+    ByteWriter message = outbox.to(KeyHash.of(groups.data(), start + unhashed, length - unhashed));
+    message.writeSized(groups.data(), start, length);
+    message.writeLong(expiries[group]);
+    return message;
+  }
+
+  private void send() {
+    distinctValues.sortByGroup(groupCount());
+    for (int group = 0; group < groupCount(); group++) {
       ByteWriter message =
-          outbox.to(KeyHash.of(groups.data(), start + unhashed, length - unhashed));
-      if (sessions == null) {
-        message.writeSized(groups.data(), start, length);
-      } else {
-        message.writeVarLong(length);
-        sessions.writeWindow(group, message);
-        message.write(groups.data(), start + unhashed, length - unhashed);
-      }
-      message.writeLong(expiries[group]);
+          sessions == null ? beginMessage(group) : sessions.beginMessage(group, groups, outbox);
       scratch.resize(0);
       accumulators.write(group, scratch);
       message.writeSized(scratch.array(), 0, scratch.size());

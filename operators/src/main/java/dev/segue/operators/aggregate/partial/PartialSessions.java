@@ -4,66 +4,71 @@ import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
+import dev.segue.spi.step.Outbox;
 import java.util.Arrays;
 
 /**
- * Joins a task's rows into sessions before the exchange. A row joins the latest of its key's groups
- * if their windows touch.
+ * Joins a task's rows into sessions before the exchange. A row joins the latest of its key's
+ * sessions if their windows touch.
  */
 final class PartialSessions {
-  private final KeyTable keys = new KeyTable(64);
-  private int[] latestGroups = new int[64];
+  /** By key, its latest session plus one. */
+  private int[] latest = new int[64];
+
+  private int[] keys = new int[64];
   private long[] starts = new long[64];
   private long[] ends = new long[64];
-  private int groupCount;
-  private int key;
+  private int size;
 
-  /**
-   * Widens a group by a row's window, and returns it. If none touches, it returns -1, and {@link
-   * #open} must follow.
-   *
-   * @param from where the key of the row's own group starts
-   */
-  int extend(byte[] groupKeys, int from, int to, long start, long end) {
-    int first = from + GroupKeys.WINDOW_END;
-    int unseen = keys.size();
-    key = keys.add(groupKeys, first, to - first, KeyHash.of(groupKeys, first, to - first));
-    if (key == unseen) {
-      return -1;
-    }
-    int group = latestGroups[key];
-    if (start > ends[group] || end < starts[group]) {
-      return -1;
-    }
-    starts[group] = Math.min(starts[group], start);
-    ends[group] = Math.max(ends[group], end);
-    return group;
+  int size() {
+    return size;
   }
 
-  /** Makes the group of a row's own window the latest of its key, and returns it. */
-  int open(int group, long start, long end) {
-    if (key == latestGroups.length) {
-      latestGroups = Arrays.copyOf(latestGroups, 2 * key);
-    }
-    latestGroups[key] = group;
-    if (group == groupCount) {
-      if (group == starts.length) {
-        starts = Arrays.copyOf(starts, 2 * group);
-        ends = Arrays.copyOf(ends, 2 * group);
+  /** Replaces the number of each row's key with that of its session. */
+  void assign(int[] numbers, long[] rowStarts, long[] rowEnds) {
+    for (int row = 0; row < numbers.length; row++) {
+      int key = numbers[row];
+      int session = key < latest.length ? latest[key] - 1 : -1;
+      if (session >= 0 && rowStarts[row] <= ends[session] && rowEnds[row] >= starts[session]) {
+        starts[session] = Math.min(starts[session], rowStarts[row]);
+        ends[session] = Math.max(ends[session], rowEnds[row]);
+        numbers[row] = session;
+      } else {
+        numbers[row] = open(key, rowStarts[row], rowEnds[row]);
       }
-      starts[group] = start;
-      ends[groupCount++] = end;
     }
-    return group;
   }
 
-  /** Begins a group's key with the window that it has grown to. */
-  void writeWindow(int group, ByteWriter out) {
-    GroupKeys.beginWindow(out, starts[group], ends[group]);
+  /** Writes a session's key and expiry, and returns the message that they went to. */
+  ByteWriter beginMessage(int session, KeyTable keyBytes, Outbox outbox) {
+    int start = keyBytes.start(keys[session]);
+    int length = keyBytes.length(keys[session]);
+    ByteWriter message = outbox.to(KeyHash.of(keyBytes.data(), start, length));
+    message.writeVarLong(GroupKeys.WINDOW_END + length);
+    GroupKeys.beginWindow(message, starts[session], ends[session]);
+    message.write(keyBytes.data(), start, length);
+    message.writeLong(ends[session]);
+    return message;
   }
 
   void clear() {
-    keys.clear();
-    groupCount = 0;
+    Arrays.fill(latest, 0);
+    size = 0;
+  }
+
+  private int open(int key, long start, long end) {
+    if (key >= latest.length) {
+      latest = Arrays.copyOf(latest, 2 * key);
+    }
+    if (size == keys.length) {
+      keys = Arrays.copyOf(keys, 2 * size);
+      starts = Arrays.copyOf(starts, 2 * size);
+      ends = Arrays.copyOf(ends, 2 * size);
+    }
+    keys[size] = key;
+    starts[size] = start;
+    ends[size] = end;
+    latest[key] = ++size;
+    return size - 1;
   }
 }

@@ -66,13 +66,7 @@ public final class RetractableMeasures {
         new ArrayList<>(tallies.stream().map(tally -> layoutOf(tally.call())).toList());
     plain.calls().forEach(call -> aggregates.add(layoutOf(call)));
     layout = ValueLayout.following(context.storedLayout(), aggregates);
-    aggregation =
-        layout.generation() == 0
-            ? plain
-            : plain.addedIn(
-                compute.values().stream()
-                    .map(output -> layout.generationOf(output, this::layoutOf))
-                    .toList());
+    aggregation = layout.applyTo(plain, compute.values(), this::layoutOf);
     for (String name : compute.keySet()) {
       fields.add(new Field(name, aggregation.resultTypes().get(fields.size())));
     }
