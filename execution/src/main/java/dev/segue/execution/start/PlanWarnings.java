@@ -7,7 +7,6 @@ import dev.segue.planner.graph.PlanGraph;
 import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.graph.SourceTrace;
 import dev.segue.planner.graph.Step;
-import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.step.RowEffect;
 import dev.segue.spi.step.StatePlan;
 import java.util.ArrayList;
@@ -40,7 +39,6 @@ final class PlanWarnings {
       if (!isOneBatch
           && step.effect() instanceof RowEffect.DependsOnBatch effect
           && step.input(0).aggregated()
-          && step.request().mode() != OutputMode.COMPLETE
           && !isInLoop(node, plan)) {
         warnings.add(
             say(
