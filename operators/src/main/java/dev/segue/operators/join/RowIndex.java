@@ -66,9 +66,7 @@ final class RowIndex {
     firstOfKey = first;
     RowOrder byTime = (row, other) -> Long.compare(rows.time[row], rows.time[other]);
     for (int key = 0; key < keys.size(); key++) {
-      if (first[key + 1] - first[key] > 1) {
-        byTime.sort(rowAt, first[key], first[key + 1]);
-      }
+      byTime.sort(rowAt, first[key], first[key + 1]);
     }
     positionOf = ids;
     from = new long[rowAt.length];

@@ -57,9 +57,7 @@ public final class KeyedRows {
   /** Sorts each key's rows. */
   public void sort(RowOrder order) {
     for (int key = 0; key < keyCount(); key++) {
-      if (starts[key + 1] - starts[key] > 1) {
-        order.sort(rows, starts[key], starts[key + 1]);
-      }
+      order.sort(rows, starts[key], starts[key + 1]);
     }
   }
 }

@@ -52,7 +52,7 @@ record GroupTop(
   /** Groups rows that have not been through an exchange, and so lack their keys' bytes. */
   KeyedRows group(Batch rows, KeyRepeats repeats) {
     KeyRepeats.Found found = repeats.find(keys.stream().map(rows::column).toList(), rows.size());
-    KeyTable numbers = new KeyTable(found.size());
+    KeyTable numbers = new KeyTable(found.size() / 2);
     int[] keyOfRow =
         found.spread(KeyedRows.number(ValueCodec.keysOf(found.keys(), found.size()), numbers));
     return new KeyedRows(keyOfRow, rows.size(), numbers.size());

@@ -20,8 +20,13 @@ record Limit(int n, boolean ties) {
    * range is in read order.
    */
   int select(int[] rows, int from, int to, RowOrder order) {
-    int end = from;
-    int bar = -1;
+    if (n == 1 && !ties && from < to) {
+      for (int next = from + 1; next < to; next++) {
+        rows[from] = order.compare(rows[next], rows[from]) < 0 ? rows[next] : rows[from];
+      }
+      return from + 1;
+    }
+    int end = from; int bar = -1;
     long room = 2L * n + LEAST_SLACK;
     for (int next = from; next < to && n > 0; next++) {
       if (bar < 0 || order.compare(rows[next], bar) < (ties ? 1 : 0)) {

@@ -51,8 +51,10 @@ final class Preselection extends Operator {
     KeyedRows groups = top.group(rows, repeats);
     boolean[] stays = new boolean[rows.size()];
     for (int group = 0; group < groups.keyCount(); group++) {
-      int end =
-          top.limit().select(groups.rows(), groups.start(group), groups.start(group + 1), byValues);
+      int end = groups.start(group + 1);
+      if (end - groups.start(group) > top.limit().n()) {
+        end = top.limit().select(groups.rows(), groups.start(group), end, byValues);
+      }
       for (int index = groups.start(group); index < end; index++) {
         stays[groups.rows()[index]] = true;
       }

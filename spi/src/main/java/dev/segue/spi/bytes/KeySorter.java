@@ -7,8 +7,7 @@ import java.util.Arrays;
  * among those that tie.
  */
 public final class KeySorter {
-  private static final int MOST_INSERTED = 32;
-  private static final int RADIX = 256;
+  private static final int MOST_INSERTED = 24; private static final int WIDEST_DIGIT_BITS = 11;
 
   /** Keys that tie beyond this many bytes are compared instead, which bounds the recursion. */
   private static final int DEEPEST = 256;
@@ -49,16 +48,7 @@ public final class KeySorter {
    * Sorts a range whose keys tie before an offset, and leaves it with their words at that offset.
    */
   private void sort(int from, int to, int offset) {
-    long differing = readWords(from, to, offset);
-    if (to - from <= MOST_INSERTED) {
-      insert(from, to);
-    } else {
-      for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
-        if ((differing >>> shift & (RADIX - 1)) != 0) {
-          distribute(from, to, shift);
-        }
-      }
-    }
+    if (!readWords(from, to, offset)) { sortByWords(from, to); }
     for (int first = from, end; first < to; first = end) {
       long word = words[first];
       end = first + 1;
@@ -73,20 +63,41 @@ public final class KeySorter {
   }
 
   /**
-   * Reads a range's words at an offset, and returns the bits to sort by: none if they are in order.
-   */
-  private long readWords(int from, int to, int offset) {
-    long differing = 0;
+   * Reads a range's words at an offset, and returns whether they are in order. */ private boolean readWords(int from, int to, int offset) {
     boolean isSorted = true;
     for (int index = from; index < to; index++) {
       int entry = entries[index];
       words[index] =
           KeyWords.head(
               keys.array(entry), keys.start(entry) + offset, keys.keyLength(entry) - offset);
-      differing |= words[index] ^ words[from];
+      
       isSorted &= index == from || Long.compareUnsigned(words[index - 1], words[index]) <= 0;
     }
-    return isSorted ? 0 : differing;
+    return isSorted;
+  }
+
+  /** Splits a range by the highest bits in which its words differ, and then sorts each part. */
+  private void sortByWords(int from, int to) {
+    if (to - from <= MOST_INSERTED) {
+      insert(from, to);
+      return;
+    }
+    long differing = 0;
+    for (int index = from; index < to; index++) {
+      differing |= words[index] ^ words[from];
+    }
+    if (differing == 0) {
+      return;
+    }
+    int bits = Math.min(WIDEST_DIGIT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(to - from));
+    int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(differing) - bits);
+    int start = from;
+    for (int end : distribute(from, to, shift, (1 << bits) - 1)) {
+      if (end - start > 1) {
+        sortByWords(start, end);
+      }
+      start = end;
+    }
   }
 
   private void breakTie(int from, int to, int offset) {
@@ -135,22 +146,24 @@ public final class KeySorter {
     }
   }
 
-  /** A stable counting sort by one byte. */
-  private void distribute(int from, int to, int shift) {
-    int[] next = new int[RADIX + 1];
+  /** A stable counting sort by one digit. It returns where the entries of each value end. */
+  private int[] distribute(int from, int to, int shift, int mask) {
+    int[] next = new int[mask + 1];
     for (int index = from; index < to; index++) {
-      next[(int) (words[index] >>> shift & (RADIX - 1)) + 1]++;
+      next[(int) (words[index] >>> shift) & mask]++;
     }
-    next[0] = from;
-    for (int digit = 1; digit < RADIX; digit++) {
-      next[digit] += next[digit - 1];
+    for (int digit = 0, start = from; digit <= mask; digit++) {
+      int count = next[digit];
+      next[digit] = start;
+      start += count;
     }
     for (int index = from; index < to; index++) {
-      int place = next[(int) (words[index] >>> shift & (RADIX - 1))]++;
+      int place = next[(int) (words[index] >>> shift) & mask]++;
       spareEntries[place] = entries[index];
       spareWords[place] = words[index];
     }
     System.arraycopy(spareEntries, from, entries, from, to - from);
     System.arraycopy(spareWords, from, words, from, to - from);
+    return next;
   }
 }
