@@ -17,7 +17,9 @@ public interface RowOrder {
 
   /** Sorts a range of row numbers. A range that is nearly in order takes nearly linear time. */
   default void sort(int[] rows, int from, int to) {
-    if (to - from > 1) { sort(rows, from, to, new int[(to - from) / 2]); }
+    if (to - from > 1) {
+      sort(rows, from, to, new int[(to - from) / 2]);
+    }
   }
 
   private void sort(int[] rows, int from, int to, int[] spare) {

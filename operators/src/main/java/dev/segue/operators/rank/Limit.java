@@ -26,7 +26,8 @@ record Limit(int n, boolean ties) {
       }
       return from + 1;
     }
-    int end = from; int bar = -1;
+    int end = from;
+    int bar = -1;
     long room = 2L * n + LEAST_SLACK;
     for (int next = from; next < to && n > 0; next++) {
       if (bar < 0 || order.compare(rows[next], bar) < (ties ? 1 : 0)) {

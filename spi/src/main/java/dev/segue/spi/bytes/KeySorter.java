@@ -7,7 +7,8 @@ import java.util.Arrays;
  * among those that tie.
  */
 public final class KeySorter {
-  private static final int MOST_INSERTED = 24; private static final int WIDEST_DIGIT_BITS = 11;
+  private static final int MOST_INSERTED = 24;
+  private static final int WIDEST_DIGIT_BITS = 11;
 
   /** Keys that tie beyond this many bytes are compared instead, which bounds the recursion. */
   private static final int DEEPEST = 256;
@@ -48,7 +49,9 @@ public final class KeySorter {
    * Sorts a range whose keys tie before an offset, and leaves it with their words at that offset.
    */
   private void sort(int from, int to, int offset) {
-    if (!readWords(from, to, offset)) { sortByWords(from, to); }
+    if (!readWords(from, to, offset)) {
+      sortByWords(from, to);
+    }
     for (int first = from, end; first < to; first = end) {
       long word = words[first];
       end = first + 1;
@@ -62,15 +65,15 @@ public final class KeySorter {
     }
   }
 
-  /**
-   * Reads a range's words at an offset, and returns whether they are in order. */ private boolean readWords(int from, int to, int offset) {
+  /** Reads a range's words at an offset, and returns whether they are in order. */
+  private boolean readWords(int from, int to, int offset) {
     boolean isSorted = true;
     for (int index = from; index < to; index++) {
       int entry = entries[index];
       words[index] =
           KeyWords.head(
               keys.array(entry), keys.start(entry) + offset, keys.keyLength(entry) - offset);
-      
+
       isSorted &= index == from || Long.compareUnsigned(words[index - 1], words[index]) <= 0;
     }
     return isSorted;
