@@ -7,6 +7,7 @@ import dev.segue.spi.error.Location;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Stars;
+import dev.segue.spi.expression.Volatility;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
@@ -77,6 +78,10 @@ public final class SelectStep extends StepDefinition<SelectStep.Properties> {
     for (Expression item : properties.columns()) {
       if (item instanceof Expression.Star star && star.base() == null) {
         IntStream.range(0, context.input().schema().size()).forEach(selection::copy);
+      } else if (item instanceof Expression.Star star
+          && star.base() instanceof Expression.Call call
+          && !Volatility.isRandom(call)) {
+        selection.computeFields(call);
       } else {
         ExpressionCompiler.over(context).expand(List.of(item)).forEach(selection::compute);
       }

@@ -14,6 +14,7 @@ import dev.segue.spi.step.RowEffect;
 import dev.segue.spi.step.StepContext;
 import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.StreamType;
+import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
@@ -28,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects output columns that each follow from the same input row, with at most one generator. */
@@ -112,14 +114,35 @@ final class Selection {
           .filter(index -> index >= 0)
           .forEach(drawnFrom::set);
     }
-    if (context.isUsed(position)
-        && (kernel.type().isNested()
-            || kernel.type() == Primitive.STRING
-            || kernel.type() == Primitive.BINARY)) {
+    addComputed(item, kernel.type(), kernel::evaluate);
+  }
+
+  /** A column for each field of a struct, which is computed once for all of them. */
+  void computeFields(Expression struct) {
+    ExpressionCompiler compiler = ExpressionCompiler.over(context);
+    List<NamedExpression> fields = compiler.expand(List.of(new Expression.Star(struct)));
+    int first = lineage.size();
+    List<String> used =
+        IntStream.range(0, fields.size())
+            .filter(field -> context.isUsed(first + field))
+            .mapToObj(field -> fields.get(field).name())
+            .toList();
+    SharedStruct shared =
+        new SharedStruct(compiler.compile(struct, used::contains), used, context.environment());
+    for (NamedExpression field : fields) {
+      Kernel kernel = shared.compile(field.name());
+      addComputed(
+          field, kernel.type(), rows -> kernel.evaluate(shared.inputOf(field.name(), rows)));
+    }
+  }
+
+  private void addComputed(NamedExpression item, DataType type, Function<Batch, Vector> column) {
+    if (context.isUsed(lineage.size())
+        && (type.isNested() || type == Primitive.STRING || type == Primitive.BINARY)) {
       unbounded.add(columns.size());
     }
-    addIfUsed(kernel::evaluate);
-    lineage.add(new Field(item.name(), kernel.type()), new Lineage.Computed(item.value()));
+    addIfUsed(column);
+    lineage.add(new Field(item.name(), type), new Lineage.Computed(item.value()));
   }
 
   StepPlan plan() {
