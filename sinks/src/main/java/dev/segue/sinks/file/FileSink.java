@@ -95,12 +95,7 @@ final class FileSink extends SpoolingSink {
       throw new SegueException("`" + shownPath + "` is a file. A sink's `path` is a folder.");
     }
     OutputFolder folder = OutputFolder.of(path, queryId);
-    if (storage.stat(folder.published("_spark_metadata")).isPresent()) {
-      throw new SegueException(
-          "`"
-              + shownPath
-              + "` has a `_spark_metadata` log, so Spark's readers would not see the files written there. Write to another folder.");
-    }
+    refuseLogs(folder);
     if (append || storage.stat(folder.marker()).isPresent()) {
       return;
     }
@@ -211,5 +206,36 @@ final class FileSink extends SpoolingSink {
           ? new SingleFileWriter(attempt, partitioning.schema())
           : new PartitionedWriter(attempt, partitioning, PartitionedWriter.BUFFER_BYTES);
     }
+  }
+
+  /**
+   * Readers that follow a log pass over the files that it does not name, and a clean-up deletes
+   * those.
+   */
+  private void refuseLogs(OutputFolder folder) throws IOException {
+    if (storage.stat(folder.published("_spark_metadata")).isPresent()) {
+      throw new SegueException(
+          "`"
+              + shownPath
+              + "` has a `_spark_metadata` log, so Spark's readers would not see the files written there. Write to another folder.");
+    } else if (storage.stat(folder.published("_delta_log")).isPresent()) {
+      throw isTable("a Delta", "delta");
+    }
+    String metadata = folder.published("metadata");
+    if (storage.stat(metadata).filter(FileInfo::isFolder).isPresent()
+        && storage.list(metadata).stream()
+            .anyMatch(file -> file.name().contains(".metadata.json"))) {
+      throw isTable("an Iceberg", "iceberg");
+    }
+  }
+
+  private SegueException isTable(String kind, String sink) {
+    return new SegueException(
+            "`"
+                + shownPath
+                + "` is "
+                + kind
+                + " table, whose readers would not see plain files written there.")
+        .withNote("Write to it with the sink `" + sink + "`, or write to another folder.");
   }
 }
