@@ -97,9 +97,12 @@ final class FileSource implements Source, Replayable {
     store = new FileTrackerStore(context, position);
     tracker = new FileTracker(store, position.filesRead());
     reconciler = new Reconciler(tracker, lister, spec, options.order(), context);
+    boolean hasMoved = position.hasMoved(options, context);
+    if (!hasMoved && !StoragePaths.isRemote(lister.root())) {
+      reconciler.recheckLatest();
+    }
     List<ListedFile> found = list();
-    List<ListedFile> fresh =
-        position.hasMoved(options, context) ? reconciler.relocate(found) : reconciler.update(found);
+    List<ListedFile> fresh = hasMoved ? reconciler.relocate(found) : reconciler.update(found);
     if (position.recent() == null) {
       reconciler.addChecksums();
     }

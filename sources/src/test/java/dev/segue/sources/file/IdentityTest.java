@@ -66,6 +66,37 @@ class IdentityTest {
   }
 
   @Test
+  void seesARewriteThatKeepsTheLengthAndTheTime() throws IOException {
+    writeAtOneTime("in/a.json", 1);
+    assertThat(start("in").drain()).containsExactly(1);
+    writeAtOneTime("in/a.json", 2);
+    assertThatThrownBy(() -> start("in").drain()).hasMessageContaining("`in/a.json` has changed");
+    assertThat(start("in", ", 'onGap': 'warn'").drain()).isEmpty();
+    assertThat(start("in").drain()).isEmpty();
+    assertThat(run.gaps).hasSize(1);
+  }
+
+  @Test
+  void seesARotationThatKeepsTheLengthAndTheTime() throws IOException {
+    writeAtOneTime("in/a.log", 1);
+    assertThat(start("in").drain()).containsExactly(1);
+    run.append("in/a.log", linesOf(2));
+    rename("in/a.log", "in/a.log.1");
+    writeAtOneTime("in/a.log", 3);
+    assertThat(start("in").drain()).containsExactly(2, 3);
+  }
+
+  @Test
+  void readsTheSameBytesInAnotherPartition() throws IOException {
+    run.writeIds("jan/month=1/a.json", 1);
+    run.writeIds("feb/month=2/a.json", 1);
+    run.writeIds("copy/month=2/b.json", 1);
+    assertThat(start("jan").drain()).containsExactly(1);
+    assertThat(start("feb").drain()).containsExactly(1);
+    assertThat(start("copy").drain()).isEmpty();
+  }
+
+  @Test
   void widensInTheMiddleOfAFile() throws IOException {
     run.writeIds("in/jan/a.json", 1, 2);
     run.writeIds("in/jan/b.json", 3);

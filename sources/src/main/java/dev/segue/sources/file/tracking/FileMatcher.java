@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -129,10 +130,31 @@ final class FileMatcher {
       OptionalLong ends = requireNonNull(checksums.get(new Probe(file.name(), file.length())));
       Deque<TrackedFile> same =
           ends.isEmpty() ? null : originals.get(identityOf(file, ends.getAsLong()));
-      if (same != null && !same.isEmpty()) {
-        take(new Match(same.remove(), file));
+      if (same != null) {
+        takeFirst(same, file);
       }
     }
+  }
+
+  private void takeFirst(Deque<TrackedFile> originals, ListedFile copy) {
+    for (Iterator<TrackedFile> each = originals.iterator(); each.hasNext(); ) {
+      TrackedFile original = each.next();
+      if (!pathChanged || !liesInAnotherPartition(original.file(), copy)) {
+        each.remove();
+        take(new Match(original, copy));
+        return;
+      }
+    }
+  }
+
+  /** The same bytes under another folder's value are other rows. */
+  private boolean liesInAnotherPartition(ListedFile original, ListedFile copy) {
+    Map<String, @Nullable String> before = lister.locate(original).folderValues();
+    return lister.locate(copy).folderValues().entrySet().stream()
+        .anyMatch(
+            now ->
+                before.containsKey(now.getKey())
+                    && !Objects.equals(before.get(now.getKey()), now.getValue()));
   }
 
   private Identity identityOf(ListedFile file, long ends) {

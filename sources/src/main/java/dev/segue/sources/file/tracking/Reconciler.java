@@ -30,6 +30,9 @@ import java.util.stream.Stream;
  * finds out whether it grew or was rewritten.
  */
 public final class Reconciler {
+  /** Keeps a start's cost apart from the size of the archive. */
+  private static final int RECHECKED_FILES = 64;
+
   private final FileTracker tracker;
   private final Lister lister;
   private final ReadSpec spec;
@@ -118,6 +121,42 @@ public final class Reconciler {
               + " before all was read.");
     }
     return fresh;
+  }
+
+  /**
+   * Checks the ends of the files that were read last, since a file that is moved into another's
+   * place may have its length and time. The next listing takes one that differs for changed.
+   */
+  public void recheckLatest() throws IOException {
+    List<TrackedFile> latest =
+        tracker.listed().stream()
+            .filter(
+                entry ->
+                    entry.bookmark() != null
+                        && entry.bookmark().ends() != null
+                        && entry.bookmark().file().isSameVersion(entry.file()))
+            .sorted(Comparator.comparingLong(TrackedFile::turn).reversed())
+            .limit(RECHECKED_FILES)
+            .toList();
+    for (TrackedFile entry : latest) {
+      Bookmark read = requireNonNull(entry.bookmark());
+      String path = lister.pathOf(entry.name());
+      boolean looksSame =
+          context
+              .storage()
+              .stat(path)
+              .filter(
+                  now ->
+                      now.length() == entry.file().length()
+                          && now.modifiedMillis() == entry.file().modifiedMillis())
+              .isPresent();
+      if (looksSame && !FileFingerprint.startsAsBefore(context.storage(), path, read)) {
+        ListedFile earlier =
+            new ListedFile(entry.name(), entry.file().length(), entry.file().modifiedMillis() - 1);
+        tracker.put(
+            entry.listedAs(earlier).readTo(read.in(earlier, read.ends()), entry.unfinished()));
+      }
+    }
   }
 
   /**
