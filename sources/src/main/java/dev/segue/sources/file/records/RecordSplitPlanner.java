@@ -61,7 +61,11 @@ public final class RecordSplitPlanner implements SplitPlanner {
       // Only one reader, going through the files in turn, can stop at an exact count.
       List<SourceFile> enough =
           new ArrayList<>(files.subList(0, (int) Math.min(files.size(), budget.rows())));
-      return List.of(new RecordSplit(format, spec, enough, budget, budget.rows()));
+      long rows = 0;
+for (int i = 0; i < enough.size() && rows < budget.rows(); i++) {
+ rows += densityOf(enough.get(i)).recordsIn(enough.get(i).listed().length());
+}
+return List.of(new RecordSplit(format, spec, enough, budget, Math.min(rows, budget.rows())));
     }
     List<Split> splits = new ArrayList<>();
     Budget left = budget;
