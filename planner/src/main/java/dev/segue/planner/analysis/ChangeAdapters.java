@@ -75,7 +75,9 @@ record ChangeAdapters(StepPlanner planner) {
     Component to = write.output().to();
     try {
       ChangeSupport support = planner.context().catalog().sink(to.name()).changeSupport();
-      if (support == ChangeSupport.NONE
+      if (support == ChangeSupport.FINAL_ROWS) {
+        throw ChangeTypes.refusal();
+      } else if (support == ChangeSupport.NONE
           || (support == ChangeSupport.EVENTS && changes.producer() == Changes.Producer.VERSIONS)) {
         return planner.node(write, List.of(given), ChangeTypes.requirePlain(given.output()));
       }

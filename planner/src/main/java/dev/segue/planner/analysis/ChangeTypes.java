@@ -68,10 +68,15 @@ final class ChangeTypes {
   static StreamType requirePlain(StreamType stream) {
     Changes changes = stream.changes();
     if (changes != null && changes.producer() != Changes.Producer.VERSIONS) {
-      throw new SegueException(
-          "it cannot take a change stream, whose rows put and delete keys. " + ADVICE);
+      throw refusal();
     }
     return stream.withChanges(null);
+  }
+
+  /** The error for a step or sink that gets changes, and takes none. */
+  static SegueException refusal() {
+    return new SegueException(
+        "it cannot take a change stream, whose rows put and delete keys. " + ADVICE);
   }
 
   /** A stream's changes, for the same columns in other places. */

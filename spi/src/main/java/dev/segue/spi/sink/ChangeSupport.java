@@ -7,10 +7,9 @@ package dev.segue.spi.sink;
  * delete, which has its key and nulls, and may be of a key that the sink never had.
  */
 public enum ChangeSupport {
-  /**
-   * It is refused them. An aggregate in update mode gives it the versions of its rows, as plain
-   * rows.
-   */
+  /** It is refused them, and the versions of rows that an aggregate in update mode gives too. */
+  FINAL_ROWS,
+  /** It is refused them. Such an aggregate gives it those versions, as plain rows. */
   NONE,
   /** It takes them, but such an aggregate gives it plain rows too. */
   EVENTS,

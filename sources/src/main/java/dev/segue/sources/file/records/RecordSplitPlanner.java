@@ -62,10 +62,10 @@ public final class RecordSplitPlanner implements SplitPlanner {
       List<SourceFile> enough =
           new ArrayList<>(files.subList(0, (int) Math.min(files.size(), budget.rows())));
       long rows = 0;
-for (int i = 0; i < enough.size() && rows < budget.rows(); i++) {
- rows += densityOf(enough.get(i)).recordsIn(enough.get(i).listed().length());
-}
-return List.of(new RecordSplit(format, spec, enough, budget, Math.min(rows, budget.rows())));
+      for (int i = 0; i < enough.size() && rows < budget.rows(); i++) {
+        rows += densityOf(enough.get(i)).recordsIn(enough.get(i).listed().length());
+      }
+      return List.of(new RecordSplit(format, spec, enough, budget, Math.min(rows, budget.rows())));
     }
     List<Split> splits = new ArrayList<>();
     Budget left = budget;

@@ -5,6 +5,7 @@ import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Property;
+import dev.segue.spi.sink.ChangeSupport;
 import dev.segue.spi.sink.Sink;
 import dev.segue.spi.sink.SinkContext;
 import dev.segue.spi.sink.SinkDefinition;
@@ -50,5 +51,11 @@ public final class DeltaSinkDefinition implements SinkDefinition<DeltaSinkDefini
   @Override
   public Sink create(Options options, SinkContext context) {
     return new TableSink(DeltaTarget.of(options, context), options.publishEvery(), context);
+  }
+
+  /** A table's rows have no order, so its readers could not tell a key's last version. */
+  @Override
+  public ChangeSupport changeSupport() {
+    return ChangeSupport.FINAL_ROWS;
   }
 }
