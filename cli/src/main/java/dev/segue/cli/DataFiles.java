@@ -1,19 +1,13 @@
 package dev.segue.cli;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.segue.cli.terminal.Terminal;
 import dev.segue.cli.usage.Arguments;
-import dev.segue.formats.compression.Codec;
-import dev.segue.formats.compression.FileDecompressor;
 import dev.segue.job.Job;
 import dev.segue.job.Output;
 import dev.segue.job.StreamPlan;
 import dev.segue.job.Trigger;
 import dev.segue.job.run.PlanSummary;
 import dev.segue.job.run.RunOptions;
-import dev.segue.sources.file.listing.Lister;
 import dev.segue.sources.file.listing.TableLogs;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.Location;
@@ -24,23 +18,15 @@ import dev.segue.spi.step.Component;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.storage.FileInfo;
-import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
 import dev.segue.storage.StorageUnavailableException;
 import dev.segue.storage.Stores;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A file, folder, glob or table that the user named, and the format of what it holds.
@@ -48,23 +34,22 @@ import org.jspecify.annotations.Nullable;
  * @param format the name of the source that reads it
  */
 record DataFiles(String path, String format) {
-  private static final int MOST_FILES = 50;
   private static final int SAMPLE_ROWS = 1000;
-  private static final int HEAD_BYTES = 4096;
-  private static final Map<String, String> FORMATS =
-      Map.of(
-          "parquet", "parquet", "parq", "parquet", "avro", "avro", "json", "json", "jsonl", "json",
-          "ndjson", "json", "csv", "csv", "tsv", "csv");
 
-  /** Tells the format by the first bytes of a file, and among the text formats by its name too. */
-  static DataFiles of(Arguments arguments) {
+  /** The folder above a glob only tells the format, and may be a whole bucket. */
+  private static final int MOST_FILES_BESIDE_GLOB = 50;
+
+  /** A folder that also holds stray files becomes a glob, with a warning. */
+  static DataFiles of(Arguments arguments, Terminal terminal) {
     String path = arguments.operand();
     try (Storage storage = Stores.open(Map.of())) {
       String full = arguments.absolute(path);
       Optional<FileInfo> found = storage.stat(full);
-      if (found.isEmpty() && full.matches(".*[*?\\[{].*")) {
-        if (formatByName(full) != null) {
-          return new DataFiles(full, requireNonNull(formatByName(full)));
+      boolean isGlob = found.isEmpty() && full.matches(".*[*?\\[{].*");
+      if (isGlob) {
+        String named = FolderContents.formatByName(full);
+        if (named != null) {
+          return new DataFiles(full, named);
         }
         found = storage.stat(full.replaceFirst("/[^/]*[*?\\[{].*", "/"));
       }
@@ -73,23 +58,30 @@ record DataFiles(String path, String format) {
       if (table.isPresent()) {
         return new DataFiles(full, table.get());
       }
-      List<FileInfo> files = new ArrayList<>();
-      collect(
-          storage,
-          found.orElseThrow(() -> new SegueException("there is no file or folder `" + path + "`.")),
-          files);
-      if (files.isEmpty()) {
-        throw new SegueException(
-            "`"
-                + path
-                + "` holds no data. Empty files, and names that start with `.` or `_`, are skipped.");
+      FileInfo entry =
+          found.orElseThrow(() -> new SegueException("there is no file or folder `" + path + "`."));
+      FolderContents contents =
+          FolderContents.of(storage, entry, isGlob ? MOST_FILES_BESIDE_GLOB : Integer.MAX_VALUE)
+              .orElseThrow(
+                  () ->
+                      new SegueException(
+                          "`"
+                              + path
+                              + "` holds no data. Empty files, and names that start with `.` or `_`, are skipped."));
+      List<FileInfo> strays = contents.strays();
+      if (isGlob || strays.isEmpty()) {
+        return new DataFiles(full, contents.format());
       }
-      FileInfo sample =
-          files.stream()
-              .filter(file -> formatByName(file.name()) != null)
-              .findFirst()
-              .orElse(files.get(0));
-      return new DataFiles(full, formatOf(storage, sample));
+      terminal.warn(
+          "only `"
+              + contents.glob()
+              + "` is read as "
+              + contents.format()
+              + ", which leaves out `"
+              + strays.get(0).name()
+              + "`"
+              + (strays.size() == 1 ? "." : " and " + (strays.size() - 1) + " more."));
+      return new DataFiles(StoragePaths.child(full, contents.glob()), contents.format());
     } catch (StorageUnavailableException e) {
       throw Failures.explain(e);
     } catch (IOException e) {
@@ -105,7 +97,7 @@ record DataFiles(String path, String format) {
 
   /** The columns that {@code key=value} folders give. */
   List<String> folderColumns(StructType all) {
-    if (!FORMATS.containsValue(format)) {
+    if (!FolderContents.isFileFormat(format)) {
       return List.of();
     }
     StructType stored =
@@ -159,48 +151,5 @@ record DataFiles(String path, String format) {
     return entry.name().matches(".*\\.metadata\\.json(\\.gz)?")
         ? Optional.of("iceberg")
         : Optional.empty();
-  }
-
-  private static void collect(Storage storage, FileInfo entry, List<FileInfo> files)
-      throws IOException {
-    if (entry.isFolder()) {
-      List<FileInfo> children = new ArrayList<>(storage.list(entry.path()));
-      children.sort(Comparator.comparing(FileInfo::path));
-      for (FileInfo child : children) {
-        if (files.size() < MOST_FILES && !Lister.isHidden(child)) {
-          collect(storage, child, files);
-        }
-      }
-    } else if (entry.length() > 0) {
-      files.add(entry);
-    }
-  }
-
-  private static @Nullable String formatByName(String name) {
-    String bare = Codec.withoutSuffix(name.toLowerCase(Locale.ROOT));
-    return FORMATS.get(bare.substring(bare.lastIndexOf('.') + 1));
-  }
-
-  private static String formatOf(Storage storage, FileInfo file) throws IOException {
-    String head;
-    try (InputFile input = storage.open(file.path());
-        InputStream bytes = expanded(input, file.name())) {
-      head = new String(bytes.readNBytes(HEAD_BYTES), StandardCharsets.ISO_8859_1);
-    }
-    if (head.startsWith("PAR1")) {
-      return "parquet";
-    } else if (head.startsWith("Obj\1")) {
-      return "avro";
-    }
-    // Skip a byte-order mark, and the zero bytes of UTF-16, before the first character.
-    boolean isJson =
-        Pattern.compile("[\\s\\x00\\xEF\\xBB\\xBF\\xFE\\xFF]*+[{\\[]").matcher(head).lookingAt();
-    return requireNonNullElse(formatByName(file.name()), isJson ? "json" : "csv");
-  }
-
-  private static InputStream expanded(InputFile file, String name) throws IOException {
-    byte[] start = file.streamFrom(0).readNBytes(Codec.HEAD_BYTES);
-    Codec codec = Codec.of(name, start, start.length);
-    return codec == null ? file.streamFrom(0) : new FileDecompressor(file, name, codec);
   }
 }

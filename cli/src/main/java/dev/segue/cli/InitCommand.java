@@ -24,9 +24,9 @@ final class InitCommand {
     String name = requireNonNullElse(arguments.value(Flag.OUTPUT), "job.yaml");
     Path file = arguments.file(name).toAbsolutePath().normalize();
     Path folder = file.resolveSibling(".").normalize();
-    DataFiles files = DataFiles.of(arguments);
+    DataFiles files = DataFiles.of(arguments, terminal);
     String data = files.path();
-    if (StoragePaths.isWithin(folder.toString(), data)) {
+    if (StoragePaths.isWithin(folder.toString(), arguments.absolute(arguments.operand()))) {
       throw new SegueException(
               "the job and its output would lie inside `"
                   + arguments.operand()

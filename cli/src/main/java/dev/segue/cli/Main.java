@@ -94,7 +94,7 @@ public final class Main {
         ForkCommand.fork(arguments, terminal);
         yield ExitStatus.DONE;
       }
-      case SCHEMA -> print(DataFiles.of(arguments).columns(terminal).toDdl() + "\n");
+      case SCHEMA -> print(DataFiles.of(arguments, terminal).columns(terminal).toDdl() + "\n");
       case INIT -> print(InitCommand.write(arguments, terminal));
       case DEMO -> {
         signals.onSignal(Thread.currentThread()::interrupt);
