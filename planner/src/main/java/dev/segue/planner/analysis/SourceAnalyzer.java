@@ -17,6 +17,7 @@ import dev.segue.planner.graph.SourceTrace;
 import dev.segue.planner.graph.Summarise;
 import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeJson;
@@ -177,6 +178,44 @@ final class SourceAnalyzer {
     return keys;
   }
 
+  /**
+   * Throws unless a child's own files or folders give the columns that the first child's folders
+   * do.
+   */
+  private void requireOwn(
+      Set<String> fromFolders, ConfiguredSource<?> source, Set<String> unbound) {
+    if (fromFolders.isEmpty()) {
+      return;
+    }
+    Optional<StructType> own = unbound.isEmpty() ? columnsInFiles(source) : Optional.empty();
+    List<String> lacking =
+        fromFolders.stream().filter(name -> own.isEmpty() || own.get().find(name) < 0).toList();
+    if (!lacking.isEmpty()) {
+      throw new SegueException(
+              "it would inherit `"
+                  + String.join("`, `", lacking)
+                  + "`, which the first child takes from its key=value folders. "
+                  + (own.isPresent()
+                      ? "Its own files lack them, so they would all be null."
+                      : "Nothing shows yet that it has them too, so they might all be null."))
+          .withNote(
+              "Drop them in the first child's steps, or give this child a `schema`, and compute in its steps those that it lacks.");
+    }
+  }
+
+  /** Empty if the source has no files that tell its columns. */
+  private Optional<StructType> columnsInFiles(ConfiguredSource<?> source) {
+    try {
+      return source.readsFiles(context)
+          ? Optional.of(source.columns(context).schema())
+          : Optional.empty();
+    } catch (UnavailableException e) {
+      throw e;
+    } catch (SegueException e) {
+      return Optional.empty();
+    }
+  }
+
   private SourceColumns columns(
       ConfiguredSource<?> source,
       Set<String> unbound,
@@ -191,17 +230,8 @@ final class SourceAnalyzer {
       // Skip the check if an earlier run passed it, since the first child's files may be gone.
       boolean allowedBefore =
           memory != null && memory.columns().schema().equals(inheritance.columns());
-      Set<String> fromFolders =
-          inheritance.first() == null || allowedBefore
-              ? Set.of()
-              : fromFolders(inheritance.first());
-      if (!fromFolders.isEmpty()) {
-        throw new SegueException(
-                "it would inherit `"
-                    + String.join("`, `", fromFolders)
-                    + "`, which the first child takes from its key=value folders, so here they would all be null.")
-            .withNote(
-                "Drop them in the first child's steps, or give this child a `schema` and compute them in its steps.");
+      if (inheritance.first() != null && !allowedBefore) {
+        requireOwn(fromFolders(inheritance.first()), source, unbound);
       }
       // A source that has begun goes on parsing as it did, even once the first child is removed.
       Map<String, String> options =
