@@ -9,7 +9,10 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 
-/** A format whose records are found by reading from the start: JSON, CSV and Avro. */
+/**
+ * A format whose records are found by reading from the start: JSON, CSV and Avro. Each is a Java
+ * record of all the options that decide how it parses.
+ */
 public interface RecordFormat extends Serializable {
   /**
    * The union of the files' columns, stored or inferred, with numbers widened.

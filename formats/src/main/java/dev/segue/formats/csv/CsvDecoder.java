@@ -50,7 +50,7 @@ final class CsvDecoder implements RowDecoder {
     List<String> names = layout.columnNames(dialect);
     StructType header =
         new StructType(names.stream().map(column -> new Field(column, Primitive.STRING)).toList());
-    TimeParser times = new TimeParser(format.times());
+    TimeParser times = new TimeParser(format.times(), format.strictDates());
     BitSet known = new BitSet();
     BitSet numeric = new BitSet();
     List<Column> used = new ArrayList<>();

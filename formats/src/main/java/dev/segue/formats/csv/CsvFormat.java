@@ -16,8 +16,17 @@ import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 
-/** CSV files, each with its own separator, header and decimal mark. */
-public record CsvFormat(CsvDialect dialect, TimeFormats times) implements RecordFormat {
+/**
+ * CSV files, each with its own separator, header and decimal mark.
+ *
+ * @param strictDates whether a value with a time of day is a bad record in a date column
+ */
+public record CsvFormat(CsvDialect dialect, TimeFormats times, boolean strictDates)
+    implements RecordFormat {
+  public CsvFormat(CsvDialect dialect, TimeFormats times) {
+    this(dialect, times, false);
+  }
+
   @Override
   public StructType schemaOf(Storage storage, List<String> paths) throws IOException {
     CsvInference inference = new CsvInference(this);

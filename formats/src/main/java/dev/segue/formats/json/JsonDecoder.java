@@ -7,6 +7,7 @@ import dev.segue.formats.text.RowDecoder;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.Utf8;
 import dev.segue.formats.time.TimeFormats;
+import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.vector.Batch;
@@ -29,10 +30,14 @@ public final class JsonDecoder implements RowDecoder {
   private final List<String> columns;
 
   public JsonDecoder(Projection projection, TimeFormats formats) {
+    this(projection, new TimeParser(formats));
+  }
+
+  JsonDecoder(Projection projection, TimeParser times) {
     rows = new ProjectedRows(projection);
     columns = projection.schema().names();
     fields =
-        new ObjectReader(projection.schema(), rows::column, SchemaPath.lenient(formats, unknown));
+        new ObjectReader(projection.schema(), rows::column, SchemaPath.lenient(times, unknown));
   }
 
   /**

@@ -16,8 +16,17 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** JSON files: one object a line, objects one after another, or one array of objects. */
-public record JsonFormat(TimeFormats times, @Nullable String encoding) implements RecordFormat {
+/**
+ * JSON files: one object a line, objects one after another, or one array of objects.
+ *
+ * @param strictDates whether a value with a time of day is a bad record in a date column
+ */
+public record JsonFormat(TimeFormats times, @Nullable String encoding, boolean strictDates)
+    implements RecordFormat {
+  public JsonFormat(TimeFormats times, @Nullable String encoding) {
+    this(times, encoding, false);
+  }
+
   @Override
   public StructType schemaOf(Storage storage, List<String> paths) throws IOException {
     JsonShape shape = new JsonShape(new TimeParser(times));
@@ -38,7 +47,7 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding) implement
         TextEncoding.named(encoding),
         from,
         input -> {
-          JsonDecoder decoder = new JsonDecoder(projection, times);
+          JsonDecoder decoder = new JsonDecoder(projection, new TimeParser(times, strictDates));
           return new TextReader(
               input, name, new JsonRecords(input, decoder::read), decoder, projection);
         });
@@ -57,7 +66,7 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding) implement
         TextEncoding.named(encoding),
         from,
         input -> {
-          JsonDecoder decoder = new JsonDecoder(projection, times);
+          JsonDecoder decoder = new JsonDecoder(projection, new TimeParser(times, strictDates));
           RecordSkimmer skimmer = new RecordSkimmer(input, projection.schema().name(field));
           JsonRecords records = new JsonRecords(input, in -> decoder.skim(in, skimmer, field));
           return new TextReader(input, name, records, decoder, projection);

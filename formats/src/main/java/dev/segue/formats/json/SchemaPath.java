@@ -15,8 +15,8 @@ import dev.segue.formats.time.TimeParser;
 record SchemaPath(
     String path, int depth, TimeParser times, UnknownFields unknown, boolean isExact) {
   /** The root of a source's records. */
-  static SchemaPath lenient(TimeFormats formats, UnknownFields unknown) {
-    return new SchemaPath("", 0, new TimeParser(formats), unknown, false);
+  static SchemaPath lenient(TimeParser times, UnknownFields unknown) {
+    return new SchemaPath("", 0, times, unknown, false);
   }
 
   static SchemaPath exact(TimeFormats formats) {

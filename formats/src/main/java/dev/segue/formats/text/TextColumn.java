@@ -87,7 +87,9 @@ public final class TextColumn {
     } else if (type == Primitive.TIMESTAMP_NTZ) {
       return " It takes a date and a time with no zone, in ISO 8601 or by `timestampFormat`. For a value with a zone, or a count since 1970, use `timestamp`.";
     } else if (type == Primitive.DATE) {
-      return patternAdvice("dateFormat", times.formats().dateFormat(), "");
+      return times.wouldLoseTimeOfDay(bytes, start, length)
+          ? " It would lose its time of day. In `schema`, declare the column as `timestamp` to keep the time, or as `date` to drop it."
+          : patternAdvice("dateFormat", times.formats().dateFormat(), "");
     }
     return type == Primitive.BINARY
         ? " Binary values are written in Base64."

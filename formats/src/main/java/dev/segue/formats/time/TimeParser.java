@@ -18,14 +18,24 @@ public final class TimeParser {
   private static final int YEAR_DIGITS = 4;
   private static final int MICROSECOND_DIGITS = 6;
 
+  /** The characters that may follow a date, as in {@code T00:00:00.000+00:00}. */
+  private static final String IN_MIDNIGHT = "Tt0:.,+-Zz";
+
   private final TimeFormats formats;
   private final ZoneId zone;
   private final @Nullable DatePatterns timestamps;
   private final @Nullable DatePatterns dates;
   private final boolean readsZoneNames;
+  private final boolean strictDates;
 
   public TimeParser(TimeFormats formats) {
+    this(formats, false);
+  }
+
+  /** With {@code strictDates}, a value with a time of day is no date, where a cast would cut it. */
+  public TimeParser(TimeFormats formats, boolean strictDates) {
     this.formats = formats;
+    this.strictDates = strictDates;
     zone = formats.timeZone();
     timestamps =
         formats.timestampFormat() == null ? null : DatePatterns.of(formats.timestampFormat(), zone);
@@ -88,6 +98,41 @@ public final class TimeParser {
 
   /** Days, or {@link Timestamps#INVALID}. */
   public long date(byte[] bytes, int start, int length) {
+    return refusesTimeOfDay(bytes, start, length)
+        ? Timestamps.INVALID
+        : castToDate(bytes, start, length);
+  }
+
+  /** Whether {@link #date} refuses a value only because it would lose its time of day. */
+  public boolean wouldLoseTimeOfDay(byte[] bytes, int start, int length) {
+    return refusesTimeOfDay(bytes, start, length)
+        && castToDate(bytes, start, length) != Timestamps.INVALID;
+  }
+
+  /** Midnight loses nothing, and is how pandas and many databases write a date. */
+  private boolean refusesTimeOfDay(byte[] bytes, int start, int length) {
+    if (!strictDates || dates != null) {
+      return false;
+    }
+    int end = start + length;
+    int position = start;
+    while (position < end && bytes[position] <= ' ') {
+      position++;
+    }
+    while (position < end
+        && bytes[position] > ' '
+        && bytes[position] != 'T'
+        && bytes[position] != 't') {
+      position++;
+    }
+    while (position < end
+        && (bytes[position] <= ' ' || IN_MIDNIGHT.indexOf(bytes[position]) >= 0)) {
+      position++;
+    }
+    return position < end;
+  }
+
+  private long castToDate(byte[] bytes, int start, int length) {
     if (dates != null) {
       return dates.parseDate(bytes, start, length);
     }

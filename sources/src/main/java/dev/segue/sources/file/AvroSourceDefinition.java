@@ -65,7 +65,7 @@ public final class AvroSourceDefinition extends FileSourceDefinition<FileOptions
   }
 
   private SplitPlanner plannerOf(ReaderSchema reader) {
-    return new RecordSplitPlanner(new AvroFormat(reader), List.of(name()));
+    return new RecordSplitPlanner(new AvroFormat(reader));
   }
 
   @Override

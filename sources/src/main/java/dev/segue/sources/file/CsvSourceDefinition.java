@@ -11,7 +11,6 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.option.Property;
-import java.util.List;
 import java.util.Map;
 
 /** The {@code csv} source. */
@@ -62,8 +61,7 @@ public final class CsvSourceDefinition extends FileSourceDefinition<CsvSourceDef
   @Override
   SplitPlanner plannerOf(Options options) {
     return new RecordSplitPlanner(
-        new CsvFormat(options.dialect(), options.times()),
-        List.of(name(), options.times(), options.dialect()));
+        new CsvFormat(options.dialect(), options.times(), options.files().schema() == null));
   }
 
   @Override

@@ -90,6 +90,7 @@ final class FileSource implements Source, Replayable {
         new ReadSpec(
             context.projection(),
             context.columns().schema().size(),
+            context.columns().fromFolders(),
             options.onGap(),
             UnfinishedFilePolicy.of(context.end()));
     lister = new Lister(options, context);
@@ -98,11 +99,10 @@ final class FileSource implements Source, Replayable {
     tracker = new FileTracker(store, position.filesRead());
     reconciler = new Reconciler(tracker, lister, spec, options.order(), context);
     boolean hasMoved = position.hasMoved(options, context);
-    if (!hasMoved && !StoragePaths.isRemote(lister.root())) {
-      reconciler.recheckLatest();
-    }
+
     List<ListedFile> found = list();
-    List<ListedFile> fresh = hasMoved ? reconciler.relocate(found) : reconciler.update(found);
+    List<ListedFile> fresh =
+        hasMoved ? reconciler.relocate(found) : reconciler.updateAtStart(found);
     if (position.recent() == null) {
       reconciler.addChecksums();
     }
@@ -253,7 +253,11 @@ final class FileSource implements Source, Replayable {
   public List<Split> replay(Projection projection, boolean drained) throws IOException {
     ReadSpec lenient =
         new ReadSpec(
-            projection, spec.schemaColumns(), FileOptions.OnGap.WARN, spec.unfinishedFiles());
+            projection,
+            spec.schemaColumns(),
+            spec.inferredFromFolders(),
+            FileOptions.OnGap.WARN,
+            spec.unfinishedFiles());
     List<SourceFile> whole = new ArrayList<>();
     List<Split> splits = new ArrayList<>();
     for (TrackedFile entry : tracker.listed()) {

@@ -191,6 +191,7 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
         new ReadSpec(
             Projection.all(columns.schema()),
             columns.schema().size(),
+            columns.fromFolders(),
             filesOf(options).onGap(),
             UnfinishedFilePolicy.THIS_RUN);
     List<SourceFile> files = lister.listExisting().stream().map(lister::locate).toList();

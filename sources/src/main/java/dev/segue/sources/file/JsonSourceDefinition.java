@@ -1,7 +1,5 @@
 package dev.segue.sources.file;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.formats.json.DebeziumJsonFormat;
 import dev.segue.formats.json.JsonFormat;
@@ -62,18 +60,14 @@ public final class JsonSourceDefinition extends FileSourceDefinition<JsonSourceD
 
   @Override
   SplitPlanner plannerOf(Options options) {
-    List<Object> parsing =
-        List.of(
-            name(), options.times(), options.format(), requireNonNullElse(options.encoding(), ""));
-    if (options.format() == Format.DEBEZIUM) {
-      return new RecordSplitPlanner(
-          new DebeziumJsonFormat(
-              options.keys().stream().map(ColumnName::name).toList(),
-              options.times(),
-              options.encoding()),
-          parsing);
-    }
-    return new RecordSplitPlanner(new JsonFormat(options.times(), options.encoding()), parsing);
+    return new RecordSplitPlanner(
+        options.format() == Format.DEBEZIUM
+            ? new DebeziumJsonFormat(
+                options.keys().stream().map(ColumnName::name).toList(),
+                options.times(),
+                options.encoding())
+            : new JsonFormat(
+                options.times(), options.encoding(), options.files().schema() == null));
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.segue.sources.file;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.segue.formats.line.LineFormat;
 import dev.segue.formats.text.TextEncoding;
 import dev.segue.sources.file.listing.FileOptions;
@@ -48,9 +46,7 @@ public final class TextSourceDefinition extends FileSourceDefinition<TextSourceD
 
   @Override
   SplitPlanner plannerOf(Options options) {
-    return new RecordSplitPlanner(
-        new LineFormat(options.encoding()),
-        List.of(name(), requireNonNullElse(options.encoding(), "")));
+    return new RecordSplitPlanner(new LineFormat(options.encoding()));
   }
 
   @Override

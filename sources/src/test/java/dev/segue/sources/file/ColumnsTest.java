@@ -93,6 +93,21 @@ class ColumnsTest {
     assertThat(run.rejects).hasSize(2);
   }
 
+  @ParameterizedTest
+  @CsvSource({"7, 007, 8", "1.1, 1.10, 2", "2025-01-02, 2025-01-02T10%3A30, 2025-01-03"})
+  void treatsAFolderValueThatItsInferredTypeWouldChangeAsBadRecords(
+      String first, String changed, String kept) throws IOException {
+    run.writeIds("in/k=" + first + "/a.json", 1);
+    assertThat(run.start(new JsonSourceDefinition(), "'path': 'in'").drain()).containsExactly(1L);
+    run.writeIds("in/k=" + changed + "/a.json", 2);
+    run.writeIds("in/k=" + kept + "/a.json", 3);
+    run.source().refresh();
+    assertThatThrownBy(run::drain).hasMessageContainingAll("`k`", "inferred", "`schema`");
+    run.keepsRejects = true;
+    assertThat(run.drain()).containsExactly(3L);
+    assertThat(run.rejects).hasSize(1);
+  }
+
   @Test
   void unitesParquetSchemasThatDrifted() throws IOException {
     run.writeParquet(

@@ -87,6 +87,27 @@ class IdentityTest {
   }
 
   @Test
+  void remembersSuchARewriteUntilItsTurn() throws IOException {
+    writeAtOneTime("in/a.json", 1);
+    assertThat(start("in").drain()).containsExactly(1);
+    writeAtOneTime("in/a.json", 2);
+    start("in").commit();
+    assertThatThrownBy(() -> start("in").drain()).hasMessageContaining("`in/a.json` has changed");
+    writeAtOneTime("in/a.json", 1);
+    assertThat(start("in").drain()).isEmpty();
+    assertThat(run.gaps).isEmpty();
+  }
+
+  @Test
+  void readsOnAfterAnEditThatKeepsTheLengthAndTheTime() throws IOException {
+    writeAtOneTime("in/a.json", 1, 2);
+    assertThat(start("in", ", 'maxRowsPerTrigger': 1").batch()).containsExactly(1);
+    writeAtOneTime("in/a.json", 1, 3);
+    assertThat(start("in").drain()).containsExactly(3);
+    assertThat(start("in").drain()).isEmpty();
+  }
+
+  @Test
   void readsTheSameBytesInAnotherPartition() throws IOException {
     run.writeIds("jan/month=1/a.json", 1);
     run.writeIds("feb/month=2/a.json", 1);

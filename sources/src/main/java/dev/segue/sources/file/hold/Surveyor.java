@@ -88,6 +88,7 @@ public record Surveyor(
         new ReadSpec(
             time.projection(),
             context.columns().schema().size(),
+            context.columns().fromFolders(),
             FileOptions.OnGap.WARN,
             UnfinishedFilePolicy.NONE);
     List<SurveySplit> splits = new ArrayList<>();

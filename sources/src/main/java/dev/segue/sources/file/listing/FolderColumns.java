@@ -79,6 +79,13 @@ public final class FolderColumns {
     return Conversions.exists(Primitive.STRING, type) ? Conversions.convert(text, type) : null;
   }
 
+  /**
+   * Whether a type that was inferred from other folders would have been chosen with this value too.
+   */
+  public static boolean keeps(DataType inferred, String value) {
+    return meet(inferred, typeOf(value)) == inferred;
+  }
+
   private static Map<String, Set<String>> distinctValues(List<ListedFile> files) {
     Map<String, String> spellings = new HashMap<>();
     Map<String, Set<String>> distinct = new LinkedHashMap<>();

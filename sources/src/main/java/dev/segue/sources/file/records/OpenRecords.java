@@ -75,7 +75,7 @@ final class OpenRecords implements Closeable {
         }
       }
       boolean seeks =
-          from.file().isSameVersion(now)
+          from.isIn(now)
               || (now.length() > from.file().length()
                   && FileFingerprint.startsAsBefore(storage, file.path(), from));
       OpenRecords records = open(now, mayGrow, seeks ? from : null);

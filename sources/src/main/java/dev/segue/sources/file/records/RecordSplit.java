@@ -168,7 +168,7 @@ record RecordSplit(
 
     private @Nullable OpenRecords kept(SourceFile file) throws IOException {
       Bookmark at = file.bookmark();
-      if (at == null || !at.file().isSameVersion(file.listed())) {
+      if (at == null || !at.isIn(file.listed())) {
         return null;
       }
       OpenRecords kept = worker.resources().take(KEPT, OpenRecords.class);

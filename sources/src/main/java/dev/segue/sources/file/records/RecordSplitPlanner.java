@@ -40,13 +40,12 @@ public final class RecordSplitPlanner implements SplitPlanner {
   private static final int SIDE_BY_SIDE = 8;
 
   private final RecordFormat format;
-  private final List<Object> parsing;
+
   private SizeEstimate plain = SizeEstimate.UNKNOWN;
   private SizeEstimate compressed = SizeEstimate.UNKNOWN;
 
-  public RecordSplitPlanner(RecordFormat format, List<Object> parsing) {
+  public RecordSplitPlanner(RecordFormat format) {
     this.format = format;
-    this.parsing = parsing;
   }
 
   @Override
@@ -114,7 +113,7 @@ public final class RecordSplitPlanner implements SplitPlanner {
 
   @Override
   public String describeParsing() {
-    return NodeJson.compact(NodeWriter.write(parsing));
+    return format.getClass().getSimpleName() + NodeJson.compact(NodeWriter.write(format));
   }
 
   @Override

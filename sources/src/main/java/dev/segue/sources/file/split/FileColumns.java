@@ -70,7 +70,7 @@ public final class FileColumns implements ReadProblems {
                 constants[field] =
                     Vectors.constant(
                         schema.type(field),
-                        text == null || !wanted.uses(field) ? null : parse(field, text),
+                        text == null || !wanted.uses(field) ? null : parse(field, text, spec),
                         1);
               }
             });
@@ -214,17 +214,23 @@ public final class FileColumns implements ReadProblems {
     return Objects.equals(values.value(row), constant.value(0));
   }
 
-  private @Nullable Object parse(int field, String text) {
+  private @Nullable Object parse(int field, String text, ReadSpec spec) {
+    String name = wanted.schema().name(field);
     DataType type = wanted.schema().type(field);
     Object value = FolderColumns.parse(text, type);
-    if (value == null) {
+    boolean isChanged =
+        value != null
+            && spec.inferredFromFolders().contains(name)
+            && !FolderColumns.keeps(type, text);
+    if (value == null || isChanged) {
       misfit =
           "the folder's value `"
               + text
               + "` does not fit the column `"
-              + wanted.schema().name(field)
+              + name
               + "`, of the type "
               + type
+              + (isChanged ? ", which was inferred and could change the value" : "")
               + ". Declare its type in `schema`, or set `folderColumns: false` to ignore the folders.";
     }
     return value;

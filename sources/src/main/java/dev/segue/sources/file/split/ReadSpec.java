@@ -5,20 +5,24 @@ import dev.segue.sources.file.listing.SourceFile;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * Tells a split which columns to read from its files, and with which options.
  *
  * @param schemaColumns how many of the projection's fields come before the metadata columns
+ * @param inferredFromFolders the columns whose types were inferred from the names of folders
  */
 public record ReadSpec(
     Projection projection,
     int schemaColumns,
+    List<String> inferredFromFolders,
     FileOptions.OnGap onGap,
     UnfinishedFilePolicy unfinishedFiles)
     implements Serializable {
   public ReadSpec whole() {
-    return new ReadSpec(projection.whole(), schemaColumns, onGap, unfinishedFiles);
+    return new ReadSpec(
+        projection.whole(), schemaColumns, inferredFromFolders, onGap, unfinishedFiles);
   }
 
   /** Describes a file that is gone, if the query may pass over it, and else throws. */

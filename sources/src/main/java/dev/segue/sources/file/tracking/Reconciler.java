@@ -10,6 +10,7 @@ import dev.segue.sources.file.listing.Lister;
 import dev.segue.sources.file.split.ReadSpec;
 import dev.segue.spi.source.SourceContext;
 import dev.segue.storage.ParallelCalls;
+import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -53,6 +54,19 @@ public final class Reconciler {
 
   /** Takes a listing under the same path as the last, and returns the new files. */
   public List<ListedFile> update(List<ListedFile> found) throws IOException {
+    return update(found, Set.of());
+  }
+
+  /**
+   * Likewise at a start. On a local disk it also compares the ends of the files that were read
+   * last, since a file that is moved into another's place may have its length and time.
+   */
+  public List<ListedFile> updateAtStart(List<ListedFile> found) throws IOException {
+    return update(found, StoragePaths.isRemote(lister.root()) ? Set.of() : readLast());
+  }
+
+  private List<ListedFile> update(List<ListedFile> found, Set<String> rechecked)
+      throws IOException {
     List<ListedFile> strangers = new ArrayList<>();
     List<FileMatcher.Match> changed = new ArrayList<>();
     int known = 0;
@@ -60,7 +74,8 @@ public final class Reconciler {
       TrackedFile entry = tracker.listed(file.name());
       if (entry != null) {
         known++;
-        if (file.length() > 0 && !entry.file().isSameVersion(file)) {
+        if (file.length() > 0
+            && (!entry.file().isSameVersion(file) || rechecked.contains(file.name()))) {
           changed.add(new FileMatcher.Match(entry, file));
         }
       } else if (!file.isEmpty()) {
@@ -80,7 +95,7 @@ public final class Reconciler {
     for (ListedFile file : adopt(candidates.values(), strangers, displaced, false)) {
       TrackedFile former = replaced.get(file.name());
       if (former != null && displaced.remove(former.id()) != null) {
-        tracker.enqueue(former.listedAs(file));
+        tracker.enqueue(former.overwrittenBy(file));
       } else {
         fresh.add(file);
       }
@@ -124,42 +139,6 @@ public final class Reconciler {
   }
 
   /**
-   * Checks the ends of the files that were read last, since a file that is moved into another's
-   * place may have its length and time. The next listing takes one that differs for changed.
-   */
-  public void recheckLatest() throws IOException {
-    List<TrackedFile> latest =
-        tracker.listed().stream()
-            .filter(
-                entry ->
-                    entry.bookmark() != null
-                        && entry.bookmark().ends() != null
-                        && entry.bookmark().file().isSameVersion(entry.file()))
-            .sorted(Comparator.comparingLong(TrackedFile::turn).reversed())
-            .limit(RECHECKED_FILES)
-            .toList();
-    for (TrackedFile entry : latest) {
-      Bookmark read = requireNonNull(entry.bookmark());
-      String path = lister.pathOf(entry.name());
-      boolean looksSame =
-          context
-              .storage()
-              .stat(path)
-              .filter(
-                  now ->
-                      now.length() == entry.file().length()
-                          && now.modifiedMillis() == entry.file().modifiedMillis())
-              .isPresent();
-      if (looksSame && !FileFingerprint.startsAsBefore(context.storage(), path, read)) {
-        ListedFile earlier =
-            new ListedFile(entry.name(), entry.file().length(), entry.file().modifiedMillis() - 1);
-        tracker.put(
-            entry.listedAs(earlier).readTo(read.in(earlier, read.ends()), entry.unfinished()));
-      }
-    }
-  }
-
-  /**
    * Records the checksums that the first release did not, while the files are still as they were
    * read.
    */
@@ -170,7 +149,7 @@ public final class Reconciler {
                 entry ->
                     entry.bookmark() != null
                         && entry.bookmark().ends() == null
-                        && entry.bookmark().file().isSameVersion(entry.file()))
+                        && entry.bookmark().isIn(entry.file()))
             .toList();
     List<OptionalLong> ends =
         ParallelCalls.each(
@@ -188,6 +167,19 @@ public final class Reconciler {
                       entry.readTo(
                           requireNonNull(entry.bookmark()).in(entry.file(), checksum), false)));
     }
+  }
+
+  private Set<String> readLast() {
+    return tracker.listed().stream()
+        .filter(
+            entry ->
+                entry.bookmark() != null
+                    && entry.bookmark().ends() != null
+                    && entry.bookmark().isIn(entry.file()))
+        .sorted(Comparator.comparingLong(TrackedFile::turn).reversed())
+        .limit(RECHECKED_FILES)
+        .map(TrackedFile::name)
+        .collect(Collectors.toSet());
   }
 
   private Map<Long, TrackedFile> missingFrom(List<ListedFile> found) {
@@ -227,6 +219,9 @@ public final class Reconciler {
       if (!continued.get(i)) {
         strangers.add(pair.file());
         replaced.put(pair.file().name(), pair.entry());
+      } else if (pair.file().isSameVersion(pair.entry().file())) {
+        // It was only rechecked, and is as it was.
+        continue;
       } else if (uncounted
           || (pair.ends() != null && FileFingerprint.cover(pair.file().length()))) {
         resume(pair);

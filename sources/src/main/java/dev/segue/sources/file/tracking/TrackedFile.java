@@ -90,6 +90,11 @@ public record TrackedFile(
     return new TrackedFile(id, turn, found, bookmark, unfinished, Presence.LISTED, since);
   }
 
+  /** Listed as a file that does not begin with what was read. */
+  TrackedFile overwrittenBy(ListedFile found) {
+    return listedAs(found).readTo(bookmark == null ? null : bookmark.asOverwritten(), unfinished);
+  }
+
   /** Out of sight, and without a turn. */
   TrackedFile gone(Presence how, boolean leavesSome, long nowMillis) {
     return new TrackedFile(id, -1, file, bookmark, leavesSome, how, nowMillis);
