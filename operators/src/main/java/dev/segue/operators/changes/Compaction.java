@@ -20,8 +20,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each key's last change of a batch. A delete keeps only its key, so no row that a filter
- * dropped shows through.
+ * Gives each key's last change of a batch. A delete keeps only its key and what that implies, so no
+ * row that a filter dropped shows through.
  */
 final class Compaction extends Operator {
   private final StructType schema;
@@ -64,7 +64,9 @@ final class Compaction extends Operator {
   private void emit(Batch rows, OperatorContext context) throws IOException {
     List<Vector> columns = new ArrayList<>(rows.columns());
     for (int column = 0; column < schema.size() && rows.kinds() != null; column++) {
-      if (!changes.key().contains(column) && !(columns.get(column) instanceof NullVector)) {
+      if (!changes.key().contains(column)
+          && !changes.implied().contains(column)
+          && !(columns.get(column) instanceof NullVector)) {
         columns.set(column, withoutDeleted(columns.get(column), rows));
       }
     }

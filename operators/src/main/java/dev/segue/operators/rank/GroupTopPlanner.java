@@ -114,7 +114,7 @@ final class GroupTopPlanner {
             .takingChanges(0, ChangePlan.Form.RETRACTIONS);
     return givesChanges
         ? plan.keeping(state.growing("put a window that a `watermark` closes in `per`"))
-            .givingChanges(new Changes(changeKey(ranks), Set.of(), Changes.Producer.ONCE))
+            .givingChanges(changesOf(ranks))
         : plan.keeping(state);
   }
 
@@ -147,12 +147,14 @@ final class GroupTopPlanner {
     return columns;
   }
 
-  private List<Integer> changeKey(List<Field> ranks) {
-    List<Integer> key = new ArrayList<>(keys);
-    if (properties.n() > 1 || properties.ties()) {
-      key.add(schema.size() + ranks.size() - 1);
+  private Changes changesOf(List<Field> ranks) {
+    int place = schema.size() + ranks.size() - 1;
+    if (properties.n() == 1 && !properties.ties()) {
+      return new Changes(keys, Set.of(), Set.of(place), Changes.Producer.ONCE);
     }
-    return key;
+    List<Integer> key = new ArrayList<>(keys);
+    key.add(place);
+    return new Changes(key, Set.of(), Changes.Producer.ONCE);
   }
 
   private StateLayout layout(SortOrder order, ColumnSubset stored, @Nullable Changes changes) {

@@ -107,7 +107,9 @@ final class ChangeTypes {
       } else {
         Set<Integer> omissible = new HashSet<>(all.omissible());
         omissible.addAll(own.omissible());
-        all = new Changes(all.key(), omissible, Changes.Producer.KEYS);
+        Set<Integer> implied = new HashSet<>(all.implied());
+        implied.retainAll(own.implied());
+        all = new Changes(all.key(), omissible, implied, Changes.Producer.KEYS);
       }
     }
     return merged.withChanges(all);
@@ -160,15 +162,11 @@ final class ChangeTypes {
     Changes kept = moved(changes, column -> copyOf(column, input, lineage));
     int lost = kept.key().indexOf(-1);
     if (lost < 0) {
-      Set<Integer> omissible = new HashSet<>();
-      for (int column = 0; column < lineage.output().size(); column++) {
-        if (lineage.derivations().get(column) instanceof Lineage.Copy copy
-            && copy.input() == 0
-            && changes.omissible().contains(copy.column())) {
-          omissible.add(column);
-        }
-      }
-      return new Changes(kept.key(), omissible, kept.producer());
+      return new Changes(
+          kept.key(),
+          copiesOf(changes.omissible(), lineage),
+          copiesOf(changes.implied(), lineage),
+          kept.producer());
     } else if (changes.producer() == Changes.Producer.VERSIONS) {
       return null;
     }
@@ -179,6 +177,19 @@ final class ChangeTypes {
                 + input.schema().name(changes.key().get(lost))
                 + "`.")
         .withNote("Keep that column, or put `changelog: {column: op}` before this step.");
+  }
+
+  /** The columns of a step's output that copy one of some columns of its first input. */
+  private static Set<Integer> copiesOf(Set<Integer> columns, Lineage lineage) {
+    Set<Integer> copies = new HashSet<>();
+    for (int column = 0; column < lineage.output().size(); column++) {
+      if (lineage.derivations().get(column) instanceof Lineage.Copy copy
+          && copy.input() == 0
+          && columns.contains(copy.column())) {
+        copies.add(column);
+      }
+    }
+    return copies;
   }
 
   /**
@@ -205,6 +216,7 @@ final class ChangeTypes {
     return new Changes(
         changes.key().stream().map(place).toList(),
         changes.omissible().stream().map(place).collect(Collectors.toSet()),
+        changes.implied().stream().map(place).collect(Collectors.toSet()),
         changes.producer());
   }
 

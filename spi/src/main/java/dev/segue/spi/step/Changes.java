@@ -15,8 +15,10 @@ import java.util.Set;
  * @param key its columns; none for a table of one row
  * @param omissible the columns that a put may leave {@link dev.segue.spi.vector.Unchanged}. A step
  *     gets none of those that it reads
+ * @param implied the columns whose values follow from the key, so that a delete has them too
  */
-public record Changes(List<Integer> key, Set<Integer> omissible, Producer producer)
+public record Changes(
+    List<Integer> key, Set<Integer> omissible, Set<Integer> implied, Producer producer)
     implements Serializable {
   /** What gives the changes, as far as that matters to what takes them. */
   public enum Producer {
@@ -35,6 +37,12 @@ public record Changes(List<Integer> key, Set<Integer> omissible, Producer produc
   public Changes {
     key = List.copyOf(key);
     omissible = Set.copyOf(omissible);
+    implied = Set.copyOf(implied);
+  }
+
+  /** Changes whose deletes have only their key. */
+  public Changes(List<Integer> key, Set<Integer> omissible, Producer producer) {
+    this(key, omissible, Set.of(), producer);
   }
 
   /** Whether a batch has at most one change of each key. */
