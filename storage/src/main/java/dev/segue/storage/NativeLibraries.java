@@ -2,10 +2,6 @@ package dev.segue.storage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,6 +9,9 @@ import org.slf4j.LoggerFactory;
 /**
  * The compression libraries unpack native code into the temporary folder, and delete it only at a
  * clean exit. This lets a later process do so after a kill.
+ *
+ * <p>lz4, which Kafka's client may load, takes no folder, and nothing tells whose its files are. It
+ * deletes its old ones itself when it is next loaded.
  */
 public final class NativeLibraries {
   private static final Logger LOG = LoggerFactory.getLogger(NativeLibraries.class);
@@ -38,13 +37,6 @@ public final class NativeLibraries {
           .addShutdownHook(new Thread(() -> delete(folder), "segue-native-libraries"));
       for (String property : FOLDER_PROPERTIES) {
         System.getProperties().putIfAbsent(property, folder.path().toString());
-      }
-      // lz4 takes no folder. It loads its file as soon as it has written it, and needs it no more.
-      Instant loaded = Instant.now().minus(Duration.ofMinutes(1));
-      for (Path file : folder.ownSiblings("liblz4-java-")) {
-        if (Files.getLastModifiedTime(file).toInstant().isBefore(loaded)) {
-          Files.deleteIfExists(file);
-        }
       }
     } catch (IOException | IllegalStateException e) {
       LOG.debug("Could not make a folder for native libraries", e);

@@ -56,7 +56,7 @@ public final class ProcessFolder implements Closeable {
     Path path = Files.createTempDirectory(parent.toAbsolutePath(), PREFIX + purpose + "-");
     ProcessFolder folder = new ProcessFolder(path, lock(path).orElseThrow());
     Files.createFile(path.resolve(CLAIMED));
-    for (Path sibling : folder.ownSiblings(PREFIX)) {
+    for (Path sibling : folder.ownSiblings()) {
       deleteIfAbandoned(sibling);
     }
     return folder;
@@ -86,13 +86,13 @@ public final class ProcessFolder implements Closeable {
     }
   }
 
-  /** What this user has beside it under a prefix. */
-  List<Path> ownSiblings(String prefix) {
+  /** What this user has beside it under Segue's prefix. */
+  private List<Path> ownSiblings() {
     List<Path> found = new ArrayList<>();
     try (DirectoryStream<Path> siblings =
         Files.newDirectoryStream(
             path.getParent(),
-            other -> other.getFileName().toString().startsWith(prefix) && isOwn(other))) {
+            other -> other.getFileName().toString().startsWith(PREFIX) && isOwn(other))) {
       siblings.forEach(found::add);
     } catch (IOException | DirectoryIteratorException e) {
       LOG.debug("Could not list {}", path.getParent(), e);
