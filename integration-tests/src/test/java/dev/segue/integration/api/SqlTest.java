@@ -127,6 +127,9 @@ class SqlTest extends SessionTestBase {
       select (select max(v) from orders) from orders                   | (sel   | keep changing
       select (select k, region from regions) from orders               | (sel   | one column
       select (select max(k) from regions r where r.k < o.k) from orders o | r.k < | only by `=`
+      select (select count(*) from regions r where r.k = o.k group by r.k) from orders o | o.k | with `group by` or `having` cannot name the outer
+      select id from orders where exists (select k from regions group by k having count(*) > v) | v) | move it to `from`
+      select (select region from regions r where r.k = o.k limit 1) from orders o | o.k | with `order by` or `limit` cannot name the outer
       select k from (select * from orders o, regions r)                | k from | several columns
       select id from orders, values (1, 2), (3)                        | (3)    | the first has 2
       select * from table(tumble(table orders, descriptor(ts), interval '1' hour)) | table( | group by window(

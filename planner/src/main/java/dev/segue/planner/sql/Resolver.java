@@ -55,7 +55,17 @@ record Resolver(Statement statement, Namespace scope, Map<String, WindowDefiniti
     if (found.isEmpty()) {
       List<String> known =
           scope.all(qualifier).stream().map(Namespace.Column::name).distinct().toList();
-      throw statement.error(at, Names.unknown("column", name, known).detail());
+      throw statement.error(
+          at,
+          Names.unknown("column", name, known).detail()
+              + statement
+                  .isolationAt(at)
+                  .map(
+                      cause ->
+                          "\n  A subquery with "
+                              + cause
+                              + " cannot name the outer query's columns. To match its rows with the outer ones, move it to `from`, have it select the columns to match, and join on those.")
+                  .orElse(""));
     }
     List<String> meanings = found.stream().map(column -> "`" + column + "`").distinct().toList();
     if (found.size() > meanings.size()) {

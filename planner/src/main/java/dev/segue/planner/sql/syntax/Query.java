@@ -87,14 +87,23 @@ public sealed interface Query {
      * be aggregates.
      */
     boolean isPlain() {
-      return views.isEmpty()
-          && grouping.equals(Grouping.NONE)
-          && qualify == null
-          && sorting.equals(Sorting.NONE)
-          && subqueries.isEmpty()
-          && !hasGenerator()
-          && items.stream()
-              .noneMatch(item -> new Located(item.value(), item.at()).hasWindowFunction());
+      return beyondPlain() == null;
+    }
+
+    /** What keeps it from being {@link #isPlain}, in words for a message; null if nothing does. */
+    @Nullable String beyondPlain() {
+      if (!grouping.equals(Grouping.NONE)) {
+        return "`group by` or `having`";
+      } else if (!views.isEmpty() || hasGenerator()) {
+        return "a generator such as `explode`";
+      } else if (qualify != null
+          || items.stream()
+              .anyMatch(item -> new Located(item.value(), item.at()).hasWindowFunction())) {
+        return "`over` or `qualify`";
+      } else if (!sorting.equals(Sorting.NONE)) {
+        return "`order by` or `limit`";
+      }
+      return subqueries.isEmpty() ? null : "a subquery of its own";
     }
 
     /** Whether an item gives any number of rows for a row, as {@code explode} does. */

@@ -127,10 +127,14 @@ public final class QueryParser implements ExpressionParser.Extension {
         exists && query instanceof Query.Select select && keepsARow(select.sorting())
             ? select.with(select.distinct(), select.qualify(), Query.Sorting.NONE)
             : query;
-    subqueries.add(
-        rows instanceof Query.Select select && select.isPlain()
-            ? select
-            : Query.Select.all(rows, List.of(), false));
+    String cause =
+        rows instanceof Query.Select select ? select.beyondPlain() : "`with`, `union` or the like";
+    if (cause == null) {
+      subqueries.add((Query.Select) rows);
+    } else {
+      statement.isolate(start.start(), tokens.peek().start(), cause);
+      subqueries.add(Query.Select.all(rows, List.of(), false));
+    }
     Expression reference = StandIns.subquery(subqueries.size() - 1, exists);
     note(reference, start);
     return reference;

@@ -4,10 +4,12 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.SourceText;
 import dev.segue.spi.option.Node;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class Statement {
   private final SourceText source;
   private final IdentityHashMap<Expression, Integer> positions = new IdentityHashMap<>();
+  private final List<Isolated> isolated = new ArrayList<>();
+
+  /** A part of the text with a subquery that cannot name the outer query's columns, and why. */
+  private record Isolated(int from, int to, String cause) {}
 
   public Statement(SourceText source) {
     this.source = source;
@@ -26,6 +32,19 @@ public final class Statement {
 
   void note(Expression node, int at) {
     positions.put(node, at);
+  }
+
+  /** Notes a subquery that is planned apart from its outer query. Inner ones come first. */
+  void isolate(int from, int to, String cause) {
+    isolated.add(new Isolated(from, to, cause));
+  }
+
+  /** What keeps the subquery around a position from naming outer columns, such as a clause. */
+  public Optional<String> isolationAt(int at) {
+    return isolated.stream()
+        .filter(subquery -> subquery.from() <= at && at < subquery.to())
+        .map(Isolated::cause)
+        .findFirst();
   }
 
   /** Where a node stands, or else the first node inside it whose place is known. */
