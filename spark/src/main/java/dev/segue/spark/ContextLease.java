@@ -17,26 +17,6 @@ import scala.Option;
  * One query's use of the JVM's only Spark context. A context made here stops with its last user.
  */
 final class ContextLease implements AutoCloseable {
-  /** Segue's jars, and those of its libraries that Spark may lack. */
-  private static final List<String> SHIPPED =
-      List.of(
-          "segue-",
-          "snakeyaml-engine-",
-          "jspecify-",
-          "dec-",
-          "delta-kernel-",
-          "iceberg-",
-          "kafka-clients-",
-          "postgresql-",
-          "parquet-format-structures-",
-          "aircompressor-",
-          "caffeine-",
-          "jose4j-",
-          "protobuf-java-",
-          "wire-",
-          "okio-",
-          "kotlin-stdlib-");
-
   /** The contexts made here, with how many queries use each. */
   private static final Map<SparkContext, Integer> USERS = new HashMap<>();
 
@@ -74,7 +54,7 @@ final class ContextLease implements AutoCloseable {
   void ship(List<String> usersJars) {
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
       File jar = new File(entry);
-      if (jar.isFile() && SHIPPED.stream().anyMatch(jar.getName()::startsWith)) {
+      if (jar.isFile() && ShippedJars.includes(jar.getName())) {
         context.addJar(jar.toURI().toString());
       }
     }
