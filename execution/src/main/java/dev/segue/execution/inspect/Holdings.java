@@ -23,7 +23,9 @@ record Holdings(long rows, @Nullable String waitsFor) {
       TableView view = viewOf(table);
       Overview.Held held =
           tables.getOrDefault(table.folder(), new Overview.Held(table.version().rows(), null));
-      if (view.form() != TableView.Form.INTERNAL && held.rows() > 0) {
+      if (view.form() != TableView.Form.INTERNAL
+          && view.form() != TableView.Form.RESULTS
+          && held.rows() > 0) {
         rows += held.rows();
         sentences.add(sentence(view, held));
       }

@@ -14,6 +14,7 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.state.KeyValueStore;
+import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.state.StateTable;
 import dev.segue.spi.state.TableView;
 import dev.segue.spi.step.Operator;
@@ -32,6 +33,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one step's state as rows, with one key group on the heap at a time. The rows of several
@@ -55,42 +57,62 @@ record StateRows(CommitRecord commit, StateRecord step, String folder, PlannerCo
               "an earlier version of Segue stored this state, without its columns.")
           .withNote("Let this version commit one batch first.");
     } else if (step.tables().stream()
-        .anyMatch(table -> Holdings.viewOf(table).form() == TableView.Form.OUTPUT)) {
+        .anyMatch(table -> Holdings.viewOf(table).form().needsOperator())) {
       throw new SegueException(
           "this state cannot be shown, since the step's expressions use a secret, which the checkpoint does not keep.");
     } else {
-      readTables(
-          step.tables().stream().map(table -> requireNonNull(table.schema())).toList(), receiver);
+      readTables(plainTables(), receiver);
     }
   }
 
   private void readThroughOperator(StoredStep stored, Function<StructType, BatchConsumer> receiver)
       throws IOException {
+    boolean showsResults =
+        step.tables().stream()
+            .anyMatch(table -> Holdings.viewOf(table).form() == TableView.Form.RESULTS);
     try (Resources resources = new Resources()) {
-      StepPlan plan = replan(stored, resources);
-      BatchConsumer out = receiver.apply(plan.lineage().output());
+      // Here every column counts as used, which the layout of a step's held rows would refuse.
+      StepPlan plan =
+          replan(stored, step.hasRun() && !showsResults ? step.layout() : null, resources);
+      List<StateTable> tables = requireNonNull(plan.state()).tables();
       try (Operator operator = plan.operator().get()) {
-        forEachGroup(
-            requireNonNull(plan.state()).tables(),
-            stores -> {
-              InspectionContext context =
-                  new InspectionContext(
-                      commit.batchId() + 1,
-                      new Watermarks(step.closedThrough(), KeyValueStore.FINISH),
-                      stores,
-                      out,
-                      planner::warn);
-              operator.beginGroup(context);
-              operator.showState(context);
-              operator.finish(context);
-            });
+        if (showsResults) {
+          List<Field> output = plan.lineage().output().fields();
+          List<Field> added = output.subList(stored.columns().size(), output.size());
+          List<ShownTable> shown = plainTables();
+          tables.stream()
+              .filter(table -> table.view().form() == TableView.Form.RESULTS)
+              .forEach(
+                  table ->
+                      shown.add(
+                          new OperatorRows(
+                              table, added, (stores, out) -> show(operator, stores, out))));
+          readTables(shown, receiver);
+        } else {
+          BatchConsumer out = receiver.apply(plan.lineage().output());
+          forEachGroup(tables, stores -> show(operator, stores, out));
+        }
       }
     }
   }
 
-  private StepPlan replan(StoredStep stored, Resources resources) {
+  private void show(Operator operator, Function<String, KeyValueStore> stores, BatchConsumer out)
+      throws IOException {
+    InspectionContext context =
+        new InspectionContext(
+            commit.batchId() + 1,
+            new Watermarks(step.closedThrough(), KeyValueStore.FINISH),
+            stores,
+            out,
+            planner::warn);
+    operator.beginGroup(context);
+    operator.showState(context);
+    operator.finish(context);
+  }
+
+  private StepPlan replan(StoredStep stored, @Nullable StateLayout layout, Resources resources) {
     try {
-      return stored.plan(step, commit, planner, resources);
+      return stored.plan(step.step(), layout, commit, planner, resources);
     } catch (SegueException e) {
       throw e.within(step.step())
           .withNote(
@@ -98,39 +120,55 @@ record StateRows(CommitRecord commit, StateRecord step, String folder, PlannerCo
     }
   }
 
-  private void readTables(List<StateTable> all, Function<StructType, BatchConsumer> receiver)
+  private List<StateTable> storedTables() {
+    return step.tables().stream().map(table -> requireNonNull(table.schema())).toList();
+  }
+
+  /** The tables that can be shown by their schemas. */
+  private List<ShownTable> plainTables() {
+    List<ShownTable> shown = new ArrayList<>();
+    for (StateTable table : storedTables()) {
+      TableView.Form form = table.view().form();
+      if (form != TableView.Form.INTERNAL && !form.needsOperator()) {
+        shown.add(new TableRows(table));
+      }
+    }
+    return shown;
+  }
+
+  private void readTables(List<ShownTable> tables, Function<StructType, BatchConsumer> receiver)
       throws IOException {
-    List<TableRows> tables =
-        all.stream()
-            .filter(table -> table.view().form() != TableView.Form.INTERNAL)
-            .map(TableRows::new)
-            .toList();
     List<Field> columns = new ArrayList<>(tables.size() > 1 ? List.of(TABLE) : List.of());
-    Map<TableRows, List<Integer>> places = new HashMap<>();
+    Map<ShownTable, List<Integer>> places = new HashMap<>();
     tables.forEach(table -> places.put(table, place(table, columns)));
     BatchConsumer out = receiver.apply(new StructType(columns));
     forEachGroup(
-        all,
+        storedTables(),
         stores -> {
-          for (TableRows table : tables) {
-            Batch rows = table.read(stores.apply(table.name()));
-            List<Vector> spread = new ArrayList<>();
-            for (Field column : columns) {
-              int own = requireNonNull(places.get(table)).indexOf(spread.size());
-              spread.add(
-                  own >= 0
-                      ? rows.column(own)
-                      : column.equals(TABLE)
-                          ? Vectors.constant(TABLE.type(), table.name(), rows.size())
-                          : Vectors.nulls(column.type(), rows.size()));
-            }
-            out.accept(new Batch(spread, rows.size()));
+          for (ShownTable table : tables) {
+            List<Integer> own = requireNonNull(places.get(table));
+            table.read(stores, rows -> out.accept(spread(rows, table.name(), own, columns)));
           }
         });
   }
 
+  /** A table's rows with the columns of all tables, given the places of its own. */
+  private static Batch spread(Batch rows, String table, List<Integer> places, List<Field> columns) {
+    List<Vector> spread = new ArrayList<>();
+    for (Field column : columns) {
+      int own = places.indexOf(spread.size());
+      spread.add(
+          own >= 0
+              ? rows.column(own)
+              : column.equals(TABLE)
+                  ? Vectors.constant(TABLE.type(), table, rows.size())
+                  : Vectors.nulls(column.type(), rows.size()));
+    }
+    return new Batch(spread, rows.size());
+  }
+
   /** Adds a table's columns to those of the others, and returns where each of them went. */
-  private static List<Integer> place(TableRows table, List<Field> columns) {
+  private static List<Integer> place(ShownTable table, List<Field> columns) {
     List<Integer> places = new ArrayList<>();
     for (Field field : table.columns().fields()) {
       int found = new StructType(columns).find(field.name());

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.checkpoint.record.CommitRecord;
-import dev.segue.checkpoint.record.StateRecord;
 import dev.segue.checkpoint.record.StoredValue;
 import dev.segue.execution.start.QueryContext;
 import dev.segue.planner.binding.ReferenceRewriter;
@@ -20,7 +19,7 @@ import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.sink.OutputMode;
-import dev.segue.spi.state.TableView;
+import dev.segue.spi.state.StateLayout;
 import dev.segue.spi.step.Changes;
 import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.StreamType;
@@ -29,6 +28,7 @@ import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Values;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,6 +51,7 @@ record StoredStep(
     StructType columns,
     @Nullable StructType hidden,
     List<Integer> eventTimes,
+    @Nullable Duration windowLength,
     @Nullable List<Integer> changeKey,
     OutputMode mode,
     Map<String, StoredValue> params,
@@ -60,7 +61,7 @@ record StoredStep(
   static Optional<Node> describe(PlanNode node, QueryContext query) {
     Step step = node.step();
     if (requireNonNull(step.state()).tables().stream()
-        .noneMatch(table -> table.view().form() == TableView.Form.OUTPUT)) {
+        .noneMatch(table -> table.view().form().needsOperator())) {
       return Optional.empty();
     }
     Scope scope = node.operation(Operation.Apply.class).scope();
@@ -77,6 +78,7 @@ record StoredStep(
                 input.schema(),
                 input.hidden().size() == 0 ? null : input.hidden(),
                 input.eventTimes().stream().sorted().toList(),
+                input.windowLength(),
                 input.changes() == null ? null : input.changes().key(),
                 step.request().mode(),
                 StoredValue.ofAll(params),
@@ -85,9 +87,13 @@ record StoredStep(
     return query.secrets().redact(text).equals(text) ? Optional.of(stored) : Optional.empty();
   }
 
-  /** Plans it for its stored state, with the variables as they were at a commit. */
+  /** Plans it for a stored layout, with the variables as they were at a commit. */
   StepPlan plan(
-      StateRecord state, CommitRecord commit, PlannerContext planner, Resources resources) {
+      String step,
+      @Nullable StateLayout layout,
+      CommitRecord commit,
+      PlannerContext planner,
+      Resources resources) {
     Map<String, Expression.Literal> values = new HashMap<>();
     variables.forEach((name, type) -> values.put(name, new Expression.Literal(type, null)));
     values.put(Variables.BATCH_ID, new Expression.Literal(Primitive.BIGINT, commit.batchId()));
@@ -98,18 +104,18 @@ record StoredStep(
         StreamType.of(columns)
             .withColumns(
                 columns, requireNonNullElse(hidden, StructType.EMPTY), Set.copyOf(eventTimes))
+            .withWindowLength(windowLength)
             .withChanges(changeKey == null ? null : Changes.keyedBy(changeKey));
     Node bound =
         ReferenceRewriter.rewrite(
                 properties,
-                planner.catalog().step(state.step()).propertiesType(),
+                planner.catalog().step(step).propertiesType(),
                 Optional.empty(),
                 Scope.of(StoredValue.literals(params)).with(variables))
             .bind(new Variables(values));
     long now = Values.micros(planner.clock().instant());
     return planner.plan(
-        new StepRequest(state.step(), List.of(input), mode)
-            .withStored(state.hasRun() ? state.layout() : null),
+        new StepRequest(step, List.of(input), mode).withStored(layout),
         bound,
         () -> now,
         resources);

@@ -10,18 +10,21 @@ import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.LongBuilder;
 import dev.segue.spi.vector.StructBuilder;
 import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Reads a state table's entries as rows, by its schema and its view. */
-final class TableRows {
+final class TableRows implements ShownTable {
   private final StateTable table;
 
   /** The columns that an entry's rows have, the hidden ones too. */
@@ -47,7 +50,7 @@ final class TableRows {
                       .map(field -> new Field(field.name(), elementOf(field.type())))
                       .toList());
           case STRUCTS -> (StructType) elementOf(values.get(values.size() - 1).type());
-          case OUTPUT, INTERNAL ->
+          case OUTPUT, RESULTS, INTERNAL ->
               throw new IllegalArgumentException(
                   "the table " + table.name() + " has no rows of its own");
         };
@@ -64,11 +67,13 @@ final class TableRows {
             .toList();
   }
 
-  String name() {
+  @Override
+  public String name() {
     return table.name();
   }
 
-  StructType columns() {
+  @Override
+  public StructType columns() {
     return new StructType(
         shown.stream()
             .map(
@@ -79,8 +84,13 @@ final class TableRows {
             .toList());
   }
 
-  /** The rows of one key group, in the order of their keys' bytes. */
-  Batch read(KeyValueStore store) {
+  /** The rows are in the order of their keys' bytes. */
+  @Override
+  public void read(Function<String, KeyValueStore> stores, BatchConsumer out) throws IOException {
+    out.accept(read(stores.apply(name())));
+  }
+
+  private Batch read(KeyValueStore store) {
     StructBuilder rows = new StructBuilder(stored, 64);
     StructBuilder keys = new StructBuilder(apart, 64);
     store.scan(

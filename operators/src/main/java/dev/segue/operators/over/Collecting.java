@@ -5,6 +5,8 @@ import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
+import dev.segue.spi.vector.Vector;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +69,15 @@ final class Collecting extends FrameAggregate {
   void saveFrame(ByteWriter summary) {
     summary.writeVarLong(count);
     values.save(summary);
+  }
+
+  @Override
+  public List<Vector> show() {
+    int result = newSlot();
+    while (!values.isEmpty()) {
+      merge(result, values.remove());
+    }
+    return lastResult(result);
   }
 
   private void append(long position, ByteReader value, int result) {

@@ -5,6 +5,7 @@ import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +85,11 @@ final class DistinctCount extends FrameAggregate {
   public Results end() {
     LongVector all = new LongVector(Primitive.BIGINT, results.length, results, null);
     return places -> List.of(all.select(places, places.length));
+  }
+
+  @Override
+  public List<Vector> show() {
+    return List.of(new LongVector(Primitive.BIGINT, 1, new long[] {count}, null));
   }
 
   private void change(ByteReader value, int by) {

@@ -6,6 +6,7 @@ import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.Vectors;
 import java.util.Arrays;
 import java.util.List;
@@ -68,10 +69,7 @@ abstract class FrameAggregate implements WindowFunction {
 
   @Override
   public void begin(Partitions partitions) {
-    if (usedSlots >= MOST_SLOTS) {
-      accumulators = aggregation.newAccumulators();
-      usedSlots = 0;
-    }
+    renewIfFull();
     int size = partitions.rows().size();
     firstInput = usedSlots;
     usedSlots += size;
@@ -114,6 +112,13 @@ abstract class FrameAggregate implements WindowFunction {
     return frame.expiryOf(lastTime);
   }
 
+  /** A slot's results as one row. No slot may be used after this. */
+  final List<Vector> lastResult(int slot) {
+    Accumulators filled = accumulators;
+    renewIfFull();
+    return filled.finish(new int[] {slot}, 1, new Batch(List.of(), 1));
+  }
+
   /** Notes the slot that holds the result for some rows. */
   final void setResult(int from, int to, int slot) {
     Arrays.fill(resultSlots, from, to, slot);
@@ -144,5 +149,12 @@ abstract class FrameAggregate implements WindowFunction {
   /** Adds state to a slot, as rows that come after its own. */
   final void merge(int slot, ByteReader state) {
     accumulators.merge(slot, state);
+  }
+
+  private void renewIfFull() {
+    if (usedSlots >= MOST_SLOTS) {
+      accumulators = aggregation.newAccumulators();
+      usedSlots = 0;
+    }
   }
 }

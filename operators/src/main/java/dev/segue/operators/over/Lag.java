@@ -116,6 +116,17 @@ final class Lag implements WindowFunction {
     return places -> List.of(all.select(places, places.length));
   }
 
+  /** The value that the next row gets, if enough rows have come. */
+  @Override
+  public List<Vector> show() {
+    if (held < offset || earlier.isEmpty()) {
+      results.appendNull();
+    } else {
+      ValueCodec.read(earlier.first(), results);
+    }
+    return List.of(results.build());
+  }
+
   private static long offsetOf(Expression.Literal offset) {
     if (!offset.type().isIntegral()
         || !(offset.value() instanceof Number rows)

@@ -4,12 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.operators.ordering.ColumnSubset;
 import dev.segue.operators.ordering.EventTimeBuffer;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.step.Rejection;
+import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.RowRange;
+import dev.segue.spi.vector.StructBuilder;
+import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,12 +29,15 @@ import org.jspecify.annotations.Nullable;
 final class OverOperator extends Operator {
 
   private final WaitingRows waiting;
+  private final StructType keyType;
   private final ColumnSubset read;
   private final WindowEvaluator functions;
   private @Nullable EventTimeBuffer buffer;
 
   /** The functions and the order read only some of the input's columns. */
-  OverOperator(WaitingRows waiting, ColumnSubset read, WindowEvaluator functions) {
+  OverOperator(
+      WaitingRows waiting, StructType keyType, ColumnSubset read, WindowEvaluator functions) {
+    this.keyType = keyType;
 
     this.waiting = waiting;
     this.read = read;
@@ -64,6 +72,25 @@ final class OverOperator extends Operator {
     }
     rows.store();
     functions.state().evict();
+  }
+
+  @Override
+  public void showState(OperatorContext context) throws IOException {
+    KeyTable keys = functions.state().partitions(keyType);
+    StructBuilder decoded = new StructBuilder(keyType, 1);
+    for (int partition = 0; partition < keys.size(); partition++) {
+      ValueCodec.readRow(
+          new ByteReader(keys.data(), keys.start(partition), keys.length(partition)), decoded);
+      Batch key = decoded.buildBatch();
+      List<Vector> columns = new ArrayList<>(key.columns());
+      try {
+        columns.addAll(functions.show(keys, partition));
+      } catch (SegueException e) {
+        context.reject(Rejection.FAILED, keyType, key, e.detail());
+        continue;
+      }
+      context.emit(key.withColumns(columns));
+    }
   }
 
   private void evaluate(Batch due, long[] times, OperatorContext context) throws IOException {

@@ -26,6 +26,7 @@ import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -104,12 +105,32 @@ public final class OverStep extends StepDefinition<OverStep.Properties> {
             null,
             new StateLayout(layout, stored.parts(WaitingRows.TABLE)),
             waiting.table(keys),
-            PartitionState.table(keys));
-    return StepPlan.of(lineage.build(), () -> new OverOperator(waiting, read, functions.get()))
+            PartitionState.table(keys, shownNames(properties.columns())));
+    return StepPlan.of(
+            lineage.build(), () -> new OverOperator(waiting, keys, read, functions.get()))
         .distributed(
             new Distribution.ByKey(
                 window.partitionBy(), () -> new Admission(schema, order, functions.get())))
         .keeping(state.holdingBack(order.holdBack()));
+  }
+
+  /**
+   * The planner made up the columns' names, so people see each call, with its window if only that
+   * tells it apart.
+   */
+  private static Map<String, String> shownNames(Map<String, Expression> columns) {
+    Map<String, String> names = new LinkedHashMap<>();
+    columns.forEach(
+        (name, over) -> {
+          Expression function = ((Expression.Over) over).function();
+          boolean repeats =
+              columns.values().stream()
+                      .filter(other -> ((Expression.Over) other).function().equals(function))
+                      .count()
+                  > 1;
+          names.put(name, StateLayout.spell(repeats ? over : function));
+        });
+    return names;
   }
 
   static WindowDefinition withoutFrame(WindowDefinition window) {

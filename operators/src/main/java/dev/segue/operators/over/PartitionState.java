@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
@@ -13,10 +14,12 @@ import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
+import dev.segue.spi.vector.StructBuilder;
 import dev.segue.spi.vector.ValueCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +40,8 @@ final class PartitionState {
   private int prefixLength;
   private boolean hasParts;
 
-  static StateTable table(StructType partitionKey) {
+  /** It is shown with each function's result under another name. */
+  static StateTable table(StructType partitionKey, Map<String, String> shownNames) {
     return new StateTable(
             TABLE,
             partitionKey.plus(
@@ -45,7 +49,15 @@ final class PartitionState {
                     new Field("_function", Primitive.INT), new Field("_part", Primitive.BINARY))),
             StructType.of(
                 new Field("has_parts", Primitive.BOOLEAN), new Field("state", Primitive.BINARY)))
-        .shownAs(TableView.INTERNAL);
+        .shownAs(
+            new TableView(
+                TableView.Form.RESULTS,
+                "",
+                "",
+                "",
+                List.of("_function", "_part"),
+                shownNames,
+                StructType.EMPTY));
   }
 
   /** Moves to the current key group. */
@@ -90,6 +102,24 @@ final class PartitionState {
 
   void deletePart(ByteWriter name) {
     store().delete(keyOf(name));
+  }
+
+  /** The keys of the key group's partitions, given their columns. */
+  KeyTable partitions(StructType columns) {
+    KeyTable keys = new KeyTable(0);
+    StructBuilder passed = new StructBuilder(columns, 1);
+    store()
+        .scan(
+            new StateKey(),
+            0,
+            (entry, unused) -> {
+              int start = entry.position();
+              ValueCodec.readRow(entry, passed);
+              int length = entry.position() - start;
+              keys.add(entry.array(), start, length, KeyHash.of(entry.array(), start, length));
+              return true;
+            });
+    return keys;
   }
 
   /** Removes the key group's expired summaries, with their parts. */

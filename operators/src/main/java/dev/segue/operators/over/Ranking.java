@@ -6,6 +6,7 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -62,6 +63,11 @@ final class Ranking implements WindowFunction {
   @Override
   public void save(ByteWriter summary) {
     summary.writeVarLong(seen);
+  }
+
+  @Override
+  public List<Vector> show() {
+    return List.of(new LongVector(Primitive.INT, 1, new long[] {seen}, null));
   }
 
   @Override

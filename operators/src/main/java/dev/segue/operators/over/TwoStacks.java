@@ -3,7 +3,9 @@ package dev.segue.operators.over;
 import dev.segue.expressions.aggregate.Aggregation;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.vector.Vector;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,12 +44,12 @@ final class TwoStacks extends FrameAggregate {
       newer.add(position, state);
     }
     merge(running, state);
-    int result = newSlot();
-    if (!older.isEmpty()) {
-      merge(result, older.first());
-    }
-    merge(result, bytesOf(running));
-    setResult(from, to, result);
+    setResult(from, to, wholeFrame());
+  }
+
+  @Override
+  public List<Vector> show() {
+    return lastResult(wholeFrame());
   }
 
   @Override
@@ -70,6 +72,16 @@ final class TwoStacks extends FrameAggregate {
       older.save(summary);
       newer.save(summary);
     }
+  }
+
+  /** A new slot with both parts. */
+  private int wholeFrame() {
+    int result = newSlot();
+    if (!older.isEmpty()) {
+      merge(result, older.first());
+    }
+    merge(result, bytesOf(running));
+    return result;
   }
 
   private void dropBefore(long start) {

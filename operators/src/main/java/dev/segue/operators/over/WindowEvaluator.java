@@ -6,6 +6,7 @@ import dev.segue.expressions.accumulator.AggregateFunction;
 import dev.segue.expressions.aggregate.Aggregation;
 import dev.segue.operators.ordering.SortOrder;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyTable;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Environment;
 import dev.segue.spi.expression.Expression;
@@ -14,6 +15,7 @@ import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -118,6 +120,16 @@ final class WindowEvaluator {
     }
     return places ->
         byCall(results.stream().flatMap(result -> result.at(places).stream()).toList());
+  }
+
+  /** One row with what is stored of a partition, and a column for each call. */
+  List<Vector> show(KeyTable keys, int partition) {
+    List<Vector> results = new ArrayList<>();
+    for (int number = 0; number < functions.size(); number++) {
+      functions.get(number).restore(state.open(keys, partition, number));
+      results.addAll(functions.get(number).show());
+    }
+    return byCall(results);
   }
 
   private <T> List<T> byCall(List<T> results) {

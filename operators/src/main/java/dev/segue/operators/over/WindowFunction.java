@@ -42,6 +42,12 @@ interface WindowFunction {
 
   Results end();
 
+  /**
+   * What people are shown of a partition, as one row. It follows {@link #restore}, on a copy of the
+   * state.
+   */
+  List<Vector> show();
+
   /** The watermark at which a partition may be forgotten, given the time of its last row. */
   default long expiryOf(long lastTime) {
     return KeyValueStore.NEVER;

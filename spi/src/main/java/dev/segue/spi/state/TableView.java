@@ -55,8 +55,18 @@ public record TableView(
     STRUCTS,
     /** The step's operator gives the rows, in {@link dev.segue.spi.step.Operator#showState}. */
     OUTPUT,
+    /**
+     * As {@link #OUTPUT}, but beside the step's other tables, and not counted. A row has the key's
+     * columns that are not hidden, and then those that the step adds to its input's.
+     */
+    RESULTS,
     /** They are not shown. */
-    INTERNAL
+    INTERNAL;
+
+    /** Whether only the step's operator can read such entries. */
+    public boolean needsOperator() {
+      return this == OUTPUT || this == RESULTS;
+    }
   }
 
   /** A view with every column under its own name. */

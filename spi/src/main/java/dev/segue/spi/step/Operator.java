@@ -56,8 +56,8 @@ public abstract class Operator implements AutoCloseable {
   public void onWatermark(OperatorContext context) throws IOException {}
 
   /**
-   * Gives a key group's state as rows of its output, for a table with the form {@code OUTPUT}. It
-   * is called in place of {@link #onWatermark}, on a copy of the state, with no rows and the
+   * Gives a key group's state as rows, for a table with the form {@code OUTPUT} or {@code RESULTS}.
+   * It is called in place of {@link #onWatermark}, on a copy of the state, with no rows and the
    * watermark of a finish.
    */
   public void showState(OperatorContext context) throws IOException {}
