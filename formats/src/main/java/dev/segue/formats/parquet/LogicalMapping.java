@@ -1,5 +1,7 @@
 package dev.segue.formats.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.formats.time.EpochUnit;
 import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.error.SegueException;
@@ -125,15 +127,11 @@ enum LogicalMapping {
   }
 
   private static Vector decimals(BytesVector stored, DecimalType type) {
-    if (type.isCompact()) {
-      long[] unscaled = new long[stored.size()];
-      for (int i = 0; i < unscaled.length; i++) {
-        unscaled[i] = bigEndian(stored.data(), stored.start(i), stored.length(i));
-      }
-      return bounded(new LongVector(type, unscaled.length, unscaled, null));
-    }
     long[] small = smallDecimals(stored);
-    if (small != null) {
+    if (type.isCompact()) {
+      FileChecks.require(small != null, "a decimal has more digits than its type");
+      return bounded(new LongVector(type, stored.size(), requireNonNull(small), null));
+    } else if (small != null) {
       return new WideDecimalVector(type, small.length, small, null);
     }
     BigDecimal[] values = new BigDecimal[stored.size()];
@@ -216,7 +214,6 @@ enum LogicalMapping {
   private static long bigEndian(byte[] bytes, int start, int length) {
     long value = length > 0 && bytes[start] < 0 ? -1 : 0;
     for (int i = start; i < start + length; i++) {
-      FileChecks.require(value << 8 >> 8 == value, "a decimal has more digits than its type");
       value = value << 8 | (bytes[i] & 0xffL);
     }
     return value;
