@@ -59,6 +59,6 @@ public final class Constant extends KernelNode {
       cached = single.select(new int[size], size);
       repeated = new SoftReference<>(cached);
     }
-    return cached.size() == size ? cached : Views.of(cached, size, cached.nulls());
+    return cached.size() == size ? cached : cached.view(size, cached.nulls());
   }
 }

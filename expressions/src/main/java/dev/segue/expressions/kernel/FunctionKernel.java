@@ -6,6 +6,7 @@ import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesVector;
 import dev.segue.spi.vector.Slices;
 import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +83,7 @@ public final class FunctionKernel extends KernelNode {
     if (takesDictionary && first instanceof BytesVector text && text.ids() != null) {
       Vector entries = byEntry(text);
       if (entries != null) {
-        return Views.masked(entries.select(text.ids(), batch.size()), text.nulls());
+        return Vectors.masked(entries.select(text.ids(), batch.size()), text.nulls());
       }
     }
     return apply(new ArrayList<>(List.of(first)), batch);

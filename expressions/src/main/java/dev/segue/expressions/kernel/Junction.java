@@ -4,6 +4,7 @@ import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Vectors;
 import java.util.List;
 
 /**
@@ -46,7 +47,7 @@ public final class Junction extends KernelNode {
               ? (LongVector) operand.evaluate(batch)
               : evaluateUndecided(operand, batch, decided);
       decide(values, decided);
-      unknown = Views.eitherNull(unknown, values.nulls(), size);
+      unknown = Vectors.eitherNull(unknown, values.nulls(), size);
     }
     boolean[] nulls = null;
     if (unknown != null) {

@@ -67,7 +67,7 @@ public final class KernelCall {
   /** Makes the result null wherever an argument is. */
   public KernelCall propagateNulls() {
     for (Vector argument : arguments) {
-      nulls = Views.eitherNull(nulls, argument.nulls(), size());
+      nulls = Vectors.eitherNull(nulls, argument.nulls(), size());
     }
     return this;
   }
@@ -140,14 +140,14 @@ public final class KernelCall {
 
   /** Makes the result null wherever one argument is. */
   public KernelCall propagateNulls(int argument) {
-    nulls = Views.eitherNull(nulls, arguments.get(argument).nulls(), size());
+    nulls = Vectors.eitherNull(nulls, arguments.get(argument).nulls(), size());
     ownsNulls = false;
     return this;
   }
 
   /** Some values as the result, but for the rows that are null. */
   public Vector masked(Vector values) {
-    return Views.masked(values, nulls);
+    return Vectors.masked(values, nulls);
   }
 
   /** One value of a whole-number or decimal argument. */
@@ -383,7 +383,7 @@ public final class KernelCall {
         setNull(row);
       }
     }
-    return Views.masked(source.select(positions, positions.length), nulls);
+    return Vectors.masked(source.select(positions, positions.length), nulls);
   }
 
   /** Builds arrays. The function appends a row's elements. */
@@ -395,6 +395,6 @@ public final class KernelCall {
       }
       arrays.endRow();
     }
-    return Views.masked(arrays.build(), nulls);
+    return Vectors.masked(arrays.build(), nulls);
   }
 }

@@ -27,6 +27,11 @@ public final class ArrayVector extends Vector {
   }
 
   @Override
+  public ArrayVector view(int size, boolean @Nullable [] nulls) {
+    return new ArrayVector(type(), size, offsets(), elements(), nulls);
+  }
+
+  @Override
   public ArrayVector select(int[] rows, int count) {
     Ranges kept = Ranges.select(offsets, rows, count);
     return new ArrayVector(

@@ -53,6 +53,11 @@ public final class BytesVector extends Vector {
   }
 
   @Override
+  public BytesVector view(int size, boolean @Nullable [] nulls) {
+    return new BytesVector(type(), size, slices(), ids(), nulls);
+  }
+
+  @Override
   public BytesVector select(int[] rows, int count) {
     int[] selected = rows;
     if (ids != null) {

@@ -18,6 +18,11 @@ public final class DoubleVector extends Vector {
   }
 
   @Override
+  public DoubleVector view(int size, boolean @Nullable [] nulls) {
+    return new DoubleVector(type(), size, values(), nulls);
+  }
+
+  @Override
   public DoubleVector select(int[] rows, int count) {
     double[] selected = new double[count];
     for (int i = 0; i < count; i++) {

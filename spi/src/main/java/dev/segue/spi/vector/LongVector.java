@@ -17,6 +17,11 @@ public final class LongVector extends Vector {
   }
 
   @Override
+  public LongVector view(int size, boolean @Nullable [] nulls) {
+    return new LongVector(type(), size, values(), nulls);
+  }
+
+  @Override
   public LongVector select(int[] rows, int count) {
     long[] selected = new long[count];
     for (int i = 0; i < count; i++) {

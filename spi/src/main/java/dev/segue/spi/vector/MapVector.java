@@ -38,6 +38,11 @@ public final class MapVector extends Vector {
   }
 
   @Override
+  public MapVector view(int size, boolean @Nullable [] nulls) {
+    return new MapVector(type(), size, offsets(), keys(), values(), nulls);
+  }
+
+  @Override
   public MapVector select(int[] rows, int count) {
     Ranges kept = Ranges.select(offsets, rows, count);
     int[] entries = kept.elements();

@@ -2,6 +2,7 @@ package dev.segue.spi.vector;
 
 import dev.segue.spi.type.Primitive;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Nulls and nothing else: a column of type {@code void}, or the stand-in for a column that no later
@@ -18,6 +19,11 @@ public final class NullVector extends Vector {
     boolean[] nulls = new boolean[size];
     Arrays.fill(nulls, true);
     return nulls;
+  }
+
+  @Override
+  public NullVector view(int size, boolean @Nullable [] nulls) {
+    return new NullVector(size);
   }
 
   @Override

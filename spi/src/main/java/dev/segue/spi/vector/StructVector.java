@@ -21,6 +21,15 @@ public final class StructVector extends Vector {
   }
 
   @Override
+  public StructVector view(int size, boolean @Nullable [] nulls) {
+    List<Vector> views = new ArrayList<>(fields.size());
+    for (Vector field : fields) {
+      views.add(field.view(size, Vectors.eitherNull(field.nulls(), nulls, size)));
+    }
+    return new StructVector(type(), size, views, nulls);
+  }
+
+  @Override
   public StructVector select(int[] rows, int count) {
     List<Vector> selected = new ArrayList<>(fields.size());
     for (Vector field : fields) {

@@ -60,6 +60,9 @@ public abstract sealed class Vector
   /** The given rows, in the given order. Rows may repeat. The array must not be written again. */
   public abstract Vector select(int[] rows, int count);
 
+  /** Its first rows with other nulls, which must include its own. No value is copied. */
+  public abstract Vector view(int size, boolean @Nullable [] nulls);
+
   abstract Object boxed(int row);
 
   final boolean @Nullable [] selectNulls(int[] rows, int count) {

@@ -45,6 +45,26 @@ public final class Vectors {
     return builder.build();
   }
 
+  /** A vector that is also null where the flags say. */
+  public static Vector masked(Vector vector, boolean @Nullable [] nulls) {
+    return nulls == null
+        ? vector
+        : vector.view(vector.size(), eitherNull(vector.nulls(), nulls, vector.size()));
+  }
+
+  /** The rows that are null by either set of flags. */
+  public static boolean @Nullable [] eitherNull(
+      boolean @Nullable [] a, boolean @Nullable [] b, int size) {
+    if (a == null || b == null) {
+      return a == null ? b : a;
+    }
+    boolean[] either = new boolean[size];
+    for (int row = 0; row < size; row++) {
+      either[row] = a[row] || b[row];
+    }
+    return either;
+  }
+
   /** The row numbers from one up to another, for {@link Vector#select}. */
   public static int[] range(int from, int to) {
     int[] rows = new int[to - from];

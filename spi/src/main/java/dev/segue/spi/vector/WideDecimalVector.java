@@ -55,7 +55,7 @@ public final class WideDecimalVector extends Vector {
     return unscaled;
   }
 
-  /** Its first rows, with other nulls. */
+  @Override
   public WideDecimalVector view(int size, boolean @Nullable [] nulls) {
     return new WideDecimalVector(type(), size, unscaled, values, nulls);
   }

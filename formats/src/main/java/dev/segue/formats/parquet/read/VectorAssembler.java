@@ -11,7 +11,6 @@ import dev.segue.spi.vector.Values;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
 import dev.segue.spi.vector.Vectors;
-import dev.segue.spi.vector.WideDecimalVector;
 import java.util.List;
 import java.util.function.Function;
 
@@ -61,17 +60,7 @@ final class VectorAssembler {
     for (int i = 0; i < size; i++) {
       sources[i] = nulls[i] ? 0 : next++;
     }
-    Vector spread = values.select(sources, size);
-    if (spread instanceof LongVector longs) {
-      return new LongVector(type, size, longs.values(), nulls);
-    } else if (spread instanceof DoubleVector doubles) {
-      return new DoubleVector(type, size, doubles.values(), nulls);
-    } else if (spread instanceof BytesVector bytes) {
-      return new BytesVector(type, size, bytes.slices(), bytes.ids(), nulls);
-    } else if (spread instanceof WideDecimalVector decimals) {
-      return decimals.view(size, nulls);
-    }
-    return spread;
+    return values.select(sources, size).view(size, nulls);
   }
 
   private static <A> A concatenate(List<Vector> pieces, A target, Function<Vector, A> array) {
