@@ -9,6 +9,6 @@ class RandomPlansTest {
 
   @Test
   void statefulPlansEqualTheModelWhateverTheBatchesThreadsAndStores() {
-    LongStream.range(FIRST_SEED, FIRST_SEED + PLANS).forEach(Simulation::withRestarts);
+    LongStream.range(FIRST_SEED, FIRST_SEED + PLANS).parallel().forEach(Simulation::withRestarts);
   }
 }

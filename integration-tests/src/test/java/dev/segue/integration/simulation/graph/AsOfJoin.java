@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.api.Dataset;
 import dev.segue.api.Row;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -64,20 +67,24 @@ record AsOfJoin(Edge rows, Edge versions, boolean isLeft) implements Step {
   public StepModel model() {
     return new StepModel() {
       private final List<Event> waiting = new ArrayList<>();
-      private final List<Event> known = new ArrayList<>();
+      private final Map<String, NavigableMap<Long, Event>> known = new HashMap<>();
 
       @Override
       public List<Event> run(ModelBatch batch) {
         // A late version is counted as late, and still holds for the rows to come.
         batch.inTime(batch.rows(versions));
-        batch.rows(versions).stream().filter(version -> version.time() != null).forEach(known::add);
+        for (Event version : batch.rows(versions)) {
+          if (version.time() != null) {
+            versionsOf(version).put(version.time(), version);
+          }
+        }
         Map<Boolean, List<Event>> leavesAtOnce =
             batch.rows(rows).stream()
                 .collect(Collectors.partitioningBy(row -> isLeft && row.time() == null));
         waiting.addAll(batch.inTime(requireNonNull(leavesAtOnce.get(false))));
         return Stream.concat(
                 requireNonNull(leavesAtOnce.get(true)).stream(), batch.takeClosed(waiting).stream())
-            .flatMap(row -> joined(row, known).stream())
+            .flatMap(row -> joined(row, versionsOf(row)).stream())
             .toList();
       }
 
@@ -85,22 +92,17 @@ record AsOfJoin(Edge rows, Edge versions, boolean isLeft) implements Step {
       public boolean evicts() {
         return true;
       }
+
+      private NavigableMap<Long, Event> versionsOf(Event event) {
+        return known.computeIfAbsent(event.key(), key -> new TreeMap<>());
+      }
     };
   }
 
-  private Optional<Event> joined(Event row, List<Event> known) {
-    Long since = null;
-    Integer id = null;
-    for (Event version : known) {
-      long time = requireNonNull(version.time());
-      if (version.key().equals(row.key())
-          && row.time() != null
-          && time <= row.time()
-          && (since == null || time >= since)) {
-        since = time;
-        id = versions.traits().isOrdered() ? version.id() : null;
-      }
-    }
+  private Optional<Event> joined(Event row, NavigableMap<Long, Event> known) {
+    Map.Entry<Long, Event> version = row.time() == null ? null : known.floorEntry(row.time());
+    Long since = version == null ? null : version.getKey();
+    Integer id = version != null && versions.traits().isOrdered() ? version.getValue().id() : null;
     return since == null && !isLeft
         ? Optional.empty()
         : Optional.of(

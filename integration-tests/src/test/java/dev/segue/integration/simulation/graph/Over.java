@@ -6,9 +6,10 @@ import dev.segue.api.Dataset;
 import dev.segue.api.Row;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * Functions over three windows: a range of time by key, some rows by key, and all rows.
@@ -59,17 +60,24 @@ record Over(Edge input, int seconds, int rows) implements Step {
   public StepModel model() {
     return new StepModel() {
       private final List<Event> waiting = new ArrayList<>();
-      private final List<Event> given = new ArrayList<>();
+      private final Map<String, List<Event>> given = new HashMap<>();
+      private int count;
 
       @Override
       public List<Event> run(ModelBatch batch) {
         waiting.addAll(batch.inTime(batch.rows(input)));
         List<Event> due = batch.takeClosed(waiting);
         due.sort(input.traits().isOrdered() ? BY_TIME : BY_TIME.thenComparing(Event::line));
-        given.addAll(due);
-        return IntStream.range(given.size() - due.size(), given.size())
-            .mapToObj(index -> resultAt(given, index))
-            .toList();
+        List<Supplier<Event>> results = new ArrayList<>();
+        for (Event row : due) {
+          List<Event> ofKey = given.computeIfAbsent(row.key(), key -> new ArrayList<>());
+          int index = ofKey.size();
+          int number = ++count;
+          ofKey.add(row);
+          // A range also takes the later rows of the same time.
+          results.add(() -> resultAt(ofKey, index, number));
+        }
+        return results.stream().map(Supplier::get).toList();
       }
 
       @Override
@@ -79,16 +87,18 @@ record Over(Edge input, int seconds, int rows) implements Step {
     };
   }
 
-  private Event resultAt(List<Event> all, int index) {
-    Event row = all.get(index);
+  /** The rows of a key are in the order of their times. */
+  private Event resultAt(List<Event> ofKey, int index, int number) {
+    Event row = ofKey.get(index);
     long time = requireNonNull(row.time());
-    Predicate<Event> sameKey = other -> other.key().equals(row.key());
+    int from = index;
+    while (from > 0 && requireNonNull(ofKey.get(from - 1).time()) >= time - seconds) {
+      from--;
+    }
     List<Event> range =
-        all.stream()
-            .filter(sameKey)
-            .filter(other -> requireNonNull(other.time()) <= time && other.time() >= time - seconds)
+        ofKey.subList(from, ofKey.size()).stream()
+            .takeWhile(other -> requireNonNull(other.time()) <= time)
             .toList();
-    List<Event> soFar = all.subList(0, index + 1).stream().filter(sameKey).toList();
     return new Event(
         row.id(),
         time,
@@ -97,12 +107,11 @@ record Over(Edge input, int seconds, int rows) implements Step {
         Event.words(
             range.stream().mapToInt(Event::value).sum(),
             range.stream().map(Event::id).distinct().count(),
-            soFar.stream()
-                .skip(Math.max(0, soFar.size() - 1 - rows))
+            ofKey.subList(Math.max(0, index - rows), index + 1).stream()
                 .mapToInt(Event::value)
                 .max()
                 .orElseThrow(),
-            soFar.size() < 2 ? null : soFar.get(soFar.size() - 2).id(),
-            index + 1));
+            index == 0 ? null : ofKey.get(index - 1).id(),
+            number));
   }
 }
