@@ -1,5 +1,6 @@
 package dev.segue.spi.vector;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -53,6 +54,19 @@ class CodecsTest {
         .containsExactly(ROWS.row(2), ROWS.row(0), ROWS.row(1), ROWS.row(0));
     assertThat(decoded.origin().describe(0)).isEqualTo("a.json, line 6");
     assertThat(decoded.origin().source()).isEqualTo("history");
+  }
+
+  @Test
+  void aSmallDictionaryIsKeptWithOnlyTheEntriesInUse() {
+    int[] rows = IntStream.range(0, 100).map(row -> row % 3 == 0 ? 1 : 2).toArray();
+
+    byte[] bytes = BatchCodec.encode(ROWS.select(rows, rows.length));
+    Batch decoded = BatchCodec.decode(bytes);
+
+    assertThat(IntStream.range(0, rows.length).mapToObj(decoded::row))
+        .containsExactlyElementsOf(Arrays.stream(rows).mapToObj(ROWS::row).toList());
+    assertThat(((BytesVector) decoded.columns().get(2)).slices().count()).isEqualTo(2);
+    assertThat(new String(bytes, UTF_8)).doesNotContain("naïve");
   }
 
   @Test
