@@ -89,6 +89,8 @@ final class ContextLease implements AutoCloseable {
     conf.setIfMissing("spark.locality.wait", "200ms");
     if (master.startsWith("local")) {
       conf.setIfMissing("spark.driver.host", "127.0.0.1");
+      // The shuffle crosses no network here, so compressing it only costs time.
+      conf.setIfMissing("spark.shuffle.compress", "false");
     }
     try {
       return new SparkContext(conf);
