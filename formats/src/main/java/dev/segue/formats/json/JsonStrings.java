@@ -14,6 +14,15 @@ final class JsonStrings {
 
   private static final long QUOTE_TO_SPACE = 0x0202_0202_0202_0202L;
 
+  /** For each byte after a backslash, what the two stand for, or zero. */
+  private static final byte[] UNESCAPED = new byte[256];
+
+  static {
+    for (int known = 0; known < ESCAPES.length(); known++) {
+      UNESCAPED[ESCAPES.charAt(known)] = (byte) ESCAPED.charAt(known);
+    }
+  }
+
   private JsonStrings() {}
 
   static boolean needsEscape(byte character) {
@@ -28,7 +37,7 @@ final class JsonStrings {
 
   /** The length of the escape whose backslash is at a position, or 0 if it is not valid. */
   static int escapeLength(byte[] bytes, int position, int end) {
-    if (end - position >= 2 && ESCAPES.indexOf(bytes[position + 1]) >= 0) {
+    if (end - position >= 2 && UNESCAPED[bytes[position + 1] & 0xff] != 0) {
       return 2;
     }
     return codeUnit(bytes, position, end) < 0 ? 0 : UNICODE_ESCAPE_LENGTH;
@@ -67,7 +76,7 @@ final class JsonStrings {
 
   private static int unescapeOne(byte[] bytes, int position, int end, ByteWriter out) {
     if (bytes[position + 1] != 'u') {
-      out.writeByte(ESCAPED.charAt(ESCAPES.indexOf(bytes[position + 1])));
+      out.writeByte(UNESCAPED[bytes[position + 1]]);
       return position + 2;
     }
     char unit = (char) codeUnit(bytes, position, end);

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.segue.formats.text.TextInput;
 
 /**
- * Finds one field of a record without parsing the others. It looks only for braces, backslashes and
- * the field's name, with the searches of {@link String}, which the JVM runs as vector instructions.
+ * Finds one field of a record without parsing the others. It looks only for braces, escapes and the
+ * field's name, with the searches of {@link String}, which the JVM runs as vector instructions.
  *
  * <p>It accepts only what {@link JsonRecords} would take as one record, good or bad, so that both
  * count records alike. If the record is good, the value is the one that {@link ObjectReader} would
@@ -20,8 +20,11 @@ final class RecordSkimmer {
 
   private static final int COST_OF_DECLINING = 2;
 
-  /** The most bytes that are looked at from a brace, a backslash or the end of the name. */
+  /** The most bytes that are looked at from a brace or the end of the name. */
   private static final int LOOKAHEAD = 5;
+
+  /** How every escape of a character that a name may have starts. */
+  private static final String ASCII_ESCAPE = "\\u00";
 
   private final TextInput input;
 
@@ -38,7 +41,7 @@ final class RecordSkimmer {
   // The next of each in the window, or the window's length if there is none.
   private int opening;
   private int closing;
-  private int backslash;
+  private int escape;
   private int name;
 
   RecordSkimmer(TextInput input, String name) {
@@ -60,12 +63,12 @@ final class RecordSkimmer {
       return DECLINED;
     }
     searchFrom(in.position + 1);
-    int firstBackslash = backslash;
+    int firstEscape = escape;
     int value = skim(in);
     if (value == DECLINED) {
       // The next record may start before where the searches have come to.
       opening = closing = name = 0;
-      backslash = firstBackslash;
+      escape = firstEscape;
     }
     credit += value == DECLINED ? -COST_OF_DECLINING : 1;
     return value;
@@ -88,7 +91,7 @@ final class RecordSkimmer {
           }
           value = name + token.length() + 1;
         }
-        name = nextName(name + 1);
+        name = next(token, name + 1);
       } else if (opening < closing) {
         if (!opensValue(bytes, opening)) {
           return DECLINED;
@@ -115,12 +118,12 @@ final class RecordSkimmer {
     if (offset != windowOffset || input.limit() != window.length()) {
       window = new String(input.bytes(), 0, input.limit(), ISO_8859_1);
       windowOffset = offset;
-      opening = closing = backslash = name = 0;
+      opening = closing = escape = name = 0;
     }
     opening = opening < from ? next('{', from) : opening;
     closing = closing < from ? next('}', from) : closing;
-    backslash = backslash < from ? next('\\', from) : backslash;
-    name = name < from ? nextName(from) : name;
+    escape = escape < from ? nextEscape(from) : escape;
+    name = name < from ? next(token, from) : name;
   }
 
   private int next(char character, int from) {
@@ -128,17 +131,20 @@ final class RecordSkimmer {
     return index < 0 ? window.length() : index;
   }
 
-  private int nextName(int from) {
-    int index = window.indexOf(token, from);
+  private int next(String text, int from) {
+    int index = window.indexOf(text, from);
     return index < 0 ? window.length() : index;
+  }
+
+  /** The search for one character is the faster, and most text has no backslash. */
+  private int nextEscape(int from) {
+    return next(ASCII_ESCAPE, next('\\', from));
   }
 
   /** Whether an escape before a position stands for a character that the name has. */
   private boolean mayHideName(byte[] bytes, int end) {
-    for (; backslash < end; backslash = next('\\', backslash + 1)) {
-      // Every escape of an ASCII character has a zero there, and few others do.
-      if (bytes[backslash + 2] == '0'
-          && token.indexOf(JsonStrings.codeUnit(bytes, backslash, end)) >= 0) {
+    for (; escape < end; escape = nextEscape(escape + 1)) {
+      if (token.indexOf(JsonStrings.codeUnit(bytes, escape, end)) >= 0) {
         return true;
       }
     }
