@@ -1,12 +1,16 @@
 package dev.segue.formats.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.segue.formats.text.Excerpts;
 import dev.segue.formats.text.ProjectedRows;
 import dev.segue.formats.text.RowDecoder;
 import dev.segue.formats.text.TextColumn;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeParser;
+import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.type.Field;
@@ -36,6 +40,7 @@ final class CsvDecoder implements RowDecoder {
   private final LocalNumbers numbers;
   private final ProjectedRows rows;
   private final Column[] columns;
+  private final boolean isInferred;
   private List<String> unknown;
 
   /** The input must stand before the first row of data. */
@@ -44,13 +49,14 @@ final class CsvDecoder implements RowDecoder {
       throws IOException {
     this.layout = layout;
     dialect = format.dialect();
+    isInferred = format.origin() == TypeOrigin.INFERRED;
     nulls = new NullSpellings(dialect);
     rows = new ProjectedRows(projection);
     StructType schema = projection.schema();
     List<String> names = layout.columnNames(dialect);
     StructType header =
         new StructType(names.stream().map(column -> new Field(column, Primitive.STRING)).toList());
-    TimeParser times = new TimeParser(format.times(), format.strictDates());
+    TimeParser times = new TimeParser(format.times());
     BitSet known = new BitSet();
     BitSet numeric = new BitSet();
     List<Column> used = new ArrayList<>();
@@ -68,7 +74,7 @@ final class CsvDecoder implements RowDecoder {
                 schema.name(i),
                 field,
                 builder,
-                new TextColumn(schema.name(i), builder, times),
+                new TextColumn(schema.name(i), builder, times, format.origin()),
                 schema.type(i).isNumeric()));
       }
     }
@@ -178,15 +184,30 @@ final class CsvDecoder implements RowDecoder {
           + Excerpts.of(bytes, start, end - start)
           + " is ambiguous: its mark may stand before a fraction or between thousands. Set `decimal` to the file's decimal mark, `'.'` or `','`.";
     }
-    boolean fits =
-        reading == LocalNumbers.Reading.NUMBER
-            ? column.text().append(numbers.plain().array(), 0, numbers.plain().size())
-            : !DecimalMark.POINT.occursIn(bytes, start, end)
-                && column.text().append(bytes, start, end - start);
-    return fits ? null : misfit(column, bytes, start, end);
+    TextColumn text = column.text();
+    if (reading == LocalNumbers.Reading.NOT_A_NUMBER) {
+      return !DecimalMark.POINT.occursIn(bytes, start, end)
+              && text.append(bytes, start, end - start)
+          ? null
+          : misfit(column, bytes, start, end);
+    }
+    ByteWriter plain = numbers.plain();
+    if (isInferred && CsvInference.isTelephoneNumber(bytes, start, end)) {
+      // Inference takes any other plus sign for part of a number.
+      byte[] signed = ("+" + new String(plain.array(), 0, plain.size(), UTF_8)).getBytes(UTF_8);
+      return text.misfit(signed, 0, signed.length);
+    } else if (text.append(plain.array(), 0, plain.size())) {
+      return null;
+    }
+    return text.wouldChange(plain.array(), 0, plain.size())
+        ? text.misfit(plain.array(), 0, plain.size())
+        : misfit(column, bytes, start, end);
   }
 
   private static String misfit(Column column, byte[] bytes, int start, int end) {
+    if (column.text().wouldChange(bytes, start, end - start)) {
+      return column.text().misfit(bytes, start, end - start);
+    }
     boolean hasMark =
         DecimalMark.POINT.occursIn(bytes, start, end)
             || DecimalMark.COMMA.occursIn(bytes, start, end);

@@ -7,24 +7,22 @@ import dev.segue.formats.UnfinishedFileException;
 import dev.segue.formats.text.Sampling;
 import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.type.StructType;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 
-/**
- * CSV files, each with its own separator, header and decimal mark.
- *
- * @param strictDates whether a value with a time of day is a bad record in a date column
- */
-public record CsvFormat(CsvDialect dialect, TimeFormats times, boolean strictDates)
+/** CSV files, each with its own separator, header and decimal mark. */
+public record CsvFormat(CsvDialect dialect, TimeFormats times, TypeOrigin origin)
     implements RecordFormat {
   public CsvFormat(CsvDialect dialect, TimeFormats times) {
-    this(dialect, times, false);
+    this(dialect, times, TypeOrigin.DECLARED);
   }
 
   @Override
@@ -32,6 +30,11 @@ public record CsvFormat(CsvDialect dialect, TimeFormats times, boolean strictDat
     CsvInference inference = new CsvInference(this);
     Sampling.read(storage, paths, dialect.charset(), inference);
     return inference.schema();
+  }
+
+  @Override
+  public SourceColumns columnsOf(Storage storage, List<String> paths) throws IOException {
+    return TypeOrigin.inferred(schemaOf(storage, paths));
   }
 
   @Override

@@ -147,7 +147,7 @@ final class CsvInference implements Sampling.Observer {
     types.retain(fitting | types.fittingTimes(bytes, start, end - start, times));
   }
 
-  private static boolean isTelephoneNumber(byte[] bytes, int start, int end) {
+  static boolean isTelephoneNumber(byte[] bytes, int start, int end) {
     return bytes[start] == '+'
         && end - start >= SHORTEST_TELEPHONE_NUMBER
         && !DecimalMark.POINT.occursIn(bytes, start, end)

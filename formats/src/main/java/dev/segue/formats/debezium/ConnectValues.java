@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.formats.text.TextColumn;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.error.SegueException;
@@ -196,7 +197,7 @@ final class ConnectValues {
 
   private void appendText(String text, VectorBuilder into, String column) {
     byte[] bytes = text.getBytes(UTF_8);
-    TextColumn parser = new TextColumn(column, into, times);
+    TextColumn parser = new TextColumn(column, into, times, TypeOrigin.DECLARED);
     if (!parser.append(bytes, 0, bytes.length)) {
       throw new SegueException(
           parser.misfit(bytes, 0, bytes.length)

@@ -5,9 +5,9 @@ import dev.segue.formats.text.Excerpts;
 import dev.segue.formats.text.ProjectedRows;
 import dev.segue.formats.text.RowDecoder;
 import dev.segue.formats.text.TextInput;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.text.Utf8;
 import dev.segue.formats.time.TimeFormats;
-import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.error.Limits;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.vector.Batch;
@@ -30,14 +30,15 @@ public final class JsonDecoder implements RowDecoder {
   private final List<String> columns;
 
   public JsonDecoder(Projection projection, TimeFormats formats) {
-    this(projection, new TimeParser(formats));
+    this(projection, formats, TypeOrigin.DECLARED);
   }
 
-  JsonDecoder(Projection projection, TimeParser times) {
+  JsonDecoder(Projection projection, TimeFormats formats, TypeOrigin origin) {
     rows = new ProjectedRows(projection);
     columns = projection.schema().names();
     fields =
-        new ObjectReader(projection.schema(), rows::column, SchemaPath.lenient(times, unknown));
+        new ObjectReader(
+            projection.schema(), rows::column, SchemaPath.lenient(formats, origin, unknown));
   }
 
   /**

@@ -6,9 +6,11 @@ import dev.segue.formats.RecordReader;
 import dev.segue.formats.text.Sampling;
 import dev.segue.formats.text.TextEncoding;
 import dev.segue.formats.text.TextReader;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.source.Projection;
+import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.type.StructType;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
@@ -16,15 +18,11 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * JSON files: one object a line, objects one after another, or one array of objects.
- *
- * @param strictDates whether a value with a time of day is a bad record in a date column
- */
-public record JsonFormat(TimeFormats times, @Nullable String encoding, boolean strictDates)
+/** JSON files: one object a line, objects one after another, or one array of objects. */
+public record JsonFormat(TimeFormats times, @Nullable String encoding, TypeOrigin origin)
     implements RecordFormat {
   public JsonFormat(TimeFormats times, @Nullable String encoding) {
-    this(times, encoding, false);
+    this(times, encoding, TypeOrigin.DECLARED);
   }
 
   @Override
@@ -39,6 +37,11 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding, boolean s
   }
 
   @Override
+  public SourceColumns columnsOf(Storage storage, List<String> paths) throws IOException {
+    return TypeOrigin.inferred(schemaOf(storage, paths));
+  }
+
+  @Override
   public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
     return TextReader.open(
@@ -47,7 +50,7 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding, boolean s
         TextEncoding.named(encoding),
         from,
         input -> {
-          JsonDecoder decoder = new JsonDecoder(projection, new TimeParser(times, strictDates));
+          JsonDecoder decoder = new JsonDecoder(projection, times, origin);
           return new TextReader(
               input, name, new JsonRecords(input, decoder::read), decoder, projection);
         });
@@ -66,7 +69,7 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding, boolean s
         TextEncoding.named(encoding),
         from,
         input -> {
-          JsonDecoder decoder = new JsonDecoder(projection, new TimeParser(times, strictDates));
+          JsonDecoder decoder = new JsonDecoder(projection, times, origin);
           RecordSkimmer skimmer = new RecordSkimmer(input, projection.schema().name(field));
           JsonRecords records = new JsonRecords(input, in -> decoder.skim(in, skimmer, field));
           return new TextReader(input, name, records, decoder, projection);

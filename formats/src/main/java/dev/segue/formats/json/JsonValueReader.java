@@ -1,6 +1,8 @@
 package dev.segue.formats.json;
 
+import dev.segue.formats.text.Losses;
 import dev.segue.formats.text.TextColumn;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.formats.time.TimeParser;
 import dev.segue.spi.text.Numbers;
@@ -54,7 +56,7 @@ final class JsonValueReader {
     this.nesting = nesting;
     kind = kindOf(builder.type());
     isExact = nesting.isExact();
-    column = new TextColumn(nesting.path(), builder, nesting.times());
+    column = new TextColumn(nesting.path(), builder, nesting.times(), nesting.origin());
     contents = contentsOf(builder, nesting);
     opening = builder instanceof ArrayBuilder ? '[' : '{';
   }
@@ -165,7 +167,8 @@ final class JsonValueReader {
       }
     } else if (kind == Kind.DOUBLE && in.simple && !(in.negative && in.digits == 0)) {
       double value = Numbers.toDouble(in.digits, -in.scale);
-      if (!Double.isNaN(value)) {
+      if (!Double.isNaN(value)
+          && (Losses.isOrdinary(value, in.digits) || nesting.origin() != TypeOrigin.INFERRED)) {
         ((DoubleBuilder) builder).append(in.negative ? -value : value);
         return;
       }

@@ -1,6 +1,7 @@
 package dev.segue.formats.json;
 
 import dev.segue.formats.UnknownFields;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.formats.time.TimeParser;
 
@@ -13,22 +14,28 @@ import dev.segue.formats.time.TimeParser;
  *     kind
  */
 record SchemaPath(
-    String path, int depth, TimeParser times, UnknownFields unknown, boolean isExact) {
+    String path,
+    int depth,
+    TimeParser times,
+    TypeOrigin origin,
+    UnknownFields unknown,
+    boolean isExact) {
   /** The root of a source's records. */
-  static SchemaPath lenient(TimeParser times, UnknownFields unknown) {
-    return new SchemaPath("", 0, times, unknown, false);
+  static SchemaPath lenient(TimeFormats formats, TypeOrigin origin, UnknownFields unknown) {
+    return new SchemaPath("", 0, new TimeParser(formats), origin, unknown, false);
   }
 
   static SchemaPath exact(TimeFormats formats) {
-    return new SchemaPath("", 0, new TimeParser(formats), new UnknownFields(), true);
+    return new SchemaPath(
+        "", 0, new TimeParser(formats), TypeOrigin.DECLARED, new UnknownFields(), true);
   }
 
   SchemaPath field(String name) {
     return new SchemaPath(
-        path.isEmpty() ? name : path + "." + name, depth + 1, times, unknown, isExact);
+        path.isEmpty() ? name : path + "." + name, depth + 1, times, origin, unknown, isExact);
   }
 
   SchemaPath element() {
-    return new SchemaPath(path, depth + 1, times, unknown, isExact);
+    return new SchemaPath(path, depth + 1, times, origin, unknown, isExact);
   }
 }

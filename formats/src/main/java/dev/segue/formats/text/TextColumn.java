@@ -23,14 +23,17 @@ import org.jspecify.annotations.Nullable;
 /** Appends text to a column of a type that is not nested. */
 public final class TextColumn {
   private static final DecimalType WHOLE_WITH_FRACTION = new DecimalType(38, 19);
+  private static final String TIME_OF_DAY = "lose its time of day";
 
   private final String name;
   private final DataType type;
   private final VectorBuilder builder;
   private final TimeParser times;
+  private final TypeOrigin origin;
 
   /** The name is for messages. */
-  public TextColumn(String name, VectorBuilder builder, TimeParser times) {
+  public TextColumn(String name, VectorBuilder builder, TimeParser times, TypeOrigin origin) {
+    this.origin = origin;
     this.name = name;
     this.type = builder.type();
     this.builder = builder;
@@ -40,13 +43,17 @@ public final class TextColumn {
   /**
    * Appends the value that some UTF-8 spells.
    *
-   * @return false, with nothing appended, if it spells no value of the column's type
+   * @return false, with nothing appended, if it spells no value of the column's type, or one that
+   *     {@link #wouldChange}
    */
   public boolean append(byte[] bytes, int start, int length) {
     if (!(type instanceof Primitive primitive)) {
       return type instanceof IntervalType interval
           ? appendIfValid(Intervals.parseStored(interval, new String(bytes, start, length, UTF_8)))
           : type instanceof DecimalType decimal && appendDecimal(bytes, start, length, decimal);
+    }
+    if (lossBySpelling(primitive, bytes, start, length) != null) {
+      return false;
     }
     return switch (primitive) {
       case STRING -> {
@@ -78,8 +85,49 @@ public final class TextColumn {
         + advice(bytes, start, length);
   }
 
+  /** Whether a value is refused only because a type that nobody declared would change it. */
+  public boolean wouldChange(byte[] bytes, int start, int length) {
+    return loss(bytes, start, length) != null;
+  }
+
+  private @Nullable String loss(byte[] bytes, int start, int length) {
+    if (type == Primitive.DOUBLE
+        && isRounded(Numbers.parseDouble(bytes, start, length), bytes, start, length)) {
+      return "lose digits";
+    }
+    return type instanceof Primitive primitive
+        ? lossBySpelling(primitive, bytes, start, length)
+        : null;
+  }
+
+  private @Nullable String lossBySpelling(
+      Primitive primitive, byte[] bytes, int start, int length) {
+    if (primitive == Primitive.DATE
+        && origin != TypeOrigin.DECLARED
+        && times.losesTimeOfDay(bytes, start, length)) {
+      return TIME_OF_DAY;
+    }
+    return origin == TypeOrigin.INFERRED
+        ? Losses.ofSpelling(primitive, bytes, start, length, times)
+        : null;
+  }
+
+  private boolean isRounded(double value, byte[] bytes, int start, int length) {
+    return origin == TypeOrigin.INFERRED && Losses.isRounded(value, bytes, start, length);
+  }
+
   private String advice(byte[] bytes, int start, int length) {
-    if (type == Primitive.TIMESTAMP) {
+    String loss = loss(bytes, start, length);
+    if (loss != null) {
+      return (origin == TypeOrigin.INFERRED ? " The type was inferred, and the value" : " It")
+          + " would "
+          + loss
+          + ". In `schema`, declare the column as `"
+          + (loss.equals(TIME_OF_DAY) ? Primitive.TIMESTAMP : Primitive.STRING)
+          + "` to keep the value, or as `"
+          + type
+          + "` to convert it.";
+    } else if (type == Primitive.TIMESTAMP) {
       String doubt = times.doubtAbout(bytes, start, length);
       return doubt != null
           ? " " + doubt
@@ -87,9 +135,7 @@ public final class TextColumn {
     } else if (type == Primitive.TIMESTAMP_NTZ) {
       return " It takes a date and a time with no zone, in ISO 8601 or by `timestampFormat`. For a value with a zone, or a count since 1970, use `timestamp`.";
     } else if (type == Primitive.DATE) {
-      return times.wouldLoseTimeOfDay(bytes, start, length)
-          ? " It would lose its time of day. In `schema`, declare the column as `timestamp` to keep the time, or as `date` to drop it."
-          : patternAdvice("dateFormat", times.formats().dateFormat(), "");
+      return patternAdvice("dateFormat", times.formats().dateFormat(), "");
     }
     return type == Primitive.BINARY
         ? " Binary values are written in Base64."
@@ -134,7 +180,9 @@ public final class TextColumn {
   }
 
   private boolean appendFloating(double value, byte[] bytes, int start, int length) {
-    if (Double.isNaN(value) && !Numbers.isDouble(bytes, start, length)) {
+    if (Double.isNaN(value)
+        ? !Numbers.isDouble(bytes, start, length)
+        : isRounded(value, bytes, start, length)) {
       return false;
     }
     ((DoubleBuilder) builder).append(value);

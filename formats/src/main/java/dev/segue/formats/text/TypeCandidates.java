@@ -47,7 +47,7 @@ public final class TypeCandidates {
   }
 
   /** More digits than a bigint has, and nothing else. */
-  private static boolean isCode(byte[] bytes, int start, int length) {
+  static boolean isCode(byte[] bytes, int start, int length) {
     int position = start + 1;
     while (position < start + length && bytes[position] >= '0' && bytes[position] <= '9') {
       position++;

@@ -17,6 +17,9 @@ public final class TimeParser {
   private static final DecimalType EPOCH = new DecimalType(38, 12);
   private static final int YEAR_DIGITS = 4;
   private static final int MICROSECOND_DIGITS = 6;
+  private static final int SHORTEST_DATE = "2025-1-1".length();
+  private static final int SECONDS_COLON = "2025-01-31T08:00".length();
+  private static final int FIRST_NANOSECOND = "2025-01-31T08:00:00.123456".length();
 
   /** The characters that may follow a date, as in {@code T00:00:00.000+00:00}. */
   private static final String IN_MIDNIGHT = "Tt0:.,+-Zz";
@@ -26,16 +29,10 @@ public final class TimeParser {
   private final @Nullable DatePatterns timestamps;
   private final @Nullable DatePatterns dates;
   private final boolean readsZoneNames;
-  private final boolean strictDates;
+  private final boolean readsNanoseconds;
 
   public TimeParser(TimeFormats formats) {
-    this(formats, false);
-  }
-
-  /** With {@code strictDates}, a value with a time of day is no date, where a cast would cut it. */
-  public TimeParser(TimeFormats formats, boolean strictDates) {
     this.formats = formats;
-    this.strictDates = strictDates;
     zone = formats.timeZone();
     timestamps =
         formats.timestampFormat() == null ? null : DatePatterns.of(formats.timestampFormat(), zone);
@@ -43,6 +40,8 @@ public final class TimeParser {
     readsZoneNames =
         formats.timestampFormat() == null
             || ZoneAbbreviations.decideZone(formats.timestampFormat());
+    readsNanoseconds =
+        formats.timestampFormat() == null || formats.timestampFormat().contains("SSSSSSS");
   }
 
   public TimeFormats formats() {
@@ -96,22 +95,41 @@ public final class TimeParser {
     return withoutZone(respelled, 0, respelled.length);
   }
 
-  /** Days, or {@link Timestamps#INVALID}. */
-  public long date(byte[] bytes, int start, int length) {
-    return refusesTimeOfDay(bytes, start, length)
-        ? Timestamps.INVALID
-        : castToDate(bytes, start, length);
+  /** Whether {@link #timestamp} takes a value, but cuts it to microseconds. */
+  public boolean losesNanoseconds(byte[] bytes, int start, int length) {
+    boolean endsSooner =
+        timestamps == null
+            && length > SECONDS_COLON
+            && bytes[start + SECONDS_COLON] == ':'
+            && (length <= FIRST_NANOSECOND
+                || leadingDigits(bytes, start + FIRST_NANOSECOND - 3, 4) < 4);
+    return readsNanoseconds
+        && !endsSooner
+        && hasNanoseconds(bytes, start, length)
+        && timestamp(bytes, start, length) != Timestamps.INVALID;
   }
 
-  /** Whether {@link #date} refuses a value only because it would lose its time of day. */
-  public boolean wouldLoseTimeOfDay(byte[] bytes, int start, int length) {
-    return refusesTimeOfDay(bytes, start, length)
-        && castToDate(bytes, start, length) != Timestamps.INVALID;
+  /** Whether {@link #timestamp} takes a month for its first day. */
+  public boolean timestampLacksDay(byte[] bytes, int start, int length) {
+    return length < SHORTEST_DATE
+        && timestamps == null
+        && !isNumber(bytes, start, length)
+        && timestamp(bytes, start, length) != Timestamps.INVALID;
   }
 
-  /** Midnight loses nothing, and is how pandas and many databases write a date. */
-  private boolean refusesTimeOfDay(byte[] bytes, int start, int length) {
-    if (!strictDates || dates != null) {
+  /** Whether {@link #date} takes a year or a month for its first day. */
+  public boolean dateLacksDay(byte[] bytes, int start, int length) {
+    return length < SHORTEST_DATE
+        && dates == null
+        && date(bytes, start, length) != Timestamps.INVALID;
+  }
+
+  /**
+   * Whether {@link #date} takes a value, but drops its time of day. Midnight loses nothing, and is
+   * how pandas and many databases write a date.
+   */
+  public boolean losesTimeOfDay(byte[] bytes, int start, int length) {
+    if (dates != null) {
       return false;
     }
     int end = start + length;
@@ -129,10 +147,11 @@ public final class TimeParser {
         && (bytes[position] <= ' ' || IN_MIDNIGHT.indexOf(bytes[position]) >= 0)) {
       position++;
     }
-    return position < end;
+    return position < end && date(bytes, start, length) != Timestamps.INVALID;
   }
 
-  private long castToDate(byte[] bytes, int start, int length) {
+  /** Days, or {@link Timestamps#INVALID}. */
+  public long date(byte[] bytes, int start, int length) {
     if (dates != null) {
       return dates.parseDate(bytes, start, length);
     }

@@ -1,6 +1,7 @@
 package dev.segue.sources.file;
 
 import dev.segue.formats.UnfinishedFileException;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.sources.file.listing.FileOptions;
 import dev.segue.sources.file.listing.FolderColumns;
 import dev.segue.sources.file.listing.Glob;
@@ -49,6 +50,13 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
   SplitPlanner plannerOf(O options, SourceColumns columns, ConnectorContext context)
       throws IOException {
     return plannerOf(options);
+  }
+
+  /** Where the types of some columns that the source is about to read came from. */
+  final TypeOrigin typeOrigin(O options, SourceColumns columns) {
+    return filesOf(options).schema() == null
+        ? TypeOrigin.ofUndeclared(columns)
+        : TypeOrigin.DECLARED;
   }
 
   /** Where the columns come from when the options declare none. */

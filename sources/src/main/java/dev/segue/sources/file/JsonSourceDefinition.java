@@ -4,10 +4,12 @@ import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.formats.json.DebeziumJsonFormat;
 import dev.segue.formats.json.JsonFormat;
 import dev.segue.formats.text.TextEncoding;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.sources.file.listing.FileOptions;
 import dev.segue.sources.file.records.RecordSplitPlanner;
 import dev.segue.sources.file.split.SplitPlanner;
+import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.source.SourceChanges;
@@ -60,14 +62,22 @@ public final class JsonSourceDefinition extends FileSourceDefinition<JsonSourceD
 
   @Override
   SplitPlanner plannerOf(Options options) {
+    return plannerOf(options, TypeOrigin.DECLARED);
+  }
+
+  @Override
+  SplitPlanner plannerOf(Options options, SourceColumns columns, ConnectorContext context) {
+    return plannerOf(options, typeOrigin(options, columns));
+  }
+
+  private static SplitPlanner plannerOf(Options options, TypeOrigin origin) {
     return new RecordSplitPlanner(
         options.format() == Format.DEBEZIUM
             ? new DebeziumJsonFormat(
                 options.keys().stream().map(ColumnName::name).toList(),
                 options.times(),
                 options.encoding())
-            : new JsonFormat(
-                options.times(), options.encoding(), options.files().schema() == null));
+            : new JsonFormat(options.times(), options.encoding(), origin));
   }
 
   @Override
