@@ -44,7 +44,13 @@ final class InitCommand {
         KafkaCoordinates.in(columns).map(KafkaCoordinates::columns).orElse(List.of());
     EventTimeColumn time = EventTimeColumn.find(columns, added, files::sample).orElse(null);
     String job =
-        new StarterJob(new DataFiles(path, files.format()), columns, fromFolders, time, topic)
+        new StarterJob(
+                new DataFiles(path, files.format()),
+                columns,
+                fromFolders,
+                time,
+                topic,
+                freeSuffix(folder))
             .text();
     if (name.equals("-")) {
       return job;
@@ -69,5 +75,17 @@ final class InitCommand {
                 + "\n  segue run "
                 + name);
     return "";
+  }
+
+  /** Another job's checkpoint would make the new one pass over rows, or mix their outputs. */
+  private static String freeSuffix(Path folder) {
+    String suffix = "";
+    for (int rank = 2;
+        Files.exists(folder.resolve("out" + suffix))
+            || Files.exists(folder.resolve("checkpoint" + suffix));
+        rank++) {
+      suffix = "-" + rank;
+    }
+    return suffix;
   }
 }

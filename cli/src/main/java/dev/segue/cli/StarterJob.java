@@ -20,13 +20,15 @@ import org.jspecify.annotations.Nullable;
  * only likely, the steps that need them are comments.
  *
  * @param fromFolders the columns that {@code key=value} folders give
+ * @param suffix ends the names of the folders that it writes
  */
 record StarterJob(
     DataFiles files,
     StructType columns,
     List<String> fromFolders,
     @Nullable EventTimeColumn time,
-    @Nullable String topic) {
+    @Nullable String topic,
+    String suffix) {
   private static final Pattern ARCHIVERS_FOLDER =
       Pattern.compile(
           "(?i)_?(year|month|day|hour|minute|date|dt|ds|hr|yyyy|mm|dd|hh|partition|topic)");
@@ -40,14 +42,15 @@ record StarterJob(
         + """
 
         to:
-          parquet: {path: out}  # or json, csv, kafka, console
+          parquet: {path: out%1$s}  # or json, csv, kafka, console
 
         # Progress and state. A run resumes from here, so no row is lost or doubled.
-        checkpoint: checkpoint
+        checkpoint: checkpoint%1$s
 
         # Keep bad and late records in a folder. Without this, a bad record stops the query.
-        # rejects: rejects
+        # rejects: rejects%1$s
         """
+            .formatted(suffix)
         + (topic == null
             ? """
 
