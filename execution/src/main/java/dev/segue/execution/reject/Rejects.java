@@ -14,7 +14,9 @@ import dev.segue.planner.graph.Step;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.SegueException;
+import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Scalars;
+import dev.segue.spi.option.Slot;
 import dev.segue.spi.sink.SinkWriter;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.step.Rejection;
@@ -30,6 +32,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -127,7 +130,7 @@ public final class Rejects implements Closeable {
             step.id(),
             input,
             reason,
-            step.name() + ": " + message,
+            step.name() + ": " + withoutSecrets(message),
             fresh.withColumns(fresh.columns().subList(0, columns.size())));
     if (rejected.canBeCompleted(columns)) {
       report.step(step.id()).partlyRead().add(input);
@@ -183,6 +186,21 @@ public final class Rejects implements Closeable {
           new String(json.array(), 0, json.size(), UTF_8),
           rejected.message());
     }
+  }
+
+  /** A failure quotes the values that an expression was given, which may come from params. */
+  private String withoutSecrets(String message) {
+    String shown = message;
+    for (Map.Entry<String, Expression.Literal> param :
+        worker.planner().settings().params().entrySet()) {
+      if (param.getValue().value() instanceof String text
+          && !text.isEmpty()
+          && shown.contains(text)
+          && Slot.looksSecret(param.getKey())) {
+        shown = shown.replace(text, "***");
+      }
+    }
+    return shown;
   }
 
   private void add(

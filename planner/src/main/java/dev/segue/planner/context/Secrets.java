@@ -26,9 +26,6 @@ import java.util.stream.Stream;
 public final class Secrets {
   private static final String HIDDEN = "***";
   private static final int SHORTEST_REDACTED = 4;
-  private static final Pattern SECRET_KEY =
-      Pattern.compile(
-          "(?i).*(passw|secret|token$|credential|jaas|user\\.?info|(api|access|private|keystore)[._-]?key).*");
   private static final Pattern SECRET_HADOOP_KEY =
       Pattern.compile("(?i).*(secret|passw|token|credential|\\.key).*");
   private static final Pattern QUOTED_SECRET =
@@ -120,8 +117,7 @@ public final class Secrets {
             (key, value) -> {
               Optional<Slot> slot =
                   slots.stream().filter(each -> each.key().equals(key)).findFirst();
-              boolean secret =
-                  slot.map(Slot::secret).orElse(false) || SECRET_KEY.matcher(key).matches();
+              boolean secret = slot.map(Slot::secret).orElse(false) || Slot.looksSecret(key);
               masked.put(
                   key,
                   secret
@@ -174,7 +170,7 @@ public final class Secrets {
                         .filter(Objects::nonNull)
                         .forEach(this::add));
       }
-      if (SECRET_KEY.matcher(key).matches()) {
+      if (Slot.looksSecret(key)) {
         add(text);
         addGroups(QUOTED_SECRET.matcher(text));
       }

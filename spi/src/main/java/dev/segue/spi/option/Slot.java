@@ -7,6 +7,7 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,9 @@ public record Slot(
     boolean fixed,
     Property.Shape shape,
     Method accessor) {
+  private static final Pattern SECRET_KEY =
+      Pattern.compile(
+          "(?i).*(passw|secret|token$|credential|jaas|user\\.?info|(api|access|private|keystore)[._-]?key).*");
   private static final ClassValue<List<Slot>> BY_RECORD =
       new ClassValue<>() {
         @Override
@@ -60,6 +64,11 @@ public record Slot(
       }
     }
     return Optional.empty();
+  }
+
+  /** Whether a key's or a param's name says that its value is a secret. */
+  public static boolean looksSecret(String name) {
+    return SECRET_KEY.matcher(name).matches();
   }
 
   /** A type without its arguments. */

@@ -41,7 +41,10 @@ public record StateLayout(String identity, List<String> parts) implements Serial
     return a.equals(b) || canonical(a).equals(canonical(b));
   }
 
-  /** An expression as a layout has it: its names in lower case, and its params' values in place. */
+  /**
+   * An expression as a layout has it: its names in lower case, and its params' values in place. A
+   * secret stands as its digest.
+   */
   public static String spell(Expression expression) {
     return ExpressionPrinter.print(
         expression.transform(
@@ -50,7 +53,7 @@ public record StateLayout(String identity, List<String> parts) implements Serial
                 return new Expression.ColumnReference(column.name().toLowerCase(Locale.ROOT));
               }
               return node instanceof Expression.Variable variable && variable.value() != null
-                  ? variable.value()
+                  ? SecretDigests.inPlaceOf(variable.name(), variable.value())
                   : node;
             }));
   }
@@ -69,10 +72,11 @@ public record StateLayout(String identity, List<String> parts) implements Serial
   }
 
   private static String canonical(String layout) {
-    return DAY_TIME_TYPE
-        .matcher(INTERVAL_LITERAL.matcher(layout).replaceAll(StateLayout::length))
-        .replaceAll("interval")
-        .replace("timestamp_ntz", "timestamp");
+    return SecretDigests.ofAllTexts(
+        DAY_TIME_TYPE
+            .matcher(INTERVAL_LITERAL.matcher(layout).replaceAll(StateLayout::length))
+            .replaceAll("interval")
+            .replace("timestamp_ntz", "timestamp"));
   }
 
   private static String length(MatchResult literal) {
