@@ -1,5 +1,7 @@
 package dev.segue.storage;
 
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
 /** Joins and splits the paths that {@link Storage} takes. */
@@ -26,6 +28,19 @@ public final class StoragePaths {
     }
     String local = path.startsWith("file:") ? path.replaceFirst("^file:(//)?", "") : path;
     return Path.of(folder).resolve(local).toAbsolutePath().normalize().toString();
+  }
+
+  /** A resolved path with its symbolic links followed, as far as it exists. */
+  public static String withoutLinks(String path) {
+    if (isRemote(path)) {
+      return path;
+    }
+    try {
+      return Path.of(path).toRealPath().toString();
+    } catch (IOException | InvalidPathException missing) {
+      String parent = parent(path);
+      return parent.equals(path) ? path : child(withoutLinks(parent), name(path));
+    }
   }
 
   /** The path of a name, or of several with slashes between them, inside a folder. */

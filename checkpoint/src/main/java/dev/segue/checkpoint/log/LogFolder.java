@@ -82,7 +82,7 @@ final class LogFolder {
   Optional<LogEntry> latest() throws IOException {
     if (storage.stat(folder).filter(found -> !found.isFolder()).isPresent()) {
       throw new SegueException(
-          "the checkpoint " + folder + " is a file. Set `checkpoint` to a folder.");
+          "the checkpoint " + folder + " is a file. Name the checkpoint's folder.");
     }
     long head = readHead();
     for (int look = 1; ; look++) {
@@ -160,7 +160,7 @@ final class LogFolder {
             : "is not empty, and is not a Segue checkpoint";
     throw new SegueException(
             "the folder " + folder + " " + kind + ": it holds `" + others.first() + "`.")
-        .withNote("Set `checkpoint` to a new or empty folder.");
+        .withNote("Name the query's checkpoint, or for a new query a new or empty folder.");
   }
 
   /** The position in the hint, or -1. It is not synced, so a power cut may leave it empty. */

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.segue.checkpoint.log.CheckpointCopy;
 import dev.segue.checkpoint.log.CheckpointLog;
 import dev.segue.checkpoint.log.RunMarker;
+import dev.segue.checkpoint.record.Claims;
 import dev.segue.checkpoint.record.CommitRecord;
 import dev.segue.checkpoint.record.SourceRecord;
 import dev.segue.checkpoint.record.StateRecord;
 import dev.segue.checkpoint.state.StateFile;
 import dev.segue.execution.sequence.ActiveSource;
+import dev.segue.execution.start.ForkGuard;
 import dev.segue.execution.start.QueryContext;
 import dev.segue.execution.state.StateVersions;
 import dev.segue.expressions.ExpressionCompiler;
@@ -121,7 +123,9 @@ public record CheckpointInspector(
     String to = StoragePaths.resolve("", target);
     return using(
         storage -> {
+          Claims claims = latest(storage).claims().ofFork();
           requireFree(to, storage);
+          new ForkGuard(claims).requireOwnFolder(to);
           CheckpointCopy copy = new CheckpointCopy(storage, folder, to);
           try (Closeable uncommitted = copy::discard) {
             CommitRecord original =
@@ -147,7 +151,7 @@ public record CheckpointInspector(
   }
 
   private void requireFree(String to, Storage storage) throws IOException {
-    if (StoragePaths.isWithin(to, folder)) {
+    if (StoragePaths.isWithin(StoragePaths.withoutLinks(to), StoragePaths.withoutLinks(folder))) {
       throw new SegueException(
           "the fork " + to + " would lie inside the checkpoint. Give it a folder of its own.");
     } else if (storage.stat(to).filter(found -> !found.isFolder()).isPresent()

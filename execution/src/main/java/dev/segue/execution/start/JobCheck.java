@@ -16,7 +16,6 @@ import dev.segue.planner.analysis.RestoredSchemas;
 import dev.segue.planner.analysis.StepPlanner;
 import dev.segue.planner.analysis.StreamAnalyzer;
 import dev.segue.planner.context.ConfiguredSource;
-import dev.segue.planner.context.Fingerprints;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanGraph;
@@ -28,7 +27,6 @@ import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.type.StructType;
-import dev.segue.storage.StoragePaths;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -102,7 +100,9 @@ public final class JobCheck {
     }
     FollowerCheck.check(written, sources, job.params().keySet());
     claims.addAll(sinks.claims());
-    refuseOriginals();
+    ForkGuard guard = new ForkGuard(record.claims());
+    claims.forEach(guard::requireOwn);
+    sinks.folders().keySet().forEach(guard::requireOwnFolder);
     refuseOverlaps(sinks.folders());
     sinks.folders().keySet().forEach(this::requireWritable);
     List<String> notices = new ArrayList<>(outputs.notices());
@@ -111,6 +111,7 @@ public final class JobCheck {
     List<String> folders = new ArrayList<>(readFolders.keySet());
     plan.operations(Operation.TableScan.class)
         .forEach(table -> folders.addAll(table.source().folders(planner)));
+    List<String> claimed = ForkGuard.fingerprints(claims, sinks.folders().keySet(), folders);
     folders.addAll(sinks.folders().keySet());
     String text = query.secrets().redact(PlanPrinter.print(plan, planner.catalog()));
     return new CheckedJob(
@@ -126,8 +127,7 @@ public final class JobCheck {
             state.state(),
             state.departed(),
             moved,
-            new Claims(
-                claims.stream().map(Fingerprints::of).toList(), record.claims().ofOriginals())),
+            new Claims(claimed, record.claims().ofOriginals())),
         new PlanSummary(text, outputsOf(plan), List.of()),
         notices);
   }
@@ -209,17 +209,6 @@ public final class JobCheck {
     }
   }
 
-  private void refuseOriginals() {
-    for (String claim : claims) {
-      if (record.claims().ofOriginals().contains(Fingerprints.of(claim))) {
-        throw new SegueException(
-            "this checkpoint is a fork, and its original writes to "
-                + claim
-                + ". Give the fork another.");
-      }
-    }
-  }
-
   private void refuseOverlaps(Map<String, String> sinkFolders) {
     Map<String, String> written = new LinkedHashMap<>(sinkFolders);
     if (job.checkpoint() != null
@@ -245,13 +234,8 @@ public final class JobCheck {
         });
   }
 
-  /**
-   * Readers pass over a folder whose name starts with a dot or an underscore, unless it is
-   * `_key=value`.
-   */
   private void refuseInside(String folder, String role, String outer, String consequence) {
-    if (StoragePaths.isWithin(folder, outer)
-        && !folder.substring(outer.length()).matches(".*/(\\.[^/]*|_[^/=]*)(/.*)?")) {
+    if (ForkGuard.isSeenFrom(folder, outer)) {
       throw new SegueException(
           role
               + " "

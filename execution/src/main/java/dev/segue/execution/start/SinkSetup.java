@@ -116,11 +116,9 @@ final class SinkSetup {
     return folders;
   }
 
-  /** All that the sinks write to, in words for an error. */
+  /** What the sinks write to other than folders, in words for an error. */
   List<String> claims() {
-    return Stream.concat(
-            claims.stream(), folders.keySet().stream().map(folder -> "the folder " + folder))
-        .toList();
+    return claims;
   }
 
   /**
