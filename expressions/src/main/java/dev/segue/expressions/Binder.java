@@ -14,7 +14,9 @@ import dev.segue.expressions.kernel.Constant;
 import dev.segue.expressions.kernel.FailurePolicy;
 import dev.segue.expressions.kernel.InputColumn;
 import dev.segue.expressions.kernel.KernelNode;
+import dev.segue.expressions.kernel.LambdaScope;
 import dev.segue.expressions.kernel.Placeholder;
+import dev.segue.expressions.kernel.SharedCollections;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Environment;
@@ -54,6 +56,12 @@ final class Binder implements CallSite.Compiler {
   /** The parameters of the lambdas around the expression being bound, in lower case. */
   private Map<String, KernelNode> parameters = Map.of();
 
+  /** The innermost of those lambdas. */
+  private @Nullable Enclosing enclosing;
+
+  private record Enclosing(
+      Expression.Lambda lambda, LambdaScope scope, @Nullable Enclosing outer) {}
+
   Binder(StructType visible, StructType hidden, Environment environment) {
     this.visible = visible;
     this.input = visible.plus(hidden.fields());
@@ -78,6 +86,53 @@ final class Binder implements CallSite.Compiler {
 
   @Override
   public KernelNode bind(Expression expression) {
+    Enclosing inner = enclosing;
+    if (inner == null || !isSameForAllElements(expression, inner)) {
+      return bindNode(expression);
+    }
+    enclosing = inner.outer();
+    try {
+      KernelNode value = bind(expression);
+      // A nested value stays in the body, which then repeats only so many of them at once.
+      boolean stays =
+          value instanceof InputColumn || value.type().isNested() || !value.readsColumns();
+      return stays ? value : inner.scope().share(value);
+    } finally {
+      enclosing = inner;
+    }
+  }
+
+  @Override
+  public @Nullable SharedCollections shared(Expression written, KernelNode collection) {
+    if (collection instanceof Constant constant) {
+      return new SharedCollections(constant);
+    }
+    return enclosing != null
+            && isSameForAllElements(written, enclosing)
+            && collection.readsColumns()
+        ? new SharedCollections(enclosing.scope().share(collection))
+        : null;
+  }
+
+  /** A user's function may give another value at each call, as a random one does. */
+  private boolean isSameForAllElements(Expression expression, Enclosing inner) {
+    if (expression instanceof Expression.Parameter parameter) {
+      return inner.lambda().parameters().stream().noneMatch(parameter.name()::equalsIgnoreCase);
+    } else if (expression instanceof Call call
+        && (Volatility.isRandom(new Call(call.name()))
+            || environment.functions().stream()
+                .anyMatch(function -> function.name().equalsIgnoreCase(call.name())))) {
+      return false;
+    }
+    for (Expression child : expression.children()) {
+      if (!isSameForAllElements(child, inner)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private KernelNode bindNode(Expression expression) {
     if (expression instanceof Literal literal) {
       return constant(literal);
     } else if (expression instanceof ColumnReference column) {
@@ -138,9 +193,12 @@ final class Binder implements CallSite.Compiler {
     Map<String, KernelNode> outer = parameters;
     outer.forEach(own::putIfAbsent);
     parameters = own;
+    Enclosing inner = new Enclosing(lambda, new LambdaScope(freeColumn()), enclosing);
+    enclosing = inner;
     try {
-      return new Closure(columns, bind(lambda.body()));
+      return new Closure(columns, inner.scope(), bind(lambda.body()));
     } finally {
+      enclosing = inner.outer();
       parameters = outer;
     }
   }

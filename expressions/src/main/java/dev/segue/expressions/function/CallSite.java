@@ -11,6 +11,7 @@ import dev.segue.expressions.kernel.FunctionKernel;
 import dev.segue.expressions.kernel.HigherOrderKernel;
 import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.expressions.kernel.KernelNode;
+import dev.segue.expressions.kernel.SharedCollections;
 import dev.segue.expressions.kernel.SharedValue;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Environment;
@@ -44,6 +45,9 @@ public final class CallSite {
 
     /** Compiles a lambda whose parameters have some types. */
     Closure closure(Expression.Lambda lambda, List<DataType> types);
+
+    /** A stand-in for a collection that is a constant, or the same for a lambda's elements. */
+    @Nullable SharedCollections shared(Expression written, KernelNode collection);
   }
 
   /** Computes one row's result as an object. */
@@ -155,6 +159,11 @@ public final class CallSite {
       throw misfit(index, wanted.toString());
     }
     return cast(argument(index), wanted);
+  }
+
+  /** A part of an argument. */
+  public KernelNode bind(Expression part) {
+    return compiler.bind(part);
   }
 
   /** All the visible columns, as a struct. */
@@ -279,6 +288,14 @@ public final class CallSite {
   public DataType common(DataType a, DataType b) {
     return Coercion.common(a, b)
         .orElseThrow(() -> error(a + " and " + b + " have no common type. Cast one to the other."));
+  }
+
+  /**
+   * A stand-in for the first argument, in which the call looks a key up; null unless many rows have
+   * that collection in common.
+   */
+  public @Nullable SharedCollections shared(KernelNode collection, KernelNode key) {
+    return key instanceof Constant ? null : compiler.shared(syntax(0), collection);
   }
 
   /** Builds a kernel that uses a value more than once. */

@@ -5,15 +5,22 @@ import dev.segue.expressions.kernel.KernelNode;
 import dev.segue.expressions.kernel.Utf8Ranges;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.vector.BytesVector;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something compiled from an argument, such as a pattern, and kept while the argument stays the
- * same.
+ * Something compiled from an argument, such as a pattern, and kept for the rows that have the same.
  */
 public final class CompiledArgument<T> {
+  /** A column may have a pattern for each row, so only so many are kept, and no long ones. */
+  private static final int MOST_KEPT = 512;
+
+  private static final int LONGEST_KEPT = 256;
+
   private final Function<String, T> compile;
+  private final Map<String, T> earlier = new HashMap<>();
   private byte[] source = {};
   private @Nullable T compiled;
 
@@ -37,7 +44,14 @@ public final class CompiledArgument<T> {
     if (kept == null
         || argument.length(row) != source.length
         || !Utf8Ranges.matchesAt(source, 0, argument, row)) {
-      kept = compile.apply(argument.string(row));
+      String text = argument.string(row);
+      if (earlier.size() == MOST_KEPT) {
+        earlier.clear();
+      }
+      kept =
+          text.length() > LONGEST_KEPT
+              ? compile.apply(text)
+              : earlier.computeIfAbsent(text, compile);
       compiled = kept;
       source = argument.copyBytes(row);
     }

@@ -1,7 +1,9 @@
 package dev.segue.expressions.kernel;
 
 import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.NullVector;
 import dev.segue.spi.vector.RowSizes;
 import dev.segue.spi.vector.Vector;
@@ -20,18 +22,24 @@ public final class Closure {
   private final int[] parameters;
 
   private final KernelNode body;
+  private final LambdaScope scope;
 
-  /** The other columns that the body reads. */
+  /** The other columns that the body reads for each element. */
   private final BitSet captured = new BitSet();
 
   private final int width;
 
-  public Closure(int[] parameters, KernelNode body) {
+  public Closure(int[] parameters, LambdaScope scope, KernelNode body) {
+    this.scope = scope;
     this.parameters = parameters;
     this.body = body;
     body.addColumns(captured);
-    width = Math.max(captured.length(), parameters[parameters.length - 1] + 1);
+    width =
+        Math.max(
+            captured.length(),
+            Math.max(parameters[parameters.length - 1], scope.ownerColumn()) + 1);
     Arrays.stream(parameters).forEach(captured::clear);
+    captured.clear(scope.ownerColumn());
   }
 
   public DataType type() {
@@ -40,17 +48,18 @@ public final class Closure {
 
   /** The same lambda with something done to its result, such as a cast. */
   public Closure andThen(UnaryOperator<KernelNode> change) {
-    return new Closure(parameters, change.apply(body));
+    return new Closure(parameters, scope, change.apply(body));
   }
 
-  BitSet captured() {
-    return captured;
+  void addColumns(BitSet into) {
+    into.or(captured);
+    into.or(scope.read());
   }
 
   /**
    * Gives a value for each row of the arguments.
    *
-   * @param owners for each of those, its row of the call
+   * @param owners for each of those, its row of the call. They never descend
    */
   public Vector apply(KernelCall rows, int[] owners, Vector... arguments) {
     int count = arguments[0].size();
@@ -103,9 +112,19 @@ public final class Closure {
     for (int i = 0; i < parameters.length; i++) {
       columns.set(parameters[i], arguments[i]);
     }
-    return body.evaluate(
-        new Batch(List.of(), outer.size(), outer.origin())
-            .select(owners, count)
-            .withColumns(columns));
+    if (!scope.read().isEmpty()) {
+      long[] rows = new long[count];
+      Arrays.setAll(rows, element -> owners[element]);
+      columns.set(scope.ownerColumn(), new LongVector(Primitive.INT, count, rows, null));
+    }
+    scope.setRows(outer);
+    try {
+      return body.evaluate(
+          new Batch(List.of(), outer.size(), outer.origin())
+              .select(owners, count)
+              .withColumns(columns));
+    } finally {
+      scope.setRows(null);
+    }
   }
 }

@@ -27,7 +27,7 @@ public final class HigherOrderKernel extends KernelNode {
   @Override
   void addColumns(BitSet into) {
     super.addColumns(into);
-    lambdas.forEach(lambda -> into.or(lambda.captured()));
+    lambdas.forEach(lambda -> lambda.addColumns(into));
   }
 
   @Override

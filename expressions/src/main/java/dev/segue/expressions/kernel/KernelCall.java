@@ -23,6 +23,7 @@ import dev.segue.spi.vector.WideDecimalVector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -132,6 +133,15 @@ public final class KernelCall {
   /** Where a row's elements or entries end. */
   public int end(int argument, int row) {
     return start(argument, row + 1);
+  }
+
+  /** The same call on one of its rows, with another first argument. */
+  public KernelCall single(int row, Vector first) {
+    int[] only = {row};
+    List<Vector> selected = new ArrayList<>(List.of(first));
+    arguments.stream().skip(1).forEach(argument -> selected.add(argument.select(only, 1)));
+    return new KernelCall(
+        type, selected, new Batch(List.of(), size(), origin()).select(only, 1), onFailure);
   }
 
   Batch batch() {

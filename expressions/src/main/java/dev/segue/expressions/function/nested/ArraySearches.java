@@ -5,6 +5,7 @@ import dev.segue.expressions.kernel.Comparators;
 import dev.segue.expressions.kernel.Elements;
 import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.expressions.kernel.KernelNode;
+import dev.segue.expressions.kernel.SharedCollections;
 import dev.segue.expressions.kernel.ValueOrder;
 import dev.segue.spi.type.ArrayType;
 import dev.segue.spi.type.DataType;
@@ -13,6 +14,7 @@ import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** The functions that compare an array's elements. */
@@ -54,6 +56,24 @@ final class ArraySearches {
   static KernelNode contains(CallSite call) {
     KernelNode[] inputs = arrayAndValue(call.takes(2));
     ValueOrder order = Comparators.of(inputs[1].type());
+    SharedCollections shared = call.shared(inputs[0], inputs[1]);
+    if (shared != null) {
+      SharedSearch search = new SharedSearch(shared, order);
+      return call.total(
+          Primitive.BOOLEAN,
+          rows -> {
+            IntUnaryOperator positions = search.positions(rows);
+            return rows.eachLong(
+                row -> {
+                  int position = positions.applyAsInt(row);
+                  return position == SharedSearch.UNKNOWN
+                      ? rows.setNull(row)
+                      : position >= 0 ? 1 : 0;
+                });
+          },
+          shared,
+          inputs[1]);
+    }
     return call.total(
         Primitive.BOOLEAN,
         rows -> {

@@ -35,7 +35,12 @@ final class ElementTable {
   }
 
   boolean contains(int row, Vector values, int position) {
-    return table.find(encode(row, values, position)) >= 0;
+    return find(row, values, position) >= 0;
+  }
+
+  /** A value's number, or -1. */
+  int find(int row, Vector values, int position) {
+    return table.find(encode(row, values, position));
   }
 
   private ByteWriter encode(int row, Vector values, int position) {

@@ -44,7 +44,7 @@ public final class MapBuiltins {
                   NestedAccessors.lookUp(
                       call.takes(2),
                       Primitive.BOOLEAN,
-                      (rows, entry) -> rows.eachBoolean(row -> entry.applyAsInt(row) >= 0))),
+                      (rows, maps, entry) -> rows.eachBoolean(row -> entry.applyAsInt(row) >= 0))),
           define(
               "map_entries",
               "map_entries(map)",

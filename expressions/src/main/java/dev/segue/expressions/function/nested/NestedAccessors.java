@@ -6,6 +6,7 @@ import dev.segue.expressions.kernel.Elements;
 import dev.segue.expressions.kernel.FailurePolicy;
 import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.expressions.kernel.KernelNode;
+import dev.segue.expressions.kernel.SharedCollections;
 import dev.segue.expressions.kernel.ValueOrder;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.type.ArrayType;
@@ -20,7 +21,6 @@ import dev.segue.spi.vector.StructVector;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.Vectors;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.IntUnaryOperator;
 
 /** Takes a field, an element or a value out of something nested. */
@@ -30,6 +30,12 @@ public final class NestedAccessors {
     FROM_ZERO,
     FROM_ZERO_OR_NULL,
     FROM_ONE
+  }
+
+  /** Makes a result of each row's entry among some maps, which is negative if it has none. */
+  @FunctionalInterface
+  interface EntryResult {
+    Vector apply(KernelCall rows, MapVector maps, IntUnaryOperator entry);
   }
 
   private NestedAccessors() {}
@@ -90,39 +96,83 @@ public final class NestedAccessors {
       throw call.misfit(
           0, indexing == Indexing.FROM_ZERO_OR_NULL ? "an array" : "an array or a map");
     }
+    KernelNode index = call.argument(1, Primitive.BIGINT);
+    SharedCollections shared = call.shared(call.argument(0), index);
+    if (shared != null) {
+      return call.partial(
+          array.element(),
+          rows -> sharedElements(rows, (ArrayVector) shared.values(), indexing),
+          shared,
+          index);
+    }
     return call.partial(
         array.element(),
         rows ->
             rows.eachPosition(
                 ((ArrayVector) rows.argument(0)).elements(), row -> position(rows, row, indexing)),
         call.argument(0),
-        call.argument(1, Primitive.BIGINT));
+        index);
+  }
+
+  private static Vector sharedElements(KernelCall rows, ArrayVector arrays, Indexing indexing) {
+    int[] offsets = arrays.offsets();
+    boolean isLenient =
+        indexing == Indexing.FROM_ZERO_OR_NULL
+            || rows.onFailure().outcome() == FailurePolicy.Outcome.NULL;
+    return rows.eachPosition(
+        arrays.elements(),
+        row -> {
+          int place = rows.integer(0, row);
+          int length = offsets[place + 1] - offsets[place];
+          long written = rows.longs(1)[row];
+          long index = fromZero(written, length, indexing);
+          if (index >= 0 && index < length) {
+            return offsets[place] + (int) index;
+          } else if (isLenient && !(indexing == Indexing.FROM_ONE && written == 0)) {
+            return -1;
+          }
+          // The error must show the array, and not its place.
+          return position(rows.single(row, arrays.select(new int[] {place}, 1)), 0, indexing);
+        });
+  }
+
+  private static long fromZero(long written, int length, Indexing indexing) {
+    return indexing != Indexing.FROM_ONE ? written : written < 0 ? length + written : written - 1;
   }
 
   private static KernelNode mapValue(CallSite call) {
     return lookUp(
         call,
         call.mapType(0).value(),
-        (rows, entry) -> rows.eachPosition(((MapVector) rows.argument(0)).values(), entry));
+        (rows, maps, entry) -> rows.eachPosition(maps.values(), entry));
   }
 
-  /**
-   * Looks a key up in a map. The result follows from each row's entry, which is -1 if it has none.
-   */
-  static KernelNode lookUp(
-      CallSite call, DataType type, BiFunction<KernelCall, IntUnaryOperator, Vector> result) {
+  /** Looks a key up in a map. */
+  static KernelNode lookUp(CallSite call, DataType type, EntryResult result) {
     MapType map = call.mapType(0);
     DataType key =
         map.key().isNumeric() && call.type(1).isNumeric()
             ? call.common(map.key(), call.type(1))
             : map.key() == Primitive.VOID ? call.type(1) : map.key();
     ValueOrder order = Comparators.of(key);
+    KernelNode searched = call.cast(call.argument(0), new MapType(key, map.value()));
+    KernelNode wanted = call.argument(1, key);
+    SharedCollections shared = call.shared(searched, wanted);
+    if (shared != null) {
+      SharedSearch search = new SharedSearch(shared, order);
+      return call.total(
+          type,
+          rows -> result.apply(rows, (MapVector) shared.values(), search.positions(rows)),
+          shared,
+          wanted);
+    }
     return call.total(
         type,
         rows -> {
           MapVector maps = (MapVector) rows.argument(0);
           return result.apply(
               rows,
+              maps,
               row -> {
                 for (int i = maps.offsets()[row]; i < maps.offsets()[row + 1]; i++) {
                   if (order.compare(maps.keys(), i, rows.argument(1), row) == 0) {
@@ -132,8 +182,8 @@ public final class NestedAccessors {
                 return -1;
               });
         },
-        call.cast(call.argument(0), new MapType(key, map.value())),
-        call.argument(1, key));
+        searched,
+        wanted);
   }
 
   private static int indexOf(CallSite call, StructType struct, String name) {
@@ -155,8 +205,7 @@ public final class NestedAccessors {
     int[] offsets = Elements.offsetsOf(rows.argument(0));
     int length = offsets[row + 1] - offsets[row];
     long written = rows.longs(1)[row];
-    long index =
-        indexing != Indexing.FROM_ONE ? written : written < 0 ? length + written : written - 1;
+    long index = fromZero(written, length, indexing);
     if (index >= 0 && index < length) {
       return offsets[row] + (int) index;
     } else if (indexing == Indexing.FROM_ONE && written == 0) {

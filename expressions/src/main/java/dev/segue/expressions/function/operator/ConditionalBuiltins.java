@@ -187,7 +187,8 @@ public final class ConditionalBuiltins {
       parts.add(values.get(pair));
     }
     parts.add(values.get(pairs));
-    return new CaseWhen(values.get(0).type(), parts).folded();
+    KernelNode table = Switches.of(call, values);
+    return table != null ? table : new CaseWhen(values.get(0).type(), parts).folded();
   }
 
   /** {@code decode(x, y, a, ...)}. */

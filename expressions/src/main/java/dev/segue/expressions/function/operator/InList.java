@@ -1,6 +1,7 @@
 package dev.segue.expressions.function.operator;
 
 import dev.segue.expressions.function.CallSite;
+import dev.segue.expressions.kernel.Comparators;
 import dev.segue.expressions.kernel.Constant;
 import dev.segue.expressions.kernel.FunctionKernel;
 import dev.segue.expressions.kernel.Junction;
@@ -39,13 +40,14 @@ final class InList {
     List<KernelNode> all = call.unify(written);
     KernelNode value = all.get(0);
     List<KernelNode> list = all.subList(1, all.size());
-    if (value.type().isNested() || !list.stream().allMatch(Constant.class::isInstance)) {
+    if (!list.stream().allMatch(Constant.class::isInstance)) {
       return call.sharing(
           value,
           shared ->
               Junction.or(
                   list.stream().map(item -> Comparison.EQUAL.bind(call, shared, item)).toList()));
     }
+    Comparators.of(value.type());
     InList membership = new InList(list);
     return call.total(
         Primitive.BOOLEAN,
