@@ -37,16 +37,20 @@ public record StructType(List<Field> fields) implements DataType {
 
   /** The position of a field, or -1. An exact spelling wins over one in other letter case. */
   public int find(String name) {
-    int loose = -1;
+    // A string keeps its hash, which tells thousands of like names apart far faster than their
+    // text.
+    int hash = name.hashCode();
     for (int i = 0; i < fields.size(); i++) {
-      if (name(i).equals(name)) {
+      if (name(i).hashCode() == hash && name(i).equals(name)) {
         return i;
       }
-      if (loose < 0 && name(i).equalsIgnoreCase(name)) {
-        loose = i;
+    }
+    for (int i = 0; i < fields.size(); i++) {
+      if (name(i).equalsIgnoreCase(name)) {
+        return i;
       }
     }
-    return loose;
+    return -1;
   }
 
   /** The position of a column that must exist; the error suggests the nearest. */
