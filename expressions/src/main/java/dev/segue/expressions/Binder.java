@@ -1,7 +1,5 @@
 package dev.segue.expressions;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.segue.expressions.accumulator.AggregateFunction;
 import dev.segue.expressions.cast.Casts;
 import dev.segue.expressions.function.CallSite;
@@ -84,6 +82,18 @@ final class Binder implements CallSite.Compiler {
     return nextFreeColumn++;
   }
 
+  /** An aggregate, a window function or a subquery is computed apart from a lambda around it. */
+  private KernelNode parameter(String name) {
+    KernelNode value = parameters.get(name.toLowerCase(Locale.ROOT));
+    if (value == null) {
+      throw new SegueException(
+          "`"
+              + name
+              + "` is a lambda's parameter, which an aggregate, a window function or a subquery inside the lambda cannot use. If you mean a column, give the parameter another name.");
+    }
+    return value;
+  }
+
   @Override
   public KernelNode bind(Expression expression) {
     Enclosing inner = enclosing;
@@ -139,7 +149,7 @@ final class Binder implements CallSite.Compiler {
       return column(column.name());
 
     } else if (expression instanceof Expression.Parameter parameter) {
-      return requireNonNull(parameters.get(parameter.name().toLowerCase(Locale.ROOT)));
+      return parameter(parameter.name());
     } else if (expression instanceof Expression.Lambda) {
       throw new SegueException(
           FailurePolicy.quote(expression)
