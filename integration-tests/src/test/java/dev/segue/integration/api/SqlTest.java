@@ -146,6 +146,9 @@ class SqlTest extends SessionTestBase {
       select * from regions left join orders using (k)                 | left   | stream on the left
       select id from orders a asof join orders b on a.ts > b.ts        | a.ts   | a.ts >= b.ts
       select id from orders, (select distinct k from regions order by region) | region) | only what is in the select list
+      select id from orders asof right join regions using (k)          | asof   | inner or left
+      select s.*, id from (select struct(k, v) as s, id from orders) group by 2 | 2 | Name the column
+      select id from orders lateral view explode((select array(1))) t  | (sel   | only in `from`
       select id, from orders                                           | from   | expected a column
       select id from orders o watermark ts delay of interval 1 day     | water  | before the alias
       """)

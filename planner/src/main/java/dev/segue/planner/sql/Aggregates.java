@@ -1,7 +1,5 @@
 package dev.segue.planner.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.segue.expressions.FunctionCatalog;
 import dev.segue.planner.graph.PlanNode;
 import dev.segue.planner.sql.syntax.Located;
@@ -10,6 +8,7 @@ import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.ExpressionPrinter;
+import dev.segue.spi.type.StructType;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,12 +25,16 @@ final class Aggregates {
   private final Steps steps;
   private final Statement statement;
   private final @Nullable GroupingSets sets;
+  private final CanonicalForm canonical;
+  private final Map<Expression, String> keyColumns = new HashMap<>();
   private final Map<Expression, Located> keys = new LinkedHashMap<>();
   private final Map<Expression, String> columns = new HashMap<>();
   private final Map<String, Located> calls = new LinkedHashMap<>();
   private final Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
-  Aggregates(Steps steps, List<Located> groupBy, @Nullable GroupingSets sets) {
+  Aggregates(
+      Steps steps, List<Located> groupBy, @Nullable GroupingSets sets, CanonicalForm canonical) {
+    this.canonical = canonical;
     this.steps = steps;
     this.sets = sets;
     statement = steps.statement();
@@ -46,6 +49,7 @@ final class Aggregates {
                 isWindow(key.value())
                     ? ((Expression.Call) key.value()).name()
                     : spell(key.value()));
+        keyColumns.putIfAbsent(canonical.of(key.value()), name);
         Expression value = sets == null ? key.value() : sets.valueOf(key);
         keys.put(key.value(), isWindow(value) ? key : key.with(Steps.named(value, name)));
       }
@@ -53,6 +57,11 @@ final class Aggregates {
     if (sets != null) {
       keys.put(sets.id().value(), sets.id());
     }
+  }
+
+  /** One group of all the rows. */
+  Aggregates(Steps steps) {
+    this(steps, List.of(), null, new CanonicalForm(new StructType(List.of())));
   }
 
   static SegueException ungrouped(Statement statement, Expression.ColumnReference column, int at) {
@@ -103,8 +112,10 @@ final class Aggregates {
     return statement.rewrite(
         value,
         node -> {
-          if (columns.containsKey(node)) {
-            return new Expression.ColumnReference(requireNonNull(columns.get(node)));
+          String known =
+              columns.containsKey(node) ? columns.get(node) : keyColumns.get(canonical.of(node));
+          if (known != null) {
+            return new Expression.ColumnReference(known);
           } else if (node instanceof Expression.Over over) {
             Expression function = over.function().mapChildren(argument -> overGroups(argument, at));
             Expression.Over window =

@@ -106,6 +106,7 @@ final class FromPlanner {
   /** A relation with a generator's columns after its own. */
   Relation plus(Relation relation, Query.LateralView view) {
     Located generator = new Resolver(statement, relation.scope()).resolve(view.generator());
+    Subqueries.refuseIn(generator, statement);
     List<String> names =
         view.names().isEmpty()
             ? steps

@@ -27,7 +27,9 @@ record RankLimit(Expression rank, Expression count, boolean isExact) {
       return Optional.empty();
     }
     List<Expression> operands = call.arguments();
-    if (call.name().equals("between")) {
+    if (call.name().equals("in")) {
+      return greatestOf(operands.get(0), operands.subList(1, operands.size()));
+    } else if (call.name().equals("between")) {
       return of("=", operands.get(0), operands.get(2))
           .map(limit -> new RankLimit(limit.rank(), limit.count(), false));
     }
@@ -110,6 +112,19 @@ record RankLimit(Expression rank, Expression count, boolean isExact) {
     }
     return rank instanceof Expression.ColumnReference plain
         && plain.name().equalsIgnoreCase(column);
+  }
+
+  /** The limit of {@code rank in (1, 2)}; empty unless the list has only whole numbers. */
+  private static Optional<RankLimit> greatestOf(Expression rank, List<Expression> list) {
+    int greatest = 0;
+    for (Expression item : list) {
+      if (!(item instanceof Expression.Literal literal
+          && literal.value() instanceof Integer number)) {
+        return Optional.empty();
+      }
+      greatest = Math.max(greatest, number);
+    }
+    return Optional.of(new RankLimit(rank, new Expression.Literal(Primitive.INT, greatest), false));
   }
 
   private static Optional<RankLimit> of(String operator, Expression rank, Expression bound) {

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 final class SelectList {
+  private static final String NO_FIELDS =
+      "`except` takes the columns of relations, not the fields of a struct. List the fields that you want.";
 
   private final Statement statement;
   private final List<Output> outputs = new ArrayList<>();
@@ -91,6 +93,13 @@ final class SelectList {
         && literal.value() instanceof Integer number)) {
       return Optional.empty();
     }
+    if (outputs.stream()
+        .limit(Math.max(number, 0))
+        .anyMatch(output -> output.value().value() instanceof Expression.Star)) {
+      throw statement.error(
+          key.at(),
+          "a number cannot count the fields of a struct's star. Name the column instead.");
+    }
     if (number < 1 || number > outputs.size()) {
       throw statement.error(
           key.at(), "there is no column " + number + ": the select list has " + outputs.size());
@@ -100,9 +109,7 @@ final class SelectList {
 
   private void add(Query.Item item, Resolver resolver, UnaryOperator<Located> marker) {
     if (!item.except().isEmpty()) {
-      throw statement.error(
-          item.at(),
-          "`except` takes the columns of relations, not the fields of a struct. List the fields that you want.");
+      throw statement.error(item.at(), NO_FIELDS);
     }
     Located value =
         resolver.resolve(
@@ -139,7 +146,11 @@ final class SelectList {
       Expression left =
           (except.value() instanceof Expression.Member ? resolver : own).resolve(except).value();
       if (!kept.removeIf(column -> column.value().equals(left))) {
-        throw statement.error(except.at(), "`except` takes columns of its star, each once");
+        throw statement.error(
+            except.at(),
+            left instanceof Expression.Member
+                ? NO_FIELDS
+                : "`except` takes columns of its star, each once");
       }
     }
     kept.forEach(

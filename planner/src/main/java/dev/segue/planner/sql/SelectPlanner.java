@@ -46,7 +46,8 @@ final class SelectPlanner {
     Resolver.Aliases lastResort = (name, isColumn) -> isColumn ? null : list.alias(name);
     List<Located> values =
         new ArrayList<>(list.outputs().stream().map(SelectList.Output::value).toList());
-    Aggregates groups = groupsBy(keys(new Resolver(statement, input.scope()), list, lastResort));
+    Aggregates groups =
+        groupsBy(keys(new Resolver(statement, input.scope()), list, lastResort), input.rows());
     boolean groupsRows =
         !select.grouping().equals(Query.Grouping.NONE)
             || values.stream().anyMatch(Located::hasAggregate);
@@ -60,7 +61,7 @@ final class SelectPlanner {
                 : list.alias(name);
     List<Located> having =
         resolve(Located.conjunctsOf(select.grouping().having()), resolver, afterGroups);
-    List<Located> qualify = resolve(Located.conjunctsOf(select.qualify()), resolver, afterGroups);
+    List<Located> qualify = qualify(resolver, list, afterGroups);
     List<Located> order =
         new ArrayList<>(
             select.sorting().order().stream().map(key -> sortKey(key, resolver, list)).toList());
@@ -88,15 +89,16 @@ final class SelectPlanner {
     return projected(sorted(rows, order), outputs(values, list));
   }
 
-  private Aggregates groupsBy(List<Located> keys) {
+  private Aggregates groupsBy(List<Located> keys, PlanNode rows) {
+    CanonicalForm canonical = new CanonicalForm(rows.output().schema());
     List<List<Integer>> sets = select.grouping().sets();
     if (sets.isEmpty()) {
-      return new Aggregates(steps, keys, null);
+      return new Aggregates(steps, keys, null, canonical);
     }
     Located id =
         new Located(
             new Expression.ColumnReference(from.freeName(null, "grouping_id()")), groupingAt());
-    return new Aggregates(steps, keys, new GroupingSets(statement, keys, sets, id));
+    return new Aggregates(steps, keys, new GroupingSets(statement, keys, sets, id), canonical);
   }
 
   /** The groups of some rows. It has some clauses read those. */
@@ -243,6 +245,26 @@ final class SelectPlanner {
 
     return written.stream()
         .map(value -> resolver.resolve(value, aliases))
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  /**
+   * As in Spark, an alias hides a column of its name, unless the clause has a window function that
+   * the select list lacks. A condition with a window function sees the column first.
+   */
+  private List<Located> qualify(Resolver resolver, SelectList list, Resolver.Aliases columnsFirst) {
+    List<Located> conditions = Located.conjunctsOf(select.qualify());
+    List<Expression.Over> selected =
+        select.items().stream()
+            .flatMap(item -> item.value().find(Expression.Over.class).stream())
+            .toList();
+    Resolver.Aliases aliases =
+        conditions.stream()
+                .allMatch(each -> selected.containsAll(each.value().find(Expression.Over.class)))
+            ? (name, isColumn) -> list.alias(name)
+            : columnsFirst;
+    return conditions.stream()
+        .map(each -> resolver.resolve(each, each.hasWindowFunction() ? columnsFirst : aliases))
         .collect(Collectors.toCollection(ArrayList::new));
   }
 

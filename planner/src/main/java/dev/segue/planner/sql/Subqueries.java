@@ -246,7 +246,7 @@ record Subqueries(Steps steps, FromPlanner from, List<Query.Select> queries) {
               at,
               "this subquery always gives one row. Compare with its value, as in `v = (select max(v) ...)`.");
     }
-    Aggregates groups = new Aggregates(steps, List.of(), null);
+    Aggregates groups = new Aggregates(steps);
     List<Located> named =
         inner.items().stream()
             .map(groups::overGroups)

@@ -121,11 +121,20 @@ final class WindowPlanner {
   }
 
   private void refuseUnlimitedRank(Located function) {
-    if (RankLimit.isRanking(function.value())
-        && !isInTimeOrder((Expression.Over) function.value())) {
+    Expression.Over over = (Expression.Over) function.value();
+    if (isInTimeOrder(over)) {
+      return;
+    }
+    if (RankLimit.isRanking(over)) {
       throw statement.error(
           function.at(),
-          "a later row could change any rank in this order, so a stream keeps only the first ones. Add a condition such as `qualify rank <= 10` on it, or order by an event time with a `watermark`.");
+          limit == null
+              ? "a later row could change any rank in this order, so a stream keeps only the first ones. Add a condition such as `qualify rank <= 10` on it, in this query or the one just around it, or order by an event time with a `watermark`."
+              : "one `select` can have only one rank that is not in event-time order. Rank the first one's rows in an outer query.");
+    } else if (over.function().equals(new Expression.Call("dense_rank"))) {
+      throw statement.error(
+          function.at(),
+          "`dense_rank()` needs the order of an event time with a `watermark`. In another order, use `rank()` or `row_number()` with a limit such as `qualify rank <= 10`.");
     }
   }
 

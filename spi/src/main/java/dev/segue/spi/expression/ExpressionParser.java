@@ -137,12 +137,13 @@ public final class ExpressionParser {
       tokens.expect(")");
       return new Alias(value, List.copyOf(names));
     }
-    boolean bare = isColumn(tokens.peek()) && !PREDICATES.contains(operator(0));
-    return bare || tokens.accept("as") ? alias(value) : value;
+    return aliased(value);
   }
 
-  private Expression alias(Expression value) {
-    return new Alias(value, List.of(tokens.name("a name")));
+  /** A value with the alias that comes next; the value itself if none does. */
+  private Expression aliased(Expression value) {
+    boolean bare = isColumn(tokens.peek()) && !PREDICATES.contains(operator(0));
+    return bare || tokens.accept("as") ? new Alias(value, List.of(tokens.name("a name"))) : value;
   }
 
   /** An expression one level further in. */
@@ -426,8 +427,8 @@ public final class ExpressionParser {
     do {
       Expression argument = startsLambda() ? lambda() : inner();
       arguments.add(
-          (function.equals("struct") || function.equals("arrays_zip")) && tokens.accept("as")
-              ? alias(argument)
+          function.equals("struct") || function.equals("arrays_zip")
+              ? aliased(argument)
               : argument);
     } while (tokens.accept(",")
         || (separators.contains(operator(0)) && tokens.accept(operator(0))));

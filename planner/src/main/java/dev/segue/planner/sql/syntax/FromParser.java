@@ -5,8 +5,10 @@ import dev.segue.spi.error.Limits;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Token;
 import dev.segue.spi.expression.Tokens;
+import dev.segue.spi.type.Primitive;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Reads a {@code from} clause: relations, their watermarks and aliases, joins and lateral views.
@@ -25,33 +27,70 @@ record FromParser(Tokens tokens, QueryParser queries) {
 
   List<Query.LateralView> lateralViews() {
     List<Query.LateralView> views = new ArrayList<>();
-    while (tokens.accept("lateral", "view") || tokens.accept(",", "lateral")) {
-      boolean outer = tokens.accept("outer");
-      Located generator = queries.expression();
-      if (!(generator.value() instanceof Expression.Call call)) {
-        throw tokens.error(
-            generator.at(), "`lateral view` takes a generator, such as `explode(tags)`");
+    while (true) {
+      if (startsLateralJoin()) {
+        views.add(lateralJoin());
+      } else if (tokens.accept("lateral", "view") || tokens.accept(",", "lateral")) {
+        views.add(lateralView(tokens.accept("outer")));
+      } else {
+        break;
       }
-      Expression keepingEmpty =
-          new Expression.Call(call.name() + "_outer", call.arguments(), false, null);
-      // A generator that always gives a row has no outer form.
-      if (outer && FunctionCatalog.generatorOf(keepingEmpty).isPresent()) {
-        generator = generator.with(keepingEmpty);
-      }
-      if (tokens.peek(2).is("(")) {
-        tokens.accept("as");
-      }
-      String alias = Keywords.isAlias(tokens, 0) ? tokens.next().text() : "";
-      boolean hasNames = tokens.accept("as") || Keywords.isAlias(tokens, 0);
-      views.add(
-          new Query.LateralView(
-              generator,
-              alias,
-              hasNames
-                  ? queries.list(() -> tokens.name("a column's name"))
-                  : queries.columnNames()));
+    }
+    if (!views.isEmpty() && Keywords.startsJoin(tokens.peek())) {
+      throw tokens.error(
+          tokens.peek(),
+          "a join cannot follow a lateral view. Put it before the view, or put the view in a subquery.");
     }
     return views;
+  }
+
+  /** Whether an inner or left join with {@code lateral explode(tags)} or the like comes next. */
+  private boolean startsLateralJoin() {
+    int join = Stream.of("cross", "inner", "left").anyMatch(tokens.peek()::is) ? 1 : 0;
+    if (tokens.peek().is("left") && tokens.peek(1).is("outer")) {
+      join++;
+    }
+    return tokens.peek(join).is("join")
+        && tokens.peek(join + 1).is("lateral")
+        && tokens.peek(join + 2).isName()
+        && tokens.peek(join + 3).is("(");
+  }
+
+  private Query.LateralView lateralJoin() {
+    boolean outer = kind() == From.Kind.LEFT;
+    tokens.expect("join");
+    tokens.expect("lateral");
+    Query.LateralView view = lateralView(outer);
+    Located on = queries.clause("on");
+    if (on != null && !on.value().equals(new Expression.Literal(Primitive.BOOLEAN, true))) {
+      throw tokens.error(
+          on.at(),
+          "a join with a generator takes only `on true`. Test its rows in `where`, or give it a `filter` of the array.");
+    }
+    return view;
+  }
+
+  private Query.LateralView lateralView(boolean outer) {
+    Located generator = queries.expression();
+    if (!(generator.value() instanceof Expression.Call call)) {
+      throw tokens.error(
+          generator.at(), "`lateral view` takes a generator, such as `explode(tags)`");
+    }
+    Expression keepingEmpty =
+        new Expression.Call(call.name() + "_outer", call.arguments(), false, null);
+    // A generator that always gives a row has no outer form.
+    if (outer && FunctionCatalog.generatorOf(keepingEmpty).isPresent()) {
+      generator = generator.with(keepingEmpty);
+    }
+    if (tokens.peek(2).is("(")) {
+      tokens.accept("as");
+    }
+    String alias = Keywords.isAlias(tokens, 0) ? tokens.next().text() : "";
+    boolean hasNames = tokens.accept("as") || Keywords.isAlias(tokens, 0);
+    return new Query.LateralView(
+        generator,
+        alias,
+        hasNames ? queries.list(() -> tokens.name("a column's name")) : queries.columnNames());
   }
 
   boolean startsValues() {
@@ -94,7 +133,7 @@ record FromParser(Tokens tokens, QueryParser queries) {
 
   private From joins(From first) {
     From from = first;
-    while (true) {
+    while (!startsLateralJoin()) {
       Token start = tokens.peek();
       boolean asOf = start.is("asof") && tokens.accept("asof");
       boolean natural = tokens.accept("natural");
@@ -113,6 +152,7 @@ record FromParser(Tokens tokens, QueryParser queries) {
           limited(
               new From.Join(from, right, kind, asOf, on, natural ? null : using, start.start()));
     }
+    return from;
   }
 
   private From.Kind kind() {

@@ -40,6 +40,8 @@ final class Keywords {
           "tablesample",
           "pivot",
           "unpivot");
+  private static final Set<String> JOIN_STARTS =
+      Set.of("join", "inner", "cross", "left", "right", "full", "semi", "anti", "natural", "asof");
   private static final Set<String> BEFORE_BY = Set.of("followed", "sort", "cluster", "distribute");
 
   private Keywords() {}
@@ -53,12 +55,16 @@ final class Keywords {
     Token next = tokens.peek(ahead + 1);
     return switch (token.lowerCase()) {
       case "window" -> !tokens.peek(ahead + 2).is("as");
-      case "asof" -> !next.is("join") && !next.is("left") && !next.is("inner");
+      case "asof" -> !startsJoin(next);
       case "watermark" -> !next.isName() || ALWAYS.contains(next.lowerCase());
       default ->
           !ALWAYS.contains(token.lowerCase())
               && !(BEFORE_BY.contains(token.lowerCase()) && next.is("by"));
     };
+  }
+
+  static boolean startsJoin(Token token) {
+    return JOIN_STARTS.stream().anyMatch(token::is);
   }
 
   static boolean startsQuery(Token token) {
