@@ -42,6 +42,8 @@ class SharedWorkTest {
       transform(a, x -> transform(a, y -> get(a, x - y))[0]); [1, 2, null]|[]|null|[6, null]
       transform(a, x -> x + aggregate(a, 0, (t, x) -> t + x)); [8, 9, 11]|[]|null|[null, null]
       if(n > 2, exists(a, x -> x = array_min(a)), false); false|false|false|true
+      aggregate(a, 0, (t, x) -> t + size(a) * array_max(a)); 36|0|null|24
+      aggregate(a, 0, (t, x) -> if(x = 1, t, t + array_max(a))); 8|0|null|12
       map('k2', 1, 'k19', null)[s]; 1|null|null|null
       array_contains(array(2, null), n); true|null|null|null
       get(array('a', 'b', 'c'), n); c|a|null|null
@@ -67,6 +69,7 @@ class SharedWorkTest {
           """
       x = a[i]; 500000
       x * 2 > array_max(a); 250000
+      x = 1 and forall(a, y -> y <= array_max(a)); 1
       array_contains(a, x * 5); 100000
       array_contains(sequence(1, 500000), x + 1); 499999
       """)

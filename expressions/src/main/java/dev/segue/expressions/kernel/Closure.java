@@ -64,14 +64,15 @@ public final class Closure {
   public Vector apply(KernelCall rows, int[] owners, Vector... arguments) {
     int count = arguments[0].size();
     // Repeating a row copies its arrays and maps, so only so many repeats may exist at once.
-    List<Vector> copied =
-        captured.stream()
-            .mapToObj(rows.batch()::column)
-            .filter(column -> column.type().isNested())
-            .toList();
+    List<Vector> copied = new ArrayList<>();
+    for (int i = captured.nextSetBit(0); i >= 0; i = captured.nextSetBit(i + 1)) {
+      if (rows.batch().column(i).type().isNested()) {
+        copied.add(rows.batch().column(i));
+      }
+    }
     int end = copied.isEmpty() ? count : endOfPart(copied, owners, 0, count);
     if (end == count) {
-      return evaluate(rows.batch(), owners, arguments);
+      return evaluate(rows, owners, arguments);
     }
     VectorBuilder results = VectorBuilder.of(type(), count);
     for (int start = 0; start < count; start = end) {
@@ -79,7 +80,7 @@ public final class Closure {
       int[] part = Vectors.range(start, end);
       Vector values =
           evaluate(
-              rows.batch(),
+              rows,
               Arrays.copyOfRange(owners, start, end),
               Arrays.stream(arguments)
                   .map(argument -> argument.select(part, part.length))
@@ -103,7 +104,8 @@ public final class Closure {
     return end;
   }
 
-  private Vector evaluate(Batch outer, int[] owners, Vector[] arguments) {
+  private Vector evaluate(KernelCall call, int[] owners, Vector[] arguments) {
+    Batch outer = call.batch();
     int count = arguments[0].size();
     List<Vector> columns = new ArrayList<>(Collections.nCopies(width, new NullVector(count)));
     for (int i = captured.nextSetBit(0); i >= 0; i = captured.nextSetBit(i + 1)) {
@@ -117,7 +119,7 @@ public final class Closure {
       Arrays.setAll(rows, element -> owners[element]);
       columns.set(scope.ownerColumn(), new LongVector(Primitive.INT, count, rows, null));
     }
-    scope.setRows(outer);
+    scope.setRows(call);
     try {
       return body.evaluate(
           new Batch(List.of(), outer.size(), outer.origin())

@@ -2,7 +2,6 @@ package dev.segue.expressions.kernel;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.spi.vector.Batch;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class LambdaScope {
   private final int ownerColumn;
   private final BitSet read = new BitSet();
-  private @Nullable Batch rows;
+  private @Nullable KernelCall rows;
 
   /** The body finds each element's row of the call in a column, whose number must be free. */
   public LambdaScope(int ownerColumn) {
@@ -32,11 +31,11 @@ public final class LambdaScope {
     return read;
   }
 
-  Batch rows() {
+  KernelCall rows() {
     return requireNonNull(rows);
   }
 
-  void setRows(@Nullable Batch rows) {
+  void setRows(@Nullable KernelCall rows) {
     this.rows = rows;
   }
 }
