@@ -1,16 +1,21 @@
 package dev.segue.planner.sql;
 
 import dev.segue.spi.expression.Expression;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The columns that a clause may name.
- *
- * @param outer those of the enclosing query, for a correlated subquery
- */
-record Namespace(List<Column> columns, @Nullable Namespace outer) {
+/** The columns that a clause may name. */
+final class Namespace {
+  private final List<Column> columns;
+  private final Map<String, List<Column>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** Those of the enclosing query, for a correlated subquery. */
+  private final @Nullable Namespace outer;
+
   /**
    * A column.
    *
@@ -37,6 +42,17 @@ record Namespace(List<Column> columns, @Nullable Namespace outer) {
     this(columns, null);
   }
 
+  Namespace(List<Column> columns, @Nullable Namespace outer) {
+    this.columns = columns;
+    this.outer = outer;
+    columns.forEach(
+        column -> byName.computeIfAbsent(column.name(), name -> new ArrayList<>()).add(column));
+  }
+
+  List<Column> columns() {
+    return columns;
+  }
+
   /** What a star stands for, with or without a qualifier. */
   List<Column> all(@Nullable String qualifier) {
     return columns.stream().filter(column -> column.isIn(qualifier)).toList();
@@ -45,8 +61,8 @@ record Namespace(List<Column> columns, @Nullable Namespace outer) {
   /** The columns that a name could mean. The enclosing query counts only if this one has none. */
   List<Column> find(@Nullable String qualifier, String name) {
     List<Column> found =
-        columns.stream()
-            .filter(column -> column.name().equalsIgnoreCase(name) && column.isIn(qualifier))
+        byName.getOrDefault(name, List.of()).stream()
+            .filter(column -> column.isIn(qualifier))
             .toList();
     return found.isEmpty() && outer != null ? outer.find(qualifier, name) : found;
   }
