@@ -10,16 +10,16 @@ import dev.segue.execution.task.Task;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.WorkerProcess;
 import dev.segue.formats.json.JsonEncoder;
+import dev.segue.planner.context.Secrets;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.error.SegueException;
-import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.Scalars;
-import dev.segue.spi.option.Slot;
 import dev.segue.spi.sink.SinkWriter;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.step.Rejection;
+import dev.segue.spi.step.Variables;
 import dev.segue.spi.type.Field;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
@@ -32,7 +32,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +69,7 @@ public final class Rejects implements Closeable {
   private final List<Long> passedOver = new ArrayList<>();
   private long pendingChars;
   private @Nullable SinkWriter writer;
+  private @Nullable Secrets secrets;
 
   public Rejects(
       BatchInfo batch, int task, WorkerProcess worker, Task.Blocks blocks, TaskReport report) {
@@ -190,17 +190,10 @@ public final class Rejects implements Closeable {
 
   /** A failure quotes the values that an expression was given, which may come from params. */
   private String withoutSecrets(String message) {
-    String shown = message;
-    for (Map.Entry<String, Expression.Literal> param :
-        worker.planner().settings().params().entrySet()) {
-      if (param.getValue().value() instanceof String text
-          && !text.isEmpty()
-          && shown.contains(text)
-          && Slot.looksSecret(param.getKey())) {
-        shown = shown.replace(text, "***");
-      }
+    if (secrets == null) {
+      secrets = new Secrets(new Variables(worker.planner().settings().params()));
     }
-    return shown;
+    return secrets.redact(message);
   }
 
   private void add(

@@ -48,8 +48,17 @@ public final class Secrets {
               .reversed()
               .thenComparing(Comparator.naturalOrder()));
 
-  /** The secrets in a job's options, at any depth. */
+  /** The secrets among some params. */
+  public Secrets(Variables params) {
+    params
+        .plain()
+        .forEach(
+            (name, value) -> collect(name, Node.scalar(String.valueOf(value)), Variables.NONE));
+  }
+
+  /** The secrets in a job's params and options, at any depth. */
   public Secrets(Job job) {
+    this(new Variables(job.params()));
     job.hadoop()
         .forEach(
             (key, value) -> {
@@ -64,10 +73,6 @@ public final class Secrets {
       collect(output.from(), params);
       collect("", output.to().properties(), params);
     }
-    params
-        .plain()
-        .forEach(
-            (name, value) -> collect(name, Node.scalar(String.valueOf(value)), Variables.NONE));
   }
 
   /** Text with every secret replaced. */
