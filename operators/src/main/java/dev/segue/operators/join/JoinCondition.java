@@ -67,7 +67,12 @@ record JoinCondition(List<Key> keys, List<Expression> conjuncts) {
               conjunct ->
                   keyOf(conjunct, columns, compiler)
                       .filter(key -> isStable.test(conjunct))
-                      .ifPresentOrElse(keys::add, () -> rest.add(conjunct)));
+                      .ifPresentOrElse(
+                          key -> {
+                            keys.add(key);
+                            rest.addAll(boundsOf(conjunct, key));
+                          },
+                          () -> rest.add(conjunct)));
     }
     return new JoinCondition(keys.stream().distinct().toList(), List.copyOf(rest));
   }
@@ -95,6 +100,24 @@ record JoinCondition(List<Key> keys, List<Expression> conjuncts) {
           new Expression.Call("<=", operands.get(0), operands.get(2)));
     }
     return Stream.of(condition);
+  }
+
+  /** A key that shifts a time hides it, so two comparisons state the bounds that it sets. */
+  private static List<Expression> boundsOf(Expression equality, Key key) {
+    boolean shiftsTime =
+        key.type().isTimestamp()
+            && Stream.of(key.left(), key.right())
+                .anyMatch(
+                    value ->
+                        value instanceof Expression.Call call
+                            && Set.of("+", "-").contains(call.name()));
+    if (!shiftsTime || key.matchesNull()) {
+      return List.of();
+    }
+    Expression first = equality.children().get(0);
+    Expression second = equality.children().get(1);
+    return List.of(
+        new Expression.Call(">=", first, second), new Expression.Call("<=", first, second));
   }
 
   private static Optional<Key> keyOf(
