@@ -25,6 +25,9 @@ import java.util.Map;
  * @param localTime the type of a timestamp without a zone
  */
 public record DeltaColumns(ColumnMapping.ColumnMappingMode mapping, DataType localTime) {
+  /** The property of a table that Segue created. */
+  public static final String CREATED_BY_SEGUE = "segue.created";
+
   private static final Map<String, DataType> SCALARS =
       Map.ofEntries(
           Map.entry("boolean", Primitive.BOOLEAN),
@@ -38,9 +41,13 @@ public record DeltaColumns(ColumnMapping.ColumnMappingMode mapping, DataType loc
           Map.entry("date", Primitive.DATE),
           Map.entry("timestamp", Primitive.TIMESTAMP));
 
-  /** The columns to read. A timestamp without a zone is taken as UTC, as in Parquet files. */
+  /**
+   * The columns to read. A timestamp without a zone is taken as UTC unless Segue created the table,
+   * as in Parquet files.
+   */
   public static TableSchema toRead(Snapshot table) {
-    return of(table, Primitive.TIMESTAMP);
+    boolean isOwn = Boolean.parseBoolean(table.getTableProperties().get(CREATED_BY_SEGUE));
+    return of(table, isOwn ? Primitive.TIMESTAMP_NTZ : Primitive.TIMESTAMP);
   }
 
   /** The columns to write. */

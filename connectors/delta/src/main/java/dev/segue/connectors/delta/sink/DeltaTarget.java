@@ -1,5 +1,6 @@
 package dev.segue.connectors.delta.sink;
 
+import dev.segue.connectors.delta.log.DeltaColumns;
 import dev.segue.connectors.delta.log.DeltaLog;
 import dev.segue.connectors.table.TableColumn;
 import dev.segue.connectors.table.sink.OutputTable;
@@ -24,6 +25,7 @@ import io.delta.kernel.internal.types.DataTypeJsonSerDe;
 import io.delta.kernel.transaction.DataLayoutSpec;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -91,6 +93,7 @@ record DeltaTarget(DeltaLog log, List<String> partitionBy, SinkContext context)
             partitionBy.isEmpty()
                 ? DataLayoutSpec.noDataLayout()
                 : DataLayoutSpec.partitioned(partitionBy.stream().map(Column::new).toList()))
+        .withTableProperties(Map.of(DeltaColumns.CREATED_BY_SEGUE, "true"))
         .withMaxRetries(0)
         .build(engine);
   }
