@@ -81,6 +81,7 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
     int leftTime = timeOf(context.input(), properties.at(), "at", "this stream");
     int rightTime = timeOf(other, properties.since(), "since", "the stream in `with`");
     boolean takesChanges = isKeyedBy(keys.names(), other);
+    warnOfLostVersions(other, context);
 
     List<Integer> leftColumns =
         IntStream.concat(
@@ -158,6 +159,14 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
       throw new SegueException(
               "`with` must be a stream, such as {stream: NAME}, but is a static table, which has no time.")
           .withNote("Read it as a stream with a `watermark`, or use `join` with a `condition`.");
+    }
+  }
+
+  private static void warnOfLostVersions(StreamType other, StepContext context) {
+    Changes changes = other.changes();
+    if (changes != null && (changes.isCompact() || other.aggregated())) {
+      context.warn(
+          "the `top` or `aggregate` in `with` gives only each key's last version of a batch, so the matches depend on the size of batches. Use `latest`, which gives every version, or an aggregate by a window in `append` mode.");
     }
   }
 
