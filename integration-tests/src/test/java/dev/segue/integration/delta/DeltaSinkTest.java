@@ -176,6 +176,26 @@ class DeltaSinkTest extends DeltaTestBase {
   }
 
   @Test
+  void aCheckpointThatAnotherWriterPublishesFirstStands() throws IOException {
+    table.commit(PROTOCOL, metadata(schema("id bigint"), "", EVERY_THIRD), table.file("a", -1));
+    Path checkpoint = table.root().resolve("_delta_log/%020d.checkpoint.parquet".formatted(3));
+    TestHooks racing =
+        around(
+            "move",
+            (path, call) -> {
+              if (path.contains("_delta_log") && !Files.exists(checkpoint)) {
+                Files.copy(Path.of(path), checkpoint);
+              }
+              return call.call();
+            });
+
+    writer("a", 0, 4).option(TestHooks.OPTION, racing).start().awaitTermination();
+
+    assertThat(checkpoint).exists();
+    assertThat(ids(snapshot())).containsExactlyInAnyOrderElementsOf(range(-1, 4));
+  }
+
+  @Test
   void aCheckpointThatCannotReadTheWholeLogDoesNotAppear() throws IOException {
     table.commit(PROTOCOL, metadata(schema("id bigint"), "", EVERY_THIRD), table.file("a", -1));
     AtomicBoolean hasFailed = new AtomicBoolean();

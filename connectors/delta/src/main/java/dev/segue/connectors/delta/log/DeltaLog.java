@@ -8,6 +8,7 @@ import dev.segue.storage.StoragePaths;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.engine.Engine;
+import io.delta.kernel.exceptions.CheckpointAlreadyExistsException;
 import io.delta.kernel.exceptions.TableNotFoundException;
 import io.delta.kernel.exceptions.UnsupportedProtocolVersionException;
 import io.delta.kernel.exceptions.UnsupportedTableFeatureException;
@@ -83,7 +84,11 @@ public final class DeltaLog {
         unused -> {
           long retention = TableConfig.TOMBSTONE_RETENTION.fromMetadata(snapshot.getMetadata());
           Tombstones tombstones = new Tombstones(engine, context.clock().millis() - retention);
-          snapshot.writeCheckpoint(new LogEngine(context.storage(), tombstones::select));
+          try {
+            snapshot.writeCheckpoint(new LogEngine(context.storage(), tombstones::select));
+          } catch (CheckpointAlreadyExistsException expected) {
+            // Another writer was first, and its checkpoint of this version serves as well.
+          }
           return snapshot;
         });
   }
