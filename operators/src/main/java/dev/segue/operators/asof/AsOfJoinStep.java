@@ -80,7 +80,6 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
             pair.keys().stream().map(key -> new Field(left.name(key.left()), key.type())).toList());
     int leftTime = timeOf(context.input(), properties.at(), "at", "this stream");
     int rightTime = timeOf(other, properties.since(), "since", "the stream in `with`");
-    boolean takesChanges = isKeyedBy(keys.names(), other);
     warnOfLostVersions(other, context);
 
     List<Integer> leftColumns =
@@ -142,7 +141,7 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
                 new Distribution.ByKey(keyValues, join::newRowFilter),
                 new Distribution.ByKey(keyValues, join::newVersionFilter))
             .keeping(join.state(properties.name()));
-    return takesChanges ? plan.takingChanges(1, ChangePlan.Form.UPSERTS) : plan;
+    return isKeyedBy(keys.names(), other) ? plan.takingChanges(1, ChangePlan.Form.UPSERTS) : plan;
   }
 
   /** Each key in the type that both sides share. */
