@@ -158,7 +158,7 @@ public final class AggregateStep extends StepDefinition<AggregateStep.Properties
         .keeping(state)
         .withEffect(new RowEffect.Aggregates())
         .takingChanges(0, ChangePlan.Form.RETRACTIONS)
-        .givingChanges(Changes.keyedBy(keyOf(grouping)));
+        .givingChanges(new Changes(keyOf(grouping), Set.of(), Changes.Producer.ONCE));
   }
 
   private static Lineage lineageOf(

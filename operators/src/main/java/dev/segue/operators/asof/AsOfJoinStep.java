@@ -80,7 +80,7 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
             pair.keys().stream().map(key -> new Field(left.name(key.left()), key.type())).toList());
     int leftTime = timeOf(context.input(), properties.at(), "at", "this stream");
     int rightTime = timeOf(other, properties.since(), "since", "the stream in `with`");
-    warnOfLostVersions(other, context);
+    requireEveryVersion(other);
 
     List<Integer> leftColumns =
         IntStream.concat(
@@ -161,11 +161,13 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
     }
   }
 
-  private static void warnOfLostVersions(StreamType other, StepContext context) {
+  private static void requireEveryVersion(StreamType other) {
     Changes changes = other.changes();
-    if (changes != null && (changes.isCompact() || other.aggregated())) {
-      context.warn(
-          "the `top` or `aggregate` in `with` gives only each key's last version of a batch, so the matches depend on the size of batches. Use `latest`, which gives every version, or an aggregate by a window in `append` mode.");
+    if (changes != null && changes.isCompact()) {
+      throw new SegueException(
+              "the `top` or `aggregate` in `with` gives only each key's last version of a batch, so rows would miss the earlier ones.")
+          .withNote(
+              "Join the rows themselves, or `latest` of them, or an aggregate by a window in `append` mode.");
     }
   }
 
@@ -204,13 +206,13 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
     boolean fits =
         Set.copyOf(changes.key())
             .equals(keys.stream().map(other.schema()::find).collect(Collectors.toSet()));
-    if (!fits && changes.producer() != Changes.Producer.VERSIONS) {
+    if (!fits) {
       throw new SegueException(
               "`keys` must be the key of the change stream in `with`, which is "
                   + changes.key().stream().map(other.schema()::name).toList()
                   + ".")
           .withNote("To join by other columns, make plain rows of it with `changelog`.");
     }
-    return fits;
+    return true;
   }
 }
