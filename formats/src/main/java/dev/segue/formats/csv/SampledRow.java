@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * A row near the top of a file, as one separator would split it.
@@ -27,6 +28,10 @@ record SampledRow(
     boolean quoted,
     boolean validText) {
   private static final int MOST_ROWS = 100;
+
+  /** With a fraction or a signed exponent, since {@code 2E1} may well be a name. */
+  private static final Pattern SCIENTIFIC =
+      Pattern.compile("[+-]?\\d+([.,]\\d+[eE][+-]?|[eE][+-])\\d+");
 
   /** The first rows that are not blank. One that cannot be split has no cells. */
   static List<SampledRow> read(TextInput preview, String separator, CsvDialect dialect)
@@ -115,7 +120,7 @@ record SampledRow(
       if (!Character.isDigit(character)
           && "+-.,:/ ".indexOf(character) < 0
           && !(anyDigit && "TZ".indexOf(character) >= 0)) {
-        return false;
+        return anyDigit && SCIENTIFIC.matcher(cell).matches();
       }
     }
     return anyDigit;

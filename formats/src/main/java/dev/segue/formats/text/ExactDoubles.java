@@ -67,9 +67,20 @@ public final class ExactDoubles {
       BigDecimal number = new BigDecimal(new String(bytes, start, length, UTF_8));
       MathContext asWritten = new MathContext(number.precision(), RoundingMode.HALF_EVEN);
       return BigDecimal.valueOf(value).compareTo(number) == 0
-          || new BigDecimal(value).round(asWritten).compareTo(number) == 0;
+          || new BigDecimal(value).round(asWritten).compareTo(number) == 0
+          || isPowerOfTwoRoundedUp(value, number);
     } catch (NumberFormatException hugeExponent) {
       return false;
     }
+  }
+
+  /**
+   * Doubles lie twice as close below a power of two, so its shortest spelling may be rounded up, as
+   * in {@code 5.960464477539063e-08}.
+   */
+  private static boolean isPowerOfTwoRoundedUp(double value, BigDecimal number) {
+    MathContext up = new MathContext(number.precision(), RoundingMode.UP);
+    return Math.abs(value) == Math.scalb(1.0, Math.getExponent(value))
+        && new BigDecimal(value).round(up).compareTo(number) == 0;
   }
 }

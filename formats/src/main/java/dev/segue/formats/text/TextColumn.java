@@ -167,7 +167,9 @@ public final class TextColumn {
     long value = Numbers.parseLong(bytes, start, length);
     if (value == Numbers.INVALID) {
       BigDecimal exact = Numbers.parseDecimal(bytes, start, length, WHOLE_WITH_FRACTION);
-      if (exact == null || exact.compareTo(BigDecimal.valueOf(exact.longValue())) != 0) {
+      if (exact == null
+          || exact.compareTo(BigDecimal.valueOf(exact.longValue())) != 0
+          || lostFraction(exact.longValue(), bytes, start, length)) {
         return false;
       }
       value = exact.longValue();
@@ -177,6 +179,20 @@ public final class TextColumn {
     }
     ((LongBuilder) builder).append(value);
     return true;
+  }
+
+  /** Whether text such as {@code 1e-30} came out whole only because parsing rounded it. */
+  private static boolean lostFraction(long whole, byte[] bytes, int start, int length) {
+    int written = 0;
+    for (int i = start; i < start + length && bytes[i] != 'e' && bytes[i] != 'E'; i++) {
+      written += bytes[i] > '0' && bytes[i] <= '9' ? 1 : 0;
+    }
+    // Rounding always leaves fewer digits other than zero.
+    int kept = 0;
+    for (long rest = whole; rest != 0; rest /= 10) {
+      kept += rest % 10 == 0 ? 0 : 1;
+    }
+    return kept < written;
   }
 
   private boolean appendFloating(double value, byte[] bytes, int start, int length) {

@@ -1,11 +1,14 @@
 package dev.segue.formats.time;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.segue.spi.text.DatePatterns;
 import dev.segue.spi.text.Numbers;
 import dev.segue.spi.text.Timestamps;
 import dev.segue.spi.type.DecimalType;
 import java.math.BigDecimal;
 import java.time.ZoneId;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +24,12 @@ public final class TimeParser {
   private static final int SECONDS_COLON = "2025-01-31T08:00".length();
   private static final int FIRST_NANOSECOND = "2025-01-31T08:00:00.123456".length();
 
-  /** The characters that may follow a date, as in {@code T00:00:00.000+00:00}. */
-  private static final String IN_MIDNIGHT = "Tt0:.,+-Zz";
+  /** The characters that may follow a date, as in {@code T00:00:00.000}. */
+  private static final String IN_MIDNIGHT = "Tt0:.,";
+
+  /** What may follow midnight, as in {@code +01:00[Europe/Paris]} or {@code UTC}. */
+  private static final Pattern ZONE =
+      Pattern.compile("(Z|z|(UTC|GMT)?( ?[+-][0-9:]+)?)(\\[[^]]+])?\\s*");
 
   private final TimeFormats formats;
   private final ZoneId zone;
@@ -147,7 +154,9 @@ public final class TimeParser {
         && (bytes[position] <= ' ' || IN_MIDNIGHT.indexOf(bytes[position]) >= 0)) {
       position++;
     }
-    return position < end && date(bytes, start, length) != Timestamps.INVALID;
+    return position < end
+        && !ZONE.matcher(new String(bytes, position, end - position, UTF_8)).matches()
+        && date(bytes, start, length) != Timestamps.INVALID;
   }
 
   /** Days, or {@link Timestamps#INVALID}. */

@@ -235,8 +235,12 @@ public final class Lister {
    */
   public static boolean isHidden(FileInfo child) {
     String name = child.name();
+    if (child.isFolder() && name.contains("=")) {
+      // A partition's value may end in anything.
+      return name.startsWith(".");
+    }
     return name.startsWith(".")
-        || (name.startsWith("_") && !(child.isFolder() && name.contains("=")))
+        || name.startsWith("_")
         || name.endsWith("._COPYING_")
         || name.equals("+tmp")
         || name.endsWith(".csv.metadata")
