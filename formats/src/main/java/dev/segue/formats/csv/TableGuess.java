@@ -19,6 +19,11 @@ record TableGuess(String separator, List<SampledRow> rows, int first) {
       Pattern.compile(
           "(?i)true|false|\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|[^\\s@]+@[-\\w]+\\.[-\\w.]+|https?://\\S+");
 
+  /** A time with a zone's name or half a day's, a price, or a number with a true minus sign. */
+  private static final Pattern MARKED_VALUE =
+      Pattern.compile(
+          "(?i)\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:.*|([-\\d/.]+ )?\\d\\d?:[\\d:]+ ?[ap]m|-?\\p{Sc}[\\d,]+\\.\\d\\d|\\u2212[\\d.,]+");
+
   /** Takes the table to start with the first row. */
   static TableGuess fromTop(String separator, List<SampledRow> rows) {
     return new TableGuess(separator, rows, 0);
@@ -137,7 +142,9 @@ record TableGuess(String separator, List<SampledRow> rows, int first) {
       String cell = cells.get(field);
       boolean namesYear =
           cells.size() > 1 && isYear(cell) && field < below.size() && !isYear(below.get(field));
-      if ((SampledRow.isValue(cell) && !namesYear) || WORDY_VALUE.matcher(cell).matches()) {
+      if ((SampledRow.isValue(cell) && !namesYear)
+          || WORDY_VALUE.matcher(cell).matches()
+          || MARKED_VALUE.matcher(cell).matches()) {
         return Optional.of(cell);
       }
     }

@@ -2,10 +2,15 @@ package dev.segue.sources.file.parquet;
 
 import dev.segue.formats.conversion.SchemaUnion;
 import dev.segue.formats.parquet.ParquetFile;
+import dev.segue.formats.text.ExactDoubles;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.SourceColumns;
+import dev.segue.spi.type.ArrayType;
+import dev.segue.spi.type.DataType;
+import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.Field;
+import dev.segue.spi.type.MapType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.LongVector;
@@ -22,6 +27,7 @@ final class StoredColumns {
   private final Map<String, String> firstFileOfColumn = new HashMap<>();
   private final Map<String, String> unsupported = new LinkedHashMap<>();
   private final Map<String, String> firstFileBeyondDouble = new LinkedHashMap<>();
+  private final Map<Field, String> firstFileOfType = new LinkedHashMap<>();
   private StructType union = StructType.EMPTY;
 
   /**
@@ -61,6 +67,7 @@ final class StoredColumns {
     stored.unsupported().forEach(unsupported::putIfAbsent);
     List<Field> fields = new ArrayList<>(union.fields());
     for (Field field : stored.schema().fields()) {
+      firstFileOfType.putIfAbsent(field, file);
       int index = union.find(field.name());
       if (index < 0) {
         fields.add(field);
@@ -91,7 +98,41 @@ final class StoredColumns {
     union = new StructType(fields);
   }
 
+  /** Whether a stored type has a decimal with digits that the union's type lacks. */
+  private static boolean roundsDecimal(DataType stored, DataType joined) {
+    if (stored instanceof StructType a && joined instanceof StructType b) {
+      return a.fields().stream()
+          .anyMatch(field -> roundsDecimal(field.type(), b.type(b.find(field.name()))));
+    } else if (stored instanceof ArrayType a && joined instanceof ArrayType b) {
+      return roundsDecimal(a.element(), b.element());
+    } else if (stored instanceof MapType a && joined instanceof MapType b) {
+      return roundsDecimal(a.key(), b.key()) || roundsDecimal(a.value(), b.value());
+    }
+    return stored instanceof DecimalType decimal
+        && (joined instanceof DecimalType wider
+            ? wider.scale() < decimal.scale()
+            : joined.isFloating() && decimal.precision() > ExactDoubles.ALWAYS_KEPT_DIGITS);
+  }
+
+  private void refuseRoundedDecimal(Field stored, String file) {
+    DataType joined = union.type(union.find(stored.name()));
+    if (!joined.equals(stored.type()) && roundsDecimal(stored.type(), joined)) {
+      throw new SegueException(
+              "the column `"
+                  + stored.name()
+                  + "` is "
+                  + stored.type()
+                  + " in `"
+                  + file
+                  + "`, but other files need "
+                  + joined
+                  + ", which may round its values.")
+          .withNote("Declare the columns with `schema`, giving it one type or leaving it out.");
+    }
+  }
+
   SourceColumns columns() {
+    firstFileOfType.forEach(this::refuseRoundedDecimal);
     firstFileBeyondDouble.forEach(
         (column, file) -> {
           if (union.type(union.find(column)).isFloating()) {
