@@ -131,6 +131,11 @@ public final class ParquetFile {
     return schema;
   }
 
+  /** The schema, with {@code int} for each {@code bigint} that shows no value beyond 2^53. */
+  public StructType narrowedSchema() {
+    return new NarrowedTypes(groups).ofStruct(root);
+  }
+
   /** The other columns, each with the reason. Reading one is an error only if it is used. */
   public Map<String, String> unsupportedColumns() {
     return Collections.unmodifiableMap(unsupportedColumns);
