@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -112,17 +113,23 @@ class KillTest {
         .as("seed %d", SEED)
         .isEqualTo(range(0, produced));
     await()
+        .atMost(LONGEST_RUN)
         .untilAsserted(
-            () ->
-                assertThat(Outputs.idsInTopic(KAFKA, added))
-                    .as("seed %d", SEED)
-                    .doesNotHaveDuplicates()
-                    .containsAll(range(producedEarlier, produced))
-                    .noneMatch(Set.copyOf(earlier)::contains));
+            () -> {
+              List<Object> ids = Outputs.idsInTopic(KAFKA, added);
+              // AssertJ's containsAll takes quadratic time.
+              Set<Object> distinct = new HashSet<>(ids);
+              assertThat(ids).as("seed %d", SEED).hasSameSizeAs(distinct);
+              assertThat(earlier).as("seed %d", SEED).noneMatch(distinct::contains);
+              assertThat(range(producedEarlier, produced))
+                  .as("seed %d", SEED)
+                  .allMatch(distinct::contains);
+            });
   }
 
   private void assertEachRowOnceIn(String out) {
     await()
+        .atMost(LONGEST_RUN)
         .untilAsserted(
             () ->
                 assertThat(Outputs.idsInTopic(KAFKA, out))
