@@ -85,6 +85,15 @@ final class Run implements AutoCloseable {
     return this;
   }
 
+  /**
+   * Segue then opens its jars at the start. With the archive, it opens them for the first class
+   * that the archive lacks, at any time.
+   */
+  Run withoutClassArchive() {
+    environment.put("JDK_JAVA_OPTIONS", "-Xshare:off");
+    return this;
+  }
+
   Run threads(int count) {
     threads = count;
     return this;

@@ -72,7 +72,7 @@ final class Soak {
     bench
         .database()
         .copy(rows, input.resolve("rows.parquet"), "(FORMAT parquet, ROW_GROUP_SIZE 4096)");
-    Process engine = run.heap("512m").start("soak");
+    Process engine = run.heap("512m").withoutClassArchive().start("soak");
     awaitBatches(run, engine, batches);
     List<String> histogram = diagnose(engine, "GC.class_histogram");
     String[] total = histogram.get(histogram.size() - 1).split("\\s+");
