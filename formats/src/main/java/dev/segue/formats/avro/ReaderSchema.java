@@ -35,9 +35,11 @@ public record ReaderSchema(Map<String, Note> notes, boolean isExact) implements 
     static final Note NONE = new Note(List.of(), null, List.of());
   }
 
-  /** Reads the notes that {@link AvroColumns} gave its columns. */
+  /** Reads the notes that {@link AvroColumns} gave its columns, and ignores another format's. */
   public static ReaderSchema of(@Nullable Node notes) {
-    return notes instanceof Node.Entries ? NodeReader.read(notes, ReaderSchema.class) : NONE;
+    return notes instanceof Node.Entries entries && entries.get("isExact") != null
+        ? NodeReader.read(notes, ReaderSchema.class)
+        : NONE;
   }
 
   /** The same notes as mere hints, for declared columns, which may be laid out otherwise. */

@@ -14,6 +14,7 @@ import dev.segue.spi.vector.VectorBuilder;
 import dev.segue.spi.vector.WideDecimalBuilder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.apache.avro.LogicalTypes;
@@ -29,18 +30,29 @@ final class ScalarReaders {
   /**
    * A reader of a schema whose type is {@code stored} into a builder of any type that it fits.
    *
+   * @param isDeclared whether the user chose the builder's type, which may then round
    * @param subject how a message about a value starts
    */
-  static AvroValueReader of(Schema schema, DataType stored, VectorBuilder target, String subject) {
+  static AvroValueReader of(
+      Schema schema, DataType stored, VectorBuilder target, boolean isDeclared, String subject) {
     DataType wanted = target.type();
     if (stored == Primitive.VOID) {
       return in -> target.appendNull();
     } else if (schema.getLogicalType() instanceof LogicalTypes.Decimal declared
         && declared.getPrecision() > DecimalType.MAX_PRECISION) {
-      return wideDecimals(schema, declared.getScale(), wanted.equals(stored), target, subject);
+      return wideDecimals(
+          schema,
+          declared.getScale(),
+          wanted.equals(stored) || (!isDeclared && wanted.isFloating()),
+          target,
+          subject);
     } else if (Conversions.keepsStoredForm(stored, wanted)) {
       return direct(schema, stored, target, subject);
     }
+    boolean mustKeepDigits =
+        !isDeclared
+            && wanted.isFloating()
+            && (stored.isIntegral() || stored instanceof DecimalType);
     VectorBuilder scratch = VectorBuilder.of(stored, 1);
     AvroValueReader reader = direct(schema, stored, scratch, subject);
     return in -> {
@@ -49,9 +61,27 @@ final class ScalarReaders {
       Object converted = value == null ? null : Conversions.convert(value, wanted);
       if (value != null && converted == null) {
         in.reportMisfit(subject + Conversions.misfit(value, wanted));
+      } else if (mustKeepDigits
+          && value != null
+          && isRounded(new BigDecimal(value.toString()), wanted)) {
+        in.reportMisfit(
+            subject
+                + Conversions.misfit(value, wanted)
+                + ", which would round it. Give it a type such as `decimal(38,9)` in `schema`");
       }
       target.appendValue(converted);
     };
+  }
+
+  /** Whether a decimal or floating type, whose range holds a value, lacks any of its digits. */
+  private static boolean isRounded(BigDecimal value, DataType type) {
+    int scale = Math.max(0, value.stripTrailingZeros().scale());
+    if (type instanceof DecimalType decimal) {
+      return scale > decimal.scale();
+    }
+    double nearest = type == Primitive.FLOAT ? value.floatValue() : value.doubleValue();
+    return !Double.isFinite(nearest)
+        || new BigDecimal(nearest).setScale(scale, RoundingMode.HALF_EVEN).compareTo(value) != 0;
   }
 
   private static AvroValueReader direct(
@@ -143,7 +173,7 @@ final class ScalarReaders {
         return;
       }
       Object converted = Conversions.convert(value, target.type());
-      if (converted == null || (isExact && value.compareTo((BigDecimal) converted) != 0)) {
+      if (converted == null || (isExact && isRounded(value, target.type()))) {
         in.reportMisfit(
             subject
                 + Conversions.misfit(value.stripTrailingZeros(), target.type())

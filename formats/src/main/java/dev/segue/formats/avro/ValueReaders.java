@@ -165,7 +165,7 @@ final class ValueReaders {
     }
     DataType stored = AvroSchemas.scalar(schema);
     if (stored != null && Conversions.exists(stored, target.type())) {
-      return ScalarReaders.of(schema, stored, target, subjectOf(path) + ": ");
+      return ScalarReaders.of(schema, stored, target, !reader.isExact(), subjectOf(path) + ": ");
     }
     try {
       throw Conversions.mismatch(AvroColumns.typeOf(schema), target.type());

@@ -29,6 +29,28 @@ class AvroResolutionTest {
       "{'type':'record','name':'Cash','fields':[{'name':'coins','type':'int'}]}";
 
   @ParameterizedTest
+  @CsvSource({
+    "long, double, 9007199254740993, true",
+    "long, double, 9223372036854775807, true",
+    "long, double, 9007199254740992, false",
+    "long, float, -16777217, true",
+    "int, float, 16777217, true",
+    "int, float, 1000, false",
+    "int, double, 2147483647, false"
+  })
+  void onlyADeclaredTypeRoundsAWholeNumber(
+      String writer, String reader, String value, boolean isRounded) throws IOException {
+    SourceColumns columns = AvroColumns.of(holding("'" + reader + "'"));
+    ReaderSchema found = ReaderSchema.of(columns.notes());
+    String written = holding("'" + writer + "'");
+    String datum = "{'x':" + value + "}";
+
+    assertThat(read(columns.schema(), found, written, datum).contains("would round"))
+        .isEqualTo(isRounded);
+    assertThat(read(columns.schema(), found.asHints(), written, datum)).doesNotContain("round");
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '"',
