@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.formats.compression.Codec;
 import dev.segue.formats.compression.FileDecompressor;
-import dev.segue.sources.file.listing.Lister;
 import dev.segue.storage.FileInfo;
+import dev.segue.storage.HiddenNames;
 import dev.segue.storage.InputFile;
 import dev.segue.storage.ParallelCalls;
 import dev.segue.storage.Storage;
@@ -118,7 +118,7 @@ record FolderContents(String format, List<FileInfo> data, List<FileInfo> strays)
       level =
           ParallelCalls.each(entry.path(), folders, folder -> storage.list(folder.path())).stream()
               .flatMap(List::stream)
-              .filter(child -> !Lister.isHidden(child))
+              .filter(child -> !HiddenNames.isHidden(child))
               .limit(mostFiles)
               .toList();
     }

@@ -3,6 +3,7 @@ package dev.segue.execution.start;
 import dev.segue.checkpoint.record.Claims;
 import dev.segue.planner.context.Fingerprints;
 import dev.segue.spi.error.SegueException;
+import dev.segue.storage.HiddenNames;
 import dev.segue.storage.StoragePaths;
 import java.util.Collection;
 import java.util.List;
@@ -56,13 +57,11 @@ public final class ForkGuard {
     }
   }
 
-  /**
-   * Readers pass over a folder whose name starts with a dot or an underscore, unless it is
-   * `_key=value`.
-   */
+  /** Whether a reader of the outer folder would enter the other. */
   static boolean isSeenFrom(String folder, String outer) {
     return StoragePaths.isWithin(folder, outer)
-        && !folder.substring(outer.length()).matches(".*/(\\.[^/]*|_[^/=]*)(/.*)?");
+        && Stream.of(folder.substring(outer.length()).split("/"))
+            .noneMatch(HiddenNames::isHiddenFolder);
   }
 
   private boolean isClaimed(String claim) {

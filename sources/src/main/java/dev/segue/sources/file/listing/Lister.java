@@ -4,6 +4,7 @@ import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.error.Names;
 import dev.segue.spi.error.SegueException;
 import dev.segue.storage.FileInfo;
+import dev.segue.storage.HiddenNames;
 import dev.segue.storage.ParallelCalls;
 import dev.segue.storage.Storage;
 import dev.segue.storage.StoragePaths;
@@ -89,7 +90,7 @@ public final class Lister {
     if (files.isEmpty() && glob != null) {
       Optional<String> other =
           storage.list(root).stream()
-              .filter(child -> !isHidden(child))
+              .filter(child -> !HiddenNames.isHidden(child))
               .map(FileInfo::name)
               .sorted()
               .findFirst();
@@ -169,7 +170,7 @@ public final class Lister {
         refuseTable(table.get(), child);
       } else if (child.isFolder() && child.name().equals(SparkLogs.FOLDER)) {
         log = sparkLogs.read(pathOf(folder));
-      } else if (!isHidden(child)) {
+      } else if (!HiddenNames.isHidden(child)) {
         visible.add(child);
       }
     }
@@ -226,24 +227,5 @@ public final class Lister {
                           + "}`")
                   + ", or set `ignoreTableLog: true` to read every file there.");
     }
-  }
-
-  /**
-   * Whether a listing passes over an entry. Hadoop's shell and Kafka Connect's archiver keep
-   * unfinished files under {@code ._COPYING_} and {@code +tmp}. Athena puts a binary {@code
-   * .metadata} file beside each result.
-   */
-  public static boolean isHidden(FileInfo child) {
-    String name = child.name();
-    if (child.isFolder() && name.contains("=")) {
-      // A partition's value may end in anything.
-      return name.startsWith(".");
-    }
-    return name.startsWith(".")
-        || name.startsWith("_")
-        || name.endsWith("._COPYING_")
-        || name.equals("+tmp")
-        || name.endsWith(".csv.metadata")
-        || name.endsWith(".txt.metadata");
   }
 }
