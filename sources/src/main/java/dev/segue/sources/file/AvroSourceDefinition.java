@@ -2,6 +2,7 @@ package dev.segue.sources.file;
 
 import dev.segue.formats.avro.AvroFormat;
 import dev.segue.formats.avro.ReaderSchema;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.sources.file.listing.FileOptions;
 import dev.segue.sources.file.listing.ListedFile;
 import dev.segue.sources.file.listing.Lister;
@@ -35,7 +36,7 @@ public final class AvroSourceDefinition extends FileSourceDefinition<FileOptions
   }
 
   @Override
-  SplitPlanner plannerOf(FileOptions options) {
+  SplitPlanner plannerOf(FileOptions options, TypeOrigin origin) {
     return plannerOf(ReaderSchema.NONE);
   }
 
@@ -57,10 +58,11 @@ public final class AvroSourceDefinition extends FileSourceDefinition<FileOptions
             .toList();
     try {
       return plannerOf(
-          ReaderSchema.of(plannerOf(options).columnsOf(context.storage(), ends).notes()).asHints());
+          ReaderSchema.of(plannerOf(ReaderSchema.NONE).columnsOf(context.storage(), ends).notes())
+              .asHints());
     } catch (SegueException | NoSuchFileException e) {
       // The declared types settle a conflict, and the split that reads a damaged file reports it.
-      return plannerOf(options);
+      return plannerOf(ReaderSchema.NONE);
     }
   }
 

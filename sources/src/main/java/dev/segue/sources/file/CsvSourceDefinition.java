@@ -7,13 +7,11 @@ import dev.segue.formats.time.TimeFormats;
 import dev.segue.sources.file.listing.FileOptions;
 import dev.segue.sources.file.records.RecordSplitPlanner;
 import dev.segue.sources.file.split.SplitPlanner;
-import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.connector.OptionKeys;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
 import dev.segue.spi.option.Property;
-import dev.segue.spi.source.SourceColumns;
 import java.util.Map;
 
 /** The {@code csv} source. */
@@ -62,16 +60,7 @@ public final class CsvSourceDefinition extends FileSourceDefinition<CsvSourceDef
   }
 
   @Override
-  SplitPlanner plannerOf(Options options) {
-    return plannerOf(options, TypeOrigin.DECLARED);
-  }
-
-  @Override
-  SplitPlanner plannerOf(Options options, SourceColumns columns, ConnectorContext context) {
-    return plannerOf(options, typeOrigin(options, columns));
-  }
-
-  private static SplitPlanner plannerOf(Options options, TypeOrigin origin) {
+  SplitPlanner plannerOf(Options options, TypeOrigin origin) {
     return new RecordSplitPlanner(new CsvFormat(options.dialect(), options.times(), origin));
   }
 

@@ -44,19 +44,14 @@ import org.jspecify.annotations.Nullable;
 abstract class FileSourceDefinition<O extends Record> implements SourceDefinition<O> {
   abstract FileOptions filesOf(O options);
 
-  abstract SplitPlanner plannerOf(O options);
+  abstract SplitPlanner plannerOf(O options, TypeOrigin origin);
 
   /** The planner of a source that is about to read some columns. */
   SplitPlanner plannerOf(O options, SourceColumns columns, ConnectorContext context)
       throws IOException {
-    return plannerOf(options);
-  }
-
-  /** Where the types of some columns that the source is about to read came from. */
-  final TypeOrigin typeOrigin(O options, SourceColumns columns) {
-    return filesOf(options).schema() == null
-        ? TypeOrigin.ofUndeclared(columns)
-        : TypeOrigin.DECLARED;
+    return plannerOf(
+        options,
+        filesOf(options).schema() == null ? TypeOrigin.ofUndeclared(columns) : TypeOrigin.DECLARED);
   }
 
   /** Where the columns come from when the options declare none. */
@@ -90,7 +85,9 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
     }
     SourceColumns stored =
         columnsOfFinished(
-            plannerOf(options), context.storage(), files.stream().map(lister::locate).toList());
+            plannerOf(options, TypeOrigin.DECLARED),
+            context.storage(),
+            files.stream().map(lister::locate).toList());
     if (stored.schema().size() == 0 && stored.unsupported().isEmpty()) {
       throw new SegueException(
           "the files in `" + shown + "` have no columns. Declare them with `schema`.");
@@ -158,7 +155,7 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
     FileOptions files = filesOf(options);
     if (unbound.isEmpty()) {
       // The result is unused: making the planner validates the parsing options.
-      plannerOf(options);
+      plannerOf(options, TypeOrigin.DECLARED);
     }
     if (unbound.contains("path")) {
       return position;

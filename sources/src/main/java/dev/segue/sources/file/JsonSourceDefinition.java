@@ -9,7 +9,6 @@ import dev.segue.formats.time.TimeFormats;
 import dev.segue.sources.file.listing.FileOptions;
 import dev.segue.sources.file.records.RecordSplitPlanner;
 import dev.segue.sources.file.split.SplitPlanner;
-import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.source.SourceChanges;
@@ -61,16 +60,7 @@ public final class JsonSourceDefinition extends FileSourceDefinition<JsonSourceD
   }
 
   @Override
-  SplitPlanner plannerOf(Options options) {
-    return plannerOf(options, TypeOrigin.DECLARED);
-  }
-
-  @Override
-  SplitPlanner plannerOf(Options options, SourceColumns columns, ConnectorContext context) {
-    return plannerOf(options, typeOrigin(options, columns));
-  }
-
-  private static SplitPlanner plannerOf(Options options, TypeOrigin origin) {
+  SplitPlanner plannerOf(Options options, TypeOrigin origin) {
     return new RecordSplitPlanner(
         options.format() == Format.DEBEZIUM
             ? new DebeziumJsonFormat(

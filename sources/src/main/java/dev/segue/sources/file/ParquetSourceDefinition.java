@@ -1,5 +1,6 @@
 package dev.segue.sources.file;
 
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.sources.file.listing.FileOptions;
 import dev.segue.sources.file.parquet.ParquetSplitPlanner;
 import dev.segue.sources.file.split.SplitPlanner;
@@ -22,7 +23,7 @@ public final class ParquetSourceDefinition extends FileSourceDefinition<FileOpti
   }
 
   @Override
-  SplitPlanner plannerOf(FileOptions options) {
+  SplitPlanner plannerOf(FileOptions options, TypeOrigin origin) {
     return new ParquetSplitPlanner();
   }
 

@@ -2,6 +2,7 @@ package dev.segue.sources.file;
 
 import dev.segue.formats.line.LineFormat;
 import dev.segue.formats.text.TextEncoding;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.sources.file.listing.FileOptions;
 import dev.segue.sources.file.listing.FolderColumns;
 import dev.segue.sources.file.listing.ListedFile;
@@ -45,7 +46,7 @@ public final class TextSourceDefinition extends FileSourceDefinition<TextSourceD
   }
 
   @Override
-  SplitPlanner plannerOf(Options options) {
+  SplitPlanner plannerOf(Options options, TypeOrigin origin) {
     return new RecordSplitPlanner(new LineFormat(options.encoding()));
   }
 
