@@ -1,6 +1,7 @@
 package dev.segue.formats.text;
 
 import dev.segue.formats.time.TimeParser;
+import dev.segue.spi.text.Ascii;
 import dev.segue.spi.text.Numbers;
 import dev.segue.spi.type.Primitive;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +52,8 @@ public final class Losses {
     if (length < 2 || (bytes[start] > '0' && bytes[end - 1] <= '9' && bytes[end - 1] > ' ')) {
       return null;
     }
-    int first = skipSpaces(bytes, start, end);
-    int last = dropSpaces(bytes, first, end) - 1;
+    int first = Ascii.trimStart(bytes, start, end);
+    int last = Ascii.trimEnd(bytes, first, end) - 1;
     if (first >= last) {
       return null;
     }
@@ -60,7 +61,7 @@ public final class Losses {
     String loss = null;
     if (bytes[first] == '+') {
       loss = "lose its plus sign";
-    } else if (bytes[digit] == '0' && digit < last && isDigit(bytes[digit + 1])) {
+    } else if (bytes[digit] == '0' && digit < last && Ascii.isDigit(bytes[digit + 1])) {
       loss = "lose its leading zero";
     } else if (bytes[last] > '9') {
       // A cast reads 12F and 12D as Java does.
@@ -77,8 +78,8 @@ public final class Losses {
         && (length <= PRINTED_DIGITS || mostDigits(bytes, start, length) <= PRINTED_DIGITS)) {
       return false;
     }
-    int first = skipSpaces(bytes, start, start + length);
-    int end = dropSpaces(bytes, first, start + length);
+    int first = Ascii.trimStart(bytes, start, start + length);
+    int end = Ascii.trimEnd(bytes, first, start + length);
     boolean isWord = Double.isNaN(value) || bytes[end - 1] > '9';
     return !isWord
         && ((size >= LARGE && TypeCandidates.isCode(bytes, first, end - first))
@@ -95,25 +96,5 @@ public final class Losses {
     }
     int exponent = bytes[end - 4] > '9' ? 4 : bytes[end - 3] > '9' ? 3 : 0;
     return end - first - exponent - (hasPassedPoint ? 0 : 1);
-  }
-
-  private static int skipSpaces(byte[] bytes, int start, int end) {
-    int position = start;
-    while (position < end && bytes[position] <= ' ') {
-      position++;
-    }
-    return position;
-  }
-
-  private static int dropSpaces(byte[] bytes, int start, int end) {
-    int position = end;
-    while (position > start && bytes[position - 1] <= ' ') {
-      position--;
-    }
-    return position;
-  }
-
-  private static boolean isDigit(byte character) {
-    return character >= '0' && character <= '9';
   }
 }

@@ -4,15 +4,15 @@ import dev.segue.spi.bytes.ByteWriter;
 import java.nio.charset.StandardCharsets;
 
 /** Helpers for scanning ASCII text in a byte array. */
-final class Ascii {
+public final class Ascii {
   private Ascii() {}
 
-  static boolean isDigit(int character) {
+  public static boolean isDigit(int character) {
     return character >= '0' && character <= '9';
   }
 
   /** The first position that holds neither a space nor a control character. */
-  static int trimStart(byte[] bytes, int start, int end) {
+  public static int trimStart(byte[] bytes, int start, int end) {
     int position = start;
     while (position < end && isBlank(bytes[position])) {
       position++;
@@ -20,7 +20,7 @@ final class Ascii {
     return position;
   }
 
-  static int trimEnd(byte[] bytes, int start, int end) {
+  public static int trimEnd(byte[] bytes, int start, int end) {
     int position = end;
     while (position > start && isBlank(bytes[position - 1])) {
       position--;
