@@ -163,13 +163,17 @@ final class CsvInference implements Sampling.Observer {
     return isCode ? TypeCandidates.TEXT : types.fittingNumbers(bytes, 0, plain.size());
   }
 
+  /** Whether a word is inferred as a double. */
+  static boolean isNonFinite(String word) {
+    return NON_FINITE.contains(word);
+  }
+
   private static int fittingWords(byte[] bytes, int start, int length) {
     if (length >= "true".length()
         && Numbers.parseBoolean(bytes, start, length) != Numbers.INVALID) {
       return TypeCandidates.BOOLEAN;
     }
-    return length <= "-Infinity".length()
-            && NON_FINITE.contains(new String(bytes, start, length, UTF_8))
+    return length <= "-Infinity".length() && isNonFinite(new String(bytes, start, length, UTF_8))
         ? TypeCandidates.DOUBLE
         : TypeCandidates.TEXT;
   }

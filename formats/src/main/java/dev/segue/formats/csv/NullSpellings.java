@@ -19,6 +19,10 @@ final class NullSpellings {
     elsewhere = given == null ? encode(USUAL) : inText;
   }
 
+  static boolean isUsual(String text) {
+    return USUAL.contains(text);
+  }
+
   private static byte[][] encode(List<String> spellings) {
     return spellings.stream().map(spelling -> spelling.getBytes(UTF_8)).toArray(byte[][]::new);
   }

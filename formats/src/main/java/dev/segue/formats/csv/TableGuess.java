@@ -24,6 +24,8 @@ record TableGuess(String separator, List<SampledRow> rows, int first) {
       Pattern.compile(
           "(?i)\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:.*|([-\\d/.]+ )?\\d\\d?:[\\d:]+ ?[ap]m|-?\\p{Sc}[\\d,]+\\.\\d\\d|\\u2212[\\d.,]+");
 
+  private static final Pattern NUMBER = Pattern.compile("[+-]?\\d[\\d.,]*");
+
   /** Takes the table to start with the first row. */
   static TableGuess fromTop(String separator, List<SampledRow> rows) {
     return new TableGuess(separator, rows, 0);
@@ -144,11 +146,49 @@ record TableGuess(String separator, List<SampledRow> rows, int first) {
           cells.size() > 1 && isYear(cell) && field < below.size() && !isYear(below.get(field));
       if ((SampledRow.isValue(cell) && !namesYear)
           || WORDY_VALUE.matcher(cell).matches()
-          || MARKED_VALUE.matcher(cell).matches()) {
+          || MARKED_VALUE.matcher(cell).matches()
+          // Inflation and infantry are shortened to `inf`.
+          || (CsvInference.isNonFinite(cell) && !cell.equalsIgnoreCase("inf"))
+          || (!isYear(cell) && isShapedLikeItsColumn(field))) {
         return Optional.of(cell);
       }
     }
-    return Optional.empty();
+    return cells.stream().anyMatch(TableGuess::mayBeName)
+        ? Optional.empty()
+        : cells.stream().filter(cell -> !cell.isEmpty()).findFirst();
+  }
+
+  /** Whether only its numbers set a cell of the first row apart from all those below it. */
+  private boolean isShapedLikeItsColumn(int field) {
+    String cell = firstRow().cells().get(field);
+    if (!NUMBER.matcher(cell).find()) {
+      return false;
+    }
+    List<String> shapes =
+        rows.subList(first + 1, rows.size()).stream()
+            .filter(row -> field < row.size() && !row.cells().equals(firstRow().cells()))
+            .map(row -> row.cells().get(field))
+            .filter(below -> !below.isEmpty() && !NullSpellings.isUsual(below))
+            .map(TableGuess::shapeOf)
+            .distinct()
+            .limit(2)
+            .toList();
+    return shapes.equals(List.of(shapeOf(cell)));
+  }
+
+  private static String shapeOf(String cell) {
+    return NUMBER.matcher(cell).replaceAll("0");
+  }
+
+  /** Beside a name, a cell such as {@code 25%} or {@code NA} may be one too, but not on its own. */
+  private static boolean mayBeName(String cell) {
+    boolean isFigure =
+        NUMBER.matcher(cell).find() && cell.codePoints().noneMatch(Character::isLetter);
+    return isYear(cell)
+        || !(cell.isEmpty()
+            || isFigure
+            || NullSpellings.isUsual(cell)
+            || CsvInference.isNonFinite(cell));
   }
 
   private static boolean isYear(String cell) {
