@@ -9,8 +9,8 @@ public enum TypeOrigin {
   /** Values convert as in a cast. */
   DECLARED,
   /**
-   * From an earlier child, or from a checkpoint that does not say. Values convert as in a cast,
-   * except that a date drops no time of day.
+   * From an earlier child that did not infer them, or from a checkpoint that does not say. Values
+   * convert as in a cast, except that a date drops no time of day.
    */
   INHERITED,
   /** A value that the type would change is a bad record. */

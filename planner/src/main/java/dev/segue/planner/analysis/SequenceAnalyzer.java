@@ -82,7 +82,9 @@ final class SequenceAnalyzer {
         children(
             stream,
             new LinkedHashMap<>(memory.exports()),
-            keptColumns == null ? null : new SourceAnalyzer.Inheritance(keptColumns, null, null),
+            keptColumns == null
+                ? null
+                : new SourceAnalyzer.Inheritance(keptColumns, null, null, null),
             keptColumns,
             placement);
     StreamType output = branches.get(0).rows().output();
@@ -270,7 +272,7 @@ final class SequenceAnalyzer {
         first.output().schema().fields().stream()
             .filter(field -> field.type() != Primitive.VOID)
             .toList();
-    return new SourceAnalyzer.Inheritance(new StructType(fields), first, null);
+    return new SourceAnalyzer.Inheritance(new StructType(fields), first, null, null);
   }
 
   private static void refuseMisfit(

@@ -53,10 +53,15 @@ final class SourceAnalyzer {
    *
    * @param first the child that they come from; null if the checkpoint kept them
    * @param options the first child's parsing options; null for that child itself
+   * @param notes the first child's notes on the types that it inferred, for children that read
+   *     files
    */
   record Inheritance(
-      StructType columns, @Nullable PlanNode first, @Nullable Map<String, String> options) {
-    /** The same columns, with the parsing options of a child's first source if it has none yet. */
+      StructType columns,
+      @Nullable PlanNode first,
+      @Nullable Map<String, String> options,
+      @Nullable Node notes) {
+    /** The same columns, parsed as by a child's first source if there are no options yet. */
     Inheritance withOptionsOf(PlanNode child) {
       if (options != null) {
         return this;
@@ -66,10 +71,23 @@ final class SourceAnalyzer {
         node = node.inputs().get(0);
       }
       Operation.Scan scan = node.operation(Operation.Scan.class);
+      ConfiguredSource<?> source =
+          ConfiguredSource.of(scan.definition(), scan.options().properties());
+      boolean isInferred =
+          scan.columns().notes() != null
+              && source.schemaOrigin() == SourceDefinition.SchemaOrigin.INFERENCE
+              && passesOnTypes(child);
       return new Inheritance(
-          columns,
-          first,
-          ConfiguredSource.of(scan.definition(), scan.options().properties()).parsingOptions());
+          columns, first, source.parsingOptions(), isInferred ? scan.columns().notes() : null);
+    }
+
+    /** Whether any type but text comes from the child's source, and not from its steps. */
+    private static boolean passesOnTypes(PlanNode child) {
+      return child.output().schema().fields().stream()
+          .filter(field -> field.type() != Primitive.STRING)
+          .flatMap(
+              field -> SourceTrace.of(child, new Expression.ColumnReference(field.name())).stream())
+          .anyMatch(trace -> trace.expression() instanceof Expression.ColumnReference);
     }
   }
 
@@ -234,11 +252,16 @@ final class SourceAnalyzer {
         requireOwn(fromFolders(inheritance.first()), source, unbound);
       }
       // A source that has begun goes on parsing as it did, even once the first child is removed.
-      Map<String, String> options =
-          memory != null && (memory.settled() || inheritance.options() == null)
-              ? memory.columns().inheritedOptions()
-              : requireNonNullElse(inheritance.options(), Map.of());
-      return SourceColumns.inherited(inheritance.columns(), options);
+      if (memory != null && (memory.settled() || inheritance.options() == null)) {
+        return SourceColumns.inherited(inheritance.columns(), memory.columns().inheritedOptions())
+            .withNotes(memory.columns().notes());
+      }
+      return SourceColumns.inherited(
+              inheritance.columns(), requireNonNullElse(inheritance.options(), Map.of()))
+          .withNotes(
+              inheritance.notes() != null && source.readsFiles(context)
+                  ? inheritance.notes()
+                  : null);
     }
     if (memory != null && (memory.settled() || memory.fingerprint().equals(fingerprint))) {
       return memory.columns();
