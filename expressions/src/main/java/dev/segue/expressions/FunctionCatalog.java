@@ -7,6 +7,8 @@ import dev.segue.expressions.accumulator.AggregateFunction;
 import dev.segue.expressions.function.FunctionDefinition;
 import dev.segue.expressions.function.Generator;
 import dev.segue.spi.expression.Expression;
+import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.type.DataType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -42,6 +44,21 @@ public final class FunctionCatalog {
     return calledBy(expression, Family.AGGREGATES)
         .or(() -> calledBy(expression, Family.STATISTICS))
         .map(AggregateFunction.class::cast);
+  }
+
+  /** The type that a function such as {@code int(x)} casts to. */
+  public static Optional<DataType> castBy(String name) {
+    return FAMILIES.get(name) == Family.CONVERSIONS
+        ? Optional.of(TypeParser.parseType(name))
+        : Optional.empty();
+  }
+
+  /** One name for a function and all its synonyms. Any other name stays as it is. */
+  public static String mainNameOf(String name) {
+    // Casts share a definition but not a meaning, and so do `like` and `ilike` over many patterns.
+    FunctionDefinition definition =
+        FAMILIES.get(name) == Family.CONVERSIONS || name.startsWith("ilike") ? null : find(name);
+    return definition == null ? name : definition.description().allNames().get(0);
   }
 
   private static Optional<FunctionDefinition> calledBy(Expression expression, Family family) {

@@ -189,7 +189,7 @@ public final class AggregateBuiltins {
 
   private static Choice extreme(AggregateSite call, Direction direction) {
     DataType type = call.takes(1, 1).type(0);
-    Comparators.of(type);
+    Comparators.requireOrdered(type);
     return new Choice(type, () -> direction.accumulator(type));
   }
 
@@ -222,7 +222,7 @@ public final class AggregateBuiltins {
             result,
             call -> {
               DataType type = call.takes(2, 2).type(0);
-              Comparators.of(call.type(1));
+              Comparators.requireOrdered(call.type(1));
               return new Choice(type, () -> new RankedValue(type, direction));
             },
             (type, detail) -> new RankedValue(type, direction))
@@ -295,7 +295,7 @@ public final class AggregateBuiltins {
 
   private static Choice leastMaximum(AggregateSite call) {
     DataType type = call.takes(2, 2).type(0);
-    Comparators.of(type);
+    Comparators.requireOrdered(type);
     return new Choice(type, () -> PartitionMaxima.least(type));
   }
 

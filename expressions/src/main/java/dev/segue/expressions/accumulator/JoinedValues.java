@@ -58,7 +58,7 @@ final class JoinedValues implements Accumulator {
     }
     call.replaceArguments(List.of(new Expression.Call("struct", fields, false, null)));
     StructType items = (StructType) call.type(0);
-    Comparators.of(items);
+    Comparators.requireOrdered(items);
     return new AggregateFunction.Choice(type, () -> new JoinedValues(items, order, separator));
   }
 

@@ -23,6 +23,11 @@ import java.util.List;
 public final class Comparators {
   private Comparators() {}
 
+  /** Throws a {@link SegueException} if a type holds a map, and so cannot be compared. */
+  public static void requireOrdered(DataType type) {
+    of(type);
+  }
+
   /** The order of a type, or a {@link SegueException} if it holds a map. */
   public static ValueOrder of(DataType type) {
     if (Values.isLong(type)) {

@@ -60,7 +60,7 @@ final class Frequencies implements Accumulator {
     boolean descending = call.size() == 0 && orderedValue(call).descending();
     DataType type = call.takes(1, 2).type(0);
     call.takeConstant(1, Primitive.BOOLEAN);
-    Comparators.of(type);
+    Comparators.requireOrdered(type);
     return new AggregateFunction.Choice(
         type, () -> new Frequencies(type, descending, type, Frequencies::appendMode));
   }

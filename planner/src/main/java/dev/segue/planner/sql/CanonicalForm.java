@@ -1,38 +1,14 @@
 package dev.segue.planner.sql;
 
+import dev.segue.expressions.FunctionCatalog;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.expression.Operators;
 import dev.segue.spi.type.DataType;
-import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One spelling for the expressions over some columns that differ only in how they are written. */
 record CanonicalForm(StructType columns) {
-  private static final Map<String, String> SYNONYMS =
-      Map.of(
-          "substr", "substring",
-          "ucase", "upper",
-          "lcase", "lower",
-          "ceiling", "ceil",
-          "power", "pow",
-          "ifnull", "nvl",
-          "day", "dayofmonth",
-          "len", "length",
-          "char_length", "length",
-          "character_length", "length");
-
-  private static final Map<String, DataType> CONVERSIONS =
-      Map.of(
-          "date", Primitive.DATE,
-          "timestamp", Primitive.TIMESTAMP,
-          "string", Primitive.STRING,
-          "int", Primitive.INT,
-          "bigint", Primitive.BIGINT,
-          "double", Primitive.DOUBLE,
-          "boolean", Primitive.BOOLEAN);
-
   Expression of(Expression value) {
     return value.transform(this::respelled);
   }
@@ -50,11 +26,11 @@ record CanonicalForm(StructType columns) {
         && literal.value() instanceof String name) {
       return field(call.arguments().get(0), name, node);
     }
-    DataType type = CONVERSIONS.get(call.name());
+    DataType type = FunctionCatalog.castBy(call.name()).orElse(null);
     return type != null && call.arguments().size() == 1
         ? new Expression.Cast(call.arguments().get(0), type, false)
         : new Expression.Call(
-            SYNONYMS.getOrDefault(call.name(), call.name()), call.arguments(), false, null);
+            FunctionCatalog.mainNameOf(call.name()), call.arguments(), false, null);
   }
 
   /** A struct's field matches in any letter case, but a map's key does not. */

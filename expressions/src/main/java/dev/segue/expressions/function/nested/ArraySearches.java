@@ -224,7 +224,7 @@ final class ArraySearches {
   private static KernelNode[] comparableArrays(CallSite call) {
     List<KernelNode> arrays =
         call.unify(IntStream.range(0, call.size()).mapToObj(call::array).toList());
-    Comparators.of(arrays.get(0).type());
+    Comparators.requireOrdered(arrays.get(0).type());
     return arrays.toArray(new KernelNode[0]);
   }
 }

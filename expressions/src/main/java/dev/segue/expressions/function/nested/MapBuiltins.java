@@ -99,7 +99,7 @@ public final class MapBuiltins {
   }
 
   static MapType typeOf(DataType key, DataType value) {
-    Comparators.of(key);
+    Comparators.requireOrdered(key);
     return new MapType(key, value);
   }
 

@@ -123,21 +123,26 @@ public final class NestedAccessors {
         arrays.elements(),
         row -> {
           int place = rows.integer(0, row);
-          int length = offsets[place + 1] - offsets[place];
           long written = rows.longs(1)[row];
-          long index = fromZero(written, length, indexing);
-          if (index >= 0 && index < length) {
-            return offsets[place] + (int) index;
-          } else if (isLenient && !(indexing == Indexing.FROM_ONE && written == 0)) {
-            return -1;
+          int position = positionIn(offsets, place, written, indexing);
+          if (position >= 0 || (isLenient && !isForbiddenZero(written, indexing))) {
+            return position;
           }
           // The error must show the array, and not its place.
           return position(rows.single(row, arrays.select(new int[] {place}, 1)), 0, indexing);
         });
   }
 
-  private static long fromZero(long written, int length, Indexing indexing) {
-    return indexing != Indexing.FROM_ONE ? written : written < 0 ? length + written : written - 1;
+  /** Where an index of one array is among all arrays' elements, or -1 if it is outside. */
+  private static int positionIn(int[] offsets, int array, long written, Indexing indexing) {
+    int length = offsets[array + 1] - offsets[array];
+    long index =
+        indexing != Indexing.FROM_ONE ? written : written < 0 ? length + written : written - 1;
+    return index >= 0 && index < length ? offsets[array] + (int) index : -1;
+  }
+
+  private static boolean isForbiddenZero(long written, Indexing indexing) {
+    return indexing == Indexing.FROM_ONE && written == 0;
   }
 
   private static KernelNode mapValue(CallSite call) {
@@ -202,13 +207,11 @@ public final class NestedAccessors {
   }
 
   private static int position(KernelCall rows, int row, Indexing indexing) {
-    int[] offsets = Elements.offsetsOf(rows.argument(0));
-    int length = offsets[row + 1] - offsets[row];
     long written = rows.longs(1)[row];
-    long index = fromZero(written, length, indexing);
-    if (index >= 0 && index < length) {
-      return offsets[row] + (int) index;
-    } else if (indexing == Indexing.FROM_ONE && written == 0) {
+    int position = positionIn(Elements.offsetsOf(rows.argument(0)), row, written, indexing);
+    if (position >= 0) {
+      return position;
+    } else if (isForbiddenZero(written, indexing)) {
       throw rows.onFailure().error(rows.arguments(), row, ArrayEdits.NO_ZERO);
     } else if (indexing != Indexing.FROM_ZERO_OR_NULL) {
       rows.fail(

@@ -47,7 +47,7 @@ final class InList {
               Junction.or(
                   list.stream().map(item -> Comparison.EQUAL.bind(call, shared, item)).toList()));
     }
-    Comparators.of(value.type());
+    Comparators.requireOrdered(value.type());
     InList membership = new InList(list);
     return call.total(
         Primitive.BOOLEAN,
