@@ -68,6 +68,11 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
   }
 
   @Override
+  public boolean takesEveryVersion() {
+    return true;
+  }
+
+  @Override
   public StepPlan plan(Properties properties, StepContext context) {
     StreamType other = context.inputs().get(1);
     requireStream(other);
@@ -79,8 +84,8 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
         new StructType(
             pair.keys().stream().map(key -> new Field(left.name(key.left()), key.type())).toList());
     int leftTime = timeOf(context.input(), properties.at(), "at", "this stream");
+    requireEveryVersion(other, keys.names());
     int rightTime = timeOf(other, properties.since(), "since", "the stream in `with`");
-    requireEveryVersion(other);
 
     List<Integer> leftColumns =
         IntStream.concat(
@@ -141,7 +146,7 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
                 new Distribution.ByKey(keyValues, join::newRowFilter),
                 new Distribution.ByKey(keyValues, join::newVersionFilter))
             .keeping(join.state(properties.name()));
-    return isKeyedBy(keys.names(), other) ? plan.takingChanges(1, ChangePlan.Form.UPSERTS) : plan;
+    return other.changes() == null ? plan : plan.takingChanges(1, ChangePlan.Form.UPSERTS);
   }
 
   /** Each key in the type that both sides share. */
@@ -161,13 +166,28 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
     }
   }
 
-  private static void requireEveryVersion(StreamType other) {
+  /**
+   * Changes must have all of a key's versions. Their key must be the join's, since a delete may
+   * have nothing else.
+   */
+  private static void requireEveryVersion(StreamType other, List<String> keys) {
     Changes changes = other.changes();
-    if (changes != null && changes.isCompact()) {
+    if (changes == null) {
+      return;
+    }
+    if (changes.isCompact()) {
       throw new SegueException(
               "the `top` or `aggregate` in `with` gives only each key's last version of a batch, so rows would miss the earlier ones.")
           .withNote(
-              "Join the rows themselves, or `latest` of them, or an aggregate by a window in `append` mode.");
+              "Join the rows themselves, `latest` of them, or an aggregate by a window in `append` mode. A `top` works if it has `n: 1` and no `ties`, ranks plain rows, and no `if` or `loop` follows it.");
+    }
+    if (!Set.copyOf(changes.key())
+        .equals(keys.stream().map(other.schema()::find).collect(Collectors.toSet()))) {
+      throw new SegueException(
+              "`keys` must be the key of the change stream in `with`, which is "
+                  + changes.key().stream().map(other.schema()::name).toList()
+                  + ".")
+          .withNote("To join by other columns, make plain rows of it with `changelog`.");
     }
   }
 
@@ -192,27 +212,5 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
               + String.join(" or ", times));
     }
     return column;
-  }
-
-  /**
-   * Whether the versions are changes by the join's keys. Changes by others are refused, since a
-   * delete may have nothing but its key.
-   */
-  private static boolean isKeyedBy(List<String> keys, StreamType other) {
-    Changes changes = other.changes();
-    if (changes == null) {
-      return false;
-    }
-    boolean fits =
-        Set.copyOf(changes.key())
-            .equals(keys.stream().map(other.schema()::find).collect(Collectors.toSet()));
-    if (!fits) {
-      throw new SegueException(
-              "`keys` must be the key of the change stream in `with`, which is "
-                  + changes.key().stream().map(other.schema()::name).toList()
-                  + ".")
-          .withNote("To join by other columns, make plain rows of it with `changelog`.");
-    }
-    return true;
   }
 }

@@ -47,6 +47,9 @@ final class GroupTopPlanner {
 
   private final int closingColumn;
 
+  /** Whether it gives each row that becomes its group's first, and not only a batch's last such. */
+  private final boolean givesEveryVersion;
+
   GroupTopPlanner(TopStep.Properties properties, List<Expression> per, StepContext context) {
     this.properties = properties;
     this.context = context;
@@ -63,6 +66,7 @@ final class GroupTopPlanner {
         takesWholeTable
             ? GroupTop.NONE
             : keys.stream().filter(input.eventTimes()::contains).findFirst().orElse(GroupTop.NONE);
+    givesEveryVersion = context.needsEveryVersion() && keepsOneRow() && input.changes() == null;
   }
 
   StepPlan plan() {
@@ -75,11 +79,16 @@ final class GroupTopPlanner {
 
     Lineage.Builder lineage = Lineage.builder().reads(0, per).reads(0, properties.orderBy());
     // A row may leave long after its time, so only the time that closes its group stays an event
-    // time.
+    // time. A version leaves in the batch that brings it.
     IntStream.range(0, schema.size())
         .forEach(
             column ->
-                lineage.delayed(schema.name(column), 0, input, column, column == closingColumn));
+                lineage.delayed(
+                    schema.name(column),
+                    0,
+                    input,
+                    column,
+                    givesEveryVersion || column == closingColumn));
     lineage.generated(ranks).reads(0, changes == null ? List.of() : changes.keyIn(schema));
 
     ColumnSubset stored =
@@ -97,25 +106,38 @@ final class GroupTopPlanner {
       return StepPlan.of(lineage.build(), () -> new TableTop(top, order))
           .distributed(new Distribution.Single(() -> new Preselection(top, order, false)));
     }
-    Supplier<Operator> operator =
-        changes == null
-            ? () -> new RowsTop(top, order)
-            : () -> new ChangesTop(top, order, changes.key());
-
+    boolean needsAllRows = changes != null || givesEveryVersion;
     StatePlan state =
         StatePlan.of(
-            properties.name(),
+            stateName(),
             layout(order, stored, changes),
             changes == null ? RowsTop.tables(top, keyType) : ChangesTop.tables(top, keyType));
     StepPlan plan =
-        StepPlan.of(lineage.build(), operator)
+        StepPlan.of(lineage.build(), operatorOf(top, order, changes))
             .distributed(
-                new Distribution.ByKey(per, () -> new Preselection(top, order, changes != null)))
+                new Distribution.ByKey(per, () -> new Preselection(top, order, needsAllRows)))
             .takingChanges(0, ChangePlan.Form.RETRACTIONS);
     return givesChanges
         ? plan.keeping(state.growing("put a window that a `watermark` closes in `per`"))
             .givingChanges(changesOf(ranks))
         : plan.keeping(state);
+  }
+
+  private Supplier<Operator> operatorOf(GroupTop top, SortOrder order, @Nullable Changes changes) {
+    if (changes != null) {
+      return () -> new ChangesTop(top, order, changes.key());
+    }
+    return givesEveryVersion ? () -> new VersionsTop(top, order) : () -> new RowsTop(top, order);
+  }
+
+  /** The same step may also run for readers that do not need every version. */
+  private @Nullable String stateName() {
+    String name = properties.name();
+    return name != null && givesEveryVersion ? name + ", versions" : name;
+  }
+
+  private boolean keepsOneRow() {
+    return properties.n() == 1 && !properties.ties();
   }
 
   private int columnOf(Expression key) {
@@ -149,8 +171,12 @@ final class GroupTopPlanner {
 
   private Changes changesOf(List<Field> ranks) {
     int place = schema.size() + ranks.size() - 1;
-    if (properties.n() == 1 && !properties.ties()) {
-      return new Changes(keys, Set.of(), Set.of(place), Changes.Producer.ONCE);
+    if (keepsOneRow()) {
+      return new Changes(
+          keys,
+          Set.of(),
+          Set.of(place),
+          givesEveryVersion ? Changes.Producer.KEYS : Changes.Producer.ONCE);
     }
     List<Integer> key = new ArrayList<>(keys);
     key.add(place);

@@ -11,8 +11,9 @@ import dev.segue.spi.vector.Vector;
 import java.io.IOException;
 
 /**
- * Runs before the exchange, where a row that is late or whose order fails can be set aside. Of
- * plain rows, it passes on only those that are among the first of their group in their own batch.
+ * Runs before the exchange, where a row that is late or whose order fails can be set aside. Unless
+ * all rows are needed, it passes on only those that are among the first of their group in their own
+ * batch.
  */
 final class Preselection extends Operator {
   /** After a batch of which nearly all rows stay, so many pass untried. */
@@ -21,12 +22,12 @@ final class Preselection extends Operator {
   private final GroupTop top;
   private final SortOrder order;
 
-  private final boolean takesChanges;
+  private final boolean passesAll;
   private final KeyRepeats repeats = new KeyRepeats();
   private int untried;
 
-  Preselection(GroupTop top, SortOrder order, boolean takesChanges) {
-    this.takesChanges = takesChanges;
+  Preselection(GroupTop top, SortOrder order, boolean passesAll) {
+    this.passesAll = passesAll;
     this.top = top;
     this.order = order;
   }
@@ -36,7 +37,7 @@ final class Preselection extends Operator {
     // The order may throw, which must come before any row is set aside.
     Vector[] values = order.evaluate(given);
     Batch rows = top.inTime(given, context);
-    if (takesChanges || untried > 0) {
+    if (passesAll || untried > 0) {
       untried = Math.max(0, untried - 1);
       context.emit(rows);
       return;

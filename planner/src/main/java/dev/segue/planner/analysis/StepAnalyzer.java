@@ -25,6 +25,7 @@ final class StepAnalyzer {
   private final Catalog catalog;
   private final ControlAnalyzer control;
   private final TableAnalyzer tables;
+  private final VersionedStreams versioned;
   private final BiFunction<StreamPlan, Placement, PlanNode> streams;
 
   StepAnalyzer(
@@ -35,6 +36,7 @@ final class StepAnalyzer {
     this.catalog = planner.context().catalog();
     this.control = new ControlAnalyzer(this, planner);
     this.tables = new TableAnalyzer(this, planner, namedTables);
+    this.versioned = new VersionedStreams(planner);
     this.streams = streams;
   }
 
@@ -127,7 +129,11 @@ final class StepAnalyzer {
     return tables.analyse(written, placement);
   }
 
-  PlanNode define(Component step, List<PlanNode> inputs, Scope scope, Placement placement) {
+  PlanNode define(Component step, List<PlanNode> given, Scope scope, Placement placement) {
+    List<PlanNode> inputs =
+        given.size() == 2 && catalog.step(step.name()).takesEveryVersion()
+            ? List.of(given.get(0), versioned.of(given.get(1)))
+            : given;
     // The second input is a node of the graph now, so drop its definition from what tasks carry.
     Node properties =
         inputs.size() == 1

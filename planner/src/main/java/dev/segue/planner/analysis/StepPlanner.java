@@ -69,12 +69,7 @@ public final class StepPlanner {
             inputs.size() == 1 ? inputs.get(0).output() : StreamType.of(StructType.EMPTY));
     StepRequest request =
         new StepRequest(step.name(), inputs.stream().map(PlanNode::output).toList(), mode);
-    StepPlan plan;
-    try {
-      plan = context.inspect(request, properties.properties());
-    } catch (SegueException e) {
-      throw properties.explain(e);
-    }
+    StepPlan plan = inspect(request, properties);
     refuseRepeatedNames(plan.lineage().output());
     requireRunnable(plan, request.inputs());
     if (plan.rows() instanceof RowEffect.MarksEventTime) {
@@ -82,6 +77,33 @@ public final class StepPlanner {
     } else if (definition.takesOnlyParams(step.properties())) {
       requireParamsOnly(properties, scope, "this step's properties");
     }
+    return nodeOf(plan, request, properties, inputs, scope, owner);
+  }
+
+  /** A step's node anew, over inputs with the same columns, and asked for every version. */
+  PlanNode planForEveryVersion(Operation.Apply apply, List<PlanNode> inputs) {
+    Step step = apply.step();
+    StepRequest request =
+        step.request().forEveryVersion(inputs.stream().map(PlanNode::output).toList());
+    StepPlan plan = inspect(request, step.properties());
+    return nodeOf(plan, request, step.properties(), inputs, apply.scope(), apply.owner());
+  }
+
+  private StepPlan inspect(StepRequest request, Rewritten properties) {
+    try {
+      return context.inspect(request, properties.properties());
+    } catch (SegueException e) {
+      throw properties.explain(e);
+    }
+  }
+
+  private PlanNode nodeOf(
+      StepPlan plan,
+      StepRequest request,
+      Rewritten properties,
+      List<PlanNode> inputs,
+      Scope scope,
+      String owner) {
     NodeId id = ids.next();
     StreamType output =
         outputOf(plan, request.inputs())

@@ -135,6 +135,11 @@ public record PlannerContext(
     }
 
     @Override
+    public boolean needsEveryVersion() {
+      return request.everyVersion();
+    }
+
+    @Override
     public Optional<StateLayout> storedLayout() {
       return Optional.ofNullable(request.stored());
     }

@@ -36,6 +36,14 @@ public interface StepContext extends ConnectorContext {
     return true;
   }
 
+  /**
+   * Whether its changes go to a step that needs all of a key's, also within one batch. A step that
+   * cannot give them stays {@linkplain Changes#isCompact compact}.
+   */
+  default boolean needsEveryVersion() {
+    return false;
+  }
+
   /** The layout that the step's stored state has, if a batch has stored any. */
   Optional<StateLayout> storedLayout();
 

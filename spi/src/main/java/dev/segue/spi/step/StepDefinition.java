@@ -50,6 +50,14 @@ public abstract class StepDefinition<P extends Record> {
   }
 
   /**
+   * Whether it needs every change of its second input, and not only each key's last of a batch. The
+   * step that gives those changes is then planned with {@link StepContext#needsEveryVersion}.
+   */
+  public boolean takesEveryVersion() {
+    return false;
+  }
+
+  /**
    * The record that the {@code REST} keys of these properties are read as, so that references there
    * can be typed.
    */
