@@ -214,7 +214,7 @@ public record CommitRecord(
         sequences.stream().map(SequenceRecord::status).toList(),
         seams,
         gaps,
-        overview.steps(),
+        overview.stepsGiven(pending),
         overview.sources(),
         null,
         null);

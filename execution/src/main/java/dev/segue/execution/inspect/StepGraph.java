@@ -2,6 +2,7 @@ package dev.segue.execution.inspect;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.segue.checkpoint.record.Overview;
 import dev.segue.execution.commit.Committer;
 import dev.segue.execution.stage.StaticTables;
 import dev.segue.execution.start.QueryContext;
@@ -112,7 +113,7 @@ final class StepGraph {
       String kind = write.output().to().name();
       String destination = committer.output(write.id()).sink().description();
       return status(
-          ("output " + write.id()).strip(),
+          Overview.stepOf(write.id()),
           Role.OUTPUT,
           kind,
           write.output().name().isEmpty() ? null : write.output().name(),

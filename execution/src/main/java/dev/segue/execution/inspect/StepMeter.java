@@ -31,10 +31,13 @@ import java.util.TreeMap;
  * Keeps each step's rows in, out and held from batch to batch, and so a commit's {@link Overview}.
  */
 public final class StepMeter {
+  private static final String UNPUBLISHED = "committed rows wait for `publishEvery`";
+
   private final StepGraph graph;
   private final StateVersions state;
   private final Map<String, Node> definitions = new TreeMap<>();
   private final Map<String, Overview.Held> tables = new TreeMap<>();
+  private final List<String> laterOutputs;
   private List<StepStatus> totals;
   private List<StepStatus> lastBatch = List.of();
 
@@ -43,6 +46,11 @@ public final class StepMeter {
       PlanGraph plan, QueryContext query, Committer committer, StateVersions state, Overview kept) {
     this.state = state;
     graph = new StepGraph(plan, query, committer);
+    laterOutputs =
+        committer.outputs().stream()
+            .filter(output -> output.sink().publishesLater())
+            .map(output -> Overview.stepOf(output.id()))
+            .toList();
     for (PlanNode node : state.nodes()) {
       List<StateRecord.Table> stored = state.recordOf(node).tables();
       StoredStep.describe(node, query)
@@ -76,7 +84,9 @@ public final class StepMeter {
   /** What to commit, given the open sources. */
   public Overview overview(List<ActiveSource> sources) {
     return new Overview(
-        totals,
+        totals.stream()
+            .map(step -> laterOutputs.contains(step.id()) ? step.waitingFor(UNPUBLISHED) : step)
+            .toList(),
         sources.stream().map(StepMeter::statusOf).toList(),
         new TreeMap<>(tables),
         definitions);

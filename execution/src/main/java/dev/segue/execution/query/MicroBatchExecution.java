@@ -160,6 +160,7 @@ final class MicroBatchExecution implements Closeable {
       return Optional.empty();
     }
     committer.publishWhatIsDue();
+    notePublished();
     return committer.nextPublication().map(due -> Duration.between(now(), due));
   }
 
@@ -167,6 +168,19 @@ final class MicroBatchExecution implements Closeable {
   void stop() throws IOException {
     overlap.await();
     committer.publishAll();
+    notePublished();
+  }
+
+  /** Logs that rows have come into sight, so that the status stops saying that they wait. */
+  private void notePublished() throws IOException {
+    List<String> pending =
+        committer.logged().pending().stream().map(CommitRecord.Pending::output).toList();
+    if (committer.outputs().stream()
+        .filter(output -> output.sink().publishesLater() && pending.contains(output.id()))
+        .anyMatch(output -> output.sink().publishesAt().isEmpty())) {
+      committer.note(committer.logged());
+      events.committed(committer.logged());
+    }
   }
 
   List<ActiveSource> sources() {
@@ -285,7 +299,7 @@ final class MicroBatchExecution implements Closeable {
           commit,
           () -> {
             state.committed();
-            events.committed(record);
+            events.committed(committer.logged());
             events.progressed(progress);
             onCommit.run();
           });

@@ -47,6 +47,11 @@ public record StepStatus(
     return new StepStatus(id, role, step, name, detail, inputs, sequence, in, out, held, waiting);
   }
 
+  /** This node with another account of what its rows wait for. */
+  public StepStatus waitingFor(@Nullable String waiting) {
+    return with(rowsIn, rowsOut, rowsHeld, waiting);
+  }
+
   /** A graph as it is now, counting the rows that its nodes saw earlier too. */
   public static List<StepStatus> sum(List<StepStatus> earlier, List<StepStatus> now) {
     Map<String, StepStatus> byId = new HashMap<>();

@@ -98,6 +98,11 @@ public abstract class SpoolingSink implements Sink {
   }
 
   @Override
+  public final boolean publishesLater() {
+    return !publishEvery.isZero();
+  }
+
+  @Override
   public final Optional<Instant> publishesAt() {
     return Optional.ofNullable(run).flatMap(staged -> staged.spool().dueAt());
   }

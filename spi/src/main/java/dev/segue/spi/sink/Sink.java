@@ -147,6 +147,11 @@ public interface Sink extends Closeable {
    */
   void commit(Commit batch) throws IOException;
 
+  /** Whether it keeps each batch out of sight until {@link #publish}. */
+  default boolean publishesLater() {
+    return false;
+  }
+
   /** When the committed rows that it keeps out of sight are due; empty if it keeps none. */
   default Optional<Instant> publishesAt() {
     return Optional.empty();
