@@ -82,6 +82,25 @@ class SharedWorkTest {
         .containsExactly(expected);
   }
 
+  /** Counting from the start for each character would take a trillion steps. */
+  @ParameterizedTest
+  @CsvSource({"i, a", "-i, €"})
+  void aLambdaCutsALongStringInPlace(String position, String first) {
+    assertThat(
+            Table.of("s string", "{\"s\": \"" + "aé€".repeat(333_333) + "\"}")
+                .evaluate(
+                    "forall(transform(sequence(1, length(s)), i -> (substring(s, %s, 1) = '%s') = (i %% 3 = 1)), x -> x)"
+                        .formatted(position, first)))
+        .containsExactly("true");
+  }
+
+  @Test
+  void aSortByALambdaKeepsEqualsInOrder() {
+    String values = "transform(sequence(0, n * 300), i -> struct(pmod(hash(i), 50) as k, i as i))";
+    assertThat(ROWS.evaluate("array_sort(" + values + ", (x, y) -> (x.k - y.k) * (n + 1))"))
+        .isEqualTo(ROWS.evaluate("array_sort(" + values + ")"));
+  }
+
   @Test
   void anIndexedSearchKnowsNullsAndZeros() {
     String twenty = "transform(sequence(1, 20), i -> ";

@@ -204,23 +204,7 @@ final class ArrayLambdas {
     return call.higherOrder(
         call.array(0).type(),
         List.of(lambda),
-        rows ->
-            ArrayEdits.sort(
-                rows.propagateNulls(),
-                row ->
-                    (a, i, b, j) -> {
-                      LongVector order =
-                          (LongVector)
-                              lambda.apply(
-                                  rows,
-                                  new int[] {row},
-                                  a.select(new int[] {i}, 1),
-                                  b.select(new int[] {j}, 1));
-                      return Long.signum(
-                          order.isNull(0)
-                              ? rows.fail(row, "the lambda gave null, which is no order")
-                              : order.values()[0]);
-                    }),
+        rows -> new LambdaSort(rows.propagateNulls(), lambda).sort(),
         call.array(0));
   }
 

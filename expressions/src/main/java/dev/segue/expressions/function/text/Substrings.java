@@ -26,14 +26,16 @@ final class Substrings {
     BytesVector text = rows.bytes(0);
     long[] positions = rows.longs(1);
     long[] lengths = rows.longs(2);
+    boolean isBinary = text.type() == Primitive.BINARY;
+    CharacterIndex index = new CharacterIndex(text);
     return rows.eachSlice(
         text,
         row -> {
           long first =
               positions[row] < 0
-                  ? length(text, row) + positions[row]
+                  ? (isBinary ? text.length(row) : index.length(row)) + positions[row]
                   : Math.max(0, positions[row] - 1);
-          int start = skip(text, row, text.start(row), first);
+          int start = isBinary ? skip(text, row, text.start(row), first) : index.after(row, first);
           return KernelCall.slice(start, skip(text, row, start, lengths[row] + Math.min(0, first)));
         });
   }
