@@ -48,6 +48,7 @@ final class Binder implements CallSite.Compiler {
   private final StructType visible;
 
   private final StructType input;
+  private final ColumnIndex columns;
   private final Environment environment;
   private int nextFreeColumn;
 
@@ -63,6 +64,7 @@ final class Binder implements CallSite.Compiler {
   Binder(StructType visible, StructType hidden, Environment environment) {
     this.visible = visible;
     this.input = visible.plus(hidden.fields());
+    columns = new ColumnIndex(input);
     this.environment = environment;
     nextFreeColumn = input.size();
   }
@@ -249,10 +251,10 @@ final class Binder implements CallSite.Compiler {
   }
 
   private KernelNode column(String name) {
-    if (input.find(name) < 0 && Volatility.namesClock(name)) {
+    if (Volatility.namesClock(name) && input.find(name) < 0) {
       return call(new Call(name.toLowerCase(Locale.ROOT)));
     }
-    int index = input.indexOf(name);
+    int index = columns.indexOf(name);
     return new InputColumn(input.type(index), index);
   }
 

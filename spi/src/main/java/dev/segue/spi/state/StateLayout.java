@@ -71,7 +71,8 @@ public record StateLayout(String identity, List<String> parts) implements Serial
     return parts.isEmpty() ? identity : identity + " computing [" + String.join("; ", parts) + "]";
   }
 
-  private static String canonical(String layout) {
+  /** One spelling for all the descriptions that are the {@link #sameText}. */
+  public static String canonical(String layout) {
     return SecretDigests.ofAllTexts(
         DAY_TIME_TYPE
             .matcher(INTERVAL_LITERAL.matcher(layout).replaceAll(StateLayout::length))

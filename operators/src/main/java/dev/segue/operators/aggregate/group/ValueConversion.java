@@ -35,10 +35,12 @@ public final class ValueConversion {
     keepsGeneration = to.generation() > 0;
     stored = from.parts().stream().map(part -> forms.apply(part.aggregate())).toList();
     sources = new int[to.parts().size()];
+    Function<String, List<Integer>> oldPlaces = from.places();
+    Function<String, List<Integer>> newPlaces = to.places();
     for (int place = 0; place < sources.length; place++) {
       String aggregate = to.parts().get(place).aggregate();
-      List<Integer> places = from.placesOf(aggregate);
-      int rank = to.placesOf(aggregate).indexOf(place);
+      List<Integer> places = oldPlaces.apply(aggregate);
+      int rank = newPlaces.apply(aggregate).indexOf(place);
       sources[place] = places.isEmpty() ? ADDED : places.get(Math.min(rank, places.size() - 1));
       emptyStates.add(forms.apply(aggregate).empty().get());
     }

@@ -7,10 +7,14 @@ import dev.segue.spi.expression.Expression;
 import dev.segue.spi.state.StateLayout;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -57,9 +61,10 @@ public record ValueLayout(List<Part> parts) {
 
   /** The layout that a job with other aggregates has after this one. */
   public ValueLayout changedTo(List<String> aggregates) {
+    ToIntFunction<String> generations = generations();
     return new ValueLayout(
         aggregates.stream()
-            .map(aggregate -> new Part(aggregate, generationOf(aggregate)))
+            .map(aggregate -> new Part(aggregate, generations.applyAsInt(aggregate)))
             .toList());
   }
 
@@ -68,10 +73,14 @@ public record ValueLayout(List<Part> parts) {
     return parts.stream().mapToInt(Part::generation).max().orElse(0);
   }
 
-  /** The generation that added an aggregate, or the next if it is not here. */
-  int generationOf(String aggregate) {
-    List<Integer> places = placesOf(aggregate);
-    return places.isEmpty() ? generation() + 1 : parts.get(places.get(0)).generation();
+  /** Gives the generation that added an aggregate, or the next if it is not here. */
+  private ToIntFunction<String> generations() {
+    Function<String, List<Integer>> places = places();
+    int next = generation() + 1;
+    return aggregate -> {
+      List<Integer> found = places.apply(aggregate);
+      return found.isEmpty() ? next : parts.get(found.get(0)).generation();
+    };
   }
 
   /**
@@ -82,36 +91,45 @@ public record ValueLayout(List<Part> parts) {
       Aggregation plain,
       Collection<Expression> outputs,
       Function<Expression.Call, String> layouts) {
-    return generation() == 0
-        ? plain
-        : plain.addedIn(outputs.stream().map(output -> generationOf(output, layouts)).toList());
+    if (generation() == 0) {
+      return plain;
+    }
+    ToIntFunction<String> generations = generations();
+    ToIntFunction<Expression.Call> ofCall = call -> generations.applyAsInt(layouts.apply(call));
+    return plain.addedIn(outputs.stream().map(output -> generationOf(output, ofCall)).toList());
   }
 
-  /** The latest generation among an expression's aggregates, given the layout of each call. */
-  private int generationOf(Expression value, Function<Expression.Call, String> layouts) {
+  /** The latest generation among an expression's aggregates, given that of each call. */
+  private static int generationOf(Expression value, ToIntFunction<Expression.Call> ofCall) {
     return FunctionCatalog.aggregateOf(value).isPresent()
-        ? generationOf(layouts.apply((Expression.Call) value))
-        : value.children().stream().mapToInt(child -> generationOf(child, layouts)).max().orElse(0);
+        ? ofCall.applyAsInt((Expression.Call) value)
+        : value.children().stream().mapToInt(child -> generationOf(child, ofCall)).max().orElse(0);
   }
 
   /**
-   * Where an aggregate stands. Two spellings of one call have one layout, so there may be several
-   * places.
+   * An index of where each aggregate stands. Two spellings of one call have one layout, so there
+   * may be several places.
    */
-  List<Integer> placesOf(String aggregate) {
-    return IntStream.range(0, parts.size())
-        .filter(place -> StateLayout.sameText(parts.get(place).aggregate(), aggregate))
-        .boxed()
-        .toList();
+  Function<String, List<Integer>> places() {
+    Map<String, List<Integer>> places =
+        IntStream.range(0, parts.size())
+            .boxed()
+            .collect(
+                Collectors.groupingBy(
+                    place -> StateLayout.canonical(parts.get(place).aggregate())));
+    return aggregate -> places.getOrDefault(StateLayout.canonical(aggregate), List.of());
   }
 
   /** Whether a call that a later layout has too would store other types there. */
   public boolean changesTypeIn(ValueLayout later) {
-    return later.parts.stream()
-        .filter(part -> placesOf(part.aggregate()).isEmpty())
-        .anyMatch(
-            added ->
-                parts.stream().anyMatch(part -> StateLayout.sameText(callOf(part), callOf(added))));
+    Function<String, List<Integer>> places = places();
+    List<Part> added =
+        later.parts.stream().filter(part -> places.apply(part.aggregate()).isEmpty()).toList();
+    if (added.isEmpty()) {
+      return false;
+    }
+    Set<String> calls = parts.stream().map(ValueLayout::callOf).collect(Collectors.toSet());
+    return added.stream().map(ValueLayout::callOf).anyMatch(calls::contains);
   }
 
   /** The parts as the checkpoint keeps them. */
@@ -120,6 +138,6 @@ public record ValueLayout(List<Part> parts) {
   }
 
   private static String callOf(Part part) {
-    return StoredAggregate.of(part.aggregate()).call();
+    return StateLayout.canonical(StoredAggregate.of(part.aggregate()).call());
   }
 }
