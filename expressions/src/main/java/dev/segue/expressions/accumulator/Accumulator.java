@@ -24,6 +24,23 @@ public interface Accumulator {
 
   Vector finish(int[] groups, int count);
 
+  /** Gives an empty group the result that another has now. That group may then only be finished. */
+  default void snapshot(int group, int into, ByteWriter scratch) {
+    scratch.resize(0);
+    write(group, scratch);
+    merge(into, scratch.reader());
+  }
+
+  /** Whether it can {@link #retract}. */
+  default boolean retracts() {
+    return false;
+  }
+
+  /** Undoes a {@link #merge}. The group may then only be changed, or have snapshots taken. */
+  default void retract(int group, ByteReader in) {
+    throw new UnsupportedOperationException("this aggregate cannot take state back");
+  }
+
   /**
    * A new accumulator of the same aggregate that subtracts the rows which are deletes. Only counts
    * and sums have one.

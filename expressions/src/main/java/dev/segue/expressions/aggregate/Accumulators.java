@@ -10,6 +10,7 @@ import dev.segue.spi.expression.Kernel;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -24,6 +25,7 @@ public final class Accumulators {
   private final List<AggregateCall.Inputs> inputs = new ArrayList<>();
   private final Accumulator[] accumulators;
   private final Supplier<List<Kernel>> compileOutputs;
+  private final ByteWriter scratch = new ByteWriter(16);
   private @Nullable List<Kernel> outputs;
   private int capacity;
 
@@ -80,6 +82,26 @@ public final class Accumulators {
     reserve(group + 1);
     for (Accumulator accumulator : accumulators) {
       accumulator.merge(group, in);
+    }
+  }
+
+  /** See {@link Accumulator#snapshot}. */
+  public void snapshot(int group, int into) {
+    reserve(Math.max(group, into) + 1);
+    for (Accumulator accumulator : accumulators) {
+      accumulator.snapshot(group, into, scratch);
+    }
+  }
+
+  /** Whether all the calls can {@link #retract}. */
+  public boolean retracts() {
+    return Arrays.stream(accumulators).allMatch(Accumulator::retracts);
+  }
+
+  /** See {@link Accumulator#retract}. */
+  public void retract(int group, ByteReader in) {
+    for (Accumulator accumulator : accumulators) {
+      accumulator.retract(group, in);
     }
   }
 

@@ -31,10 +31,14 @@ final class Frequencies implements Accumulator {
     /**
      * Appends one result.
      *
-     * @param values the distinct values, in order
+     * @param values the distinct values, in order if it {@link #needsOrder}
      * @param counts how often each occurs
      */
     void append(Vector values, long[] counts, VectorBuilder into);
+
+    default boolean needsOrder() {
+      return true;
+    }
   }
 
   private final DataType valueType;
@@ -120,8 +124,13 @@ final class Frequencies implements Accumulator {
 
   @Override
   public void merge(int group, ByteReader in) {
+    merge(group, in, 1);
+  }
+
+  /** A sign of -1 takes the counts back, and leaves the values. */
+  void merge(int group, ByteReader in, int sign) {
     for (int left = in.readVarInt(); left > 0; left--) {
-      count(sets.read(group, in), in.readVarLong());
+      count(sets.read(group, in), sign * in.readVarLong());
     }
   }
 
@@ -138,7 +147,9 @@ final class Frequencies implements Accumulator {
       Vector values = sets.decode(members, List.of(valueType)).column(0);
       Elements sorted =
           new Elements(new int[] {0, members.length}, Vectors.range(0, members.length));
-      sorted.sort(0, members.length, values, order, descending ? -1 : 1, new int[members.length]);
+      if (summary.needsOrder()) {
+        sorted.sort(0, members.length, values, order, descending ? -1 : 1, new int[members.length]);
+      }
       summary.append(
           sorted.select(values),
           Arrays.stream(sorted.positions()).mapToLong(place -> counts[members[place]]).toArray(),

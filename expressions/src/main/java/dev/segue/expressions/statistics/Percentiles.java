@@ -7,16 +7,14 @@ import dev.segue.spi.type.DataType;
 import dev.segue.spi.type.IntervalType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.DoubleBuilder;
-import dev.segue.spi.vector.DoubleVector;
 import dev.segue.spi.vector.LongBuilder;
-import dev.segue.spi.vector.LongVector;
-import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.LongToDoubleFunction;
 
 /** Exact percentiles, from the {@link Frequencies} of doubles or intervals. */
-record Percentiles(Fractions fractions, Method method) implements Frequencies.Summary {
+record Percentiles(Fractions fractions, Method method) {
   enum Method {
     INTERPOLATED,
     NEAREST_RANK
@@ -61,19 +59,17 @@ record Percentiles(Fractions fractions, Method method) implements Frequencies.Su
     DataType result =
         fractions.typeOf(value instanceof IntervalType interval ? interval.withAllFields() : value);
     return new AggregateFunction.Choice(
-        result, () -> new Frequencies(value, descending, result, this));
+        result, () -> new RankedFrequencies(value, descending, result, this));
   }
 
-  @Override
-  public void append(Vector values, long[] counts, VectorBuilder into) {
-    long[] ranks = counts.clone();
-    for (int i = 1; i < ranks.length; i++) {
-      ranks[i] += ranks[i - 1];
-    }
+  /** Appends one result, given the value of each rank from 1 to a total. */
+  void append(long total, LongToDoubleFunction ranked, VectorBuilder into) {
+    DoubleUnaryOperator withRank =
+        rank -> ranked.applyAsDouble(Math.max(1, Math.min(total, (long) rank)));
     fractions.append(
         into,
         (builder, fraction) -> {
-          double percentile = at(values, ranks, fraction);
+          double percentile = at(total, withRank, fraction);
           if (builder instanceof LongBuilder intervals) {
             intervals.append((long) percentile);
           } else {
@@ -82,24 +78,15 @@ record Percentiles(Fractions fractions, Method method) implements Frequencies.Su
         });
   }
 
-  private double at(Vector values, long[] ranks, double fraction) {
-    long total = ranks[ranks.length - 1];
+  private double at(long total, DoubleUnaryOperator withRank, double fraction) {
     if (method == Method.NEAREST_RANK) {
-      return withRank(values, ranks, Math.ceil(total * fraction));
+      return withRank.applyAsDouble(Math.ceil(total * fraction));
     }
     double position = (total - 1) * fraction;
-    double lower = withRank(values, ranks, Math.floor(position) + 1);
-    double higher = withRank(values, ranks, Math.ceil(position) + 1);
+    double lower = withRank.applyAsDouble(Math.floor(position) + 1);
+    double higher = withRank.applyAsDouble(Math.ceil(position) + 1);
     return lower == higher
         ? lower
         : (Math.ceil(position) - position) * lower + (position - Math.floor(position)) * higher;
-  }
-
-  private static double withRank(Vector values, long[] ranks, double rank) {
-    int found = Arrays.binarySearch(ranks, (long) rank);
-    int index = Math.min(ranks.length - 1, found < 0 ? -1 - found : found);
-    return values instanceof LongVector longs
-        ? (double) longs.values()[index]
-        : ((DoubleVector) values).values()[index];
   }
 }

@@ -151,6 +151,18 @@ abstract class FrameAggregate implements WindowFunction {
     accumulators.merge(slot, state);
   }
 
+  /** Takes back state that was merged into a slot. */
+  final void retract(int slot, ByteReader state) {
+    accumulators.retract(slot, state);
+  }
+
+  /** A new slot with the result that a slot has now, and no other use. */
+  final int snapshotOf(int slot) {
+    int snapshot = newSlot();
+    accumulators.snapshot(slot, snapshot);
+    return snapshot;
+  }
+
   private void renewIfFull() {
     if (usedSlots >= MOST_SLOTS) {
       accumulators = aggregation.newAccumulators();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,6 +92,24 @@ final class StoredQueue {
     if (back.size() >= PART_BYTES) {
       state.putPart(nameOf(endPart++), back);
       back.resize(0);
+    }
+  }
+
+  /** Visits each record's bytes in order. */
+  void forEach(Consumer<ByteReader> visitor) {
+    visit(new ByteReader(front.array(), frontStart, front.size() - frontStart), visitor);
+    for (long part = firstPart; part < endPart; part++) {
+      visit(requireNonNull(state.getPart(nameOf(part))), visitor);
+    }
+    visit(back.reader(), visitor);
+  }
+
+  private void visit(ByteReader records, Consumer<ByteReader> visitor) {
+    while (records.hasMore()) {
+      records.readZigZag();
+      int length = records.readVarInt();
+      view.reset(records.array(), records.skip(length), length);
+      visitor.accept(view);
     }
   }
 

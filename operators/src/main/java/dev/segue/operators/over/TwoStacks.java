@@ -74,12 +74,13 @@ final class TwoStacks extends FrameAggregate {
     }
   }
 
-  /** A new slot with both parts. */
+  /** A new slot with the result of both parts. */
   private int wholeFrame() {
-    int result = newSlot();
-    if (!older.isEmpty()) {
-      merge(result, older.first());
+    if (older.isEmpty()) {
+      return snapshotOf(running);
     }
+    int result = newSlot();
+    merge(result, older.first());
     merge(result, bytesOf(running));
     return result;
   }

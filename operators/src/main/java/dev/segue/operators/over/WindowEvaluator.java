@@ -168,8 +168,11 @@ final class WindowEvaluator {
       return new DistinctCount(frame, aggregation, state);
     }
     boolean isSet = distinct || function.name().equals("collect_set");
-    return frame.isBounded() && (isSet || function.keepsValues())
-        ? new Collecting(frame, aggregation, isSet, state)
-        : null;
+    if (!frame.isBounded() || !(isSet || function.keepsValues())) {
+      return null;
+    }
+    return aggregation.newAccumulators().retracts()
+        ? new Retracting(frame, aggregation, state)
+        : new Collecting(frame, aggregation, isSet, state);
   }
 }
