@@ -2,7 +2,6 @@ package dev.segue.operators.deduplication;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.state.StateKey;
@@ -13,9 +12,9 @@ import dev.segue.spi.step.Operator;
 import dev.segue.spi.step.OperatorContext;
 import dev.segue.spi.step.Outbox;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.EncodedKeys;
 import dev.segue.spi.vector.LongVector;
-import dev.segue.spi.vector.ValueCodec;
-import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Slices;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
@@ -76,7 +75,7 @@ record Deduplication(
 
   private final class KeySender implements Combiner {
     private final Outbox outbox;
-    private final ByteWriter encoded = new ByteWriter(1024);
+    private final EncodedKeys encoded = new EncodedKeys();
     private int keptRows;
 
     KeySender(Outbox outbox) {
@@ -87,7 +86,9 @@ record Deduplication(
     public void add(Batch given) throws IOException {
       Batch rows = filter == null ? given : filter.inTime(given, outbox);
       outbox.keep(rows);
-      int[] offsets = encode(rows);
+      encoded.encode(keys.stream().map(rows::column).toList(), rows.size(), 0);
+      int[] hashes = encoded.hash();
+      Slices slices = encoded.slices();
       LongVector times =
           lifetimeMicros.isPresent() ? EventTimeFilter.timesOf(rows.column(time)) : null;
       long lifetime = lifetimeMicros.orElse(0);
@@ -95,39 +96,24 @@ record Deduplication(
         long micros =
             times == null || times.isNull(row) ? KeyValueStore.NEVER : times.values()[row];
         post(
-            keptRows + row,
-            offsets[row],
-            offsets[row + 1] - offsets[row],
+            slices,
+            row,
+            hashes[row],
             micros < KeyValueStore.NEVER - lifetime ? micros + lifetime : KeyValueStore.NEVER);
       }
       keptRows = Math.addExact(keptRows, rows.size());
     }
 
-    /**
-     * All keys are written before any is hashed: reading words that were just written as bytes
-     * stalls the processor.
-     */
-    private int[] encode(Batch rows) {
-      Vector[] columns = keys.stream().map(rows::column).toArray(Vector[]::new);
-      int[] offsets = new int[rows.size() + 1];
-      encoded.resize(0);
-      for (int row = 0; row < rows.size(); row++) {
-        ValueCodec.writeKey(columns, row, encoded);
-        offsets[row + 1] = encoded.size();
-      }
-      return offsets;
-    }
-
-    private void post(int row, int offset, int length, long expiry) {
-      int hash = KeyHash.of(encoded.array(), offset, length);
+    private void post(Slices slices, int row, int hash, long expiry) {
+      int length = slices.lengths()[row];
       ByteWriter message = outbox.to(hash);
       byte[] bytes = message.reserve(KEY + length);
       int start = message.size();
       LittleEndian.writeInt(bytes, start, hash);
-      LittleEndian.writeInt(bytes, start + ROW, row);
+      LittleEndian.writeInt(bytes, start + ROW, keptRows + row);
       LittleEndian.writeLong(bytes, start + EXPIRY, expiry);
       LittleEndian.writeInt(bytes, start + LENGTH, length);
-      System.arraycopy(encoded.array(), offset, bytes, start + KEY, length);
+      System.arraycopy(slices.data(), slices.starts()[row], bytes, start + KEY, length);
       message.resize(start + KEY + length);
     }
   }

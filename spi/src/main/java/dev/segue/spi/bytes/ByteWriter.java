@@ -13,6 +13,9 @@ import java.util.Arrays;
  * A growing buffer. Fixed-width numbers are little-endian; variable ones take seven bits a byte.
  */
 public final class ByteWriter {
+  /** The most bytes of a number of variable length. */
+  public static final int LONGEST_VAR_LONG = 10;
+
   private static final int LARGEST_ARRAY = Integer.MAX_VALUE - 16;
   private byte[] bytes;
   private int size;
@@ -91,43 +94,56 @@ public final class ByteWriter {
 
   /** Writes a number so that its bytes sort as it does. */
   public void writeSortable(long value) {
-    writeLong(Long.reverseBytes(value ^ Long.MIN_VALUE));
+    putSortable(reserve(Long.BYTES), size, value);
+    size += Long.BYTES;
+  }
+
+  /** As {@link #writeSortable}, into an array. */
+  public static void putSortable(byte[] target, int position, long value) {
+    LittleEndian.writeLong(target, position, Long.reverseBytes(value ^ Long.MIN_VALUE));
   }
 
   /** Writes an unsigned number in as few bytes as it needs. */
   public void writeVarLong(long value) {
-    byte[] target = reserve(10);
+    size = putVarLong(reserve(LONGEST_VAR_LONG), size, value);
+  }
+
+  /**
+   * As {@link #writeVarLong}, into an array with room for the longest number, any of which it may
+   * change. Returns where the number ends.
+   */
+  public static int putVarLong(byte[] target, int position, long value) {
     if ((value & ~0x7fL) == 0) {
-      target[size++] = (byte) value;
-    } else if (value >>> 56 == 0) {
-      writeVarWord(value, target);
-    } else {
-      writeVarBytes(value, target);
+      target[position] = (byte) value;
+      return position + 1;
     }
+    return value >>> 56 == 0
+        ? putVarWord(target, position, value)
+        : putVarBytes(target, position, value);
   }
 
   /**
    * Spreads up to 56 bits over one word. A loop's end would be hard for the processor to predict.
    */
-  private void writeVarWord(long value, byte[] target) {
+  private static int putVarWord(byte[] target, int position, long value) {
     long word = (value & 0xfffffffL) | ((value & 0xfffffff0000000L) << 4);
     word = (word & 0x00003fff00003fffL) | ((word & 0x0fffc0000fffc000L) << 2);
     word = (word & 0x007f007f007f007fL) | ((word & 0x3f803f803f803f80L) << 1);
     int lastByte = (Long.SIZE - 1 - Long.numberOfLeadingZeros(word)) >>> 3;
     long marks = 0x8080808080808080L & ((1L << (Byte.SIZE * lastByte)) - 1);
-    LittleEndian.writeLong(target, size, word | marks);
-    size += lastByte + 1;
+    LittleEndian.writeLong(target, position, word | marks);
+    return position + lastByte + 1;
   }
 
-  private void writeVarBytes(long value, byte[] target) {
-    int position = size;
+  private static int putVarBytes(byte[] target, int start, long value) {
+    int position = start;
     long rest = value;
     while ((rest & ~0x7fL) != 0) {
       target[position++] = (byte) (rest | 0x80);
       rest >>>= 7;
     }
     target[position] = (byte) rest;
-    size = position + 1;
+    return position + 1;
   }
 
   /** Writes a signed number, in few bytes if it is near zero. */
@@ -148,6 +164,24 @@ public final class ByteWriter {
   public void writeSized(byte[] source, int start, int length) {
     writeVarLong(length);
     write(source, start, length);
+  }
+
+  /** Starts bytes whose length is to stand before them, and returns where. */
+  public int beginSized() {
+    writeByte(0);
+    return size;
+  }
+
+  /** Puts the length before all that was written since {@link #beginSized}. */
+  public void endSized(int start) {
+    int length = size - start;
+    if (length < 0x80) {
+      bytes[start - 1] = (byte) length;
+    } else {
+      byte[] written = Arrays.copyOfRange(bytes, start, size);
+      size = start - 1;
+      writeSized(written, 0, length);
+    }
   }
 
   public void writeString(String text) {

@@ -35,6 +35,13 @@ public final class KeyHash {
     return (int) (hash * GOLDEN >>> 32);
   }
 
+  /** Hashes the first so many keys in an array. */
+  public static void ofAll(byte[] keys, int[] starts, int[] lengths, int count, int[] hashes) {
+    for (int key = 0; key < count; key++) {
+      hashes[key] = of(keys, starts[key], lengths[key]);
+    }
+  }
+
   /** A hash's group comes from its top bits, which leaves the low ones to hash tables. */
   public static int group(int hash, int groups) {
     return (int) (Integer.toUnsignedLong(hash) * groups >>> Integer.SIZE);

@@ -4,6 +4,9 @@ import java.util.Arrays;
 
 /** Gives distinct byte strings the numbers 0, 1, 2 and so on. It is flat and open-addressed. */
 public final class KeyTable {
+  private static final int PREFETCHED_KEYS = 128;
+  private static final int MOST_CACHED_KEYS = 1024;
+
   /** Each used slot holds a hash above an id plus one, so that a probe rarely reads a key. */
   private long[] slots;
 
@@ -53,6 +56,37 @@ public final class KeyTable {
   /** As {@link #add(byte[], int, int, int)}, for all that a writer holds. */
   public int add(ByteWriter key) {
     return add(key.array(), 0, key.size(), KeyHash.of(key));
+  }
+
+  /** As {@link #add(byte[], int, int, int)}, for the first so many keys in an array. */
+  public void addAll(byte[] data, int[] starts, int[] lengths, int[] hashes, int count, int[] ids) {
+    for (int from = 0; from < count; from += PREFETCHED_KEYS) {
+      int to = Math.min(count, from + PREFETCHED_KEYS);
+      if (size > MOST_CACHED_KEYS) {
+        prefetch(hashes, from, to, ids);
+      }
+      for (int key = from; key < to; key++) {
+        ids[key] = add(data, starts[key], lengths[key], hashes[key]);
+      }
+    }
+  }
+
+  /**
+   * Reads what the probes for some hashes will. With no branch between them, these reads miss the
+   * cache together, where the probes would wait for one after another.
+   */
+  private void prefetch(int[] hashes, int from, int to, int[] scratch) {
+    int mask = slots.length - 1;
+    for (int key = from; key < to; key++) {
+      scratch[key] = (int) slots[hashes[key] & mask];
+    }
+    for (int key = from; key < to; key++) {
+      scratch[key] = offsets[scratch[key]];
+    }
+    byte[] data = keys.array();
+    for (int key = from; key < to; key++) {
+      scratch[key] = data[Math.max(0, scratch[key] - 1)];
+    }
   }
 
   /** The array that holds all keys, which the next {@link #add} may replace. */

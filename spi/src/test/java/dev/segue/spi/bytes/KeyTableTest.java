@@ -26,6 +26,29 @@ class KeyTableTest {
   }
 
   @Test
+  void numbersManyKeysAtOnceAsItDoesOneByOne() {
+    Random random = new Random(2);
+    byte[] data = new byte[4000];
+    random.nextBytes(data);
+    KeyTable table = new KeyTable(1);
+    KeyTable model = new KeyTable(1);
+    for (int round = 0; round < 40; round++) {
+      int count = random.nextInt(1000);
+      int[] starts = random.ints(count, 0, data.length - 12).toArray();
+      int[] lengths = random.ints(count, 0, 12).toArray();
+      int[] hashes = new int[count];
+      KeyHash.ofAll(data, starts, lengths, count, hashes);
+      int[] expected = new int[count];
+      Arrays.setAll(expected, key -> model.add(data, starts[key], lengths[key], hashes[key]));
+
+      int[] ids = new int[count];
+      table.addAll(data, starts, lengths, hashes, count, ids);
+
+      assertThat(ids).isEqualTo(expected);
+    }
+  }
+
+  @Test
   void spreadsCountingKeysEvenlyOverTheGroups() {
     int[] sizes = new int[KeyHash.DEFAULT_GROUPS];
     for (int i = 0; i < 128_000; i++) {

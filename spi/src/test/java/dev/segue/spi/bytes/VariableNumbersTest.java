@@ -8,6 +8,24 @@ import org.junit.jupiter.api.Test;
 
 class VariableNumbersTest {
   @Test
+  void aLengthThatIsWrittenAfterItsBytesReadsAsAnyOther() {
+    for (int length : new int[] {0, 1, 127, 128, 20_000}) {
+      byte[] bytes = new byte[length];
+      new Random(length).nextBytes(bytes);
+      ByteWriter out = new ByteWriter(0);
+      out.writeByte(7);
+      int start = out.beginSized();
+      out.write(bytes);
+      out.endSized(start);
+
+      ByteReader in = out.reader();
+      assertThat(in.readByte()).isEqualTo((byte) 7);
+      assertThat(in.readSized()).isEqualTo(bytes);
+      assertThat(in.hasMore()).isFalse();
+    }
+  }
+
+  @Test
   void aNumberOfAnyLengthTakesSevenBitsAByteAndReadsBackAnywhereInAnArray() {
     Random random = new Random(1);
     for (int trial = 0; trial < 6400; trial++) {

@@ -5,14 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.KeyHash;
 import dev.segue.spi.expression.TypeParser;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -74,6 +78,37 @@ class CodecsTest {
     assertThat(key("int", 42)).isEqualTo(key("bigint", 42L)).isEqualTo(key("decimal(25,0)", 42));
     assertThat(key("double", -0.0)).isEqualTo(key("float", 0.0f));
     assertThat(key("string", "")).isNotEqualTo(key("string", null));
+  }
+
+  @Test
+  void keysThatAreEncodedByColumnAreThoseWrittenByRow() {
+    Random random = new Random(1);
+    EncodedKeys encoded = new EncodedKeys();
+    for (int trial = 0; trial < 200; trial++) {
+      int size = random.nextInt(20);
+      List<Vector> choices =
+          new ArrayList<>(ROWS.select(random.ints(size, 0, 3).toArray(), size).columns());
+      choices.add(new NullVector(size));
+      choices.add(
+          new LongVector(
+              Primitive.BIGINT,
+              size,
+              random.longs(size).map(bits -> bits >> bits).toArray(),
+              null));
+      choices.add(Vectors.constant(Primitive.STRING, "x".repeat(random.nextInt(300)), size));
+      List<Vector> key =
+          random.ints(random.nextInt(4), 0, choices.size()).mapToObj(choices::get).toList();
+
+      encoded.encode(key, size, 0);
+
+      BytesVector expected = ValueCodec.keysOf(key, size);
+      BytesVector found = new BytesVector(Primitive.BINARY, size, encoded.slices(), null, null);
+      for (int row = 0; row < size; row++) {
+        byte[] bytes = expected.copyBytes(row);
+        assertThat(found.copyBytes(row)).isEqualTo(bytes);
+        assertThat(encoded.hash()[row]).isEqualTo(KeyHash.of(bytes, 0, bytes.length));
+      }
+    }
   }
 
   @Test

@@ -24,6 +24,10 @@ final class BytesDictionary implements ChunkDictionary {
   /** For each entry of some incoming slices, its id here plus one. It keeps no slices alive. */
   private final Map<Slices, int[]> translations = new WeakHashMap<>();
 
+  private int[] starts = {};
+  private int[] lengths = {};
+  private int[] hashes = {};
+
   BytesDictionary(DataType type) {
     this.type = type;
   }
@@ -35,18 +39,24 @@ final class BytesDictionary implements ChunkDictionary {
     int[] translation = incoming == null ? null : translationFor(strings);
     int count = strings.size();
     if (incoming == null || translation == null) {
-      for (int i = 0; i < count; i++) {
-        ids[i] = idOf(strings, i);
-      }
+      addAll(strings, ids);
       return;
     }
+    int unknown = 0;
+    int[] entries = new int[count];
     for (int i = 0; i < count; i++) {
-      int known = translation[incoming[i]];
-      if (known == 0) {
-        known = idOf(strings, i) + 1;
-        translation[incoming[i]] = known;
+      ids[i] = translation[incoming[i]] - 1;
+      entries[unknown] = incoming[i];
+      unknown += ids[i] >>> (Integer.SIZE - 1);
+    }
+    if (unknown > 0) {
+      addAll(new BytesVector(type, unknown, strings.slices(), entries, null), ids);
+      for (int i = 0; i < unknown; i++) {
+        translation[entries[i]] = ids[i] + 1;
       }
-      ids[i] = known - 1;
+      for (int i = 0; i < count; i++) {
+        ids[i] = translation[incoming[i]] - 1;
+      }
     }
   }
 
@@ -96,10 +106,18 @@ final class BytesDictionary implements ChunkDictionary {
     return pays ? translation : null;
   }
 
-  private int idOf(BytesVector strings, int row) {
-    byte[] data = strings.data();
-    int start = strings.start(row);
-    int length = strings.length(row);
-    return table.add(data, start, length, KeyHash.of(data, start, length));
+  private void addAll(BytesVector strings, int[] ids) {
+    int count = strings.size();
+    if (hashes.length < count) {
+      starts = new int[count];
+      lengths = new int[count];
+      hashes = new int[count];
+    }
+    for (int row = 0; row < count; row++) {
+      starts[row] = strings.start(row);
+      lengths[row] = strings.length(row);
+    }
+    KeyHash.ofAll(strings.data(), starts, lengths, count, hashes);
+    table.addAll(strings.data(), starts, lengths, hashes, count, ids);
   }
 }
