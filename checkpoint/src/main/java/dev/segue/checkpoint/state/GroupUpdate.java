@@ -42,6 +42,11 @@ final class GroupUpdate implements KeyValueStore {
   }
 
   @Override
+  public void prefetch(int[] hashes, int from, int to) {
+    store.prefetch(hashes, from, to);
+  }
+
+  @Override
   public void put(StateKey key, ByteWriter value, long expiry) {
     requireEvictable(expiry);
     long formerExpiry =

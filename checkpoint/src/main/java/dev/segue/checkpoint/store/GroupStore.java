@@ -21,6 +21,9 @@ public interface GroupStore {
   /** Points a reader at a key's value, if there is one. */
   boolean read(byte[] key, int start, int length, int hash, ByteReader value);
 
+  /** As {@link KeyValueStore#prefetch}. */
+  default void prefetch(int[] hashes, int from, int to) {}
+
   /** Adds or replaces an entry, and returns the expiry that it had. */
   long put(
       byte[] key,

@@ -27,7 +27,6 @@ public final class MemoryGroup implements GroupStore {
   private static final int BUSY_CHANGES = 64;
 
   private static final int MOST_PREFETCHED_SLOTS = 1 << 18;
-  private static final int SLOTS_A_CACHE_LINE = 16;
   private static final byte[] NO_BYTES = {};
 
   /**
@@ -58,9 +57,7 @@ public final class MemoryGroup implements GroupStore {
   private int livingBytes;
   private long latestExpiry = Long.MIN_VALUE;
 
-  /** Stored only so that the compiler keeps the reads. */
-  private int prefetched;
-
+  private final Prefetcher prefetcher = new Prefetcher();
   private int scanned;
 
   private final ByteReader keyView = new ByteReader(NO_BYTES);
@@ -76,7 +73,7 @@ public final class MemoryGroup implements GroupStore {
     data.writeKey(end, key, start, length);
     append(slot, hash, length, expiry);
     if (end - firstChange == BUSY_CHANGES && slots.length <= MOST_PREFETCHED_SLOTS) {
-      prefetchSlots();
+      prefetcher.readAll(slots);
     }
     return true;
   }
@@ -88,6 +85,13 @@ public final class MemoryGroup implements GroupStore {
       value.reset(data.array(entry), data.start(entry) + length, data.length(entry) - length);
     }
     return entry >= 0;
+  }
+
+  @Override
+  public void prefetch(int[] keyHashes, int from, int to) {
+    if (end > 0) {
+      prefetcher.readProbed(slots, data, keyHashes, from, to);
+    }
   }
 
   boolean contains(byte[] key, int start, int length, int hash) {
@@ -269,15 +273,6 @@ public final class MemoryGroup implements GroupStore {
         }
       }
     }
-  }
-
-  /** Reads the index in order, which is far quicker than missing the cache once for each probe. */
-  private void prefetchSlots() {
-    int sum = prefetched;
-    for (int slot = 0; slot < slots.length; slot += SLOTS_A_CACHE_LINE) {
-      sum += slots[slot];
-    }
-    prefetched = sum;
   }
 
   private int livingEntryAt(int slot) {

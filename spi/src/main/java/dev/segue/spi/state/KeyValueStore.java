@@ -18,6 +18,9 @@ public interface KeyValueStore {
   /** A key's value, which is valid until the next call; or null. */
   @Nullable ByteReader get(StateKey key);
 
+  /** Hints that the keys with some of these hashes are about to be looked up. */
+  default void prefetch(int[] hashes, int from, int to) {}
+
   /** Adds or replaces an entry. */
   void put(StateKey key, ByteWriter value, long expiry);
 

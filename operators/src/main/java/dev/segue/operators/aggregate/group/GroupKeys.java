@@ -7,6 +7,7 @@ import dev.segue.spi.state.KeyValueStore;
 import dev.segue.spi.step.EventTimeFilter;
 import dev.segue.spi.vector.LongBuilder;
 import dev.segue.spi.vector.LongVector;
+import dev.segue.spi.vector.Slices;
 import dev.segue.spi.vector.StructBuilder;
 import dev.segue.spi.vector.ValueCodec;
 
@@ -33,6 +34,24 @@ public final class GroupKeys {
     begin(key);
     key.writeSortable(start);
     key.writeSortable(end);
+  }
+
+  /** As {@link #begin}, into the room that some keys have at their starts. */
+  public static void beginAll(Slices keys) {
+    for (int key = 0; key < keys.count(); key++) {
+      keys.data()[keys.starts()[key]] = 0;
+    }
+  }
+
+  /** As {@link #beginWindow}, into the room that some keys have at their starts. */
+  public static void beginWindows(Slices keys, long[] starts, long[] ends) {
+    byte[] bytes = keys.data();
+    for (int key = 0; key < keys.count(); key++) {
+      int position = keys.starts()[key];
+      bytes[position] = 0;
+      ByteWriter.putSortable(bytes, position + 1, starts[key]);
+      ByteWriter.putSortable(bytes, position + 1 + Long.BYTES, ends[key]);
+    }
   }
 
   /** Writes a value's key up to the value itself. The count's number is from zero. */

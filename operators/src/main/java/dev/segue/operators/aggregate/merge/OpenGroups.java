@@ -21,16 +21,29 @@ import org.jspecify.annotations.Nullable;
  * distinct counts, then its accumulators, and it expires when the watermark closes it.
  */
 public final class OpenGroups {
+  private static final int NO_SLOT = -1;
+  private static final int PREFETCHED_GROUPS = 64;
+
   private final OutputMode mode;
   private final ResultRows output;
   private final ValueChunks chunks;
   private final AccumulatorPool pool;
   private final int countsAGroup;
 
-  /** The groups that this batch touches. Their slots on the pool start at {@link #firstSlot}. */
+  /** The groups that this batch touches. */
   private final KeyTable touched = new KeyTable(16);
 
-  private int firstSlot;
+  /**
+   * Each one's slot on the pool. Where groups are many, most get only one partial group, which
+   * needs no slot unless the group is stored.
+   */
+  private int[] slots = new int[16];
+
+  /** Each one's first partial accumulators, and where those start. */
+  private final ByteWriter firsts = new ByteWriter(64);
+
+  private int[] firstStarts = new int[17];
+  private int[] hashes = new int[16];
   private long[] expiries = new long[16];
   private long[] distinctCounts;
 
@@ -38,6 +51,7 @@ public final class OpenGroups {
   private final Map<Integer, byte[]> chains = new HashMap<>();
 
   private final StateKey stateKey = new StateKey();
+  private final ByteReader first = new ByteReader(new byte[0]);
   private final ByteWriter value = new ByteWriter(64);
 
   public OpenGroups(Measures measures, OutputMode mode, ResultRows output, ValueChunks chunks) {
@@ -55,10 +69,14 @@ public final class OpenGroups {
     int unseen = touched.size();
     int id = touched.add(stateKey.array(), stateKey.start(), stateKey.length(), stateKey.hash());
     if (id == unseen) {
-      restore(id, state.get(stateKey));
+      open(id, accumulators);
+    } else {
+      if (slots[id] == NO_SLOT) {
+        restore(id, state.get(stateKey));
+      }
+      pool.merge(slots[id], accumulators);
     }
     expiries[id] = expiry;
-    pool.merge(firstSlot + id, accumulators);
     return id;
   }
 
@@ -85,39 +103,70 @@ public final class OpenGroups {
     output.endKeyGroup(context);
   }
 
-  private void restore(int id, @Nullable ByteReader stored) {
+  private void open(int id, ByteReader accumulators) {
     if (id == expiries.length) {
+      slots = Arrays.copyOf(slots, 2 * id);
+      firstStarts = Arrays.copyOf(firstStarts, 2 * id + 1);
+      hashes = Arrays.copyOf(hashes, 2 * id);
       expiries = Arrays.copyOf(expiries, 2 * id);
       distinctCounts = Arrays.copyOf(distinctCounts, 2 * id * countsAGroup);
     }
-    firstSlot = pool.take() - id;
+    slots[id] = NO_SLOT;
+    hashes[id] = stateKey.hash();
+    firsts.write(accumulators.array(), accumulators.position(), accumulators.remaining());
+    firstStarts[id + 1] = firsts.size();
     for (int count = 0; count < countsAGroup; count++) {
-      distinctCounts[id * countsAGroup + count] = stored == null ? 0 : stored.readVarLong();
+      distinctCounts[id * countsAGroup + count] = 0;
     }
-    if (stored != null && ValueChunks.isMarked(stored)) {
-      chains.put(id, stored.copyRemaining());
-    } else if (stored != null) {
-      pool.merge(firstSlot + id, stored);
+  }
+
+  /** Gives a group a slot, with its stored accumulators and then its first partial ones. */
+  private void restore(int id, @Nullable ByteReader stored) {
+    slots[id] = pool.take();
+    if (stored != null) {
+      for (int count = 0; count < countsAGroup; count++) {
+        distinctCounts[id * countsAGroup + count] += stored.readVarLong();
+      }
+      if (ValueChunks.isMarked(stored)) {
+        chains.put(id, stored.copyRemaining());
+      } else {
+        pool.merge(slots[id], stored);
+      }
     }
+    first.reset(firsts.array(), firstStarts[id], firstStarts[id + 1] - firstStarts[id]);
+    pool.merge(slots[id], first);
   }
 
   private void storeTouched(KeyValueStore state, OperatorContext context) {
     if (touched.size() == 0) {
       return;
     }
-    byte[] keys = touched.data();
-    for (int id = 0; id < touched.size(); id++) {
-      writeValue(id, context);
-      int start = touched.start(id);
-      int length = touched.length(id);
-      state.put(stateKey.wrap(keys, start, length), value, expiries[id]);
-      if (mode == OutputMode.UPDATE) {
-        output.add(keys, start, length, value.array(), 0, value.size());
+    for (int from = 0; from < touched.size(); from += PREFETCHED_GROUPS) {
+      int to = Math.min(touched.size(), from + PREFETCHED_GROUPS);
+      state.prefetch(hashes, from, to);
+      for (int id = from; id < to; id++) {
+        store(id, state, context);
       }
     }
     touched.clear();
+    firsts.resize(0);
     chains.clear();
     pool.release();
+  }
+
+  private void store(int id, KeyValueStore state, OperatorContext context) {
+    int start = touched.start(id);
+    int length = touched.length(id);
+    stateKey.wrap(touched.data(), start, length, hashes[id]);
+    ByteReader stored = slots[id] == NO_SLOT ? state.get(stateKey) : null;
+    if (stored != null) {
+      restore(id, stored);
+    }
+    writeValue(id, context);
+    state.put(stateKey, value, expiries[id]);
+    if (mode == OutputMode.UPDATE) {
+      output.add(touched.data(), start, length, value.array(), 0, value.size());
+    }
   }
 
   private void writeValue(int id, OperatorContext context) {
@@ -126,7 +175,11 @@ public final class OpenGroups {
       value.writeVarLong(distinctCounts[id * countsAGroup + count]);
     }
     int start = value.size();
-    pool.write(firstSlot + id, value);
+    if (slots[id] == NO_SLOT) {
+      value.write(firsts.array(), firstStarts[id], firstStarts[id + 1] - firstStarts[id]);
+    } else {
+      pool.write(slots[id], value);
+    }
     byte[] chain = chains.isEmpty() ? null : chains.get(id);
     if (chain != null) {
       chunks.append(new ByteReader(chain));

@@ -15,10 +15,12 @@ import dev.segue.spi.step.Outbox;
 import dev.segue.spi.step.StepContext;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.EncodedKeys;
 import dev.segue.spi.vector.KeyRepeats;
 import dev.segue.spi.vector.LongVector;
-import dev.segue.spi.vector.ValueCodec;
+import dev.segue.spi.vector.Slices;
 import dev.segue.spi.vector.Vector;
+import dev.segue.spi.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,6 +39,9 @@ final class PartialGroups {
   /** Where nearly every row is a group of its own, a large table only costs cache misses. */
   private static final int MOST_GROUPS_IF_SCATTERED = 1 << 11;
 
+  /** There, so many batches go straight on before the table is tried again. */
+  private static final int BATCHES_UNTRIED = 15;
+
   private static final int MOST_KEY_BYTES = 4 << 20;
 
   /** Bounds the accumulators that grow with their rows. */
@@ -52,8 +57,7 @@ final class PartialGroups {
   private final @Nullable Arrival arrival;
   private final DistinctValues distinctValues;
   private final @Nullable PartialSessions sessions;
-  private final ByteWriter encoded = new ByteWriter(1024);
-  private final ByteWriter scratch = new ByteWriter(64);
+  private final EncodedKeys encoded = new EncodedKeys();
   private final KeyRepeats repeats = new KeyRepeats();
 
   /** With {@link #sessions}, these are the keys that those belong to. */
@@ -63,6 +67,8 @@ final class PartialGroups {
   private Accumulators accumulators;
   private long[] expiries = new long[64];
 
+  private int[] hashes = new int[64];
+  private int untried;
   private int rowCount;
   private long rowBytes;
 
@@ -80,28 +86,31 @@ final class PartialGroups {
 
   /** Adds rows, each with its window, if there are windows, and with its group's expiry. */
   void add(Batch rows, long[] starts, long[] ends, long[] rowExpiries) {
-    int[] groupOfRow = findGroups(rows, starts, ends, rowExpiries);
+    KeyRepeats.Found found = encodeKeys(rows, starts, ends);
+    if (untried > 0 && groups.size() == 0 && rows.size() >= MOST_GROUPS_IF_SCATTERED) {
+      untried--;
+      pass(rows, found, rowExpiries);
+      return;
+    }
+    int[] groupOfRow = found.spread(findGroups(found, rowExpiries));
     if (sessions != null) {
       sessions.assign(groupOfRow, starts, ends);
     }
-    accumulators.add(withArrival(rows), groupOfRow, groupCount());
-    distinctValues.add(rows, groupOfRow);
+    accumulate(rows, groupOfRow, groupCount());
     rowCount += rows.size();
     rowBytes += rows.estimateBytes();
     if (groupCount() >= mostGroups
         || groups.keyBytes() + distinctValues.bytes() >= MOST_KEY_BYTES
         || rowCount >= MOST_ROWS
         || rowBytes >= MOST_ROW_BYTES) {
-      boolean isScattered = groupCount() >= MOST_GROUPS && groupCount() > rowCount - rowCount / 8;
+      boolean isScattered = groupCount() >= mostGroups && groupCount() > rowCount - rowCount / 8;
       send();
       if (isScattered) {
         mostGroups = MOST_GROUPS_IF_SCATTERED;
+        untried = sessions == null ? BATCHES_UNTRIED : 0;
         groups = new KeyTable(Batch.ROWS);
       }
-      groups.clear();
-      accumulators = measures.newAccumulators();
-      rowCount = 0;
-      rowBytes = 0;
+      reset();
     }
   }
 
@@ -117,9 +126,10 @@ final class PartialGroups {
    */
   void finish() {
     if (grouping.keys().size() == 0) {
-      encoded.resize(0);
-      GroupKeys.begin(encoded);
-      findGroup(0, encoded.size(), KeyValueStore.NEVER);
+      long[] noWindows = {};
+      findGroups(
+          encodeKeys(new Batch(List.of(), 1), noWindows, noWindows),
+          new long[] {KeyValueStore.NEVER});
     }
     send();
   }
@@ -132,85 +142,114 @@ final class PartialGroups {
     return sessions == null ? groups.size() : sessions.size();
   }
 
-  /**
-   * Each row's number in {@link #groups}. A key that repeats is mostly encoded and looked up only
-   * once.
-   */
-  private int[] findGroups(Batch rows, long[] starts, long[] ends, long[] rowExpiries) {
+  /** Puts the rows' keys into {@link #encoded}. A key that repeats is mostly there only once. */
+  private KeyRepeats.Found encodeKeys(Batch rows, long[] starts, long[] ends) {
     List<Vector> key = new ArrayList<>();
     keyKernels.forEach(kernel -> key.add(kernel.evaluate(rows)));
+    int width = key.size();
     boolean hasWindow = grouping.windowing() != null && sessions == null;
     if (hasWindow) {
       key.add(new LongVector(Primitive.BIGINT, rows.size(), starts, null));
       key.add(new LongVector(Primitive.BIGINT, rows.size(), ends, null));
     }
     KeyRepeats.Found found = repeats.find(key, rows.size());
-    int[] offsets = encodeKeys(found, hasWindow);
-    int[] numbers = new int[found.size()];
-    for (int index = 0; index < numbers.length; index++) {
-      numbers[index] =
-          findGroup(offsets[index], offsets[index + 1], rowExpiries[found.rowOf(index)]);
+    List<Vector> columns = found.keys();
+    encoded.encode(
+        columns.subList(0, width),
+        found.size(),
+        hasWindow ? GroupKeys.WINDOW_END : sessions == null ? 1 : 0);
+    if (hasWindow) {
+      GroupKeys.beginWindows(
+          encoded.slices(),
+          ((LongVector) columns.get(width)).values(),
+          ((LongVector) columns.get(width + 1)).values());
+    } else if (sessions == null) {
+      GroupKeys.beginAll(encoded.slices());
     }
-    return found.spread(numbers);
+    return found;
   }
 
-  /** Writes all the keys before any is hashed, and returns where each starts. */
-  private int[] encodeKeys(KeyRepeats.Found found, boolean hasWindow) {
-    int width = keyKernels.size();
-    Vector[] keys = found.keys().subList(0, width).toArray(Vector[]::new);
-    long[] starts = hasWindow ? ((LongVector) found.keys().get(width)).values() : null;
-    long[] ends = hasWindow ? ((LongVector) found.keys().get(width + 1)).values() : null;
-    int[] offsets = new int[found.size() + 1];
-    encoded.resize(0);
-    for (int row = 0; row < found.size(); row++) {
-      if (starts != null && ends != null) {
-        GroupKeys.beginWindow(encoded, starts[row], ends[row]);
-      } else if (sessions == null) {
-        GroupKeys.begin(encoded);
-      }
-      ValueCodec.writeKey(keys, row, encoded);
-      offsets[row + 1] = encoded.size();
+  /** Each encoded key's number in {@link #groups}. */
+  private int[] findGroups(KeyRepeats.Found found, long[] rowExpiries) {
+    Slices keys = encoded.slices();
+    int[] keyHashes = encoded.hash();
+    int[] numbers = new int[keys.count()];
+    groups.addAll(keys.data(), keys.starts(), keys.lengths(), keyHashes, keys.count(), numbers);
+    if (groups.size() > expiries.length) {
+      expiries = Arrays.copyOf(expiries, 2 * groups.size());
+      hashes = Arrays.copyOf(hashes, expiries.length);
     }
-    return offsets;
+    for (int key = 0; key < numbers.length; key++) {
+      expiries[numbers[key]] = rowExpiries[found.rowOf(key)];
+      hashes[numbers[key]] = keyHashes[key];
+    }
+    return numbers;
   }
 
-  /** The number of the group with an encoded key. */
-  private int findGroup(int start, int end, long expiry) {
-    int length = end - start;
-    int group =
-        groups.add(encoded.array(), start, length, KeyHash.of(encoded.array(), start, length));
-    if (group == expiries.length) {
-      expiries = Arrays.copyOf(expiries, 2 * group);
-    }
-    expiries[group] = expiry;
-    return group;
+  private void accumulate(Batch rows, int[] groupOfRow, int groupCount) {
+    accumulators.add(withArrival(rows), groupOfRow, groupCount);
+    distinctValues.add(rows, groupOfRow);
   }
 
-  /** Writes a group's key and expiry, and returns the message that they went to. */
-  private ByteWriter beginMessage(int group) {
-    // All of a key's sessions or slices must meet, so their windows are left out of the hash.
-    int unhashed = grouping.hasSessions() || grouping.slices() != null ? GroupKeys.WINDOW_END : 0;
-    int start = groups.start(group);
-    int length = groups.length(group);
-    ByteWriter message = outbox.to(KeyHash.of(groups.data(), start + unhashed, length - unhashed));
-    message.writeSized(groups.data(), start, length);
-    message.writeLong(expiries[group]);
-    return message;
+  /** Sends each encoded key as a group of its own. */
+  private void pass(Batch rows, KeyRepeats.Found found, long[] rowExpiries) {
+    Slices keys = encoded.slices();
+    int[] keyHashes = encoded.hash();
+    accumulate(rows, found.spread(Vectors.range(0, keys.count())), keys.count());
+    distinctValues.sortByGroup(keys.count());
+    for (int key = 0; key < keys.count(); key++) {
+      ByteWriter message =
+          beginMessage(keys.data(), keys.starts()[key], keys.lengths()[key], keyHashes[key]);
+      message.writeLong(rowExpiries[found.rowOf(key)]);
+      endMessage(key, message);
+    }
+    reset();
   }
 
   private void send() {
     distinctValues.sortByGroup(groupCount());
     for (int group = 0; group < groupCount(); group++) {
-      ByteWriter message =
-          sessions == null ? beginMessage(group) : sessions.beginMessage(group, groups, outbox);
-      scratch.resize(0);
-      accumulators.write(group, scratch);
-      message.writeSized(scratch.array(), 0, scratch.size());
-      distinctValues.write(group, message);
+      ByteWriter message;
+      if (sessions == null) {
+        message =
+            beginMessage(groups.data(), groups.start(group), groups.length(group), hashes[group]);
+        message.writeLong(expiries[group]);
+      } else {
+        message = sessions.beginMessage(group, groups, outbox);
+      }
+      endMessage(group, message);
     }
-    distinctValues.clear();
+  }
+
+  /** Writes a group's key, and returns the message that it went to. */
+  private ByteWriter beginMessage(byte[] key, int start, int length, int hash) {
+    // All of a key's sessions or slices must meet, so their windows are left out of the hash.
+    ByteWriter message =
+        outbox.to(
+            grouping.hasSessions() || grouping.slices() != null
+                ? KeyHash.of(key, start + GroupKeys.WINDOW_END, length - GroupKeys.WINDOW_END)
+                : hash);
+    message.writeSized(key, start, length);
+    return message;
+  }
+
+  private void endMessage(int group, ByteWriter message) {
+    int start = message.beginSized();
+    accumulators.write(group, message);
+    message.endSized(start);
+    distinctValues.write(group, message);
+  }
+
+  private void reset() {
+    if (groups.size() > 0) {
+      groups.clear();
+    }
     if (sessions != null) {
       sessions.clear();
     }
+    distinctValues.clear();
+    accumulators = measures.newAccumulators();
+    rowCount = 0;
+    rowBytes = 0;
   }
 }
