@@ -4,12 +4,9 @@ import dev.segue.spi.bytes.LittleEndian;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A field name as the input spells it, with the reader for its value and the key that followed it
- * last time.
- */
+/** A field name as the input spells it, with the reader for its value. */
 final class JsonKey {
-  private static final int LONGEST_GAP = 3 * Long.BYTES;
+  private static final int REPEATS_OF_USUAL_GAP = 16;
   private static final int MISSES_PER_LESSON = 16;
 
   /** Reads the value, or is null if the value is skipped. */
@@ -21,21 +18,15 @@ final class JsonKey {
   /** Whether it names a field of the schema, used or not. */
   final boolean known;
 
-  @Nullable JsonKey successor;
+  /** The gap that is likely to follow its value, or null if there is no telling. */
+  @Nullable KeyGap usualGap;
 
   private final byte[] token;
   private final long head;
   private final long tail;
+  private @Nullable KeyGap lastGap;
+  private int repeats;
   private int misses;
-
-  // The gap between this key's value and its successor's, such as `, "amount": `.
-  private int gapLength = Integer.MAX_VALUE;
-  private long firstWord;
-  private long firstMask;
-  private long secondWord;
-  private long secondMask;
-  private long thirdWord;
-  private long thirdMask;
 
   /** The token is the input from the name's opening quote to its closing one. */
   JsonKey(byte[] token, @Nullable JsonValueReader reader, boolean known, boolean exact) {
@@ -69,45 +60,19 @@ final class JsonKey {
             || Arrays.equals(bytes, start, end, token, 0, token.length));
   }
 
-  /**
-   * Remembers the gap that a scanner has just passed. One with a line break is left to the scanner,
-   * which must note it.
-   */
-  void expect(JsonKey next, JsonScanner in, int gapStart) {
-    // Learn the key order only now and then: if it keeps changing, learning costs more than it
-    // saves.
-    if (misses++ % MISSES_PER_LESSON != 0) {
-      return;
-    }
-    in.peek();
-    int length = in.position - gapStart;
-    if (length > LONGEST_GAP || in.multiline) {
-      return;
-    }
-    successor = next;
-    gapLength = length;
-    firstMask = mask(length);
-    secondMask = mask(length - Long.BYTES);
-    thirdMask = mask(length - 2 * Long.BYTES);
-    firstWord = word(in.bytes, gapStart);
-    secondWord = word(in.bytes, gapStart + Long.BYTES);
-    thirdWord = word(in.bytes, gapStart + 2 * Long.BYTES);
+  /** Hears of a known gap other than the usual one. */
+  void wasFollowedBy(KeyGap gap) {
+    repeats = gap == lastGap ? repeats + 1 : 0;
+    lastGap = gap;
+    usualGap = repeats < REPEATS_OF_USUAL_GAP ? null : gap;
   }
 
-  /** Passes the remembered gap, if the input has it next. */
-  boolean passToSuccessor(JsonScanner in) {
-    byte[] bytes = in.bytes;
-    int position = in.position;
-    if (gapLength > in.end - position
-        || (((word(bytes, position) ^ firstWord) & firstMask)
-                | ((word(bytes, position + Long.BYTES) ^ secondWord) & secondMask))
-            != 0
-        || (thirdMask != 0
-            && ((word(bytes, position + 2 * Long.BYTES) ^ thirdWord) & thirdMask) != 0)) {
-      return false;
-    }
-    in.position = position + gapLength;
-    return true;
+  /**
+   * Hears of an unknown gap, and says whether to learn it. That is only now and then: if gaps keep
+   * displacing each other, learning costs more than it saves.
+   */
+  boolean learnsAfterMiss() {
+    return misses++ % MISSES_PER_LESSON == 0;
   }
 
   /** Eight bytes, or as many as the array has left. */
@@ -123,7 +88,7 @@ final class JsonKey {
     return word;
   }
 
-  private static long mask(int count) {
+  static long mask(int count) {
     // Shift twice, since Java treats a shift by 64 as a shift by 0.
     int half = Byte.SIZE / 2 * Math.max(0, Math.min(count, Long.BYTES));
     return ~(-1L << half << half);

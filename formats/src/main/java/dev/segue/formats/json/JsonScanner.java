@@ -128,12 +128,21 @@ final class JsonScanner {
     }
   }
 
-  private void scanUnusualString(int start, int plainEnd) {
-    boolean escaped = skipRestOfString(plainEnd);
-    keepValidText(start, position - 1);
-    if (escaped) {
-      unescaped.resize(0);
-      JsonStrings.unescape(text, textStart, textStart + textLength, unescaped);
+  private void scanUnusualString(int start, int asciiEnd) {
+    int plain = start;
+    position = endOfPlainText(asciiEnd, 0);
+    unescaped.resize(0);
+    while (position < end && bytes[position] == '\\') {
+      requireEscape();
+      unescaped.write(bytes, plain, position - plain);
+      plain = JsonStrings.unescape(bytes, position, end, unescaped);
+      position = endOfPlainText(plain, 0);
+    }
+    int stop = position;
+    skipClosingQuote();
+    keepValidText(start, stop);
+    if (plain > start) {
+      unescaped.write(bytes, plain, stop - plain);
       keepText(unescaped.array(), 0, unescaped.size());
     }
   }
@@ -186,26 +195,27 @@ final class JsonScanner {
   }
 
   private void skipString() {
-    skipRestOfString(position + 1);
+    position = endOfPlainText(position + 1, 0);
+    while (position < end && bytes[position] == '\\') {
+      position = endOfPlainText(position + requireEscape(), 0);
+    }
+    skipClosingQuote();
   }
 
-  /** Passes a string from somewhere inside it, and says whether that part has escapes. */
-  private boolean skipRestOfString(int from) {
-    boolean escaped = false;
-    position = endOfPlainText(from, 0);
-    while (position < end && bytes[position] == '\\') {
-      int length = JsonStrings.escapeLength(bytes, position, end);
-      if (length == 0) {
-        throw expected("an escape such as `\\n`, `\\\\` or `\\u00e9`");
-      }
-      escaped = true;
-      position = endOfPlainText(position + length, 0);
+  /** The length of the escape at the position. */
+  private int requireEscape() {
+    int length = JsonStrings.escapeLength(bytes, position, end);
+    if (length == 0) {
+      throw expected("an escape such as `\\n`, `\\\\` or `\\u00e9`");
     }
+    return length;
+  }
+
+  private void skipClosingQuote() {
     if (position == end || bytes[position] != '"') {
       throw expected("the closing quote of a string");
     }
     position++;
-    return escaped;
   }
 
   /**

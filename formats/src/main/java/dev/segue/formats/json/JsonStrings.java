@@ -58,23 +58,10 @@ final class JsonStrings {
   }
 
   /**
-   * Writes text whose escapes are valid. Half a surrogate pair becomes the replacement character.
+   * Writes what a valid escape stands for, and returns where it ends. Half a surrogate pair becomes
+   * the replacement character.
    */
-  static void unescape(byte[] bytes, int start, int end, ByteWriter out) {
-    int position = start;
-    while (position < end) {
-      int plain = position;
-      while (position < end && bytes[position] != '\\') {
-        position++;
-      }
-      out.write(bytes, plain, position - plain);
-      if (position < end) {
-        position = unescapeOne(bytes, position, end, out);
-      }
-    }
-  }
-
-  private static int unescapeOne(byte[] bytes, int position, int end, ByteWriter out) {
+  static int unescape(byte[] bytes, int position, int end, ByteWriter out) {
     if (bytes[position + 1] != 'u') {
       out.writeByte(UNESCAPED[bytes[position + 1]]);
       return position + 2;

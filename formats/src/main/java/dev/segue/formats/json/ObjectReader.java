@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads objects into one builder a field. Records of one source nearly always list their keys in
- * one order, so each key remembers the bytes that led to its successor, and one comparison of them
- * passes the comma, the name and the colon. A wrong guess costs a hash look-up.
+ * one order, so each key remembers the {@link KeyGap} that follows it. Where the order varies, the
+ * gap is looked up in {@link KeyGaps}.
  */
 final class ObjectReader {
   private final StructType type;
@@ -21,6 +21,7 @@ final class ObjectReader {
   private final @Nullable JsonValueReader[] readers;
   private final VectorBuilder[] builders;
   private final KeyCache keys;
+  private final KeyGaps gaps = new KeyGaps();
   private final JsonKey opening = new JsonKey(new byte[0], null, false, false);
 
   /** A field without a builder is skipped. */
@@ -51,7 +52,8 @@ final class ObjectReader {
     boolean skippedKnown = false;
     JsonKey key = opening;
     while (true) {
-      key = key.passToSuccessor(in) ? key.successor : scanKeyAfter(key, in);
+      KeyGap gap = key.usualGap;
+      key = gap != null && gap.pass(in) ? gap.key : findKeyAfter(key, in);
       if (key == null) {
         break;
       }
@@ -78,6 +80,20 @@ final class ObjectReader {
   }
 
   /** Passes the next key and its colon, or else the object's end, for which it returns null. */
+  private @Nullable JsonKey findKeyAfter(JsonKey previous, JsonScanner in) {
+    if (in.position < in.end && in.bytes[in.position] == '}') {
+      in.position++;
+      return null;
+    }
+    KeyGap gap = gaps.pass(in, previous == opening);
+    if (gap == null) {
+      return scanKeyAfter(previous, in);
+    }
+    previous.wasFollowedBy(gap);
+    return gap.key;
+  }
+
+  /** As {@link #findKeyAfter}, a token at a time. */
   private @Nullable JsonKey scanKeyAfter(JsonKey previous, JsonScanner in) {
     int gapStart = in.position;
     if (!(previous == opening ? in.enter('}') : in.proceed('}'))) {
@@ -95,7 +111,9 @@ final class ObjectReader {
         return key;
       }
     }
-    previous.expect(key, in, gapStart);
+    if (previous.learnsAfterMiss()) {
+      previous.usualGap = gaps.add(key, in, gapStart, previous == opening);
+    }
     return key;
   }
 

@@ -86,6 +86,46 @@ class JsonDecoderTest {
   }
 
   @Test
+  void readsKeysInAnyOrderWhateverCameBefore() throws IOException {
+    List<String> names =
+        List.of("a", "ab", "a:b", "measurement_one_1", "measurement_one_2", "z".repeat(30));
+    Random random = new Random(1);
+    StringBuilder text = new StringBuilder();
+    List<String> expected = new ArrayList<>();
+    List<String> order = new ArrayList<>(names);
+    for (int record = 0; record < 3000; record++) {
+      // Runs of one order take turns with runs of many.
+      if (record / 100 % 2 == 1) {
+        Collections.shuffle(order, random);
+      }
+      String space = record % 7 == 0 ? " " : "";
+      int base = record;
+      text.append(
+          order.stream()
+              .map(name -> "\"" + name + "\":" + space + (base + names.indexOf(name)))
+              .collect(Collectors.joining("," + space, "{", "}\n")));
+      expected.add(
+          names.stream()
+              .map(name -> "'" + name + "':" + (base + names.indexOf(name)))
+              .collect(Collectors.joining(",", "{", "}")));
+    }
+    String schema =
+        names.stream().map(name -> "`" + name + "` int").collect(Collectors.joining(","));
+
+    assertThat(Outcome.read(FORMAT, schema, text.toString()).rows).isEqualTo(expected);
+  }
+
+  @Test
+  void takesNoOpeningBraceForAComma() throws IOException {
+    String good = "{\"a\":1,\"b\":2}\n{\"b\":2,\"a\":1}\n".repeat(50);
+
+    Outcome outcome = Outcome.read(FORMAT, "a int, b int", good + "{\"a\":1{\"b\":2}\n" + good);
+
+    assertThat(outcome.rows).hasSize(200);
+    assertThat(outcome.problems).singleElement().asString().contains("line 101");
+  }
+
+  @Test
   void keepsNothingOfABadRecord() {
     JsonDecoder decoder =
         new JsonDecoder(
