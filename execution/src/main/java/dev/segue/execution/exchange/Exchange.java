@@ -3,10 +3,12 @@ package dev.segue.execution.exchange;
 import dev.segue.execution.pipeline.Pipeline;
 import dev.segue.execution.pipeline.PipelineTask;
 import dev.segue.execution.task.BoundStep;
+import dev.segue.execution.task.LentPlan;
 import dev.segue.execution.task.TaskContext;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.step.Distribution;
+import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.vector.BatchConsumer;
 import java.io.IOException;
 
@@ -17,28 +19,34 @@ import java.io.IOException;
 public record Exchange(BoundStep bound, KeyRanges ranges) implements PipelineTask.Destination {
   @Override
   public void drain(Pipeline.Feed rows, TaskContext task, int number) throws IOException {
-    PartitionedOutput output;
+    Step step = bound.defined();
+    try (LentPlan lent = borrowPlan(task)) {
+      PartitionedOutput output;
+      try {
+        output = open(lent.plan(), task);
+      } catch (SegueException e) {
+        throw step.blame(e);
+      }
+      BatchConsumer send = batch -> blaming(() -> output.add(batch));
+      // Rows that go by key were counted in the step's local pass.
+      rows.into(
+          output instanceof RowOutput
+              ? send
+              : Pipeline.counting(task.report().step(step.id())::countIn, send));
+      blaming(output::finish);
+    }
+  }
+
+  private LentPlan borrowPlan(TaskContext task) {
     try {
-      output = open(task);
+      return task.worker().borrowPlan(bound, task.batch().timeMicros());
     } catch (SegueException e) {
       throw bound.defined().blame(e);
     }
-    BatchConsumer send = batch -> blaming(() -> output.add(batch));
-    // Rows that go by key were counted in the step's local pass.
-    rows.into(
-        output instanceof RowOutput
-            ? send
-            : Pipeline.counting(task.report().step(bound.defined().id())::countIn, send));
-    blaming(output::finish);
   }
 
-  private PartitionedOutput open(TaskContext task) {
-    Step step = bound.defined();
-    Distribution distribution =
-        task.worker()
-            .plan(step, step.properties().bind(bound.variables()), task.batch()::timeMicros)
-            .distributions()
-            .get(bound.input());
+  private PartitionedOutput open(StepPlan plan, TaskContext task) {
+    Distribution distribution = plan.distributions().get(bound.input());
     if (distribution instanceof Distribution.ByKey byKey) {
       return new RowOutput(byKey.keys(), bound, ranges, task);
     }

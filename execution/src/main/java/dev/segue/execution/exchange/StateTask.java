@@ -7,6 +7,7 @@ import dev.segue.execution.pipeline.Pipeline;
 import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BoundStep;
+import dev.segue.execution.task.LentPlan;
 import dev.segue.execution.task.StepReport;
 import dev.segue.execution.task.StepRuntime;
 import dev.segue.execution.task.Task;
@@ -57,7 +58,8 @@ public record StateTask(
   public TaskReport run(WorkerProcess worker, Blocks blocks) throws IOException {
     Step step = bound.defined();
     try (TaskContext task = TaskContext.open(worker, batch, number, blocks);
-        WorkerProcess.LentOperator lent = worker.create(step, BoundStep.WHOLE, batch.timeMicros());
+        LentPlan plan = worker.borrowPlan(bound, batch.timeMicros());
+        WorkerProcess.LentOperator lent = worker.create(step, plan);
         Groups groups = new Groups(task);
         Resources opened = new Resources()) {
       Operator operator = lent.operator();

@@ -5,6 +5,7 @@ import dev.segue.checkpoint.store.HeapBudget;
 import dev.segue.execution.binding.LateBoundOperator;
 import dev.segue.job.run.RunOptions;
 import dev.segue.planner.context.PlannerContext;
+import dev.segue.planner.graph.NodeId;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.connector.Resources;
@@ -19,7 +20,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -38,6 +41,7 @@ public final class WorkerProcess implements Closeable {
   private final HeapGuard heap = new HeapGuard();
   private final AtomicLong heldPageBytes = new AtomicLong();
   private final Resources operators = new Resources();
+  private final Map<NodeId, Queue<LentPlan>> plans = new ConcurrentHashMap<>();
   private final Map<List<?>, Built> tables = new ConcurrentHashMap<>();
   private final Map<String, Resources> pools = new ConcurrentHashMap<>();
 
@@ -117,6 +121,22 @@ public final class WorkerProcess implements Closeable {
     return plan;
   }
 
+  /** As {@link #plan}, but an earlier task's plan if that was made from the same. */
+  public LentPlan borrowPlan(BoundStep bound, long batchTimeMicros) {
+    Step step = bound.defined();
+    Node properties = step.properties().bind(bound.variables());
+    Queue<LentPlan> shelf = plans.computeIfAbsent(step.id(), id -> new ConcurrentLinkedQueue<>());
+    LentPlan kept = shelf.poll();
+    if (kept != null
+        && kept.request().equals(step.request())
+        && kept.properties().equals(properties)) {
+      kept.batchTimeMicros().set(batchTimeMicros);
+      return kept;
+    }
+    AtomicLong time = new AtomicLong(batchTimeMicros);
+    return new LentPlan(plan(step, properties, time::get), step.request(), properties, time, shelf);
+  }
+
   /** What a step has built from a version of a static table. The first task to ask builds it. */
   <T> T built(
       Step step, int input, BroadcastTable table, Class<T> type, Function<List<Batch>, T> build) {
@@ -129,8 +149,17 @@ public final class WorkerProcess implements Closeable {
             .value());
   }
 
+  /** A new operator of a stateful step, from a plan for the batch's variables. */
+  public LentOperator create(Step step, LentPlan lent) {
+    return new LentOperator(
+        keyOf(step, BoundStep.WHOLE),
+        lent.plan().operator().get(),
+        lent.batchTimeMicros(),
+        planner::warn);
+  }
+
   /** A new operator: the step's own, or the one that runs over an input before the exchange. */
-  public LentOperator create(Step step, int input, long batchTimeMicros) {
+  private LentOperator create(Step step, int input, long batchTimeMicros) {
     AtomicLong time = new AtomicLong(batchTimeMicros);
     Function<Node, Operator> build =
         properties -> {
