@@ -1,6 +1,7 @@
 package dev.segue.execution.commit;
 
 import dev.segue.execution.local.BackgroundTask;
+import dev.segue.execution.local.BackgroundThreads;
 import dev.segue.execution.sequence.ActiveSource;
 import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.TestHooks;
@@ -13,12 +14,13 @@ import org.jspecify.annotations.Nullable;
  * failed commit costs both batches and nothing else. The log still gets one entry at a time, in
  * order.
  */
-public final class CommitOverlap {
+public final class CommitOverlap implements AutoCloseable {
   /** Sources tidy up only after a commit that overlaps nothing. */
   private static final int BATCHES_PER_PLAIN_COMMIT = 16;
 
   private final RunOptions options;
   private final TestHooks hooks;
+  private final BackgroundThreads threads;
   private @Nullable UnderWay underWay;
 
   private record UnderWay(BackgroundTask commit, Runnable report) {}
@@ -26,6 +28,7 @@ public final class CommitOverlap {
   public CommitOverlap(RunOptions options, TestHooks hooks) {
     this.options = options;
     this.hooks = hooks;
+    threads = new BackgroundThreads("segue-commit", options.classLoader());
   }
 
   /** Whether another full batch follows at once. A slow one would hold up this batch's report. */
@@ -39,7 +42,14 @@ public final class CommitOverlap {
 
   /** Starts a commit. If it succeeds, {@link #await} runs its report. */
   public void start(BackgroundTask.Work commit, Runnable report) {
-    underWay = new UnderWay(BackgroundTask.start("segue-commit", options, commit), report);
+    underWay = new UnderWay(BackgroundTask.start(threads, options, commit), report);
+  }
+
+  /** Starts one part of a commit beside the rest, if the run may use threads for that. */
+  public BackgroundTask startPart(BackgroundTask.Work part) {
+    return BackgroundTask.mayUseThreads(options, hooks)
+        ? BackgroundTask.start(threads, options, part)
+        : BackgroundTask.deferred(part);
   }
 
   public boolean isUnderWay() {
@@ -54,5 +64,10 @@ public final class CommitOverlap {
       awaited.commit().await();
       awaited.report().run();
     }
+  }
+
+  @Override
+  public void close() {
+    threads.close();
   }
 }

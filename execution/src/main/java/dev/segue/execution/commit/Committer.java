@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.checkpoint.log.CheckpointLog;
 import dev.segue.checkpoint.record.CommitRecord;
+import dev.segue.execution.local.BackgroundTask;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.sink.Sink;
@@ -165,7 +166,11 @@ public final class Committer {
    *
    * @param rows those of each output whose sink has no writers
    */
-  public void commit(CommitRecord record, TaskReport report, Map<String, Iterable<Batch>> rows)
+  public void commit(
+      CommitRecord record,
+      TaskReport report,
+      Map<String, Iterable<Batch>> rows,
+      CommitOverlap overlap)
       throws IOException {
     unsettled = true;
     Map<OpenOutput, Sink.Commit> later = new LinkedHashMap<>();
@@ -206,7 +211,8 @@ public final class Committer {
       decide(
           decider,
           commit,
-          Sink.Commit.ofRows(record.batchId(), requireNonNull(rows.get(decider.id()))));
+          Sink.Commit.ofRows(record.batchId(), requireNonNull(rows.get(decider.id()))),
+          overlap);
     }
     append(commit);
     deliver(later);
@@ -253,10 +259,20 @@ public final class Committer {
     return output.sink().start(runOf(output, inDoubt));
   }
 
-  private void decide(OpenOutput decider, CommitTree commit, Sink.Commit batch) throws IOException {
+  private void decide(
+      OpenOutput decider, CommitTree commit, Sink.Commit batch, CommitOverlap overlap)
+      throws IOException {
     List<CommitRecord.Pending> pending = new ArrayList<>(waiting());
     pending.add(destinationOf(decider));
-    append(last.preparing(commit, decider.id(), decider.sink().prepare(batch), pending));
+    CommitTree prepared =
+        last.preparing(commit, decider.id(), decider.sink().prepare(batch), pending);
+    BackgroundTask logging = overlap.startPart(() -> append(prepared));
+    try {
+      decider.sink().begin(batch);
+    } finally {
+      // If both fail, the log's failure says more, as when another run has taken over.
+      logging.await();
+    }
     decider.sink().commit(batch);
   }
 

@@ -29,8 +29,9 @@ final class BackgroundSyncs implements Storage {
   private final Storage store;
   private final RunOptions options;
   private final TestHooks hooks;
+  private final BackgroundThreads threads;
 
-  /** Each holds a file's buffer and a thread, so those that have succeeded are soon dropped. */
+  /** Each holds a file's buffer, so those that have succeeded are soon dropped. */
   private final Map<String, BackgroundTask> syncsByPath = new ConcurrentHashMap<>();
 
   private final Map<String, BackgroundTask> untaken = new LinkedHashMap<>();
@@ -39,6 +40,7 @@ final class BackgroundSyncs implements Storage {
     this.store = store;
     this.options = options;
     this.hooks = hooks;
+    threads = new BackgroundThreads("segue-sync", options.classLoader());
   }
 
   /** The files closed since the last call. */
@@ -125,6 +127,7 @@ final class BackgroundSyncs implements Storage {
   public void close() {
     syncsByPath.values().forEach(sync -> Resources.discard(sync::await));
     syncsByPath.clear();
+    threads.close();
   }
 
   private synchronized boolean startSync(String path, OutputStream file) {
@@ -134,7 +137,7 @@ final class BackgroundSyncs implements Storage {
         || syncsByPath.size() >= SYNCS_PER_THREAD * options.threads()) {
       return false;
     }
-    BackgroundTask sync = BackgroundTask.start("segue-sync", options, file::close);
+    BackgroundTask sync = BackgroundTask.start(threads, options, file::close);
     syncsByPath.put(path, sync);
     untaken.put(path, sync);
     return true;

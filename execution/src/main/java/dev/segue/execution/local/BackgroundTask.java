@@ -3,15 +3,15 @@ package dev.segue.execution.local;
 import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.TestHooks;
 import java.io.IOException;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A storage call that can overlap the work on rows. It runs once: on a thread of its own, or, if
- * the run has only one thread, when it is first awaited.
+ * A storage call that can overlap the work on rows. It runs once: on another thread, or else when
+ * it is first awaited.
  */
 public final class BackgroundTask {
   private final Work work;
-  private final @Nullable Thread thread;
   private volatile boolean isDone;
   private @Nullable Throwable failure;
 
@@ -21,12 +21,8 @@ public final class BackgroundTask {
     void run() throws IOException;
   }
 
-  private BackgroundTask(String name, RunOptions options, Work work) {
+  private BackgroundTask(Work work) {
     this.work = work;
-    thread =
-        options.threads() == 1
-            ? null
-            : EngineThreads.create(name, options.classLoader(), this::perform);
   }
 
   /** Whether a run may leave work to background tasks at all. */
@@ -39,21 +35,23 @@ public final class BackgroundTask {
     return options.threads() > 1 && !hooks.isStepped();
   }
 
-  /** Starts some work, which the caller must await. */
-  public static BackgroundTask start(String name, RunOptions options, Work work) {
-    BackgroundTask task = new BackgroundTask(name, options, work);
-    if (task.thread != null) {
-      task.thread.start();
+  /** Starts some work, which the caller must await. With one thread, it only runs then. */
+  public static BackgroundTask start(Executor threads, RunOptions options, Work work) {
+    BackgroundTask task = deferred(work);
+    if (options.threads() > 1) {
+      threads.execute(task::perform);
     }
     return task;
+  }
+
+  /** Work that runs when it is awaited. */
+  public static BackgroundTask deferred(Work work) {
+    return new BackgroundTask(work);
   }
 
   /** Waits for the end, through any interrupt, and throws what the work threw. */
   public void await() throws IOException {
     perform();
-    if (thread != null) {
-      EngineThreads.join(thread);
-    }
     if (failure instanceof IOException e) {
       throw e;
     } else if (failure instanceof RuntimeException e) {
@@ -63,9 +61,9 @@ public final class BackgroundTask {
     }
   }
 
-  /** Whether the work and its thread have ended well, so that nobody need await it. */
+  /** Whether the work has ended well, so that nobody need await it. */
   boolean hasSucceeded() {
-    return isDone && failure == null && (thread == null || !thread.isAlive());
+    return isDone && failure == null;
   }
 
   private synchronized void perform() {

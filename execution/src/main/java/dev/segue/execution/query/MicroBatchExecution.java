@@ -244,6 +244,7 @@ final class MicroBatchExecution implements Closeable {
 
   @Override
   public void close() {
+    overlap.close();
     Resources.discard(tables);
     Resources.discard(runner);
     sequences.forEach(SequentialUnionExecution::close);
@@ -290,7 +291,7 @@ final class MicroBatchExecution implements Closeable {
     BackgroundTask.Work commit =
         () -> {
           files.await();
-          committer.commit(record, report, rows);
+          committer.commit(record, report, rows, overlap);
         };
     if (rows.isEmpty() && !hasUnloggedChanges && overlap.suits(record.batchId(), sources())) {
       // Take the progress now, since the next batch moves the sources on while this one commits.

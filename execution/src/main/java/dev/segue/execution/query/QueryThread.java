@@ -2,11 +2,11 @@ package dev.segue.execution.query;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.segue.checkpoint.DaemonThreads;
 import dev.segue.checkpoint.log.CheckpointLog;
 import dev.segue.checkpoint.log.FencedException;
 import dev.segue.checkpoint.log.RunMarker;
 import dev.segue.execution.local.BackgroundTask;
+import dev.segue.execution.local.BackgroundThreads;
 import dev.segue.execution.local.EngineThreads;
 import dev.segue.execution.preview.Sample;
 import dev.segue.execution.start.QueryContext;
@@ -48,6 +48,7 @@ final class QueryThread implements RunningQuery {
   private final ObserverDispatcher events;
   private final @Nullable ProcessFolder scratch;
   private final String checkpoint;
+  private final BackgroundThreads pruning;
   private final CheckpointLog log;
   private final String runId = UUID.randomUUID().toString();
   private final QueryControl control = new QueryControl();
@@ -70,13 +71,12 @@ final class QueryThread implements RunningQuery {
         scratch != null
             ? scratch.path().resolve("checkpoint").toString()
             : query.resolve(requireNonNull(given));
+    pruning = new BackgroundThreads("segue-log-pruning", query.options().classLoader());
     log =
         CheckpointLog.open(
             query.storage(),
             checkpoint,
-            BackgroundTask.mayUseThreads(query.options(), query.hooks())
-                ? DaemonThreads.named("segue-log-pruning")
-                : Runnable::run);
+            BackgroundTask.mayUseThreads(query.options(), query.hooks()) ? pruning : Runnable::run);
     loop = new TriggerLoop(query, control, limit, runId);
     thread =
         EngineThreads.create(
@@ -311,6 +311,7 @@ final class QueryThread implements RunningQuery {
       execution.close();
     }
     Resources.discard(log);
+    pruning.close();
     if (scratch != null) {
       Resources.discard(scratch);
     }

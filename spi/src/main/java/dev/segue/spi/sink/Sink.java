@@ -142,6 +142,12 @@ public interface Sink extends Closeable {
   }
 
   /**
+   * Starts the transaction that decides a batch, while that is being logged as prepared. Nothing
+   * may show before {@link #commit}, which may never come, and is also called without this.
+   */
+  default void begin(Commit batch) throws IOException {}
+
+  /**
    * Takes a batch for good. A sink with writers gets only those batches for which they staged
    * something.
    */

@@ -45,6 +45,7 @@ final class ExactlyOnceSink implements Sink {
   private final Set<String> markedTopics = new HashSet<>();
   private @Nullable String cluster;
   private @Nullable ConsumerGroupMetadata group;
+  private boolean isInTransaction;
 
   ExactlyOnceSink(KafkaSinkOptions options, TopicWriter writer, ConnectorContext context) {
     this.options = options;
@@ -106,8 +107,16 @@ final class ExactlyOnceSink implements Sink {
   }
 
   @Override
+  public void begin(Commit batch) throws IOException {
+    beginTransaction(marker(writer.firstTopic(batch.rows())), batch.batchId(), batch.rows());
+  }
+
+  @Override
   public void commit(Commit batch) throws IOException {
-    transact(marker(writer.firstTopic(batch.rows())), batch.batchId(), batch.rows());
+    if (!isInTransaction) {
+      begin(batch);
+    }
+    commitTransaction();
   }
 
   @Override
@@ -131,15 +140,18 @@ final class ExactlyOnceSink implements Sink {
 
   private void ensureMarker(String topic, long lastBatch) throws IOException {
     if (markedTopics.add(topic)) {
-      transact(marker(topic), lastBatch, List.of());
+      beginTransaction(marker(topic), lastBatch, List.of());
+      commitTransaction();
     }
   }
 
-  private void transact(Marker marker, long batchId, Iterable<Batch> rows) throws IOException {
+  private void beginTransaction(Marker marker, long batchId, Iterable<Batch> rows)
+      throws IOException {
     KafkaProducer<byte[], byte[]> producer = writer.producer();
     try {
       long startNanos = System.nanoTime();
       producer.beginTransaction();
+      isInTransaction = true;
       // The marker goes first: if the last transaction is still closing, this request is retried
       // sooner than records would be.
       persist(
@@ -149,9 +161,17 @@ final class ExactlyOnceSink implements Sink {
                   Map.of(marker.partition(), new OffsetAndMetadata(batchId + 1)),
                   requireNonNull(group)));
       writer.send(rows, pace(rows, startNanos));
+    } catch (KafkaException e) {
+      throw writer.explain(e);
+    }
+  }
+
+  private void commitTransaction() throws IOException {
+    try {
       // A commit that timed out may have happened, so it is asked for again and never aborted. In
       // the end recovery asks the marker.
-      persist(COMMIT_ATTEMPTS, producer::commitTransaction);
+      persist(COMMIT_ATTEMPTS, writer.producer()::commitTransaction);
+      isInTransaction = false;
     } catch (KafkaException e) {
       throw writer.explain(e);
     }
