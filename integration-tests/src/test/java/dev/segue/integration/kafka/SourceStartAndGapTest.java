@@ -13,6 +13,7 @@ import dev.segue.spi.source.PartitionStart;
 import dev.segue.spi.source.SourceContext.End;
 import dev.segue.testkit.KafkaBroker;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -168,6 +169,22 @@ class SourceStartAndGapTest {
   void noBatchCommitsRecordsOfARecreatedTopic() throws IOException {
     KAFKA.send(topic, 0, ids(0, 4));
     driver.with("startingOffsets", Map.of(topic, Map.of(0, 2))).start();
+    recreate();
+    KAFKA.send(topic, 0, ids(10, 15));
+
+    assertThatThrownBy(driver::batch).hasMessageContainingAll(first, "recreated");
+  }
+
+  @Test
+  void aConsumerThatHasLongReadATopicCommitsNothingOfItsSuccessor() throws IOException {
+    KAFKA.send(topic, 0, ids(0, 2));
+    driver.start().drain();
+    await()
+        .pollInSameThread()
+        .during(Duration.ofMillis(1500))
+        .until(() -> driver.drain().isEmpty());
+    KAFKA.send(topic, 0, ids(2, 4));
+    driver.source().refresh();
     recreate();
     KAFKA.send(topic, 0, ids(10, 15));
 

@@ -153,7 +153,11 @@ final class KafkaSource implements Source, Replayable {
 
   @Override
   public void advance(List<Node> results) throws IOException {
-    if (!partitions.areSameTopics()) {
+    List<KafkaSplit.Result> splits =
+        results.stream().map(result -> NodeReader.read(result, KafkaSplit.Result.class)).toList();
+    long metadataMillis =
+        splits.stream().mapToLong(KafkaSplit.Result::metadataMillis).min().orElse(0);
+    if (!partitions.areSameTopics(Duration.ofMillis(metadataMillis))) {
       partitions.survey();
       throw new UnavailableException(
           options + " was recreated while a batch was read from it.", null);
@@ -161,8 +165,7 @@ final class KafkaSource implements Source, Replayable {
     origin = origin.asStarted();
     Iterator<Partition> read = planned.iterator();
     boolean outOfRange = false;
-    for (Node result : results) {
-      KafkaSplit.Result split = NodeReader.read(result, KafkaSplit.Result.class);
+    for (KafkaSplit.Result split : splits) {
       if (split.throttled() && !warnedOfQuota) {
         warnedOfQuota = true;
         context.warn(

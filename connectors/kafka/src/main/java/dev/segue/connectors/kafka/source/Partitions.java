@@ -113,10 +113,12 @@ final class Partitions {
 
   /**
    * Whether the topics are still those that the offsets belong to. A consumer would carry on over a
-   * recreated one.
+   * recreated one, though only with new metadata. So a fresh description also speaks for consumers
+   * whose metadata is older, which spares a small batch one request.
    */
-  boolean areSameTopics() throws IOException {
-    if (admin.hasTopics(layout().topicIds())) {
+  boolean areSameTopics(Duration metadataAge) throws IOException {
+    if ((!isDescriptionStale() && metadataAge.compareTo(DESCRIPTION_LIFE.multipliedBy(2)) > 0)
+        || admin.hasTopics(layout().topicIds())) {
       return true;
     }
 

@@ -67,8 +67,12 @@ public record KafkaSplit(
    */
   public record Reached(long offset, int epoch, Stop stop) {}
 
-  /** What a split returns. */
-  public record Result(List<Reached> ranges, boolean throttled) {}
+  /**
+   * What a split returns.
+   *
+   * @param metadataMillis how long ago its consumer last learned which topics its names stand for
+   */
+  public record Result(List<Reached> ranges, boolean throttled, long metadataMillis) {}
 
   private record ReaderKey(int slot) {}
 
@@ -105,7 +109,7 @@ public record KafkaSplit(
         reached.add(reader.taken(range.partition(), Stop.OUT_OF_RANGE));
       }
       reader.close();
-      return NodeWriter.write(new Result(reached, false));
+      return NodeWriter.write(new Result(reached, false, 0));
     } catch (KafkaException e) {
       reader.close();
       throw blame(
@@ -117,7 +121,7 @@ public record KafkaSplit(
       reader.close();
       throw e;
     }
-    Result result = new Result(reached, reader.isThrottled());
+    Result result = new Result(reached, reader.isThrottled(), reader.metadataAge().toMillis());
     worker.resources().keep(new ReaderKey(slot), reader);
     return NodeWriter.write(result);
   }

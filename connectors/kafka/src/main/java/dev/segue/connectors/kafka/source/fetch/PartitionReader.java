@@ -85,6 +85,8 @@ final class PartitionReader implements AutoCloseable {
   private final FetchWatch watch;
   private final Map<TopicPartition, Fetched> fetched = new HashMap<>();
 
+  private volatile long metadataNanos = System.nanoTime();
+
   PartitionReader(KafkaConnection connection, TopicLayout layout) {
 
     this.layout = layout;
@@ -103,12 +105,18 @@ final class PartitionReader implements AutoCloseable {
                 "max.poll.records",
                 "32768",
                 "fetch.max.wait.ms",
-                "5"));
+                "5"),
+            () -> metadataNanos = System.nanoTime());
     watch = new FetchWatch(connection, consumer);
   }
 
   boolean isThrottled() {
     return watch.isThrottled();
+  }
+
+  /** How long ago the consumer last learned which topics its names stand for. */
+  Duration metadataAge() {
+    return Duration.ofNanos(System.nanoTime() - metadataNanos);
   }
 
   TopicLayout layout() {
