@@ -7,6 +7,8 @@ import dev.segue.storage.StoragePaths;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.management.ManagementFactory;
+import java.nio.channels.Selector;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -69,9 +71,11 @@ public final class Training {
       checkpoint: third
       """;
 
-  private static final Pattern KAFKA_CLASSES =
+  private static final Pattern ARCHIVED_JARS =
+      Pattern.compile("(kafka-clients|segue-(kafka|execution|spi))-.*");
+  private static final Pattern ARCHIVED_CLASSES =
       Pattern.compile(
-          "(?!.*(Share|Streams|JsonConverter|oauthbearer))(dev/segue|org/apache/kafka/(clients|common))/[^-]*\\.class");
+          "(?!.*(JsonConverter|clients/.*(Share|Streams)(?!Ac)))(dev/segue|org/apache/kafka/(clients|common))/[^-]*\\.class");
 
   private Training() {}
 
@@ -128,24 +132,30 @@ public final class Training {
     Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwxr-xr-x"));
   }
 
-  /** Training has no broker to talk to, so the client's classes are loaded by name. */
+  /** Training has no broker to talk to, so what a job with Kafka needs is loaded by name. */
   private static void loadKafkaClient() throws IOException {
+    // Each client registers with JMX, and opens a selector.
+    ManagementFactory.getPlatformMBeanServer();
+    Selector.open().close();
+    load("org/apache/kafka/common/protocol/Errors.class", true);
     for (String path : System.getProperty("java.class.path").split(File.pathSeparator)) {
-      if (StoragePaths.name(path).matches("(kafka-clients|segue-kafka)-.*")) {
+      if (ARCHIVED_JARS.matcher(StoragePaths.name(path)).matches()) {
         try (ZipFile jar = new ZipFile(path)) {
           jar.stream()
               .map(ZipEntry::getName)
-              .filter(KAFKA_CLASSES.asMatchPredicate())
-              .forEach(Training::load);
+              .filter(ARCHIVED_CLASSES.asMatchPredicate())
+              .forEach(file -> load(file, false));
         }
       }
     }
   }
 
-  private static void load(String file) {
+  private static void load(String file, boolean initializes) {
     try {
       Class.forName(
-          file.replace(".class", "").replace('/', '.'), false, Training.class.getClassLoader());
+          file.replace(".class", "").replace('/', '.'),
+          initializes,
+          Training.class.getClassLoader());
     } catch (ClassNotFoundException | LinkageError e) {
       LoggerFactory.getLogger(Training.class).debug("{} needs an optional library", file, e);
     }
