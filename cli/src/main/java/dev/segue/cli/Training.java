@@ -75,7 +75,7 @@ public final class Training {
       Pattern.compile("(kafka-clients|segue-(kafka|execution|spi))-.*");
   private static final Pattern ARCHIVED_CLASSES =
       Pattern.compile(
-          "(?!.*(JsonConverter|clients/.*(Share|Streams)(?!Ac)))(dev/segue|org/apache/kafka/(clients|common))/[^-]*\\.class");
+          "(?!.*(JsonConverter|clients/.*(Share|Streams)))(dev/segue|org/apache/kafka/(clients|common))/[^-]*\\.class");
 
   private Training() {}
 
