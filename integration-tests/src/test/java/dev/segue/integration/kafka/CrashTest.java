@@ -34,7 +34,7 @@ class CrashTest {
         """
         from: {kafka: {bootstrapServers: "SERVERS", topic: IN, schema: id int, maxOffsetsPerTrigger: 10}}
         steps: [dropDuplicates: {keys: [id]}]
-        to: {kafka: {bootstrapServers: "SERVERS", topic: OUT, properties: {interceptor.classes: %s}}}
+        to: {kafka: {bootstrapServers: "SERVERS", topic: OUT, properties: {linger.ms: 5000, interceptor.classes: %s}}}
         """
             .formatted(CrashingRun.class.getName()));
 
@@ -56,9 +56,9 @@ class CrashTest {
 
     assertThat(moments)
         .containsSubsequence(
+            "before the records",
             "before a log entry",
             "after a log entry",
-            "before the records",
             "after the records",
             "before a log entry",
             "after a log entry");

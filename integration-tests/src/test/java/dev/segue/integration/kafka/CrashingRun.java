@@ -37,7 +37,8 @@ public final class CrashingRun implements ProducerInterceptor<byte[], byte[]> {
 
   /** Takes the job file and N. It exits normally if a whole batch has fewer moments. */
   public static void main(String[] arguments) throws Exception {
-    RunOptions options = RunOptions.builder().threads(2).maxBatches(2).build();
+    // With more threads, a transaction begins beside a log entry, and the moments have no order.
+    RunOptions options = RunOptions.builder().threads(1).maxBatches(2).build();
 
     Job job =
         new JobLoader(List.of("json", "kafka"), Map.of(), System.err::println)
