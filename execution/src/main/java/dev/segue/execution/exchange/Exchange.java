@@ -20,28 +20,16 @@ public record Exchange(BoundStep bound, KeyRanges ranges) implements PipelineTas
   @Override
   public void drain(Pipeline.Feed rows, TaskContext task, int number) throws IOException {
     Step step = bound.defined();
-    try (LentPlan lent = borrowPlan(task)) {
-      PartitionedOutput output;
-      try {
-        output = open(lent.plan(), task);
-      } catch (SegueException e) {
-        throw step.blame(e);
-      }
-      BatchConsumer send = batch -> blaming(() -> output.add(batch));
+    try (LentPlan lent =
+        blaming(() -> task.worker().borrowPlan(bound, task.batch().timeMicros()))) {
+      PartitionedOutput output = blaming(() -> open(lent.plan(), task));
+      BatchConsumer send = batch -> runBlaming(() -> output.add(batch));
       // Rows that go by key were counted in the step's local pass.
       rows.into(
           output instanceof RowOutput
               ? send
               : Pipeline.counting(task.report().step(step.id())::countIn, send));
-      blaming(output::finish);
-    }
-  }
-
-  private LentPlan borrowPlan(TaskContext task) {
-    try {
-      return task.worker().borrowPlan(bound, task.batch().timeMicros());
-    } catch (SegueException e) {
-      throw bound.defined().blame(e);
+      runBlaming(output::finish);
     }
   }
 
@@ -63,9 +51,21 @@ public record Exchange(BoundStep bound, KeyRanges ranges) implements PipelineTas
     void run() throws IOException;
   }
 
-  private void blaming(Work work) throws IOException {
+  private interface Call<T> {
+    T get() throws IOException;
+  }
+
+  private void runBlaming(Work work) throws IOException {
+    blaming(
+        () -> {
+          work.run();
+          return work;
+        });
+  }
+
+  private <T> T blaming(Call<T> call) throws IOException {
     try {
-      work.run();
+      return call.get();
     } catch (SegueException e) {
       throw bound.defined().blame(e);
     }
