@@ -55,9 +55,8 @@ public final class FunctionCatalog {
 
   /** One name for a function and all its synonyms. Any other name stays as it is. */
   public static String mainNameOf(String name) {
-    // Casts share a definition but not a meaning, and so do `like` and `ilike` over many patterns.
-    FunctionDefinition definition =
-        FAMILIES.get(name) == Family.CONVERSIONS || name.startsWith("ilike") ? null : find(name);
+    // Casts share a definition but not a meaning.
+    FunctionDefinition definition = FAMILIES.get(name) == Family.CONVERSIONS ? null : find(name);
     return definition == null ? name : definition.description().allNames().get(0);
   }
 

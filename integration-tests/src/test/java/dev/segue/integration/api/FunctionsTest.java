@@ -44,6 +44,8 @@ class FunctionsTest {
             "int",
             "like_any",
             "like_all",
+            "ilike_any",
+            "ilike_all",
             "percentile_cont",
             "percentile_disc")) {
       covered.add(find.invoke(null, operator));

@@ -43,22 +43,36 @@ public final class PatternBuiltins {
                   "The same, in any letter case.",
                   "'Stream' ilike '%EAM'",
                   "true",
-                  call -> like(call.takes(2, 3), text -> TextBuiltins.lowerCase(call, text)))
+                  call -> like(call.takes(2, 3), lowerCase(call)))
               .inJava("Column s, Object pattern; Column s, Object pattern, Object escape"),
           define(
-              "like_any ilike_any",
+              "like_any",
               "s [not] like any (pattern, ...)",
               "Whether it is like any of them.",
               "'stream' like any ('x%', '%m')",
               "true",
-              call -> likeEach(call, Junction::or)),
+              call -> likeEach(call, UnaryOperator.identity(), Junction::or)),
           define(
-              "like_all ilike_all",
+              "ilike_any",
+              "s [not] ilike any (pattern, ...)",
+              "The same, in any letter case.",
+              "'stream' ilike any ('X%', '%M')",
+              "true",
+              call -> likeEach(call, lowerCase(call), Junction::or)),
+          define(
+              "like_all",
               "s [not] like all (pattern, ...)",
               "Whether it is like all of them.",
+              "'stream' like all ('s%', '%m')",
+              "true",
+              call -> likeEach(call, UnaryOperator.identity(), Junction::and)),
+          define(
+              "ilike_all",
+              "s [not] ilike all (pattern, ...)",
+              "The same, in any letter case.",
               "'stream' ilike all ('S%', '%m')",
               "true",
-              call -> likeEach(call, Junction::and)),
+              call -> likeEach(call, lowerCase(call), Junction::and)),
           define(
                   "rlike regexp regexp_like",
                   "s [not] rlike regex",
@@ -200,10 +214,14 @@ public final class PatternBuiltins {
         limit);
   }
 
+  private static UnaryOperator<KernelNode> lowerCase(CallSite call) {
+    return text -> TextBuiltins.lowerCase(call, text);
+  }
+
   private static KernelNode likeEach(
-      CallSite call, Function<List<KernelNode>, KernelNode> junction) {
-    UnaryOperator<KernelNode> normalize =
-        text -> call.name().startsWith("ilike") ? TextBuiltins.lowerCase(call, text) : text;
+      CallSite call,
+      UnaryOperator<KernelNode> normalize,
+      Function<List<KernelNode>, KernelNode> junction) {
     return call.sharing(
         normalize.apply(call.takes(2, CallSite.ANY_NUMBER).argument(0, STRING)),
         text ->
