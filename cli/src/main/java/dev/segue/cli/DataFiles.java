@@ -27,13 +27,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * A file, folder, glob or table that the user named, and the format of what it holds.
  *
  * @param format the name of the source that reads it
+ * @param listings the folders that have been listed, since a large one takes long
  */
-record DataFiles(String path, String format) {
+record DataFiles(String path, String format, Map<String, List<FileInfo>> listings) {
   private static final int SAMPLE_ROWS = 1000;
 
   /** The folder above a glob only tells the format, and may be a whole bucket. */
@@ -42,21 +44,22 @@ record DataFiles(String path, String format) {
   /** A folder that also holds stray files becomes a glob, with a warning. */
   static DataFiles of(Arguments arguments, Terminal terminal) {
     String path = arguments.operand();
-    try (Storage storage = Stores.open(Map.of())) {
+    Map<String, List<FileInfo>> listings = new ConcurrentHashMap<>();
+    try (Storage storage = new ListedOnce(Stores.open(Map.of()), listings, true)) {
       String full = arguments.absolute(path);
       Optional<FileInfo> found = storage.stat(full);
       boolean isGlob = found.isEmpty() && full.matches(".*[*?\\[{].*");
       if (isGlob) {
         String named = FolderContents.formatByName(full);
         if (named != null) {
-          return new DataFiles(full, named);
+          return new DataFiles(full, named, listings);
         }
         found = storage.stat(full.replaceFirst("/[^/]*[*?\\[{].*", "/"));
       }
       Optional<String> table =
           found.isPresent() ? tableFormatOf(storage, found.get()) : Optional.empty();
       if (table.isPresent()) {
-        return new DataFiles(full, table.get());
+        return new DataFiles(full, table.get(), listings);
       }
       FileInfo entry =
           found.orElseThrow(() -> new SegueException("there is no file or folder `" + path + "`."));
@@ -70,7 +73,7 @@ record DataFiles(String path, String format) {
                               + "` holds no data. Empty files, and names that start with `.` or `_`, are skipped."));
       List<FileInfo> strays = contents.strays();
       if (isGlob || strays.isEmpty()) {
-        return new DataFiles(full, contents.format());
+        return new DataFiles(full, contents.format(), listings);
       }
       terminal.warn(
           "only `"
@@ -81,7 +84,7 @@ record DataFiles(String path, String format) {
               + strays.get(0).name()
               + "`"
               + (strays.size() == 1 ? "." : " and " + (strays.size() - 1) + " more."));
-      return new DataFiles(StoragePaths.child(full, contents.glob()), contents.format());
+      return new DataFiles(StoragePaths.child(full, contents.glob()), contents.format(), listings);
     } catch (StorageUnavailableException e) {
       throw Failures.explain(e);
     } catch (IOException e) {
@@ -90,7 +93,7 @@ record DataFiles(String path, String format) {
   }
 
   StructType columns(Terminal terminal) {
-    PlanSummary summary = Settings.engine().describe(job(options()), RunOptions.builder().build());
+    PlanSummary summary = Settings.engine().describe(job(options()), runOptions(true));
     summary.warnings().forEach(terminal::warn);
     return summary.output();
   }
@@ -102,9 +105,7 @@ record DataFiles(String path, String format) {
     }
     StructType stored =
         Settings.engine()
-            .describe(
-                job(options().with("folderColumns", Node.scalar(false))),
-                RunOptions.builder().build())
+            .describe(job(options().with("folderColumns", Node.scalar(false))), runOptions(true))
             .output();
     return all.names().stream().filter(name -> stored.find(name) < 0).toList();
   }
@@ -112,10 +113,17 @@ record DataFiles(String path, String format) {
   /** Its first sound rows. */
   List<Batch> sample() {
     return Settings.engine()
-        .preview(job(options()), RunOptions.builder().build(), SAMPLE_ROWS, warning -> {})
+        .preview(job(options()), runOptions(false), SAMPLE_ROWS, warning -> {})
         .outputs()
         .get(0)
         .firstRows();
+  }
+
+  /** A preview also lists its own checkpoint, which changes, so it must not remember. */
+  private RunOptions runOptions(boolean remembers) {
+    return RunOptions.builder()
+        .storageView(storage -> new ListedOnce(storage, listings, remembers))
+        .build();
   }
 
   private Node.Entries options() {

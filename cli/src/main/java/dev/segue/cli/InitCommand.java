@@ -44,13 +44,7 @@ final class InitCommand {
         KafkaCoordinates.in(columns).map(KafkaCoordinates::columns).orElse(List.of());
     EventTimeColumn time = EventTimeColumn.find(columns, added, files::sample).orElse(null);
     String job =
-        new StarterJob(
-                new DataFiles(path, files.format()),
-                columns,
-                fromFolders,
-                time,
-                topic,
-                freeSuffix(folder))
+        new StarterJob(path, files.format(), columns, fromFolders, time, topic, freeSuffix(folder))
             .text();
     if (name.equals("-")) {
       return job;

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param suffix ends the names of the folders that it writes
  */
 record StarterJob(
-    DataFiles files,
+    String path,
+    String format,
     StructType columns,
     List<String> fromFolders,
     @Nullable EventTimeColumn time,
@@ -189,7 +190,7 @@ record StarterJob(
   }
 
   private String source() {
-    return files.format() + ": {path: " + option(files.path()) + "}";
+    return format + ": {path: " + option(path) + "}";
   }
 
   /** Text as a source's option, in which {@code $} would start a reference. */

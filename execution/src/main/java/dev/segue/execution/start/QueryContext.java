@@ -59,7 +59,7 @@ public final class QueryContext implements Closeable {
                     .<SourceDefinition<?>>map(SourceDefinition::forPreview)
                     .toList(),
                 all.sinks());
-    storage = openStorage(hooks, job.hadoop());
+    storage = options.storageView().apply(openStorage(hooks, job.hadoop()));
     planner =
         new PlannerContext(
             new PlannerContext.Settings(job.folder(), job.params(), options.functions()),

@@ -3,8 +3,10 @@ package dev.segue.job.run;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.segue.spi.expression.UserFunction;
+import dev.segue.storage.Storage;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param master a Spark cluster to run the tasks on
  * @param jars users' jars, which a cluster's executors need too
  * @param classLoader where users' operators and connectors are found
+ * @param storageView wraps the storage that the job is planned with
  */
 public record RunOptions(
     int threads,
@@ -26,7 +29,8 @@ public record RunOptions(
     Map<String, String> clusterProperties,
     List<String> jars,
     ClassLoader classLoader,
-    List<UserFunction> functions) {
+    List<UserFunction> functions,
+    UnaryOperator<Storage> storageView) {
 
   /** Where a running query keeps its state. Both use the same checkpoint format. */
   public enum StateBackend {
@@ -50,7 +54,8 @@ public record RunOptions(
         .clusterProperties(clusterProperties)
         .jars(jars)
         .classLoader(classLoader)
-        .functions(functions);
+        .functions(functions)
+        .storageView(storageView);
   }
 
   /** Collects options. */
@@ -66,6 +71,7 @@ public record RunOptions(
         requireNonNullElse(
             Thread.currentThread().getContextClassLoader(), RunOptions.class.getClassLoader());
     private List<UserFunction> functions = List.of();
+    private UnaryOperator<Storage> storageView = UnaryOperator.identity();
 
     private Builder() {}
 
@@ -114,6 +120,11 @@ public record RunOptions(
       return this;
     }
 
+    public Builder storageView(UnaryOperator<Storage> value) {
+      storageView = value;
+      return this;
+    }
+
     public RunOptions build() {
       return new RunOptions(
           threads,
@@ -124,7 +135,8 @@ public record RunOptions(
           clusterProperties,
           jars,
           classLoader,
-          functions);
+          functions,
+          storageView);
     }
   }
 }
