@@ -10,6 +10,7 @@ import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.Expression;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Property;
+import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.step.ChangePlan;
 import dev.segue.spi.step.Changes;
 import dev.segue.spi.step.Distribution;
@@ -84,7 +85,7 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
         new StructType(
             pair.keys().stream().map(key -> new Field(left.name(key.left()), key.type())).toList());
     int leftTime = timeOf(context.input(), properties.at(), "at", "this stream");
-    requireEveryVersion(other, keys.names());
+    requireEveryVersion(other, keys.names(), context.outputMode());
     int rightTime = timeOf(other, properties.since(), "since", "the stream in `with`");
 
     List<Integer> leftColumns =
@@ -170,16 +171,22 @@ public final class AsOfJoinStep extends StepDefinition<AsOfJoinStep.Properties> 
    * Changes must have all of a key's versions. Their key must be the join's, since a delete may
    * have nothing else.
    */
-  private static void requireEveryVersion(StreamType other, List<String> keys) {
+  private static void requireEveryVersion(StreamType other, List<String> keys, OutputMode mode) {
     Changes changes = other.changes();
+    if (changes == null && other.aggregated() && mode != OutputMode.APPEND) {
+      throw new SegueException(
+              "the `aggregate` in `with` gives only each group's last version of a batch, so rows would miss the earlier ones.")
+          .withNote(
+              "Use `outputMode: update`, and keep the columns of `groupBy` as they are up to the join.");
+    }
     if (changes == null) {
       return;
     }
     if (changes.isCompact()) {
       throw new SegueException(
-              "the `top` or `aggregate` in `with` gives only each key's last version of a batch, so rows would miss the earlier ones.")
+              "the changes in `with` have only each key's last version of a batch, so rows would miss the earlier ones.")
           .withNote(
-              "Join the rows themselves, `latest` of them, or an aggregate by a window in `append` mode. A `top` works if it has `n: 1` and no `ties`, ranks plain rows, and no `if` or `loop` follows it.");
+              "If an `if` or a `loop` follows its `top` or `aggregate`, move that before the step, or after the join.");
     }
     if (!Set.copyOf(changes.key())
         .equals(keys.stream().map(other.schema()::find).collect(Collectors.toSet()))) {

@@ -66,10 +66,13 @@ final class GroupTopPlanner {
         takesWholeTable
             ? GroupTop.NONE
             : keys.stream().filter(input.eventTimes()::contains).findFirst().orElse(GroupTop.NONE);
-    givesEveryVersion = context.needsEveryVersion() && keepsOneRow() && input.changes() == null;
+    givesEveryVersion = context.needsEveryVersion();
   }
 
   StepPlan plan() {
+    if (givesEveryVersion) {
+      requireVersions();
+    }
     ExpressionCompiler compiler = new ExpressionCompiler(schema, context.environment());
     StructType keyType = PartitionKeys.typeOf(per, compiler);
     SortOrder order = new SortOrder(properties.orderBy(), compiler);
@@ -121,6 +124,21 @@ final class GroupTopPlanner {
         ? plan.keeping(state.growing("put a window that a `watermark` closes in `per`"))
             .givingChanges(changesOf(ranks))
         : plan.keeping(state);
+  }
+
+  /** A row that takes a place after it came has no time from which it holds there. */
+  private void requireVersions() {
+    if (!keepsOneRow()) {
+      throw new SegueException(
+              "the `top` in `with` keeps several rows for each key. A row that moves to another rank keeps its old time, so matches would depend on the batches.")
+          .withNote(
+              "Use `n: 1` without `ties`, or join the rows themselves: the join picks each key's latest. For the row before that, add a column with `lag`.");
+    }
+    if (input.changes() != null) {
+      throw new SegueException(
+              "the `top` in `with` ranks a change stream. When the first row is taken back, the next returns with its old time, so matches would depend on the batches.")
+          .withNote("Rank plain rows, or use `latest` in place of the `top`.");
+    }
   }
 
   private Supplier<Operator> operatorOf(GroupTop top, SortOrder order, @Nullable Changes changes) {

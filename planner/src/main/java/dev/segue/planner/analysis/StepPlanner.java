@@ -80,11 +80,18 @@ public final class StepPlanner {
     return nodeOf(plan, request, properties, inputs, scope, owner);
   }
 
-  /** A step's node anew, over inputs with the same columns, and asked for every version. */
+  /**
+   * A step's node anew, over inputs with the same columns, and asked for every version. An
+   * aggregate has a step of its own for that.
+   */
   PlanNode planForEveryVersion(Operation.Apply apply, List<PlanNode> inputs) {
     Step step = apply.step();
+    String name = step.request().name();
     StepRequest request =
-        step.request().forEveryVersion(inputs.stream().map(PlanNode::output).toList());
+        step.request()
+            .forEveryVersion(
+                name.equals("aggregate") ? "aggregateVersions" : name,
+                inputs.stream().map(PlanNode::output).toList());
     StepPlan plan = inspect(request, step.properties());
     return nodeOf(plan, request, step.properties(), inputs, apply.scope(), apply.owner());
   }

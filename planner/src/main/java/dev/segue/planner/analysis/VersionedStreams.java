@@ -66,11 +66,16 @@ final class VersionedStreams {
       }
     }
     Changes changes = requireNonNull(output.changes());
-    return output
-        .withWatermark(eventTimes, input.delay())
-        .withChanges(
-            new Changes(
-                changes.key(), changes.omissible(), changes.implied(), Changes.Producer.KEYS));
+    return new StreamType(
+        output.schema(),
+        output.hidden(),
+        eventTimes,
+        input.delay(),
+        input.aggregated(),
+        output.bounded(),
+        new Changes(changes.key(), changes.omissible(), changes.implied(), Changes.Producer.KEYS),
+        output.windowLength(),
+        output.aliases());
   }
 
   private static boolean isCompact(PlanNode rows) {

@@ -40,8 +40,8 @@ public record StepRequest(
     return new StepRequest(name, inputs, mode, everyVersion, unused, unusedFields, layout);
   }
 
-  /** This request over other inputs, for changes of which every version is needed. */
-  public StepRequest forEveryVersion(List<StreamType> replaced) {
-    return new StepRequest(name, replaced, mode, true, unused, unusedFields, stored);
+  /** This request for a step over other inputs, for changes of which every version is needed. */
+  public StepRequest forEveryVersion(String step, List<StreamType> replaced) {
+    return new StepRequest(step, replaced, mode, true, unused, unusedFields, stored);
   }
 }

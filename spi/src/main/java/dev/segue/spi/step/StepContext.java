@@ -38,7 +38,7 @@ public interface StepContext extends ConnectorContext {
 
   /**
    * Whether its changes go to a step that needs all of a key's, also within one batch. A step that
-   * cannot give them stays {@linkplain Changes#isCompact compact}.
+   * cannot give them says why, or stays {@linkplain Changes#isCompact compact}.
    */
   default boolean needsEveryVersion() {
     return false;
