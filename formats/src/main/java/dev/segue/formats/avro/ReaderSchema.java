@@ -35,11 +35,9 @@ public record ReaderSchema(Map<String, Note> notes, boolean isExact) implements 
     static final Note NONE = new Note(List.of(), null, List.of());
   }
 
-  /** Reads the notes that {@link AvroColumns} gave its columns, and ignores another format's. */
+  /** Reads the notes that {@link AvroColumns} gave its columns. */
   public static ReaderSchema of(@Nullable Node notes) {
-    return notes instanceof Node.Entries entries && entries.get("isExact") != null
-        ? NodeReader.read(notes, ReaderSchema.class)
-        : NONE;
+    return notes == null ? NONE : NodeReader.read(notes, ReaderSchema.class);
   }
 
   /** The same notes as mere hints, for declared columns, which may be laid out otherwise. */

@@ -34,7 +34,7 @@ public record CsvFormat(CsvDialect dialect, TimeFormats times, TypeOrigin origin
 
   @Override
   public SourceColumns columnsOf(Storage storage, List<String> paths) throws IOException {
-    return TypeOrigin.inferred(schemaOf(storage, paths));
+    return SourceColumns.of(schemaOf(storage, paths)).withInferred(true);
   }
 
   @Override

@@ -56,8 +56,10 @@ final class ConnectValues {
   private static final long LEAST_NANOS = 260_000_000_000_000_000L;
 
   private final TimeParser times;
+  private final TypeOrigin origin;
 
-  ConnectValues(TimeFormats formats) {
+  ConnectValues(TimeFormats formats, TypeOrigin origin) {
+    this.origin = origin;
     times = new TimeParser(formats);
   }
 
@@ -197,7 +199,7 @@ final class ConnectValues {
 
   private void appendText(String text, VectorBuilder into, String column) {
     byte[] bytes = text.getBytes(UTF_8);
-    TextColumn parser = new TextColumn(column, into, times, TypeOrigin.DECLARED);
+    TextColumn parser = new TextColumn(column, into, times, origin);
     if (!parser.append(bytes, 0, bytes.length)) {
       throw new SegueException(
           parser.misfit(bytes, 0, bytes.length)

@@ -7,6 +7,7 @@ import dev.segue.formats.UnknownFields;
 import dev.segue.formats.text.Excerpts;
 import dev.segue.formats.text.ProjectedRows;
 import dev.segue.formats.text.RowDecoder;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.SegueException;
@@ -68,13 +69,18 @@ public final class DebeziumRows implements RowDecoder {
     public static final Link NONE = new Link(false, null);
   }
 
-  public DebeziumRows(Projection projection, List<String> keys, Order order, TimeFormats formats) {
+  public DebeziumRows(
+      Projection projection,
+      List<String> keys,
+      Order order,
+      TimeFormats formats,
+      TypeOrigin origin) {
     this.schema = projection.schema();
     this.key = keys.stream().map(schema::indexOf).distinct().toList();
     this.order = order;
     columnNames = Set.copyOf(schema.names());
     rows = new ProjectedRows(projection);
-    values = new ConnectValues(formats);
+    values = new ConnectValues(formats, origin);
   }
 
   /** Checks a source's {@code keys} against its format. */

@@ -10,6 +10,7 @@ import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.formats.text.Sampling;
 import dev.segue.formats.text.TextEncoding;
 import dev.segue.formats.text.TextReader;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
@@ -27,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * JSON files of Debezium's events, in the order of the database's log. A line {@code null} is a
  * tombstone.
  */
-public record DebeziumJsonFormat(List<String> keys, TimeFormats times, @Nullable String encoding)
+public record DebeziumJsonFormat(
+    List<String> keys, TimeFormats times, @Nullable String encoding, TypeOrigin origin)
     implements RecordFormat {
   /** The columns of the last schema that the events carry. */
   @Override
@@ -59,7 +61,8 @@ public record DebeziumJsonFormat(List<String> keys, TimeFormats times, @Nullable
         from,
         input -> {
           DebeziumJson json = new DebeziumJson();
-          DebeziumRows rows = new DebeziumRows(projection, keys, DebeziumRows.Order.LOG, times);
+          DebeziumRows rows =
+              new DebeziumRows(projection, keys, DebeziumRows.Order.LOG, times, origin);
           JsonRecords records =
               new JsonRecords(
                   input,

@@ -33,7 +33,7 @@ public final class JsonDecoder implements RowDecoder {
     this(projection, formats, TypeOrigin.DECLARED);
   }
 
-  JsonDecoder(Projection projection, TimeFormats formats, TypeOrigin origin) {
+  public JsonDecoder(Projection projection, TimeFormats formats, TypeOrigin origin) {
     rows = new ProjectedRows(projection);
     columns = projection.schema().names();
     fields =

@@ -38,7 +38,7 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding, TypeOrigi
 
   @Override
   public SourceColumns columnsOf(Storage storage, List<String> paths) throws IOException {
-    return TypeOrigin.inferred(schemaOf(storage, paths));
+    return SourceColumns.of(schemaOf(storage, paths)).withInferred(true);
   }
 
   @Override

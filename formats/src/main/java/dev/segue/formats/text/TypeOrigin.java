@@ -1,10 +1,8 @@
 package dev.segue.formats.text;
 
-import dev.segue.spi.option.Node;
 import dev.segue.spi.source.SourceColumns;
-import dev.segue.spi.type.StructType;
 
-/** Where the types of a text file's columns come from, which decides how freely values convert. */
+/** Where the types of columns read from text come from, which decides how freely values convert. */
 public enum TypeOrigin {
   /** Values convert as in a cast. */
   DECLARED,
@@ -16,17 +14,8 @@ public enum TypeOrigin {
   /** A value that the type would change is a bad record. */
   INFERRED;
 
-  private static final String NOTE = "inferred";
-
-  /** Columns with a note that they were inferred, which the checkpoint keeps. */
-  public static SourceColumns inferred(StructType schema) {
-    return SourceColumns.of(schema).withNotes(Node.Entries.EMPTY.with(NOTE, Node.scalar(true)));
-  }
-
   /** The origin of columns that the source's options do not declare. */
   public static TypeOrigin ofUndeclared(SourceColumns columns) {
-    return columns.notes() instanceof Node.Entries notes && notes.get(NOTE) != null
-        ? INFERRED
-        : INHERITED;
+    return columns.inferred() ? INFERRED : INHERITED;
   }
 }

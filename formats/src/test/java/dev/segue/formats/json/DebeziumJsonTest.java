@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.segue.formats.debezium.DebeziumRows;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.expression.TypeParser;
@@ -116,6 +117,7 @@ class DebeziumJsonTest {
         Projection.all(TypeParser.parseSchema("id int, x " + type)),
         List.of("id"),
         DebeziumRows.Order.LOG,
-        TimeFormats.DEFAULT);
+        TimeFormats.DEFAULT,
+        TypeOrigin.DECLARED);
   }
 }

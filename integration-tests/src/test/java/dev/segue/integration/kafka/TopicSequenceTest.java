@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.segue.api.DataStreamReader;
 import dev.segue.api.DataStreamWriter;
 import dev.segue.api.Dataset;
 import dev.segue.api.Row;
@@ -29,6 +30,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TopicSequenceTest {
   @RegisterExtension static final KafkaBroker KAFKA = KafkaBroker.shared();
@@ -66,6 +69,38 @@ class TopicSequenceTest {
     assertThat(queries.progress.get(3).sequences()[0].children())
         .extracting(child -> child.state() + " " + child.rows())
         .containsExactly("drained 4", "active 4");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anInferredTypeChangesNoValueOfATopic(boolean isDebezium) throws Exception {
+    String record = isDebezium ? "{'op': 'c', 'after': {'id': %s}}" : "{'id': %s}";
+    DataStreamReader topic = queries.unparsed(KAFKA, first).option("startingOffsets", "earliest");
+    if (isDebezium) {
+      topic.option("format", "debezium").option("keys", "id");
+    }
+    Dataset<Row> stream = queries.history("{\"id\": 1}").load().followedBy(topic.load());
+    KAFKA.send(first, 0, record.formatted("'2'").replace('\'', '"'));
+    queries.run(stream);
+    KAFKA.send(first, 0, record.formatted("'007'").replace('\'', '"'));
+
+    assertThatThrownBy(() -> queries.run(stream))
+        .hasMessageContainingAll("007", "inferred", "`schema`");
+    assertThat(queries.ids()).containsExactly(1L, 2L);
+  }
+
+  @Test
+  void aDeclaredTypeConvertsTheValuesOfATopicThatInheritsIt() throws Exception {
+    KAFKA.send(first, 0, "{\"id\": \"007\"}");
+
+    queries.run(
+        queries
+            .history("{\"id\": 1}")
+            .schema("id int")
+            .load()
+            .followedBy(queries.unparsed(KAFKA, first).load()));
+
+    assertThat(queries.ids()).containsExactly(1, 7);
   }
 
   @Test

@@ -84,7 +84,7 @@ final class SequenceAnalyzer {
             new LinkedHashMap<>(memory.exports()),
             keptColumns == null
                 ? null
-                : new SourceAnalyzer.Inheritance(keptColumns, null, null, null),
+                : new SourceAnalyzer.Inheritance(keptColumns, null, null, false),
             keptColumns,
             placement);
     StreamType output = branches.get(0).rows().output();
@@ -272,7 +272,7 @@ final class SequenceAnalyzer {
         first.output().schema().fields().stream()
             .filter(field -> field.type() != Primitive.VOID)
             .toList();
-    return new SourceAnalyzer.Inheritance(new StructType(fields), first, null, null);
+    return new SourceAnalyzer.Inheritance(new StructType(fields), first, null, false);
   }
 
   private static void refuseMisfit(

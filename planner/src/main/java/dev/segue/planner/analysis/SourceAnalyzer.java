@@ -53,14 +53,13 @@ final class SourceAnalyzer {
    *
    * @param first the child that they come from; null if the checkpoint kept them
    * @param options the first child's parsing options; null for that child itself
-   * @param notes the first child's notes on the types that it inferred, for children that read
-   *     files
+   * @param inferred whether the first child inferred their types
    */
   record Inheritance(
       StructType columns,
       @Nullable PlanNode first,
       @Nullable Map<String, String> options,
-      @Nullable Node notes) {
+      boolean inferred) {
     /** The same columns, parsed as by a child's first source if there are no options yet. */
     Inheritance withOptionsOf(PlanNode child) {
       if (options != null) {
@@ -73,12 +72,11 @@ final class SourceAnalyzer {
       Operation.Scan scan = node.operation(Operation.Scan.class);
       ConfiguredSource<?> source =
           ConfiguredSource.of(scan.definition(), scan.options().properties());
-      boolean isInferred =
-          scan.columns().notes() != null
-              && source.schemaOrigin() == SourceDefinition.SchemaOrigin.INFERENCE
-              && passesOnTypes(child);
       return new Inheritance(
-          columns, first, source.parsingOptions(), isInferred ? scan.columns().notes() : null);
+          columns,
+          first,
+          source.parsingOptions(),
+          scan.columns().inferred() && passesOnTypes(child));
     }
 
     /** Whether any type but text comes from the child's source, and not from its steps. */
@@ -254,14 +252,11 @@ final class SourceAnalyzer {
       // A source that has begun goes on parsing as it did, even once the first child is removed.
       if (memory != null && (memory.settled() || inheritance.options() == null)) {
         return SourceColumns.inherited(inheritance.columns(), memory.columns().inheritedOptions())
-            .withNotes(memory.columns().notes());
+            .withInferred(memory.columns().inferred());
       }
       return SourceColumns.inherited(
               inheritance.columns(), requireNonNullElse(inheritance.options(), Map.of()))
-          .withNotes(
-              inheritance.notes() != null && source.readsFiles(context)
-                  ? inheritance.notes()
-                  : null);
+          .withInferred(inheritance.inferred());
     }
     if (memory != null && (memory.settled() || memory.fingerprint().equals(fingerprint))) {
       return memory.columns();

@@ -93,7 +93,9 @@ abstract class FileSourceDefinition<O extends Record> implements SourceDefinitio
           "the files in `" + shown + "` have no columns. Declare them with `schema`.");
     }
     return filesOf(options).folderColumns()
-        ? FolderColumns.addTo(stored, files).withNotes(stored.notes())
+        ? FolderColumns.addTo(stored, files)
+            .withInferred(stored.inferred())
+            .withNotes(stored.notes())
         : stored;
   }
 

@@ -66,7 +66,8 @@ public final class JsonSourceDefinition extends FileSourceDefinition<JsonSourceD
             ? new DebeziumJsonFormat(
                 options.keys().stream().map(ColumnName::name).toList(),
                 options.times(),
-                options.encoding())
+                options.encoding(),
+                origin)
             : new JsonFormat(options.times(), options.encoding(), origin));
   }
 

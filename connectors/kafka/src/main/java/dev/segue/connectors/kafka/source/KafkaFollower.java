@@ -7,6 +7,7 @@ import dev.segue.connectors.kafka.client.KafkaConnection;
 import dev.segue.connectors.kafka.client.Lanes;
 import dev.segue.connectors.kafka.source.fetch.SearchSplit;
 import dev.segue.connectors.kafka.source.value.ValueFormat;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.source.Follower;
@@ -51,11 +52,12 @@ record KafkaFollower(KafkaOptions options, Follower.Start start, boolean waitsFo
                       requireNonNull(end.get(partition)).offset(),
                       requireNonNull(pendingEnd.get(partition)).offset()),
                   partition));
+      // The history may hold a record in converted form, so the search converts freely.
       return new Topics(
           admin.clusterId() + subscription,
           extents,
           options.connection(),
-          ValueFormat.of(options, null, context));
+          ValueFormat.of(options, TypeOrigin.DECLARED, null, context));
     }
   }
 

@@ -11,6 +11,7 @@ import dev.segue.connectors.kafka.source.fetch.KafkaSplit;
 import dev.segue.connectors.kafka.source.fetch.SearchSplit;
 import dev.segue.connectors.kafka.source.fetch.TopicLayout;
 import dev.segue.connectors.kafka.source.value.ValueFormat;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.spi.error.UnavailableException;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.option.NodeReader;
@@ -87,7 +88,9 @@ final class KafkaSource implements Source, Replayable {
     this.options = options;
     this.context = context;
     this.admin = admin;
-    format = ValueFormat.of(options, context.columns().notes(), context);
+    TypeOrigin types =
+        options.schema() == null ? TypeOrigin.ofUndeclared(context.columns()) : TypeOrigin.DECLARED;
+    format = ValueFormat.of(options, types, context.columns().notes(), context);
     watcher = new ArrivalWatcher(options.connection());
     lagReporter =
         options.groupId() == null ? null : new LagReporter(options.groupId(), admin, context);

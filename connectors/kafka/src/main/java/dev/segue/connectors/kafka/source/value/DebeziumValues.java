@@ -7,6 +7,7 @@ import dev.segue.formats.avro.DebeziumAvro;
 import dev.segue.formats.debezium.DebeziumRows;
 import dev.segue.formats.json.DebeziumJson;
 import dev.segue.formats.text.TextEncoding;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.connector.Resources;
 import dev.segue.spi.source.Projection;
@@ -23,14 +24,19 @@ import org.jspecify.annotations.Nullable;
  * @param avro null for JSON
  */
 record DebeziumValues(
-    List<String> keys, TimeFormats times, @Nullable String encoding, @Nullable AvroWriters avro)
+    List<String> keys,
+    TimeFormats times,
+    @Nullable String encoding,
+    TypeOrigin origin,
+    @Nullable AvroWriters avro)
     implements ValueFormat {
   private static final String OLD_KEY = "__debezium.oldkey";
   private static final String NEW_KEY = "__debezium.newkey";
 
   @Override
   public RecordValueDecoder decoder(Projection columns, Resources resources) {
-    DebeziumRows rows = new DebeziumRows(columns, keys, DebeziumRows.Order.PARTITIONED, times);
+    DebeziumRows rows =
+        new DebeziumRows(columns, keys, DebeziumRows.Order.PARTITIONED, times, origin);
     Charset charset = requireNonNullElse(TextEncoding.named(encoding), UTF_8);
     return new RecordValueDecoder(
         new Events(rows, charset, resources),

@@ -15,6 +15,7 @@ import dev.segue.formats.json.JsonDecoder;
 import dev.segue.formats.protobuf.ProtobufDecoder;
 import dev.segue.formats.protobuf.ProtobufSchema;
 import dev.segue.formats.text.TextEncoding;
+import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeFormats;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.connector.Resources;
@@ -42,7 +43,8 @@ public sealed interface ValueFormat extends Serializable
    * @param notes those of the columns. Without any, the newest schemas say what was renamed, and
    *     what the defaults are
    */
-  static ValueFormat of(KafkaOptions options, @Nullable Node notes, ConnectorContext context)
+  static ValueFormat of(
+      KafkaOptions options, TypeOrigin origin, @Nullable Node notes, ConnectorContext context)
       throws IOException {
     SchemaOptions given = options.schemas();
     RegistryAddress registry = given.registry(context);
@@ -57,10 +59,8 @@ public sealed interface ValueFormat extends Serializable
             : notes;
     return switch (options.format()) {
       case RAW -> new Raw();
-      case JSON -> new Json(options.times(), options.encoding(), registry);
-      case AVRO ->
-          new Avro(
-              writers, notes == null ? ReaderSchema.of(known).asHints() : ReaderSchema.of(notes));
+      case JSON -> new Json(options.times(), options.encoding(), origin, registry);
+      case AVRO -> new Avro(writers, notes == null ? readerOf(known).asHints() : readerOf(notes));
       case PROTOBUF ->
           new Protobuf(
               registry,
@@ -76,8 +76,14 @@ public sealed interface ValueFormat extends Serializable
               options.keys().stream().map(ColumnName::name).toList(),
               options.times(),
               options.encoding(),
+              origin,
               given.hasAvro() ? writers : null);
     };
+  }
+
+  /** A topic that was first read as Protobuf keeps its list of messages, which Avro cannot use. */
+  private static ReaderSchema readerOf(@Nullable Node notes) {
+    return notes instanceof Node.Items ? ReaderSchema.NONE : ReaderSchema.of(notes);
   }
 
   /** A decoder for the schema's columns; none if values are not parsed. */
@@ -92,11 +98,15 @@ public sealed interface ValueFormat extends Serializable
   }
 
   /** The value is one JSON object. */
-  record Json(TimeFormats times, @Nullable String encoding, @Nullable RegistryAddress registry)
+  record Json(
+      TimeFormats times,
+      @Nullable String encoding,
+      TypeOrigin origin,
+      @Nullable RegistryAddress registry)
       implements ValueFormat {
     @Override
     public RecordValueDecoder decoder(Projection columns, Resources resources) {
-      JsonDecoder json = new JsonDecoder(columns, times);
+      JsonDecoder json = new JsonDecoder(columns, times, origin);
       Charset charset = TextEncoding.named(encoding);
       Framing.Payloads<TextEncoding.Parser> payloads =
           (text, bytes, start, length) -> TextEncoding.asUtf8(bytes, start, length, charset, text);
