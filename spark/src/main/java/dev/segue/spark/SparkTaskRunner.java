@@ -3,6 +3,7 @@ package dev.segue.spark;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.execution.exchange.StateTask;
+import dev.segue.execution.local.BackgroundThreads;
 import dev.segue.execution.local.LocalTaskRunner;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BroadcastTable;
@@ -54,6 +55,8 @@ final class SparkTaskRunner implements TaskRunner {
   private final SparkContext context;
 
   /** Runs no task. It has the coordinator's own pools, and the sizes of a local batch. */
+  private final BackgroundThreads background;
+
   private final TaskRunner local;
 
   private final Map<Integer, Stage> stages = new HashMap<>();
@@ -83,7 +86,8 @@ final class SparkTaskRunner implements TaskRunner {
     tuning = ClusterOptions.of(options.clusterProperties());
     lease = ContextLease.take(options);
     context = lease.context();
-    local = new LocalTaskRunner(coordinator, options, TestHooks.NONE);
+    background = new BackgroundThreads(options, TestHooks.NONE);
+    local = new LocalTaskRunner(coordinator, options, TestHooks.NONE, background);
   }
 
   static TaskRunner connect(
@@ -201,6 +205,7 @@ final class SparkTaskRunner implements TaskRunner {
   @Override
   public void close() throws IOException {
     try (lease;
+        background;
         local) {
       List.copyOf(stages.keySet()).forEach(this::release);
       dismissWorkers();

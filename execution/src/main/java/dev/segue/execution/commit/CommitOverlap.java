@@ -3,7 +3,6 @@ package dev.segue.execution.commit;
 import dev.segue.execution.local.BackgroundTask;
 import dev.segue.execution.local.BackgroundThreads;
 import dev.segue.execution.sequence.ActiveSource;
-import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.TestHooks;
 import java.io.IOException;
 import java.util.List;
@@ -14,26 +13,24 @@ import org.jspecify.annotations.Nullable;
  * failed commit costs both batches and nothing else. The log still gets one entry at a time, in
  * order.
  */
-public final class CommitOverlap implements AutoCloseable {
+public final class CommitOverlap {
   /** Sources tidy up only after a commit that overlaps nothing. */
   private static final int BATCHES_PER_PLAIN_COMMIT = 16;
 
-  private final RunOptions options;
   private final TestHooks hooks;
   private final BackgroundThreads threads;
   private @Nullable UnderWay underWay;
 
   private record UnderWay(BackgroundTask commit, Runnable report) {}
 
-  public CommitOverlap(RunOptions options, TestHooks hooks) {
-    this.options = options;
+  public CommitOverlap(BackgroundThreads threads, TestHooks hooks) {
+    this.threads = threads;
     this.hooks = hooks;
-    threads = new BackgroundThreads("segue-commit", options.classLoader());
   }
 
   /** Whether another full batch follows at once. A slow one would hold up this batch's report. */
   public boolean suits(long batchId, List<ActiveSource> sources) {
-    return BackgroundTask.isAllowed(options, hooks)
+    return threads.allowsOverlap()
         && (batchId + 1) % BATCHES_PER_PLAIN_COMMIT != 0
         && sources.stream()
             .anyMatch(
@@ -42,14 +39,7 @@ public final class CommitOverlap implements AutoCloseable {
 
   /** Starts a commit. If it succeeds, {@link #await} runs its report. */
   public void start(BackgroundTask.Work commit, Runnable report) {
-    underWay = new UnderWay(BackgroundTask.start(threads, options, commit), report);
-  }
-
-  /** Starts one part of a commit beside the rest, if the run may use threads for that. */
-  public BackgroundTask startPart(BackgroundTask.Work part) {
-    return BackgroundTask.mayUseThreads(options, hooks)
-        ? BackgroundTask.start(threads, options, part)
-        : BackgroundTask.deferred(part);
+    underWay = new UnderWay(threads.start(commit), report);
   }
 
   public boolean isUnderWay() {
@@ -64,10 +54,5 @@ public final class CommitOverlap implements AutoCloseable {
       awaited.commit().await();
       awaited.report().run();
     }
-  }
-
-  @Override
-  public void close() {
-    threads.close();
   }
 }

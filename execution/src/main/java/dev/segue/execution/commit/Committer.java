@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.checkpoint.log.CheckpointLog;
 import dev.segue.checkpoint.record.CommitRecord;
 import dev.segue.execution.local.BackgroundTask;
+import dev.segue.execution.local.BackgroundThreads;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.sink.Sink;
@@ -42,6 +43,7 @@ public final class Committer {
   private final CheckpointLog log;
   private final Storage storage;
   private final Clock clock;
+  private final BackgroundThreads background;
   private final String stagedFolder;
   private final List<OpenOutput> outputs;
   private CommitTree last;
@@ -56,12 +58,14 @@ public final class Committer {
       CheckpointLog log,
       String checkpoint,
       ConnectorContext context,
+      BackgroundThreads background,
       List<OpenOutput> outputs,
       CommitRecord logged) {
     this.log = log;
     this.storage = context.storage();
     this.clock = context.clock();
     this.stagedFolder = StoragePaths.child(checkpoint, "staged");
+    this.background = background;
     this.outputs = outputs;
     last = CommitTree.of(logged);
   }
@@ -166,11 +170,7 @@ public final class Committer {
    *
    * @param rows those of each output whose sink has no writers
    */
-  public void commit(
-      CommitRecord record,
-      TaskReport report,
-      Map<String, Iterable<Batch>> rows,
-      CommitOverlap overlap)
+  public void commit(CommitRecord record, TaskReport report, Map<String, Iterable<Batch>> rows)
       throws IOException {
     unsettled = true;
     Map<OpenOutput, Sink.Commit> later = new LinkedHashMap<>();
@@ -211,8 +211,7 @@ public final class Committer {
       decide(
           decider,
           commit,
-          Sink.Commit.ofRows(record.batchId(), requireNonNull(rows.get(decider.id()))),
-          overlap);
+          Sink.Commit.ofRows(record.batchId(), requireNonNull(rows.get(decider.id()))));
     }
     append(commit);
     deliver(later);
@@ -259,14 +258,12 @@ public final class Committer {
     return output.sink().start(runOf(output, inDoubt));
   }
 
-  private void decide(
-      OpenOutput decider, CommitTree commit, Sink.Commit batch, CommitOverlap overlap)
-      throws IOException {
+  private void decide(OpenOutput decider, CommitTree commit, Sink.Commit batch) throws IOException {
     List<CommitRecord.Pending> pending = new ArrayList<>(waiting());
     pending.add(destinationOf(decider));
     CommitTree prepared =
         last.preparing(commit, decider.id(), decider.sink().prepare(batch), pending);
-    BackgroundTask logging = overlap.startPart(() -> append(prepared));
+    BackgroundTask logging = background.start(() -> append(prepared));
     try {
       decider.sink().begin(batch);
     } finally {

@@ -59,7 +59,7 @@ public record StateTask(
     Step step = bound.defined();
     try (TaskContext task = TaskContext.open(worker, batch, number, blocks);
         LentPlan plan = worker.borrowPlan(bound, batch.timeMicros());
-        WorkerProcess.LentOperator lent = worker.create(step, plan);
+        WorkerProcess.LentOperator lent = worker.statefulOperator(step, plan);
         Groups groups = new Groups(task);
         Resources opened = new Resources()) {
       Operator operator = lent.operator();

@@ -1,8 +1,6 @@
 package dev.segue.execution.local;
 
 import dev.segue.execution.task.TaskRunner;
-import dev.segue.job.run.RunOptions;
-import dev.segue.job.run.TestHooks;
 import dev.segue.spi.connector.Resources;
 import dev.segue.storage.FileInfo;
 import dev.segue.storage.InputFile;
@@ -27,8 +25,7 @@ final class BackgroundSyncs implements Storage {
   private static final int SYNCS_PER_THREAD = 2;
 
   private final Storage store;
-  private final RunOptions options;
-  private final TestHooks hooks;
+  private final int mostSyncs;
   private final BackgroundThreads threads;
 
   /** Each holds a file's buffer, so those that have succeeded are soon dropped. */
@@ -36,11 +33,10 @@ final class BackgroundSyncs implements Storage {
 
   private final Map<String, BackgroundTask> untaken = new LinkedHashMap<>();
 
-  BackgroundSyncs(Storage store, RunOptions options, TestHooks hooks) {
+  BackgroundSyncs(Storage store, int taskThreads, BackgroundThreads threads) {
     this.store = store;
-    this.options = options;
-    this.hooks = hooks;
-    threads = new BackgroundThreads("segue-sync", options.classLoader());
+    this.threads = threads;
+    mostSyncs = SYNCS_PER_THREAD * taskThreads;
   }
 
   /** The files closed since the last call. */
@@ -127,17 +123,15 @@ final class BackgroundSyncs implements Storage {
   public void close() {
     syncsByPath.values().forEach(sync -> Resources.discard(sync::await));
     syncsByPath.clear();
-    threads.close();
   }
 
   private synchronized boolean startSync(String path, OutputStream file) {
     syncsByPath.values().removeIf(BackgroundTask::hasSucceeded);
     untaken.values().removeIf(BackgroundTask::hasSucceeded);
-    if (!BackgroundTask.isAllowed(options, hooks)
-        || syncsByPath.size() >= SYNCS_PER_THREAD * options.threads()) {
+    if (!threads.allowsOverlap() || syncsByPath.size() >= mostSyncs) {
       return false;
     }
-    BackgroundTask sync = BackgroundTask.start(threads, options, file::close);
+    BackgroundTask sync = threads.start(file::close);
     syncsByPath.put(path, sync);
     untaken.put(path, sync);
     return true;

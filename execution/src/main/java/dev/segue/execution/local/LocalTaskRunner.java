@@ -19,8 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -42,36 +40,26 @@ public final class LocalTaskRunner implements TaskRunner {
   private final BackgroundSyncs syncs;
   private final WorkerProcess worker;
   private final BlockStore blocks;
-  private final List<Thread> started = new CopyOnWriteArrayList<>();
-  private final ExecutorService helpers;
+  private final ThreadPool helpers;
   private final TaskOutOfMemoryError outOfMemory = new TaskOutOfMemoryError();
 
-  public LocalTaskRunner(PlannerContext planner, RunOptions options, TestHooks hooks) {
-    this(planner, options, hooks, blockShareOf(Runtime.getRuntime().maxMemory()));
-  }
-
-  /** A runner that spills the rows between stages beyond some bytes. */
+  /** The background threads stay the caller's to close. */
   public LocalTaskRunner(
-      PlannerContext planner, RunOptions options, TestHooks hooks, long heldBytes) {
+      PlannerContext planner, RunOptions options, TestHooks hooks, BackgroundThreads background) {
     threads = options.threads();
-    syncs = new BackgroundSyncs(planner.storage(), options, hooks);
+    syncs = new BackgroundSyncs(planner.storage(), threads, background);
     HeapBudget budget =
         hooks.stateHeapBytes().stream()
             .mapToObj(HeapBudget::of)
             .findAny()
             .orElseGet(HeapBudget::ofProcess);
     worker = new WorkerProcess(planner, syncs, options.state(), budget);
-    blocks = new BlockStore(heldBytes);
+    blocks = new BlockStore(blockShareOf(Runtime.getRuntime().maxMemory()));
     helpers =
-        Executors.newFixedThreadPool(
-            Math.max(1, threads - 1),
-            work -> {
-              Thread thread =
-                  EngineThreads.create("segue-task-" + started.size(), options.classLoader(), work);
-              thread.setDaemon(true);
-              started.add(thread);
-              return thread;
-            });
+        new ThreadPool(
+            "segue-task",
+            options.classLoader(),
+            factory -> Executors.newFixedThreadPool(Math.max(1, threads - 1), factory));
   }
 
   @Override
@@ -160,10 +148,9 @@ public final class LocalTaskRunner implements TaskRunner {
   public void close() throws IOException {
     syncs.close();
     blocks.close();
-    try (worker) {
-      helpers.shutdown();
+    try (helpers) {
+      worker.close();
     }
-    started.forEach(EngineThreads::join);
   }
 
   private static long blockShareOf(long heapBytes) {

@@ -96,7 +96,7 @@ final class MicroBatchExecution implements Closeable {
         .sinkTasks()
         .ifPresent(
             tasks -> committer.outputs().forEach(output -> output.context().useCluster(tasks)));
-    overlap = new CommitOverlap(query.options(), query.hooks());
+    overlap = new CommitOverlap(query.background(), query.hooks());
     last = job.record();
     sourceRecords = new LinkedHashMap<>(last.sources());
     carried = StoredValue.literals(last.carried());
@@ -127,7 +127,7 @@ final class MicroBatchExecution implements Closeable {
             query.storage(),
             checkpoint,
             epoch,
-            BackgroundTask.mayUseThreads(query.options(), query.hooks()));
+            query.background().isParallel());
     steps = new StepMeter(plan, query, committer, state, last.overview());
     tables = new StaticTables(query.planner());
     rejectWarnings = new RejectWarnings(events::warned, query.rejectsFolder());
@@ -244,7 +244,6 @@ final class MicroBatchExecution implements Closeable {
 
   @Override
   public void close() {
-    overlap.close();
     Resources.discard(tables);
     Resources.discard(runner);
     sequences.forEach(SequentialUnionExecution::close);
@@ -291,7 +290,7 @@ final class MicroBatchExecution implements Closeable {
     BackgroundTask.Work commit =
         () -> {
           files.await();
-          committer.commit(record, report, rows, overlap);
+          committer.commit(record, report, rows);
         };
     if (rows.isEmpty() && !hasUnloggedChanges && overlap.suits(record.batchId(), sources())) {
       // Take the progress now, since the next batch moves the sources on while this one commits.

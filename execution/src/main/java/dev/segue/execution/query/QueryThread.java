@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.checkpoint.log.CheckpointLog;
 import dev.segue.checkpoint.log.FencedException;
 import dev.segue.checkpoint.log.RunMarker;
-import dev.segue.execution.local.BackgroundTask;
-import dev.segue.execution.local.BackgroundThreads;
 import dev.segue.execution.local.EngineThreads;
 import dev.segue.execution.preview.Sample;
 import dev.segue.execution.start.QueryContext;
@@ -48,7 +46,6 @@ final class QueryThread implements RunningQuery {
   private final ObserverDispatcher events;
   private final @Nullable ProcessFolder scratch;
   private final String checkpoint;
-  private final BackgroundThreads pruning;
   private final CheckpointLog log;
   private final String runId = UUID.randomUUID().toString();
   private final QueryControl control = new QueryControl();
@@ -71,12 +68,7 @@ final class QueryThread implements RunningQuery {
         scratch != null
             ? scratch.path().resolve("checkpoint").toString()
             : query.resolve(requireNonNull(given));
-    pruning = new BackgroundThreads("segue-log-pruning", query.options().classLoader());
-    log =
-        CheckpointLog.open(
-            query.storage(),
-            checkpoint,
-            BackgroundTask.mayUseThreads(query.options(), query.hooks()) ? pruning : Runnable::run);
+    log = CheckpointLog.open(query.storage(), checkpoint, query.background());
     loop = new TriggerLoop(query, control, limit, runId);
     thread =
         EngineThreads.create(
@@ -311,7 +303,6 @@ final class QueryThread implements RunningQuery {
       execution.close();
     }
     Resources.discard(log);
-    pruning.close();
     if (scratch != null) {
       Resources.discard(scratch);
     }

@@ -35,7 +35,7 @@ final class Runners {
   static TaskRunner open(QueryContext query, CheckedJob job, String checkpoint) throws IOException {
     RunOptions options = query.options();
     if (options.master() == null) {
-      return new LocalTaskRunner(query.planner(), options, query.hooks());
+      return new LocalTaskRunner(query.planner(), options, query.hooks(), query.background());
     }
     List<String> shared = new ArrayList<>(List.of(checkpoint));
     shared.addAll(job.folders());

@@ -1,6 +1,7 @@
 package dev.segue.execution.start;
 
 import dev.segue.checkpoint.record.CommitRecord;
+import dev.segue.execution.local.BackgroundThreads;
 import dev.segue.execution.preview.Sample;
 import dev.segue.job.Job;
 import dev.segue.job.run.RunOptions;
@@ -35,6 +36,7 @@ public final class QueryContext implements Closeable {
   private final Secrets secrets;
   private final PlannerContext planner;
   private final Storage storage;
+  private final BackgroundThreads background;
   private final @Nullable Sample sample;
 
   public QueryContext(
@@ -49,6 +51,7 @@ public final class QueryContext implements Closeable {
     this.options = options;
     this.hooks = hooks;
     this.secrets = secrets;
+    background = new BackgroundThreads(options, hooks);
     Catalog all = Catalog.load(options.classLoader());
     Catalog catalog =
         sample == null
@@ -86,6 +89,10 @@ public final class QueryContext implements Closeable {
 
   public TestHooks hooks() {
     return hooks;
+  }
+
+  public BackgroundThreads background() {
+    return background;
   }
 
   public Secrets secrets() {
@@ -139,6 +146,7 @@ public final class QueryContext implements Closeable {
 
   @Override
   public void close() throws IOException {
+    background.close();
     storage.close();
   }
 }

@@ -44,6 +44,7 @@ public record Takeover(CheckedJob job, CheckedJob sinks, Committer committer) {
               log,
               checkpoint,
               query.planner(),
+              query.background(),
               first.outputs(),
               moved
                   ? query.read(Optional.of(taken))

@@ -5,7 +5,6 @@ import dev.segue.checkpoint.store.HeapBudget;
 import dev.segue.execution.binding.LateBoundOperator;
 import dev.segue.job.run.RunOptions;
 import dev.segue.planner.context.PlannerContext;
-import dev.segue.planner.graph.NodeId;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.connector.Resources;
@@ -20,9 +19,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -40,8 +37,10 @@ public final class WorkerProcess implements Closeable {
   private final StateStores stateStores;
   private final HeapGuard heap = new HeapGuard();
   private final AtomicLong heldPageBytes = new AtomicLong();
-  private final Resources operators = new Resources();
-  private final Map<NodeId, Queue<LentPlan>> plans = new ConcurrentHashMap<>();
+
+  /** The operators and plans that no task is using. */
+  private final Resources idle = new Resources();
+
   private final Map<List<?>, Built> tables = new ConcurrentHashMap<>();
   private final Map<String, Resources> pools = new ConcurrentHashMap<>();
 
@@ -88,7 +87,7 @@ public final class WorkerProcess implements Closeable {
 
   @Override
   public void close() throws IOException {
-    operators.close();
+    idle.close();
     pools.values().forEach(Resources::close);
     stateStores.close();
   }
@@ -125,16 +124,15 @@ public final class WorkerProcess implements Closeable {
   public LentPlan borrowPlan(BoundStep bound, long batchTimeMicros) {
     Step step = bound.defined();
     Node properties = step.properties().bind(bound.variables());
-    Queue<LentPlan> shelf = plans.computeIfAbsent(step.id(), id -> new ConcurrentLinkedQueue<>());
-    LentPlan kept = shelf.poll();
-    if (kept != null
-        && kept.request().equals(step.request())
-        && kept.properties().equals(properties)) {
-      kept.batchTimeMicros().set(batchTimeMicros);
-      return kept;
+    LentPlan.Kept kept = idle.take(step.id(), LentPlan.Kept.class);
+    if (kept == null
+        || !kept.request().equals(step.request())
+        || !kept.properties().equals(properties)) {
+      AtomicLong time = new AtomicLong(batchTimeMicros);
+      kept = new LentPlan.Kept(plan(step, properties, time::get), step.request(), properties, time);
     }
-    AtomicLong time = new AtomicLong(batchTimeMicros);
-    return new LentPlan(plan(step, properties, time::get), step.request(), properties, time, shelf);
+    kept.batchTimeMicros().set(batchTimeMicros);
+    return new LentPlan(step.id(), kept, idle);
   }
 
   /** What a step has built from a version of a static table. The first task to ask builds it. */
@@ -150,16 +148,16 @@ public final class WorkerProcess implements Closeable {
   }
 
   /** A new operator of a stateful step, from a plan for the batch's variables. */
-  public LentOperator create(Step step, LentPlan lent) {
+  public LentOperator statefulOperator(Step step, LentPlan lent) {
     return new LentOperator(
         keyOf(step, BoundStep.WHOLE),
         lent.plan().operator().get(),
-        lent.batchTimeMicros(),
+        lent.kept().batchTimeMicros(),
         planner::warn);
   }
 
   /** A new operator: the step's own, or the one that runs over an input before the exchange. */
-  private LentOperator create(Step step, int input, long batchTimeMicros) {
+  private LentOperator newOperator(Step step, int input, long batchTimeMicros) {
     AtomicLong time = new AtomicLong(batchTimeMicros);
     Function<Node, Operator> build =
         properties -> {
@@ -180,16 +178,16 @@ public final class WorkerProcess implements Closeable {
 
   /** An operator that an earlier task gave back, or a new one. */
   public LentOperator borrow(Step step, int input, long batchTimeMicros) {
-    LentOperator lent = operators.take(keyOf(step, input), LentOperator.class);
+    LentOperator lent = idle.take(keyOf(step, input), LentOperator.class);
     if (lent == null) {
-      return create(step, input, batchTimeMicros);
+      return newOperator(step, input, batchTimeMicros);
     }
     lent.batchTimeMicros.set(batchTimeMicros);
     return lent;
   }
 
   public void giveBack(LentOperator lent) {
-    operators.keep(lent.key, lent);
+    idle.keep(lent.key, lent);
   }
 
   private static Built build(BroadcastTable table, Function<List<Batch>, ?> build) {
