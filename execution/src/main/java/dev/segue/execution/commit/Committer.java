@@ -7,6 +7,7 @@ import dev.segue.checkpoint.record.CommitRecord;
 import dev.segue.execution.local.BackgroundTask;
 import dev.segue.execution.local.BackgroundThreads;
 import dev.segue.execution.task.TaskReport;
+import dev.segue.execution.task.TaskRunner;
 import dev.segue.spi.connector.ConnectorContext;
 import dev.segue.spi.sink.Sink;
 import dev.segue.spi.vector.Batch;
@@ -53,6 +54,13 @@ public final class Committer {
 
   /** From the start of a commit until every sink has its part, nothing staged may be deleted. */
   private boolean unsettled = true;
+
+  /**
+   * The rest of a commit, which ends with the batch's log entry and what follows that.
+   *
+   * @param isDecided whether the batch counts already, and every sink has its part
+   */
+  public record Ending(BackgroundTask.Work work, boolean isDecided) {}
 
   public Committer(
       CheckpointLog log,
@@ -166,11 +174,16 @@ public final class Committer {
   }
 
   /**
-   * Commits a batch.
+   * Takes a batch up to its log entry. The ending must have run before anything else is logged.
    *
    * @param rows those of each output whose sink has no writers
+   * @param files those that the batch's tasks wrote
    */
-  public void commit(CommitRecord record, TaskReport report, Map<String, Iterable<Batch>> rows)
+  public Ending begin(
+      CommitRecord record,
+      TaskReport report,
+      Map<String, Iterable<Batch>> rows,
+      TaskRunner.Unsynced files)
       throws IOException {
     unsettled = true;
     Map<OpenOutput, Sink.Commit> later = new LinkedHashMap<>();
@@ -188,10 +201,13 @@ public final class Committer {
           : written.staged().isEmpty()) {
         continue;
       }
+      if (hasRows && recovery == Sink.Recovery.ASK && decider == null) {
+        decider = output;
+        continue;
+      }
+      files.await();
       if (recovery == Sink.Recovery.NONE) {
         output.sink().commit(batch);
-      } else if (hasRows && recovery == Sink.Recovery.ASK && decider == null) {
-        decider = output;
       } else {
         pending.add(
             new CommitRecord.Pending(
@@ -207,15 +223,22 @@ public final class Committer {
         .filter(owed -> !later.containsKey(output(owed.output())))
         .forEach(pending::add);
     CommitTree commit = CommitTree.of(record.withOutput(pending, null));
-    if (decider != null) {
+    if (decider == null) {
+      files.await();
+    } else {
       decide(
           decider,
           commit,
-          Sink.Commit.ofRows(record.batchId(), requireNonNull(rows.get(decider.id()))));
+          Sink.Commit.ofRows(record.batchId(), requireNonNull(rows.get(decider.id()))),
+          files);
     }
-    append(commit);
-    deliver(later);
-    publishWhatIsDue();
+    return new Ending(
+        () -> {
+          append(commit);
+          deliver(later);
+          publishWhatIsDue();
+        },
+        decider != null && later.isEmpty());
   }
 
   /** When a sink next wants to show the committed rows that it keeps out of sight. */
@@ -258,7 +281,13 @@ public final class Committer {
     return output.sink().start(runOf(output, inDoubt));
   }
 
-  private void decide(OpenOutput decider, CommitTree commit, Sink.Commit batch) throws IOException {
+  /**
+   * The prepared entry may be durable before the files that it names, since nothing reads those
+   * unless the transaction has committed.
+   */
+  private void decide(
+      OpenOutput decider, CommitTree commit, Sink.Commit batch, TaskRunner.Unsynced files)
+      throws IOException {
     List<CommitRecord.Pending> pending = new ArrayList<>(waiting());
     pending.add(destinationOf(decider));
     CommitTree prepared =
@@ -266,6 +295,7 @@ public final class Committer {
     BackgroundTask logging = background.start(() -> append(prepared));
     try {
       decider.sink().begin(batch);
+      files.await();
     } finally {
       // If both fail, the log's failure says more, as when another run has taken over.
       logging.await();

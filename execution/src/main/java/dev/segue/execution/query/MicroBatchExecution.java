@@ -287,28 +287,45 @@ final class MicroBatchExecution implements Closeable {
       throws IOException {
     CommitRecord record = snapshot();
     TaskRunner.Unsynced files = runner.takeUnsynced();
-    BackgroundTask.Work commit =
-        () -> {
-          files.await();
-          committer.commit(record, report, rows);
-        };
     if (rows.isEmpty() && !hasUnloggedChanges && overlap.suits(record.batchId(), sources())) {
-      // Take the progress now, since the next batch moves the sources on while this one commits.
-      Progress progress = progress(meter, record);
-      overlap.start(
-          commit,
-          () -> {
-            state.committed();
-            events.committed(committer.logged());
-            events.progressed(progress);
-            onCommit.run();
-          });
+      startCommit(
+          () -> committer.begin(record, report, rows, files).work().run(),
+          List.of(),
+          progress(meter, record),
+          onCommit);
+      return;
+    }
+    Committer.Ending ending = committer.begin(record, report, rows, files);
+    if (ending.isDecided()
+        && !hasUnloggedChanges
+        && !record.finished()
+        && !isBackfilling()
+        && overlap.suitsEnding(sources())) {
+      startCommit(ending.work(), sources(), progress(meter, record), onCommit);
     } else {
-      commit.run();
+      ending.work().run();
       state.committed();
       afterLogging(meter);
       onCommit.run();
     }
+  }
+
+  /**
+   * Leaves a commit to run beside the next batch.
+   *
+   * @param told the sources that hear of its end
+   * @param progress taken beforehand, since the next batch moves the sources on
+   */
+  private void startCommit(
+      BackgroundTask.Work commit, List<ActiveSource> told, Progress progress, Runnable onCommit) {
+    overlap.start(
+        commit,
+        () -> {
+          state.committed();
+          announceLogged(told);
+          events.progressed(progress);
+          onCommit.run();
+        });
   }
 
   /** Moves everything past a batch that has run. None of it counts until the batch commits. */
@@ -362,15 +379,19 @@ final class MicroBatchExecution implements Closeable {
 
   private void afterLogging(@Nullable ProgressMeter meter) throws IOException {
     hasUnloggedChanges = false;
-    for (ActiveSource source : sources()) {
-      source.source().committed();
-    }
-    events.committed(committer.logged());
+    announceLogged(sources());
     if (meter != null) {
       events.progressed(progress(meter, committer.logged()));
     }
     announcements.forEach(Runnable::run);
     announcements.clear();
+  }
+
+  private void announceLogged(List<ActiveSource> told) throws IOException {
+    for (ActiveSource source : told) {
+      source.source().committed();
+    }
+    events.committed(committer.logged());
   }
 
   private Progress progress(ProgressMeter meter, CommitRecord record) {

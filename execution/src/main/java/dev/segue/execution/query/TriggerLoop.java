@@ -141,7 +141,11 @@ final class TriggerLoop {
     for (Duration left = interval.minus(batch.sinceStart());
         left.compareTo(Duration.ZERO) > 0 && !control.isHurried();
         left = interval.minus(batch.sinceStart())) {
-      control.pause(Collections.min(List.of(left, execution.publishWhatIsDue().orElse(left))));
+      if (execution.isCommitting()) {
+        execution.awaitCommit();
+      } else {
+        control.pause(Collections.min(List.of(left, execution.publishWhatIsDue().orElse(left))));
+      }
     }
   }
 

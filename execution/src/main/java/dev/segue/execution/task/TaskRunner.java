@@ -68,7 +68,7 @@ public interface TaskRunner extends Closeable {
   /** Closes what tasks keep for a source that has drained. */
   void retire(String source);
 
-  /** Files on their way to a store. No commit may name them before they have arrived. */
+  /** Files on their way to a store. No batch may count before its files have arrived. */
   @FunctionalInterface
   interface Unsynced {
     /** Returns once all are durable. Any thread may call it. */

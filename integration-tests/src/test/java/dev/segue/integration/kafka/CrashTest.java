@@ -34,9 +34,8 @@ class CrashTest {
         """
         from: {kafka: {bootstrapServers: "SERVERS", topic: IN, schema: id int, maxOffsetsPerTrigger: 10}}
         steps: [dropDuplicates: {keys: [id]}]
-        to: {kafka: {bootstrapServers: "SERVERS", topic: OUT, properties: {linger.ms: 5000, interceptor.classes: %s}}}
-        """
-            .formatted(CrashingRun.class.getName()));
+        to: {kafka: {bootstrapServers: "SERVERS", topic: OUT}}
+        """);
 
     List<String> moments = new ArrayList<>();
     for (int status = CrashingRun.HALTED; status == CrashingRun.HALTED; ) {
@@ -55,15 +54,65 @@ class CrashTest {
     finish();
 
     assertThat(moments)
-        .containsSubsequence(
-            "before the records",
+        .containsExactly(
             "before a log entry",
             "after a log entry",
-            "after the records",
             "before a log entry",
-            "after a log entry");
+            "after a log entry",
+            "none");
     await()
         .untilAsserted(() -> assertThat(Outputs.idsInTopic(KAFKA, out)).isEqualTo(range(0, 300)));
+  }
+
+  /** Each run recovers from the one before, and meets every id again, so lost state would show. */
+  @Test
+  void aCrashInEitherOrderOfTheOverlappingPartsLeavesEachRowOnce() throws Exception {
+    List<String> orders =
+        List.of(
+            "STATE",
+            "PREPARED",
+            "RECORDS",
+            "PREPARED STATE",
+            "RECORDS PREPARED",
+            "STATE RECORDS",
+            "PREPARED RECORDS STATE",
+            "STATE PREPARED RECORDS NEXT_READ",
+            "RECORDS STATE PREPARED COMMITTED",
+            "RECORDS PREPARED STATE NEXT_READ COMMITTED",
+            "STATE RECORDS PREPARED COMMITTED NEXT_READ");
+    String job =
+        """
+        from: {kafka: {bootstrapServers: "SERVERS", topic: IN, schema: id int}}
+        steps: [dropDuplicates: {keys: [id]}]
+        to: {kafka: {bootstrapServers: "SERVERS", topic: OUT, properties: {%s}}}
+        """;
+    writeJob(
+        job.formatted("linger.ms: 50000, interceptor.classes: " + OrderedCommitRun.class.getName()),
+        "");
+
+    int ids = 0;
+    for (String order : orders) {
+      KAFKA.send(IntStream.rangeClosed(0, ids).mapToObj(id -> at(in, id % 2, id, id)).toList());
+      try (JavaProcess run =
+          new JavaProcess(
+              folder,
+              OrderedCommitRun.class,
+              folder.resolve("job.yaml").toString(),
+              order,
+              KAFKA.bootstrapServers(),
+              in,
+              json(ids + 1, ids + 1))) {
+        run.expect(CrashingRun.HALTED);
+      }
+      ids += 2;
+    }
+    writeJob(job.formatted(""));
+    finish();
+
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(Outputs.idsInTopic(KAFKA, out)).isEqualTo(range(0, 2 * orders.size())));
   }
 
   @ParameterizedTest
@@ -103,10 +152,13 @@ class CrashTest {
   }
 
   private void writeJob(String text) throws IOException {
+    writeJob(text, "trigger: availableNow\n");
+  }
+
+  private void writeJob(String text, String trigger) throws IOException {
     String job =
         text.replace("OUT", out).replace("IN", in).replace("SERVERS", KAFKA.bootstrapServers());
-    Files.writeString(
-        folder.resolve("job.yaml"), job + "checkpoint: checkpoint\ntrigger: availableNow\n");
+    Files.writeString(folder.resolve("job.yaml"), job + "checkpoint: checkpoint\n" + trigger);
   }
 
   private JavaProcess crashAt(int moment) throws IOException {

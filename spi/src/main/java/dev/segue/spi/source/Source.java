@@ -69,6 +69,14 @@ public interface Source extends Closeable {
    */
   default void committed() throws IOException {}
 
+  /**
+   * Whether {@link #committed} may come after the next refresh and plan, and after those splits
+   * have been read. It still comes before {@link #advance}. A small batch then starts sooner.
+   */
+  default boolean allowsLateCommitted() {
+    return false;
+  }
+
   /** What the backlog says of event times still to come. */
   default Hold hold(EventTime time) throws IOException {
     return Hold.NONE;

@@ -16,6 +16,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.LongConsumer;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -43,6 +45,13 @@ final class ExactlyOnceSink implements Sink {
   private final TopicWriter writer;
   private final ConnectorContext context;
   private final Set<String> markedTopics = new HashSet<>();
+  private final ExecutorService flusher =
+      Executors.newSingleThreadExecutor(
+          work -> {
+            Thread thread = new Thread(work, "kafka-producer-flush");
+            thread.setDaemon(true);
+            return thread;
+          });
   private @Nullable String cluster;
   private @Nullable ConsumerGroupMetadata group;
   private boolean isInTransaction;
@@ -106,21 +115,28 @@ final class ExactlyOnceSink implements Sink {
     return NodeWriter.write(marker(topic));
   }
 
+  /**
+   * The rows leave now, while the batch is being logged. A flush has no time limit, so another
+   * thread makes it, and the commit does the waiting.
+   */
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The commit reports failed sends.
   public void begin(Commit batch) throws IOException {
-    beginTransaction(marker(writer.firstTopic(batch.rows())), batch.batchId(), batch.rows());
+    send(batch);
+    flusher.submit(writer.producer()::flush);
   }
 
   @Override
   public void commit(Commit batch) throws IOException {
     if (!isInTransaction) {
-      begin(batch);
+      send(batch);
     }
     commitTransaction();
   }
 
   @Override
   public void close() {
+    flusher.shutdownNow();
     writer.close();
   }
 
@@ -143,6 +159,10 @@ final class ExactlyOnceSink implements Sink {
       beginTransaction(marker(topic), lastBatch, List.of());
       commitTransaction();
     }
+  }
+
+  private void send(Commit batch) throws IOException {
+    beginTransaction(marker(writer.firstTopic(batch.rows())), batch.batchId(), batch.rows());
   }
 
   private void beginTransaction(Marker marker, long batchId, Iterable<Batch> rows)

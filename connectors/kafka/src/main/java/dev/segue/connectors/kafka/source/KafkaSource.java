@@ -218,6 +218,11 @@ final class KafkaSource implements Source, Replayable {
   }
 
   @Override
+  public boolean allowsLateCommitted() {
+    return true;
+  }
+
+  @Override
   public Hold hold(EventTime time) {
     Set<String> behind = new HashSet<>();
     for (Partition partition : partitions.all()) {
