@@ -14,19 +14,17 @@ import org.jspecify.annotations.Nullable;
  * values, such as {@code collect_list}, whose results are as large as the frame. For a set it keeps
  * only the last row with each value.
  *
- * <p>Its summary is the number of values, and a queue of them.
+ * <p>Its summary is that of its {@link FrameValues}.
  */
 final class Collecting extends FrameAggregate {
   private final boolean isSet;
-  private final StoredQueue values;
+  private final FrameValues values;
   private final ByteReader view = new ByteReader(new byte[0]);
-
-  private long count;
 
   Collecting(TrailingFrame frame, Aggregation aggregation, boolean isSet, PartitionState state) {
     super(frame, aggregation);
     this.isSet = isSet;
-    values = new StoredQueue(state, 0);
+    values = new FrameValues(state);
   }
 
   @Override
@@ -38,17 +36,15 @@ final class Collecting extends FrameAggregate {
     }
     int result = newSlot();
     // Each value that stays goes round to the back of the queue.
-    for (long left = count; left > 0; left--) {
-      long at = values.firstPosition();
-      ByteReader value = values.remove();
-      count--;
-      if (at >= start
-          && !(isSet
-              && added.find(value.array(), value.position(), value.remaining(), hashOf(value))
-                  >= 0)) {
-        append(at, value, result);
-      }
-    }
+    values.drain(
+        (value, at) -> {
+          if (at >= start
+              && !(isSet
+                  && added.find(value.array(), value.position(), value.remaining(), hashOf(value))
+                      >= 0)) {
+            append(at, value, result);
+          }
+        });
     for (int id = 0; id < added.size(); id++) {
       view.reset(added.data(), added.start(id), added.length(id));
       append(position, view, result);
@@ -61,29 +57,24 @@ final class Collecting extends FrameAggregate {
 
   @Override
   void restoreFrame(@Nullable ByteReader summary) {
-    count = summary == null ? 0 : summary.readVarLong();
     values.restore(summary);
   }
 
   @Override
   void saveFrame(ByteWriter summary) {
-    summary.writeVarLong(count);
     values.save(summary);
   }
 
   @Override
   public List<Vector> show() {
     int result = newSlot();
-    while (!values.isEmpty()) {
-      merge(result, values.remove());
-    }
+    values.forEach(value -> merge(result, value));
     return lastResult(result);
   }
 
   private void append(long position, ByteReader value, int result) {
     values.add(position, value);
     merge(result, value);
-    count++;
   }
 
   private static int hashOf(ByteReader value) {

@@ -9,26 +9,23 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps one running aggregate of a bounded frame, and takes back the values that leave it. It
- * serves the exact percentiles.
+ * serves percentiles, modes, and sums of distinct values.
  *
- * <p>Its summary is the number of values, and a queue of them.
+ * <p>Its summary is that of its {@link FrameValues}.
  */
 final class Retracting extends FrameAggregate {
-  private final StoredQueue values;
-  private long count;
+  private final FrameValues values;
   private int running;
 
   Retracting(TrailingFrame frame, Aggregation aggregation, PartitionState state) {
     super(frame, aggregation);
-    values = new StoredQueue(state, 0);
+    values = new FrameValues(state);
   }
 
   @Override
   void step(long position, long start, int from, int to) {
-    for (; values.startsBefore(start); count--) {
-      retract(running, values.remove());
-    }
-    for (int place = from; place < to; place++, count++) {
+    values.removeBefore(start, value -> retract(running, value));
+    for (int place = from; place < to; place++) {
       ByteReader value = bytesOf(slotOfRow(place));
       values.add(position, value);
       merge(running, value);
@@ -38,7 +35,6 @@ final class Retracting extends FrameAggregate {
 
   @Override
   void restoreFrame(@Nullable ByteReader summary) {
-    count = summary == null ? 0 : summary.readVarLong();
     values.restore(summary);
     running = newSlot();
     values.forEach(value -> merge(running, value));
@@ -46,7 +42,6 @@ final class Retracting extends FrameAggregate {
 
   @Override
   void saveFrame(ByteWriter summary) {
-    summary.writeVarLong(count);
     values.save(summary);
   }
 
