@@ -94,6 +94,28 @@ class SharedWorkTest {
         .containsExactly("true");
   }
 
+  /** These apply their lambda once for each place, to all the rows. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      textBlock =
+          """
+      aggregate(%s, 0, (n, i) -> n + int(substring(s, i, 1) = '€')); 100000|70000
+      aggregate(%s, 0, (n, i) -> n + int(substring(s, -i, 2) = '€a')); 99999|70000
+      aggregate(%s, 0, (n, i) -> n + int(left(right(s, i), 1) = 'é')); 100000|0
+      exists(%s, i -> substring(s, i, 2) in ('aa', 'é€a')); false|false
+      """)
+  void aFoldCutsLongStringsInPlace(String expression, String expected) {
+    Table texts =
+        Table.of(
+            "s string",
+            "{\"s\": \"" + "aé€".repeat(100_000) + "\"}",
+            "{\"s\": \"" + "€a".repeat(70_000) + "\"}");
+    assertThat(String.join("|", texts.evaluate(expression.formatted("sequence(1, length(s))"))))
+        .isEqualTo(expected);
+  }
+
   @Test
   void aSortByALambdaKeepsEqualsInOrder() {
     String values = "transform(sequence(0, n * 300), i -> struct(pmod(hash(i), 50) as k, i as i))";

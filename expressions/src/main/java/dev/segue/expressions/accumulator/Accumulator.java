@@ -31,6 +31,16 @@ public interface Accumulator {
     merge(into, scratch.reader());
   }
 
+  /**
+   * An accumulator with the same bytes for a window's frame, whose snapshots need not go through
+   * its values. This one must be unused.
+   *
+   * @param bounded whether rows leave the frame, so that it should {@link #retract} if it can
+   */
+  default Accumulator forFrame(boolean bounded) {
+    return this;
+  }
+
   /** Whether it can {@link #retract}. */
   default boolean retracts() {
     return false;

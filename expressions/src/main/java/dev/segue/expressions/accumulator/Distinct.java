@@ -63,6 +63,25 @@ public final class Distinct implements Accumulator {
   }
 
   @Override
+  public Accumulator forFrame(boolean bounded) {
+    Accumulator inner = aggregate.get().forFrame(bounded);
+    if (!bounded || inner.retracts()) {
+      return new RunningDistinct(this, inner, aggregate.get());
+    }
+    return inner instanceof LongSum || inner instanceof DoubleSum || inner instanceof DecimalSum
+        ? new RunningDistinct(this, inner.signed(), aggregate.get())
+        : this;
+  }
+
+  GroupSets sets() {
+    return sets;
+  }
+
+  Batch rowsOf(int... members) {
+    return sets.decode(members, types);
+  }
+
+  @Override
   public Vector finish(int[] groups, int count) {
     if (counts) {
       long[] sizes = new long[count];
@@ -72,7 +91,7 @@ public final class Distinct implements Accumulator {
     GroupSets.Members members = sets.members(groups, count);
     Accumulator accumulator = aggregate.get();
     accumulator.grow(count);
-    accumulator.add(sets.decode(members.numbers(), types), members.owners());
+    accumulator.add(rowsOf(members.numbers()), members.owners());
     return accumulator.finish(Vectors.range(0, count), count);
   }
 }

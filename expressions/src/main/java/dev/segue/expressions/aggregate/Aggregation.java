@@ -144,6 +144,11 @@ public final class Aggregation {
     return newAccumulators(Accumulator::signed);
   }
 
+  /** See {@link Accumulator#forFrame}. */
+  public Accumulators newFrameAccumulators(boolean bounded) {
+    return newAccumulators(accumulator -> accumulator.forFrame(bounded));
+  }
+
   private Accumulators newAccumulators(UnaryOperator<Accumulator> variant) {
     return new Accumulators(
         List.copyOf(calls.values()), generation, variant, inputCompiler(), this::compileOutputs);

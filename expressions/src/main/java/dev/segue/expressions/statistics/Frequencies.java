@@ -19,6 +19,7 @@ import dev.segue.spi.vector.VectorBuilder;
 import dev.segue.spi.vector.Vectors;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
 
 /**
  * How often each value occurs in a group. Its bytes are the number of values, then each as {@link
@@ -65,8 +66,7 @@ final class Frequencies implements Accumulator {
     DataType type = call.takes(1, 2).type(0);
     call.takeConstant(1, Primitive.BOOLEAN);
     Comparators.requireOrdered(type);
-    return new AggregateFunction.Choice(
-        type, () -> new Frequencies(type, descending, type, Frequencies::appendMode));
+    return new AggregateFunction.Choice(type, () -> new Mode(type, descending));
   }
 
   /** Makes the one key of {@code within group} the argument. */
@@ -79,7 +79,7 @@ final class Frequencies implements Accumulator {
     return order.get(0);
   }
 
-  private static void appendMode(Vector values, long[] counts, VectorBuilder into) {
+  static void appendMode(Vector values, long[] counts, VectorBuilder into) {
     int best = 0;
     for (int i = 1; i < counts.length; i++) {
       best = counts[i] > counts[best] ? i : best;
@@ -129,9 +129,29 @@ final class Frequencies implements Accumulator {
 
   /** A sign of -1 takes the counts back, and leaves the values. */
   void merge(int group, ByteReader in, int sign) {
+    merge(group, in, sign, member -> {});
+  }
+
+  /** The same, and it tells each member whose count has changed. */
+  void merge(int group, ByteReader in, int sign, IntConsumer changed) {
     for (int left = in.readVarInt(); left > 0; left--) {
-      count(sets.read(group, in), sign * in.readVarLong());
+      int member = sets.read(group, in);
+      count(member, sign * in.readVarLong());
+      changed.accept(member);
     }
+  }
+
+  /** The numbers of a group's values. */
+  int[] membersOf(int group) {
+    return sets.members(new int[] {group}, 1).numbers();
+  }
+
+  Vector valuesOf(int... members) {
+    return sets.decode(members, List.of(valueType)).column(0);
+  }
+
+  long countOf(int member) {
+    return counts[member];
   }
 
   @Override
@@ -139,12 +159,12 @@ final class Frequencies implements Accumulator {
     VectorBuilder results = VectorBuilder.of(resultType, count);
     ValueOrder order = Comparators.of(valueType);
     for (int i = 0; i < count; i++) {
-      int[] members = sets.members(new int[] {groups[i]}, 1).numbers();
+      int[] members = membersOf(groups[i]);
       if (members.length == 0) {
         results.appendNull();
         continue;
       }
-      Vector values = sets.decode(members, List.of(valueType)).column(0);
+      Vector values = valuesOf(members);
       Elements sorted =
           new Elements(new int[] {0, members.length}, Vectors.range(0, members.length));
       if (summary.needsOrder()) {

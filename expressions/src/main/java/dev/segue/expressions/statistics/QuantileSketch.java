@@ -3,6 +3,7 @@ package dev.segue.expressions.statistics;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Estimates the ranks of longs in bounded space, as Karnin, Lang and Liberty (2016) describe. A
@@ -24,12 +25,15 @@ final class QuantileSketch {
   /** How many more values the levels may take together. */
   private long room;
 
+  /** The levels' values by their weights, once it is {@link #keepRanked}. */
+  private @Nullable RankTree ranked;
+
   QuantileSketch(int accuracy) {
     topCapacity = 2L * accuracy;
   }
 
   boolean isEmpty() {
-    return levels.length == 0;
+    return ranked == null ? levels.length == 0 : ranked.total() == 0;
   }
 
   void add(long value) {
@@ -72,10 +76,34 @@ final class QuantileSketch {
     compact();
   }
 
+  /**
+   * Takes back a merged sketch. Neither may have passed values up, and this one may then no longer
+   * be written.
+   */
+  void retract(ByteReader in) {
+    RankTree tree = keepRanked();
+    QuantileSketch leaving = new QuantileSketch(Integer.MAX_VALUE);
+    leaving.merge(in);
+    leaving.addTo(tree, -1);
+  }
+
+  /** Makes each later quantile cheap, at a small cost for each later value. */
+  RankTree keepRanked() {
+    if (ranked == null) {
+      ranked = new RankTree();
+      addTo(ranked, 1);
+    }
+    return ranked;
+  }
+
   /** The least value that a fraction of all are at or below. */
   long quantile(double fraction) {
-    if (fraction == 1) {
-      return greatest;
+    // The extremes may have been dropped from a full level.
+    if (ranked != null && (levels.length == 1 || (fraction > 0 && fraction < 1))) {
+      return ranked.withRank(Math.max(1, (long) Math.ceil(fraction * ranked.total())));
+    }
+    if (fraction == 0 || fraction == 1) {
+      return fraction == 0 ? least : greatest;
     }
     for (int level = 0; level < levels.length; level++) {
       Arrays.sort(levels[level], 0, sizes[level]);
@@ -113,7 +141,18 @@ final class QuantileSketch {
     return rank;
   }
 
+  private void addTo(RankTree tree, long sign) {
+    for (int level = 0; level < levels.length; level++) {
+      for (int i = 0; i < sizes[level]; i++) {
+        tree.add(levels[level][i], sign << level);
+      }
+    }
+  }
+
   private void append(int level, long value) {
+    if (ranked != null) {
+      ranked.add(value, 1L << level);
+    }
     while (level >= levels.length) {
       room += capacity(levels.length);
       levels = Arrays.copyOf(levels, levels.length + 1);
@@ -143,6 +182,9 @@ final class QuantileSketch {
       // The coin that picks a half follows from the values, so that a replay agrees.
       int coin =
           (int) ((values[size / 2] + size + sizes[levels.length - 1]) * 0x9e3779b97f4a7c15L >>> 63);
+      for (int i = size % 2; ranked != null && i < size; i++) {
+        ranked.add(values[i], -1L << level);
+      }
       sizes[level] = size % 2;
       room += size - size % 2;
       for (int i = size % 2 + coin; i < size; i += 2) {

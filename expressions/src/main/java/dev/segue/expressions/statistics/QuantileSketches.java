@@ -26,10 +26,14 @@ import java.util.List;
 final class QuantileSketches implements Accumulator {
   private static final int DEFAULT_ACCURACY = 10_000;
 
+  /** No level of such a sketch fills up. */
+  private static final int EXACT = Integer.MAX_VALUE;
+
   private final DataType stored;
   private final DataType result;
   private final Fractions fractions;
   private final int accuracy;
+  private final Snapshots snapshots;
   private QuantileSketch[] sketches = {};
 
   private QuantileSketches(DataType stored, DataType result, Fractions fractions, int accuracy) {
@@ -37,6 +41,7 @@ final class QuantileSketches implements Accumulator {
     this.result = result;
     this.fractions = fractions;
     this.accuracy = accuracy;
+    snapshots = new Snapshots(fractions.typeOf(stored));
   }
 
   static Accumulator ofAnything() {
@@ -97,17 +102,41 @@ final class QuantileSketches implements Accumulator {
   }
 
   @Override
+  public Accumulator forFrame(boolean bounded) {
+    return bounded ? new QuantileSketches(stored, result, fractions, EXACT) : this;
+  }
+
+  @Override
+  public boolean retracts() {
+    return accuracy == EXACT;
+  }
+
+  @Override
+  public void retract(int group, ByteReader in) {
+    sketches[group].retract(in);
+  }
+
+  @Override
+  public void snapshot(int group, int into, ByteWriter scratch) {
+    sketches[group].keepRanked();
+    snapshots.put(into, builder -> appendResult(sketches[group], builder));
+  }
+
+  @Override
   public Vector finish(int[] groups, int count) {
     VectorBuilder results = VectorBuilder.of(fractions.typeOf(stored), count);
     for (int i = 0; i < count; i++) {
-      QuantileSketch sketch = sketches[groups[i]];
-      if (sketch.isEmpty()) {
-        results.appendNull();
-      } else {
-        fractions.append(results, (into, fraction) -> append(sketch.quantile(fraction), into));
-      }
+      appendResult(sketches[groups[i]], results);
     }
-    return Casts.cast(results.build(), result);
+    return Casts.cast(snapshots.replaceIn(results.build(), groups), result);
+  }
+
+  private void appendResult(QuantileSketch sketch, VectorBuilder results) {
+    if (sketch.isEmpty()) {
+      results.appendNull();
+    } else {
+      fractions.append(results, (into, fraction) -> append(sketch.quantile(fraction), into));
+    }
   }
 
   private static void append(long value, VectorBuilder into) {

@@ -13,8 +13,6 @@ import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 
 /**
  * The {@link Frequencies} of a percentile, with the same bytes. The group of the latest snapshot is
@@ -25,12 +23,9 @@ final class RankedFrequencies implements Accumulator {
 
   private final DataType valueType;
   private final boolean descending;
-  private final DataType resultType;
   private final Percentiles percentiles;
   private final Frequencies frequencies;
-
-  /** Each snapshot's result, as one row. */
-  private final Map<Integer, Vector> snapshots = new HashMap<>();
+  private final Snapshots snapshots;
 
   private int rankedGroup = NO_GROUP;
   private RankTree ranked = new RankTree();
@@ -39,7 +34,7 @@ final class RankedFrequencies implements Accumulator {
       DataType valueType, boolean descending, DataType resultType, Percentiles percentiles) {
     this.valueType = valueType;
     this.descending = descending;
-    this.resultType = resultType;
+    snapshots = new Snapshots(resultType);
     this.percentiles = percentiles;
     frequencies = new Frequencies(valueType, descending, resultType, new Selecting());
   }
@@ -85,24 +80,16 @@ final class RankedFrequencies implements Accumulator {
       rank(scratch.reader(), 1);
     }
     if (ranked.total() != 0) {
-      VectorBuilder result = VectorBuilder.of(resultType, 1);
-      percentiles.append(ranked.total(), rank -> valueOf(ranked.withRank(rank)), result);
-      snapshots.put(into, result.build());
+      snapshots.put(
+          into,
+          result ->
+              percentiles.append(ranked.total(), rank -> valueOf(ranked.withRank(rank)), result));
     }
   }
 
   @Override
   public Vector finish(int[] groups, int count) {
-    Vector plain = frequencies.finish(groups, count);
-    if (snapshots.isEmpty()) {
-      return plain;
-    }
-    VectorBuilder results = VectorBuilder.of(resultType, count);
-    for (int i = 0; i < count; i++) {
-      Vector snapshot = snapshots.get(groups[i]);
-      results.appendFrom(snapshot == null ? plain : snapshot, snapshot == null ? i : 0);
-    }
-    return results.build();
+    return snapshots.replaceIn(frequencies.finish(groups, count), groups);
   }
 
   private void change(int group, ByteReader in, int sign) {

@@ -23,6 +23,20 @@ class RanksTest {
   }
 
   @Test
+  void aRankedSketchAgreesWithAPlainOne() {
+    QuantileSketch plain = new QuantileSketch(20);
+    QuantileSketch ranked = new QuantileSketch(20);
+    for (long i = 0; i < 3000; i++) {
+      plain.add(i * 7919 % 1009);
+      ranked.add(i * 7919 % 1009);
+      ranked.keepRanked();
+      for (double fraction : new double[] {0, 0.001, 0.5, 0.99, 1}) {
+        assertThat(ranked.quantile(fraction)).isEqualTo(plain.quantile(fraction));
+      }
+    }
+  }
+
+  @Test
   void aTreeStaysBalancedAndSkipsWhatWasTakenBack() {
     RankTree tree = new RankTree();
     LongStream.rangeClosed(1, KEYS).forEach(key -> tree.add(key, 2));

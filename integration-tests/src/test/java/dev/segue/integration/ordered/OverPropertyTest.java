@@ -9,9 +9,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -52,6 +54,33 @@ class OverPropertyTest {
           new Aggregate(
               "sort_array(collect_set(v %% 7) %s)",
               frame -> present(frame).map(value -> value % 7).distinct().sorted().toList()),
+          new Aggregate(
+              "max(distinct v) %s", frame -> present(frame).max(Integer::compare).orElse(null)),
+          new Aggregate(
+              "int(sum(distinct double(v)) %s)",
+              frame -> present(frame).distinct().reduce(Integer::sum).orElse(null)),
+          new Aggregate(
+              "int(sum(distinct cast(v as decimal(30, 2))) %s)",
+              frame -> present(frame).distinct().reduce(Integer::sum).orElse(null)),
+          new Aggregate(
+              "bit_xor(distinct v) %s",
+              frame -> present(frame).distinct().reduce((a, b) -> a ^ b).orElse(null)),
+          new Aggregate("mode(v) %s", frame -> mode(present(frame), Comparator.naturalOrder())),
+          new Aggregate(
+              "mode(distinct v) %s", frame -> present(frame).min(Integer::compare).orElse(null)),
+          new Aggregate(
+              "mode() within group (order by string(v) desc) %s",
+              frame ->
+                  mode(present(frame).map(Object::toString), Comparator.<String>reverseOrder())),
+          new Aggregate(
+              "int(2 * median(distinct v) %s)", frame -> twiceTheMedian(present(frame).distinct())),
+          new Aggregate("approx_percentile(v, 0.5) %s", frame -> lowerMedian(present(frame))),
+          new Aggregate(
+              "approx_percentile(distinct v, 0.5) %s",
+              frame -> lowerMedian(present(frame).distinct())),
+          new Aggregate(
+              "approx_percentile(v, 1) %s",
+              frame -> present(frame).max(Integer::compare).orElse(null)),
           new Aggregate("collect_list(v) %s", frame -> present(frame).toList()));
 
   static LongStream seeds() {
@@ -159,6 +188,30 @@ class OverPropertyTest {
             .orElse(null));
     values.add(index == 0 ? null : sorted.get(index - 1).id());
     return Feed.line(values.toArray());
+  }
+
+  private static <T> @Nullable T mode(Stream<T> values, Comparator<T> order) {
+    Map<T, Long> counts =
+        values.collect(Collectors.groupingBy(value -> value, Collectors.counting()));
+    return counts.entrySet().stream()
+        .min(
+            Map.Entry.<T, Long>comparingByValue()
+                .reversed()
+                .thenComparing(Map.Entry::getKey, order))
+        .map(Map.Entry::getKey)
+        .orElse(null);
+  }
+
+  private static @Nullable Integer lowerMedian(Stream<Integer> values) {
+    List<Integer> sorted = values.sorted().toList();
+    return sorted.isEmpty() ? null : sorted.get((sorted.size() - 1) / 2);
+  }
+
+  private static @Nullable Integer twiceTheMedian(Stream<Integer> values) {
+    List<Integer> sorted = values.sorted().toList();
+    return sorted.isEmpty()
+        ? null
+        : sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2);
   }
 
   private static List<@Nullable Integer> valuesOf(List<Feed.Event> events) {

@@ -36,7 +36,7 @@ abstract class FrameAggregate implements WindowFunction {
   FrameAggregate(TrailingFrame frame, Aggregation aggregation) {
     this.frame = frame;
     this.aggregation = aggregation;
-    accumulators = aggregation.newAccumulators();
+    accumulators = aggregation.newFrameAccumulators(frame.isBounded());
   }
 
   /**
@@ -165,7 +165,7 @@ abstract class FrameAggregate implements WindowFunction {
 
   private void renewIfFull() {
     if (usedSlots >= MOST_SLOTS) {
-      accumulators = aggregation.newAccumulators();
+      accumulators = aggregation.newFrameAccumulators(frame.isBounded());
       usedSlots = 0;
     }
   }

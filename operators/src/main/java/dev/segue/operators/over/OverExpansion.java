@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Turns a {@code select} or {@code withColumn} that holds {@code over} into simpler steps. An
@@ -83,34 +84,34 @@ public final class OverExpansion {
           new Component("withColumn", written),
           dropStep(List.of(READ_ORDER), where));
     }
-    List<String> names = List.copyOf(written.entries().keySet());
-    List<Component> steps = new ArrayList<>();
-    Node.Entries rest = written.without(names.get(0));
-    if (hasOver(requireNonNull(values.get(names.get(0))))) {
-      Node.Entries together = new Node.Entries(Map.of(), written.location());
-      OverExpansion expansion =
-          new OverExpansion(input.schema(), locationOf(written, names.get(0)));
-      for (String name : names) {
-        Expression value = requireNonNull(values.get(name));
-        if (needsAny(value, together.entries().keySet())) {
-          break;
-        }
-        together = together.with(name, expansion.rewrite(value, locationOf(written, name)));
-        rest = rest.without(name);
+    String first = written.entries().keySet().iterator().next();
+    boolean startsWithOver = hasOver(requireNonNull(values.get(first)));
+    OverExpansion expansion = new OverExpansion(input.schema(), locationOf(written, first));
+    Map<String, Node> together = new LinkedHashMap<>();
+    Map<String, Node> rest = new LinkedHashMap<>(written.entries());
+    Set<String> earlier = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (Map.Entry<String, Node> entry : written.entries().entrySet()) {
+      Expression value = requireNonNull(values.get(entry.getKey()));
+      if (startsWithOver ? needsAny(value, earlier) : hasOver(value)) {
+        break;
       }
+      Node node = entry.getValue();
+      together.put(
+          entry.getKey(), startsWithOver ? expansion.rewrite(value, node.location()) : node);
+      earlier.add(entry.getKey());
+      rest.remove(entry.getKey());
+    }
+    List<Component> steps = new ArrayList<>();
+    if (startsWithOver) {
       steps.addAll(expansion.overSteps());
-      steps.add(new Component("withColumn", together));
+      steps.add(new Component("withColumn", new Node.Entries(together, written.location())));
       steps.add(expansion.dropStep());
     } else {
       steps.add(
-          new Component(
-              "withColumn",
-              new Node.Entries(
-                  Map.of(names.get(0), requireNonNull(written.get(names.get(0)))),
-                  locationOf(written, names.get(0)))));
+          new Component("withColumn", new Node.Entries(together, locationOf(written, first))));
     }
-    if (!rest.entries().isEmpty()) {
-      steps.add(new Component("withColumn", rest));
+    if (!rest.isEmpty()) {
+      steps.add(new Component("withColumn", new Node.Entries(rest, written.location())));
     }
     return steps;
   }
@@ -141,16 +142,10 @@ public final class OverExpansion {
    * them.
    */
   private static boolean needsAny(Expression value, Set<String> earlier) {
-
-    List<Expression.ColumnReference> read =
-        value.find(Expression.Over.class).stream()
+    return (!earlier.isEmpty() && hasStar(value))
+        || value.find(Expression.Over.class).stream()
             .flatMap(over -> over.find(Expression.ColumnReference.class).stream())
-            .toList();
-    return earlier.stream()
-        .anyMatch(
-            name ->
-                hasStar(value)
-                    || read.stream().anyMatch(column -> column.name().equalsIgnoreCase(name)));
+            .anyMatch(column -> earlier.contains(column.name()));
   }
 
   private static Expression keepingName(Expression item) {

@@ -44,21 +44,24 @@ final class WindowEvaluator {
             Aggregation.compile(values, input, StructType.EMPTY, StructType.EMPTY, environment);
     rest = new SortOrder(order.rest(), compiler);
     ties = new SortOrder(order.ties(), compiler);
+    List<Expression> called =
+        calls.stream().map(over -> withoutIdleDistinct(over.function())).toList();
     Map<TrailingFrame, List<Integer>> byFrame = new LinkedHashMap<>();
     for (int number = 0; number < calls.size(); number++) {
       Expression.Over over = calls.get(number);
-      Optional<AggregateFunction> aggregate = FunctionCatalog.aggregateOf(over.function());
+      Expression function = called.get(number);
+      Optional<AggregateFunction> aggregate = FunctionCatalog.aggregateOf(function);
       WindowFunction own;
       if (aggregate.isEmpty()) {
-        own = frameless(over.function(), compiler);
+        own = frameless(function, compiler);
       } else {
         TrailingFrame frame = TrailingFrame.of(over.window().frame(), order, compiler);
         own =
             overValues(
                 aggregate.get(),
-                ((Expression.Call) over.function()).distinct(),
+                ((Expression.Call) function).distinct(),
                 frame,
-                aggregation.apply(List.of(over.function())));
+                aggregation.apply(List.of(function)));
         if (own == null) {
           byFrame.computeIfAbsent(frame, unused -> new ArrayList<>()).add(number);
           continue;
@@ -71,10 +74,7 @@ final class WindowEvaluator {
         (frame, numbers) -> {
           functions.add(
               new TwoStacks(
-                  frame,
-                  aggregation.apply(
-                      numbers.stream().map(number -> calls.get(number).function()).toList()),
-                  state));
+                  frame, aggregation.apply(numbers.stream().map(called::get).toList()), state));
           callOfResult.addAll(numbers);
         });
   }
@@ -140,6 +140,13 @@ final class WindowEvaluator {
     return ordered;
   }
 
+  /** Repeats change no extreme, so it need not keep its values. */
+  private static Expression withoutIdleDistinct(Expression function) {
+    return function instanceof Expression.Call call && List.of("min", "max").contains(call.name())
+        ? new Expression.Call(call.name(), call.arguments(), false, call.filter())
+        : function;
+  }
+
   private WindowFunction frameless(Expression function, ExpressionCompiler compiler) {
     if (function instanceof Expression.Call call && !call.distinct() && call.filter() == null) {
       if (call.name().equals("lag")) {
@@ -171,7 +178,7 @@ final class WindowEvaluator {
     if (!frame.isBounded() || !(isSet || function.keepsValues())) {
       return null;
     }
-    return aggregation.newAccumulators().retracts()
+    return aggregation.newFrameAccumulators(true).retracts()
         ? new Retracting(frame, aggregation, state)
         : new Collecting(frame, aggregation, isSet, state);
   }

@@ -1,6 +1,5 @@
 package dev.segue.operators.row;
 
-import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.operators.over.OverExpansion;
 import dev.segue.operators.window.AssignWindowsStep;
 import dev.segue.spi.error.Location;
@@ -83,7 +82,7 @@ public final class SelectStep extends StepDefinition<SelectStep.Properties> {
           && !Volatility.isRandom(call)) {
         selection.computeFields(call);
       } else {
-        ExpressionCompiler.over(context).expand(List.of(item)).forEach(selection::compute);
+        selection.expand(item).forEach(selection::compute);
       }
     }
     return selection.plan();

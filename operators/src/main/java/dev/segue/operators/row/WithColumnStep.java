@@ -1,5 +1,6 @@
 package dev.segue.operators.row;
 
+import dev.segue.expressions.ColumnIndex;
 import dev.segue.expressions.NamedExpression;
 import dev.segue.operators.over.OverExpansion;
 import dev.segue.operators.window.AssignWindowsStep;
@@ -16,12 +17,12 @@ import dev.segue.spi.step.StepPlan;
 import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.StructType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
- * {@code withColumn}. Several entries are as many steps, so that later entries see earlier ones.
+ * {@code withColumn}. Its {@link EntryStages} are steps, so that later entries see earlier ones.
  */
 public final class WithColumnStep extends StepDefinition<WithColumnStep.Properties> {
   public record Properties(
@@ -54,11 +55,8 @@ public final class WithColumnStep extends StepDefinition<WithColumnStep.Properti
           .map(window -> withWindow(window, input.schema(), columns.location()))
           .toList();
     }
-    return columns.entries().entrySet().stream()
-        .map(
-            entry ->
-                new Component(
-                    name(), new Node.Entries(Map.ofEntries(entry), entry.getValue().location())))
+    return EntryStages.of(columns, values, input).stream()
+        .map(stage -> new Component(name(), stage))
         .toList();
   }
 
@@ -82,25 +80,42 @@ public final class WithColumnStep extends StepDefinition<WithColumnStep.Properti
 
   @Override
   public StepPlan plan(Properties properties, StepContext context) {
-    if (properties.columns().isEmpty()) {
-      return Selection.replacing(Map.of(), context).plan();
-    }
-    Map.Entry<String, Expression> entry = properties.columns().entrySet().iterator().next();
-    NamedExpression item =
-        new NamedExpression(
-            entry.getKey(),
-            entry.getValue() instanceof Expression.Alias alias ? alias.value() : entry.getValue());
     StructType schema = context.input().schema();
-    int replaced = schema.find(item.name());
+    ColumnIndex index = new ColumnIndex(schema);
+    Map<Integer, NamedExpression> replacing = new HashMap<>();
+    List<NamedExpression> added = new ArrayList<>();
+    properties
+        .columns()
+        .forEach(
+            (name, value) -> {
+              NamedExpression item =
+                  new NamedExpression(
+                      name, value instanceof Expression.Alias alias ? alias.value() : value);
+              int replaced = index.find(name);
+              if (replaced < 0) {
+                added.add(item);
+              } else {
+                replacing.put(replaced, item);
+              }
+            });
     Selection selection = new Selection(context);
+    for (int column = 0; column < schema.size(); column++) {
+      NamedExpression item = replacing.get(column);
+      if (item == null) {
+        selection.copy(column);
+      } else {
+        compute(item, selection);
+      }
+    }
+    added.forEach(item -> compute(item, selection));
+    return selection.plan();
+  }
+
+  private static void compute(NamedExpression item, Selection selection) {
     try {
-      IntStream.range(0, replaced < 0 ? schema.size() : replaced).forEach(selection::copy);
       selection.compute(item);
-      IntStream.range(replaced < 0 ? schema.size() : replaced + 1, schema.size())
-          .forEach(selection::copy);
     } catch (SegueException e) {
       throw e.within(item.name());
     }
-    return selection.plan();
   }
 }

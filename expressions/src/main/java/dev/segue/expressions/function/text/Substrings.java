@@ -1,5 +1,6 @@
 package dev.segue.expressions.function.text;
 
+import dev.segue.expressions.kernel.FunctionKernel;
 import dev.segue.expressions.kernel.KernelCall;
 import dev.segue.expressions.kernel.Utf8Ranges;
 import dev.segue.spi.bytes.ByteWriter;
@@ -22,32 +23,42 @@ final class Substrings {
     out.write(text.data(), start, skip(text, row, start, count) - start);
   }
 
-  static Vector substring(KernelCall rows) {
+  /** The body of one call of {@code substring}. */
+  static FunctionKernel.Body substring() {
+    CharacterIndex index = new CharacterIndex();
+    return rows -> substring(rows, index);
+  }
+
+  private static Vector substring(KernelCall rows, CharacterIndex index) {
     BytesVector text = rows.bytes(0);
     long[] positions = rows.longs(1);
     long[] lengths = rows.longs(2);
     boolean isBinary = text.type() == Primitive.BINARY;
-    CharacterIndex index = new CharacterIndex(text);
     return rows.eachSlice(
         text,
         row -> {
           long first =
               positions[row] < 0
-                  ? (isBinary ? text.length(row) : index.length(row)) + positions[row]
+                  ? (isBinary ? text.length(row) : index.length(text, row)) + positions[row]
                   : Math.max(0, positions[row] - 1);
-          int start = isBinary ? skip(text, row, text.start(row), first) : index.after(row, first);
+          int start =
+              isBinary ? skip(text, row, text.start(row), first) : index.after(text, row, first);
           return KernelCall.slice(start, skip(text, row, start, lengths[row] + Math.min(0, first)));
         });
   }
 
-  static Vector right(KernelCall rows) {
-    BytesVector text = rows.bytes(0);
-    return rows.eachSlice(
-        text,
-        row ->
-            KernelCall.slice(
-                skip(text, row, text.start(row), length(text, row) - rows.longs(1)[row]),
-                Utf8Ranges.end(text, row)));
+  /** The body of one call of {@code right}. */
+  static FunctionKernel.Body right() {
+    CharacterIndex index = new CharacterIndex();
+    return rows -> {
+      BytesVector text = rows.bytes(0);
+      return rows.eachSlice(
+          text,
+          row ->
+              KernelCall.slice(
+                  index.after(text, row, index.length(text, row) - rows.longs(1)[row]),
+                  Utf8Ranges.end(text, row)));
+    };
   }
 
   static Vector upToDelimiter(KernelCall rows) {

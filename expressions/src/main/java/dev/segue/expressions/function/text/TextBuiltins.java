@@ -85,7 +85,7 @@ public final class TextBuiltins {
               call ->
                   piece(
                       call.takes(2, 3),
-                      Substrings::substring,
+                      Substrings.substring(),
                       call.argument(1, Primitive.INT),
                       call.argumentOr(2, Primitive.INT, Integer.MAX_VALUE))),
           define(
@@ -97,7 +97,7 @@ public final class TextBuiltins {
               call ->
                   piece(
                       call.takes(2),
-                      Substrings::substring,
+                      Substrings.substring(),
                       Constant.of(Primitive.INT, 1),
                       call.argument(1, Primitive.INT))),
           define(
@@ -106,7 +106,8 @@ public final class TextBuiltins {
               "The last characters.",
               "right('stream', 3)",
               "eam",
-              call -> call.total(STRING, Substrings::right, call.arguments(STRING, Primitive.INT))),
+              call ->
+                  call.total(STRING, Substrings.right(), call.arguments(STRING, Primitive.INT))),
           define(
               "concat ||",
               "concat(a, ...), a || b",
