@@ -69,15 +69,6 @@ final class Binder implements CallSite.Compiler {
     nextFreeColumn = input.size();
   }
 
-  /** A new one over the same columns, which shares their index. */
-  Binder(Binder other) {
-    visible = other.visible;
-    input = other.input;
-    columns = other.columns;
-    environment = other.environment;
-    nextFreeColumn = input.size();
-  }
-
   @Override
   public Environment environment() {
     return environment;

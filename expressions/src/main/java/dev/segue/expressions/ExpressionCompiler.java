@@ -32,16 +32,7 @@ public final class ExpressionCompiler {
    * out.
    */
   public ExpressionCompiler(StructType visible, StructType hidden, Environment environment) {
-    this(new Binder(visible, hidden, environment));
-  }
-
-  private ExpressionCompiler(Binder binder) {
-    this.binder = binder;
-  }
-
-  /** A new compiler over the same columns, at a cost that does not grow with their number. */
-  public ExpressionCompiler fresh() {
-    return new ExpressionCompiler(new Binder(binder));
+    binder = new Binder(visible, hidden, environment);
   }
 
   /** A compiler over a step's first input, hidden columns included. */

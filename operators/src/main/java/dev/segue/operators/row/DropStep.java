@@ -1,6 +1,5 @@
 package dev.segue.operators.row;
 
-import dev.segue.expressions.ColumnIndex;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.step.StepContext;
@@ -26,8 +25,7 @@ public final class DropStep extends StepDefinition<DropStep.Properties> {
   public StepPlan plan(Properties properties, StepContext context) {
     StructType schema = context.input().schema();
     Set<Integer> dropped = new HashSet<>();
-    ColumnIndex index = new ColumnIndex(schema);
-    properties.columns().forEach(column -> dropped.add(index.indexOf(column.name())));
+    properties.columns().forEach(column -> dropped.add(schema.indexOf(column.name())));
     Selection selection = new Selection(context);
     IntStream.range(0, schema.size())
         .filter(column -> !dropped.contains(column))

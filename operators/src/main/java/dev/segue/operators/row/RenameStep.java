@@ -1,6 +1,5 @@
 package dev.segue.operators.row;
 
-import dev.segue.expressions.ColumnIndex;
 import dev.segue.spi.option.ColumnName;
 import dev.segue.spi.option.Property;
 import dev.segue.spi.step.StepContext;
@@ -25,8 +24,7 @@ public final class RenameStep extends StepDefinition<RenameStep.Properties> {
   public StepPlan plan(Properties properties, StepContext context) {
     StructType schema = context.input().schema();
     List<String> names = new ArrayList<>(schema.names());
-    ColumnIndex index = new ColumnIndex(schema);
-    properties.names().forEach((from, to) -> names.set(index.indexOf(from), to.name()));
+    properties.names().forEach((from, to) -> names.set(schema.indexOf(from), to.name()));
     Selection selection = new Selection(context);
     for (int column = 0; column < names.size(); column++) {
       selection.copy(column, names.get(column));

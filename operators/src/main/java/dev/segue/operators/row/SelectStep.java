@@ -1,5 +1,6 @@
 package dev.segue.operators.row;
 
+import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.operators.over.OverExpansion;
 import dev.segue.operators.window.AssignWindowsStep;
 import dev.segue.spi.error.Location;
@@ -82,7 +83,7 @@ public final class SelectStep extends StepDefinition<SelectStep.Properties> {
           && !Volatility.isRandom(call)) {
         selection.computeFields(call);
       } else {
-        selection.expand(item).forEach(selection::compute);
+        ExpressionCompiler.over(context).expand(List.of(item)).forEach(selection::compute);
       }
     }
     return selection.plan();

@@ -1,6 +1,5 @@
 package dev.segue.operators.row;
 
-import dev.segue.expressions.ColumnIndex;
 import dev.segue.expressions.ExpressionCompiler;
 import dev.segue.expressions.NamedExpression;
 import dev.segue.spi.error.SegueException;
@@ -38,8 +37,6 @@ final class Selection {
   private final StepContext context;
   private final StreamType input;
   private final StructType inputColumns;
-  private final ColumnIndex index;
-  private final ExpressionCompiler compiler;
   private final Lineage.Builder lineage = Lineage.builder();
 
   /** What gives each column, but for those of the explosion. */
@@ -63,8 +60,6 @@ final class Selection {
     this.context = context;
     input = context.input();
     inputColumns = input.all();
-    index = new ColumnIndex(inputColumns);
-    compiler = ExpressionCompiler.over(context);
   }
 
   /** The input's columns, with some computed anew. */
@@ -80,11 +75,6 @@ final class Selection {
       }
     }
     return selection;
-  }
-
-  /** The named columns that an item of a {@code select} stands for. */
-  List<NamedExpression> expand(Expression item) {
-    return compiler.fresh().expand(List.of(item));
   }
 
   void copy(int column) {
@@ -106,21 +96,22 @@ final class Selection {
               + alias.names());
     }
     if (item.value() instanceof Expression.ColumnReference column
-        && index.find(column.name()) >= 0) {
-      copy(index.find(column.name()), item.name());
+        && inputColumns.find(column.name()) >= 0) {
+      copy(inputColumns.find(column.name()), item.name());
       return;
     }
     int position = lineage.size();
     Kernel kernel =
-        compiler.fresh().compile(item.value(), field -> context.isUsed(position, field));
+        ExpressionCompiler.over(context)
+            .compile(item.value(), field -> context.isUsed(position, field));
     if (context.isUsed(position) && Volatility.isRandom(item.value())) {
       draws.put(columns.size(), kernel);
       if (Volatility.isSeeded(item.value())) {
         drawnFrom.set(0, input.schema().size());
       }
       Stars.expand(item.value(), input.schema()).find(Expression.ColumnReference.class).stream()
-          .mapToInt(column -> index.find(column.name()))
-          .filter(column -> column >= 0)
+          .mapToInt(column -> inputColumns.find(column.name()))
+          .filter(index -> index >= 0)
           .forEach(drawnFrom::set);
     }
     addComputed(item, kernel.type(), kernel::evaluate);
@@ -128,7 +119,8 @@ final class Selection {
 
   /** A column for each field of a struct, which is computed once for all of them. */
   void computeFields(Expression struct) {
-    List<NamedExpression> fields = expand(new Expression.Star(struct));
+    ExpressionCompiler compiler = ExpressionCompiler.over(context);
+    List<NamedExpression> fields = compiler.expand(List.of(new Expression.Star(struct)));
     int first = lineage.size();
     List<String> used =
         IntStream.range(0, fields.size())
@@ -136,8 +128,7 @@ final class Selection {
             .mapToObj(field -> fields.get(field).name())
             .toList();
     SharedStruct shared =
-        new SharedStruct(
-            compiler.fresh().compile(struct, used::contains), used, context.environment());
+        new SharedStruct(compiler.compile(struct, used::contains), used, context.environment());
     for (NamedExpression field : fields) {
       Kernel kernel = shared.compile(field.name());
       addComputed(
@@ -177,7 +168,7 @@ final class Selection {
       throw new SegueException(
           "one step can hold only one `explode` or other generator. Put the other in a step of its own.");
     }
-    explosion = new Explosion(item, compiler.fresh());
+    explosion = new Explosion(item, ExpressionCompiler.over(context));
     explosionPosition = lineage.size();
     lineage.generated(explosion.fields()).reads(0, List.of(explosion.call()));
   }

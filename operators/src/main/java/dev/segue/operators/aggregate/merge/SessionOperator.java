@@ -31,9 +31,7 @@ public final class SessionOperator extends AggregateOperator {
   private final AccumulatorPool pool;
   private final KeyTable touched = new KeyTable(16);
 
-  /**
-   * Stored sessions and new windows, as a key's number and a start, with an end and accumulators.
-   */
+  /** New windows, as a key's number and a start, with an end and accumulators. */
   private final Records pieces = new Records();
 
   /** What is left of evicted entries. */
@@ -46,6 +44,9 @@ public final class SessionOperator extends AggregateOperator {
   private int slot;
 
   private boolean isChained;
+  private boolean isOpen;
+  private long sessionStart;
+  private long sessionEnd;
 
   private final StateKey stateKey = new StateKey();
   private final ByteWriter key = new ByteWriter(64);
@@ -67,7 +68,7 @@ public final class SessionOperator extends AggregateOperator {
     for (int message = 0; message < messages.size(); message++) {
       ByteReader in = messages.bytes(message);
       while (in.hasMore()) {
-        readWindow(in, context.state(GroupKeys.TABLE));
+        readWindow(in);
       }
     }
   }
@@ -96,20 +97,14 @@ public final class SessionOperator extends AggregateOperator {
     output.endKeyGroup(context);
   }
 
-  private void readWindow(ByteReader in, KeyValueStore state) {
+  private void readWindow(ByteReader in) {
     int length = in.readVarInt() - GroupKeys.WINDOW_END;
     in.skip(1);
     long start = in.readSortable();
     long end = in.readSortable();
     int keyStart = in.skip(length);
     int hash = KeyHash.of(in.array(), keyStart, length);
-    int unseen = touched.size();
     int id = touched.add(in.array(), keyStart, length, hash);
-    ByteReader stored =
-        id == unseen ? state.get(stateKey.wrap(in.array(), keyStart, length, hash)) : null;
-    while (stored != null && stored.hasMore()) {
-      addPiece(id, stored.readLong(), stored.readLong(), stored);
-    }
     in.skip(Long.BYTES);
     addPiece(id, start, end, in);
   }
@@ -125,35 +120,66 @@ public final class SessionOperator extends AggregateOperator {
     pieces.add(key.array(), 0, key.size(), value.array(), 0, value.size());
   }
 
-  /** Sweeps each key's pieces in order of time, and joins those that touch. */
+  /** Sweeps each key's pieces and stored sessions in order of time, and joins those that touch. */
   private void mergePieces(KeyValueStore state, OperatorContext context) {
     int id = -1;
-
-    long sessionStart = 0;
-    long sessionEnd = 0;
+    ByteReader stored = new ByteReader(new byte[0]);
     for (int piece : pieces.sorted()) {
       pieces.view(piece, keyView, valueView);
       int pieceId = keyView.readInt();
-      long start = keyView.readSortable();
-      if (pieceId != id || start > sessionEnd) {
+      if (pieceId != id) {
         if (id >= 0) {
-          appendSession(sessionStart, sessionEnd, context);
-          if (pieceId != id) {
-            store(touched.data(), touched.start(id), touched.length(id), state);
-          }
+          endKey(id, stored, state, context);
         }
         id = pieceId;
-        slot = NO_SLOT;
-        sessionStart = start;
-        sessionEnd = start;
+        ByteReader entry =
+            state.get(stateKey.wrap(touched.data(), touched.start(id), touched.length(id)));
+        stored = new ByteReader(entry == null ? new byte[0] : entry.copyRemaining());
       }
-      sessionEnd = Math.max(sessionEnd, valueView.readLong());
-      extendSession(valueView);
+      long start = keyView.readSortable();
+      sweepStored(stored, start, context);
+      sweep(start, valueView.readLong(), valueView, context);
     }
-    appendSession(sessionStart, sessionEnd, context);
-    store(touched.data(), touched.start(id), touched.length(id), state);
+    endKey(id, stored, state, context);
     pieces.clear();
     touched.clear();
+  }
+
+  private void endKey(int id, ByteReader stored, KeyValueStore state, OperatorContext context) {
+    sweepStored(stored, Long.MAX_VALUE, context);
+    closeSession(context);
+    store(touched.data(), touched.start(id), touched.length(id), state);
+  }
+
+  /**
+   * Takes the stored sessions that start by a time. Those that no piece touches keep their bytes.
+   */
+  private void sweepStored(ByteReader stored, long time, OperatorContext context) {
+    while (stored.hasMore() && LittleEndian.readLong(stored.array(), stored.position()) <= time) {
+      int from = stored.position();
+      long start = stored.readLong();
+      long end = stored.readLong();
+      int length = stored.readVarInt();
+      int accumulators = stored.skip(length);
+      if (end >= time || (isOpen && start <= sessionEnd)) {
+        sweep(start, end, new ByteReader(stored.array(), accumulators, length), context);
+      } else {
+        closeSession(context);
+        sessions.write(stored.array(), from, stored.position() - from);
+      }
+    }
+  }
+
+  private void sweep(long start, long end, ByteReader accumulators, OperatorContext context) {
+    if (!isOpen || start > sessionEnd) {
+      closeSession(context);
+      isOpen = true;
+      slot = NO_SLOT;
+      sessionStart = start;
+      sessionEnd = start;
+    }
+    sessionEnd = Math.max(sessionEnd, end);
+    extendSession(accumulators);
   }
 
   private void extendSession(ByteReader accumulators) {
@@ -176,7 +202,11 @@ public final class SessionOperator extends AggregateOperator {
     }
   }
 
-  private void appendSession(long start, long end, OperatorContext context) {
+  private void closeSession(OperatorContext context) {
+    if (!isOpen) {
+      return;
+    }
+    isOpen = false;
     value.resize(0);
     if (!isChained) {
       pool.write(slot, value);
@@ -188,8 +218,8 @@ public final class SessionOperator extends AggregateOperator {
       isChained = false;
     }
     pool.release();
-    sessions.writeLong(start);
-    sessions.writeLong(end);
+    sessions.writeLong(sessionStart);
+    sessions.writeLong(sessionEnd);
     sessions.writeSized(value.array(), 0, value.size());
   }
 
