@@ -48,7 +48,6 @@ final class Binder implements CallSite.Compiler {
   private final StructType visible;
 
   private final StructType input;
-  private final ColumnIndex columns;
   private final Environment environment;
   private int nextFreeColumn;
 
@@ -64,7 +63,6 @@ final class Binder implements CallSite.Compiler {
   Binder(StructType visible, StructType hidden, Environment environment) {
     this.visible = visible;
     this.input = visible.plus(hidden.fields());
-    columns = new ColumnIndex(input);
     this.environment = environment;
     nextFreeColumn = input.size();
   }
@@ -254,7 +252,7 @@ final class Binder implements CallSite.Compiler {
     if (Volatility.namesClock(name) && input.find(name) < 0) {
       return call(new Call(name.toLowerCase(Locale.ROOT)));
     }
-    int index = columns.indexOf(name);
+    int index = input.indexOf(name);
     return new InputColumn(input.type(index), index);
   }
 

@@ -1,6 +1,5 @@
 package dev.segue.operators.row;
 
-import dev.segue.expressions.ColumnIndex;
 import dev.segue.expressions.NamedExpression;
 import dev.segue.operators.over.OverExpansion;
 import dev.segue.operators.window.AssignWindowsStep;
@@ -81,7 +80,6 @@ public final class WithColumnStep extends StepDefinition<WithColumnStep.Properti
   @Override
   public StepPlan plan(Properties properties, StepContext context) {
     StructType schema = context.input().schema();
-    ColumnIndex index = new ColumnIndex(schema);
     Map<Integer, NamedExpression> replacing = new HashMap<>();
     List<NamedExpression> added = new ArrayList<>();
     properties
@@ -91,7 +89,7 @@ public final class WithColumnStep extends StepDefinition<WithColumnStep.Properti
               NamedExpression item =
                   new NamedExpression(
                       name, value instanceof Expression.Alias alias ? alias.value() : value);
-              int replaced = index.find(name);
+              int replaced = schema.find(name);
               if (replaced < 0) {
                 added.add(item);
               } else {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Follows the aliases of columns through a step. */
 final class AliasTracker {
@@ -54,14 +55,13 @@ final class AliasTracker {
       return node;
     }
     List<String> plain = rows.schema().names().stream().map(rows.aliases()::plainName).toList();
+    Map<String, Integer> uses = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    plain.forEach(name -> uses.merge(name, 1, Integer::sum));
     List<Field> fields = new ArrayList<>();
     Map<String, String> aliases = new HashMap<>();
     for (Field field : rows.schema().fields()) {
       String name = plain.get(fields.size());
-      Field renamed =
-          plain.stream().filter(name::equalsIgnoreCase).count() == 1
-              ? new Field(name, field.type())
-              : field;
+      Field renamed = uses.getOrDefault(name, 0) == 1 ? new Field(name, field.type()) : field;
       fields.add(renamed);
       String alias = rows.aliases().byColumn().get(field.name());
       if (alias != null) {

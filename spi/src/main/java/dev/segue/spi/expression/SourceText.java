@@ -2,6 +2,9 @@ package dev.segue.spi.expression;
 
 import dev.segue.spi.error.Location;
 import dev.segue.spi.error.SegueException;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,12 +12,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kind what the text is, such as {@code expression}
  * @param firstLine where a query starts; null for a text that is shown as one line
+ * @param lineBreaks their positions in a query, so that each of thousands of items finds its line
+ *     at once
  */
-public record SourceText(String kind, String text, @Nullable Location firstLine) {
+public record SourceText(
+    String kind, String text, @Nullable Location firstLine, List<Integer> lineBreaks) {
   private static final int SHOWN_AROUND = 60;
 
   public static SourceText ofQuery(String text, Location firstLine) {
-    return new SourceText("sql", text, firstLine);
+    return new SourceText(
+        "sql",
+        text,
+        firstLine,
+        IntStream.range(0, text.length()).filter(at -> text.charAt(at) == '\n').boxed().toList());
   }
 
   /** The line of the job file on which a position is. */
@@ -67,11 +77,8 @@ public record SourceText(String kind, String text, @Nullable Location firstLine)
   }
 
   private int linesBefore(int position) {
-    int lines = 0;
-    for (int at = text.indexOf('\n'); at >= 0 && at < position; at = text.indexOf('\n', at + 1)) {
-      lines++;
-    }
-    return lines;
+    int found = Collections.binarySearch(lineBreaks, position);
+    return found < 0 ? -found - 1 : found;
   }
 
   private static String oneLine(String piece) {

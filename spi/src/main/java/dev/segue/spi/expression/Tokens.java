@@ -14,7 +14,7 @@ public final class Tokens {
   private int depth;
 
   Tokens(String kind, String text) {
-    this(new SourceText(kind, text, null));
+    this(new SourceText(kind, text, null, List.of()));
   }
 
   public Tokens(SourceText source) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * The stream names that qualify columns, as {@code o} does in {@code o.id}. A column that shares
@@ -58,8 +59,14 @@ public record Aliases(Map<String, String> byColumn) implements Serializable {
 
   /** The column that an alias and a plain name stand for. */
   public Optional<String> find(String alias, String name, StructType columns) {
-    return columnsOf(alias, columns).stream()
-        .filter(column -> plainName(column).equalsIgnoreCase(name))
+    return IntStream.of(columns.find(name), columns.find(alias + "." + name))
+        .filter(position -> position >= 0)
+        .sorted()
+        .mapToObj(columns::name)
+        .filter(
+            column ->
+                alias.equalsIgnoreCase(byColumn.get(column))
+                    && plainName(column).equalsIgnoreCase(name))
         .findFirst();
   }
 
@@ -71,10 +78,12 @@ public record Aliases(Map<String, String> byColumn) implements Serializable {
     if (expression instanceof Expression.Member member
         && member.base() instanceof Expression.ColumnReference base) {
       Optional<String> column = find(base.name(), member.name(), columns);
-      List<String> qualified = columnsOf(base.name(), columns);
       if (column.isPresent()) {
         return new Expression.ColumnReference(column.get());
-      } else if (!qualified.isEmpty() && columns.find(base.name()) < 0) {
+      }
+      List<String> qualified =
+          columns.find(base.name()) < 0 ? columnsOf(base.name(), columns) : List.of();
+      if (!qualified.isEmpty()) {
         throw Names.unknown(
                 "column", member.name(), qualified.stream().map(this::plainName).toList())
             .within(base.name());

@@ -12,7 +12,7 @@ public record StructType(List<Field> fields) implements DataType {
   public static final StructType EMPTY = new StructType(List.of());
 
   public StructType {
-    fields = List.copyOf(fields);
+    fields = IndexedFields.copyOf(fields);
   }
 
   public static StructType of(Field... fields) {
@@ -37,6 +37,9 @@ public record StructType(List<Field> fields) implements DataType {
 
   /** The position of a field, or -1. An exact spelling wins over one in other letter case. */
   public int find(String name) {
+    if (fields instanceof IndexedFields indexed && indexed.countSearch()) {
+      return indexed.find(name);
+    }
     // A string keeps its hash, which tells thousands of like names apart far faster than their
     // text.
     int hash = name.hashCode();
@@ -69,6 +72,12 @@ public record StructType(List<Field> fields) implements DataType {
 
   /** These fields followed by others. */
   public StructType plus(List<Field> more) {
+    return fields instanceof IndexedFields indexed
+        ? indexed.extension(more, this::copyPlus)
+        : copyPlus(more);
+  }
+
+  private StructType copyPlus(List<Field> more) {
     List<Field> all = new ArrayList<>(fields);
     all.addAll(more);
     return new StructType(all);
