@@ -60,6 +60,15 @@ class GrowingValuesTest {
   }
 
   @Test
+  void anUpdateOfAMedianWritesOnlyItsNewValues() {
+    String median = "middle: median(v)";
+    StepHarness few = feed(start("window(ts, '1 day')", median).mode(OutputMode.UPDATE), 0, 20);
+    StepHarness many = feed(start("window(ts, '1 day')", median).mode(OutputMode.UPDATE), 0, 200);
+
+    assertThat(many.bytesPut()).isLessThan(20 * few.bytesPut());
+  }
+
+  @Test
   void sessionsInChunksMergeInOrderOfTime() {
     start("session_window(ts, '5s')", LIST)
         .mode(OutputMode.COMPLETE)
