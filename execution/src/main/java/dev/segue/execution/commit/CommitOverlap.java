@@ -21,7 +21,7 @@ public final class CommitOverlap {
   private final BackgroundThreads threads;
   private @Nullable UnderWay underWay;
 
-  private record UnderWay(BackgroundTask commit, BackgroundTask.Work report) {}
+  private record UnderWay(BackgroundTask commit, Runnable report) {}
 
   public CommitOverlap(BackgroundThreads threads, TestHooks hooks) {
     this.threads = threads;
@@ -37,18 +37,8 @@ public final class CommitOverlap {
                 source -> source.hasBacklog() && (hooks.alwaysOverlaps() || !source.isThrottled()));
   }
 
-  /**
-   * Whether the log entry of a batch that counts already may run beside the next look and read.
-   * Under a backlog that would gain little, and hold up this batch's report for a full batch.
-   */
-  public boolean suitsEnding(List<ActiveSource> sources) {
-    return threads.isParallel()
-        && sources.stream()
-            .allMatch(active -> active.source().allowsLateCommitted() && !active.hasBacklog());
-  }
-
-  /** Starts a commit, or its ending. If it succeeds, {@link #await} runs its report. */
-  public void start(BackgroundTask.Work commit, BackgroundTask.Work report) {
+  /** Starts a commit. If it succeeds, {@link #await} runs its report. */
+  public void start(BackgroundTask.Work commit, Runnable report) {
     underWay = new UnderWay(threads.start(commit), report);
   }
 

@@ -55,12 +55,8 @@ public final class Committer {
   /** From the start of a commit until every sink has its part, nothing staged may be deleted. */
   private boolean unsettled = true;
 
-  /**
-   * The rest of a commit, which ends with the batch's log entry and what follows that.
-   *
-   * @param isDecided whether the batch counts already, and every sink has its part
-   */
-  public record Ending(BackgroundTask.Work work, boolean isDecided) {}
+  /** Whether the log has the last batch only as prepared, though its transaction has committed. */
+  private boolean owesEntry;
 
   public Committer(
       CheckpointLog log,
@@ -78,7 +74,7 @@ public final class Committer {
     last = CommitTree.of(logged);
   }
 
-  /** The last record that is known to be in the log. */
+  /** The last record that is known to count. */
   public CommitRecord logged() {
     return last.record();
   }
@@ -174,16 +170,19 @@ public final class Committer {
   }
 
   /**
-   * Takes a batch up to its log entry. The ending must have run before anything else is logged.
+   * Commits a batch.
    *
    * @param rows those of each output whose sink has no writers
    * @param files those that the batch's tasks wrote
+   * @param mayOweEntry whether a batch that a transaction has decided may wait for the next entry,
+   *     which then logs it too
    */
-  public Ending begin(
+  public void commit(
       CommitRecord record,
       TaskReport report,
       Map<String, Iterable<Batch>> rows,
-      TaskRunner.Unsynced files)
+      TaskRunner.Unsynced files,
+      boolean mayOweEntry)
       throws IOException {
     unsettled = true;
     Map<OpenOutput, Sink.Commit> later = new LinkedHashMap<>();
@@ -232,13 +231,21 @@ public final class Committer {
           Sink.Commit.ofRows(record.batchId(), requireNonNull(rows.get(decider.id()))),
           files);
     }
-    return new Ending(
-        () -> {
-          append(commit);
-          deliver(later);
-          publishWhatIsDue();
-        },
-        decider != null && later.isEmpty());
+    if (mayOweEntry && decider != null && later.isEmpty()) {
+      last = commit;
+      owesEntry = true;
+    } else {
+      append(commit);
+    }
+    deliver(later);
+    publishWhatIsDue();
+  }
+
+  /** Logs the last batch, if no entry has. Recovery then need not ask its sink. */
+  public void logOwedEntry() throws IOException {
+    if (owesEntry && !unsettled) {
+      append(last);
+    }
   }
 
   /** When a sink next wants to show the committed rows that it keeps out of sight. */
@@ -266,7 +273,7 @@ public final class Committer {
       return;
     }
     try {
-      if (!logged().pending().equals(waiting())) {
+      if (owesEntry || !logged().pending().equals(waiting())) {
         note(logged());
       }
       for (OpenOutput output : outputs) {
@@ -360,6 +367,7 @@ public final class Committer {
     unsettled = true;
     log.append(next.tree());
     last = next;
+    owesEntry = false;
     unsettled = before;
   }
 }

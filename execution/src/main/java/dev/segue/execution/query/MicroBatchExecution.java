@@ -9,7 +9,6 @@ import dev.segue.checkpoint.record.WatermarkRecord;
 import dev.segue.execution.commit.CommitOverlap;
 import dev.segue.execution.commit.Committer;
 import dev.segue.execution.inspect.StepMeter;
-import dev.segue.execution.local.BackgroundTask;
 import dev.segue.execution.reject.RejectWarnings;
 import dev.segue.execution.sequence.ActiveSource;
 import dev.segue.execution.sequence.SequentialUnionExecution;
@@ -156,9 +155,7 @@ final class MicroBatchExecution implements Closeable {
    * Has the sinks show the committed rows that are due, and returns how long it is until more are.
    */
   Optional<Duration> publishWhatIsDue() throws IOException {
-    if (isCommitting()) {
-      return Optional.empty();
-    }
+    awaitCommit();
     committer.publishWhatIsDue();
     notePublished();
     return committer.nextPublication().map(due -> Duration.between(now(), due));
@@ -166,7 +163,7 @@ final class MicroBatchExecution implements Closeable {
 
   /** Ends a run that has not failed: all that is committed comes into sight. */
   void stop() throws IOException {
-    overlap.await();
+    awaitCommit();
     committer.publishAll();
     notePublished();
   }
@@ -237,9 +234,10 @@ final class MicroBatchExecution implements Closeable {
     return overlap.isUnderWay();
   }
 
-  /** Waits for a commit that is under way, and reports it. */
+  /** Ends the last commit, with its report and its log entry, since no batch follows at once. */
   void awaitCommit() throws IOException {
     overlap.await();
+    committer.logOwedEntry();
   }
 
   @Override
@@ -288,44 +286,29 @@ final class MicroBatchExecution implements Closeable {
     CommitRecord record = snapshot();
     TaskRunner.Unsynced files = runner.takeUnsynced();
     if (rows.isEmpty() && !hasUnloggedChanges && overlap.suits(record.batchId(), sources())) {
-      startCommit(
-          () -> committer.begin(record, report, rows, files).work().run(),
-          List.of(),
-          progress(meter, record),
-          onCommit);
-      return;
-    }
-    Committer.Ending ending = committer.begin(record, report, rows, files);
-    if (ending.isDecided()
-        && !hasUnloggedChanges
-        && !record.finished()
-        && !isBackfilling()
-        && overlap.suitsEnding(sources())) {
-      startCommit(ending.work(), sources(), progress(meter, record), onCommit);
+      // Take the progress now, since the next batch moves the sources on while this one commits.
+      Progress progress = progress(meter, record);
+      overlap.start(
+          () -> committer.commit(record, report, rows, files, false),
+          () -> {
+            state.committed();
+            events.committed(committer.logged());
+            events.progressed(progress);
+            onCommit.run();
+          });
     } else {
-      ending.work().run();
+      committer.commit(record, report, rows, files, keepsWhatLogNames());
       state.committed();
       afterLogging(meter);
       onCommit.run();
     }
   }
 
-  /**
-   * Leaves a commit to run beside the next batch.
-   *
-   * @param told the sources that hear of its end
-   * @param progress taken beforehand, since the next batch moves the sources on
-   */
-  private void startCommit(
-      BackgroundTask.Work commit, List<ActiveSource> told, Progress progress, Runnable onCommit) {
-    overlap.start(
-        commit,
-        () -> {
-          state.committed();
-          announceLogged(told);
-          events.progressed(progress);
-          onCommit.run();
-        });
+  /** Whether all that the last entry refers to will outlast the batch that is being committed. */
+  private boolean keepsWhatLogNames() {
+    return !hasUnloggedChanges
+        && !state.dropsFiles()
+        && sources().stream().allMatch(active -> active.source().keepsEarlierPositions());
   }
 
   /** Moves everything past a batch that has run. None of it counts until the batch commits. */
@@ -379,19 +362,15 @@ final class MicroBatchExecution implements Closeable {
 
   private void afterLogging(@Nullable ProgressMeter meter) throws IOException {
     hasUnloggedChanges = false;
-    announceLogged(sources());
+    for (ActiveSource source : sources()) {
+      source.source().committed();
+    }
+    events.committed(committer.logged());
     if (meter != null) {
       events.progressed(progress(meter, committer.logged()));
     }
     announcements.forEach(Runnable::run);
     announcements.clear();
-  }
-
-  private void announceLogged(List<ActiveSource> told) throws IOException {
-    for (ActiveSource source : told) {
-      source.source().committed();
-    }
-    events.committed(committer.logged());
   }
 
   private Progress progress(ProgressMeter meter, CommitRecord record) {

@@ -141,11 +141,7 @@ final class TriggerLoop {
     for (Duration left = interval.minus(batch.sinceStart());
         left.compareTo(Duration.ZERO) > 0 && !control.isHurried();
         left = interval.minus(batch.sinceStart())) {
-      if (execution.isCommitting()) {
-        execution.awaitCommit();
-      } else {
-        control.pause(Collections.min(List.of(left, execution.publishWhatIsDue().orElse(left))));
-      }
+      control.pause(Collections.min(List.of(left, execution.publishWhatIsDue().orElse(left))));
     }
   }
 

@@ -24,9 +24,11 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
@@ -41,6 +43,7 @@ public final class StateVersions implements Closeable {
   private final List<PlanNode> nodes;
   private final Map<NodeId, StateRecord> records = new LinkedHashMap<>();
   private boolean hasRunBatch;
+  private boolean dropsFiles;
 
   /** The records are those of the plan's stateful nodes, in order. */
   public StateVersions(
@@ -127,6 +130,7 @@ public final class StateVersions implements Closeable {
   /** Moves to the versions that a batch's tasks wrote. */
   public void advance(long batchId, Function<PlanNode, Watermarks> watermarks, TaskReport report)
       throws IOException {
+    Set<StateFile> before = listedFiles();
     for (PlanNode node : nodes) {
       StatePlan plan = requireNonNull(node.step().state());
       StepReport step = report.step(node.id());
@@ -148,6 +152,12 @@ public final class StateVersions implements Closeable {
           node.id(), recordOf(node).after(plan.layout(), tables, step.hold(), step.wakeAt()));
     }
     hasRunBatch = true;
+    dropsFiles = !listedFiles().containsAll(before);
+  }
+
+  /** Whether {@link #committed} will delete a file that the last batch started from. */
+  public boolean dropsFiles() {
+    return dropsFiles;
   }
 
   public void committed() {
@@ -174,6 +184,12 @@ public final class StateVersions implements Closeable {
       due += expires || !hasRunBatch ? file.bytes() : 0;
     }
     return due == 0 ? 0 : (long) ((double) version.rows() * due / all);
+  }
+
+  private Set<StateFile> listedFiles() {
+    Set<StateFile> listed = new HashSet<>();
+    tablesOf(records()).forEach(table -> listed.addAll(table.version().files()));
+    return listed;
   }
 
   /** A batch is tried once in an epoch, so this names one content. */

@@ -77,9 +77,9 @@ class CrashTest {
             "STATE RECORDS",
             "PREPARED RECORDS STATE",
             "STATE PREPARED RECORDS NEXT_READ",
-            "RECORDS STATE PREPARED COMMITTED",
-            "RECORDS PREPARED STATE NEXT_READ COMMITTED",
-            "STATE RECORDS PREPARED COMMITTED NEXT_READ");
+            "RECORDS STATE PREPARED NEXT_READ NEXT_PREPARED",
+            "RECORDS PREPARED STATE NEXT_READ NEXT_RECORDS",
+            "STATE RECORDS PREPARED NEXT_READ NEXT_RECORDS NEXT_PREPARED");
     String job =
         """
         from: {kafka: {bootstrapServers: "SERVERS", topic: IN, schema: id int}}

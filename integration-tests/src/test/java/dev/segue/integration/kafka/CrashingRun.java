@@ -31,7 +31,9 @@ public final class CrashingRun {
 
   private CrashingRun() {}
 
-  /** Takes the job file and N. It exits normally if a whole batch has fewer moments. */
+  /**
+   * Takes the job file and N. It exits normally if one more batch and a stop have fewer moments.
+   */
   public static void main(String[] arguments) throws Exception {
     RunningQuery query =
         start(
@@ -41,7 +43,7 @@ public final class CrashingRun {
             new QueryObserver() {
               @Override
               public void progressed(Progress progress) {
-                MOMENTS_LEFT.set(MOMENTS_LEFT.get() < 0 ? Integer.parseInt(arguments[1]) : -1);
+                MOMENTS_LEFT.compareAndSet(-1, Integer.parseInt(arguments[1]));
               }
             });
     query.awaitEnd(Duration.ofMinutes(1));

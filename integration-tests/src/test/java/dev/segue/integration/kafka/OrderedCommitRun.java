@@ -27,8 +27,8 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.StringSerializer;
 
 /**
- * Runs a job on two threads, and lets the parts of its first commit happen one by one, in a given
- * order. The others are held back. Once the query can go no further, the JVM halts.
+ * Runs a job on two threads, and lets the parts of its first two commits happen one by one, in a
+ * given order. The others are held back. Once the query can go no further, the JVM halts.
  */
 public final class OrderedCommitRun implements ProducerInterceptor<byte[], byte[]> {
   private static final Duration PATIENCE = Duration.ofSeconds(40);
@@ -38,7 +38,7 @@ public final class OrderedCommitRun implements ProducerInterceptor<byte[], byte[
 
   private static final CompletableFuture<Thread> QUERY_THREAD = new CompletableFuture<>();
   private static final CompletableFuture<Void> FIRST_SEND = new CompletableFuture<>();
-  private static final AtomicInteger ENTRIES = new AtomicInteger();
+  private static final AtomicInteger PREPARED = new AtomicInteger();
   private static final Map<Part, Gate> GATES = new ConcurrentHashMap<>();
 
   private enum Part {
@@ -47,11 +47,13 @@ public final class OrderedCommitRun implements ProducerInterceptor<byte[], byte[
     PREPARED,
     /** The broker has the records of the open transaction. */
     RECORDS,
-    /** The entry after the transaction's commit. */
-    COMMITTED,
     /** The next batch has read its rows, and starts its changelog. */
     NEXT_READ,
-    NEXT_PREPARED
+    /** It also logs the first batch as committed. */
+    NEXT_PREPARED,
+    NEXT_RECORDS,
+    /** An entry with no prepared batch, after a transaction's commit. */
+    COMMITTED
   }
 
   private record Gate(CompletableFuture<Void> opened, CompletableFuture<Void> passed) {}
@@ -91,13 +93,13 @@ public final class OrderedCommitRun implements ProducerInterceptor<byte[], byte[
   @Override
   public ProducerRecord<byte[], byte[]> onSend(ProducerRecord<byte[], byte[]> record) {
     FIRST_SEND.complete(null);
-    gate(Part.RECORDS).opened().join();
+    recordsGate().opened().join();
     return record;
   }
 
   @Override
   public void onAcknowledgement(RecordMetadata written, Exception failure) {
-    gate(Part.RECORDS).passed().complete(null);
+    recordsGate().passed().complete(null);
   }
 
   @Override
@@ -109,6 +111,10 @@ public final class OrderedCommitRun implements ProducerInterceptor<byte[], byte[
   private static Gate gate(Part part) {
     return GATES.computeIfAbsent(
         part, unused -> new Gate(new CompletableFuture<>(), new CompletableFuture<>()));
+  }
+
+  private static Gate recordsGate() {
+    return gate(gate(Part.NEXT_READ).passed().isDone() ? Part.NEXT_RECORDS : Part.RECORDS);
   }
 
   private static void expect(CompletableFuture<Void> event) throws Exception {
@@ -169,15 +175,9 @@ public final class OrderedCommitRun implements ProducerInterceptor<byte[], byte[
 
   private static boolean log(Storage disk, String path, byte[] entry) throws IOException {
     Call<Boolean> create = () -> disk.createExclusive(path, entry);
-    if (ENTRIES.get() == 0 && !new String(entry, UTF_8).contains("\"prepared\":{")) {
-      return create.run();
+    if (new String(entry, UTF_8).contains("\"prepared\":{")) {
+      return inTurn(PREPARED.getAndIncrement() == 0 ? Part.PREPARED : Part.NEXT_PREPARED, create);
     }
-    return inTurn(
-        switch (ENTRIES.getAndIncrement()) {
-          case 0 -> Part.PREPARED;
-          case 1 -> Part.COMMITTED;
-          default -> Part.NEXT_PREPARED;
-        },
-        create);
+    return PREPARED.get() == 0 ? create.run() : inTurn(Part.COMMITTED, create);
   }
 }

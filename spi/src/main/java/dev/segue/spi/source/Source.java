@@ -70,10 +70,10 @@ public interface Source extends Closeable {
   default void committed() throws IOException {}
 
   /**
-   * Whether {@link #committed} may come after the next refresh and plan, and after those splits
-   * have been read. It still comes before {@link #advance}. A small batch then starts sooner.
+   * Whether an earlier position can still be opened after {@link #committed}. A batch that a sink's
+   * transaction decides then saves a log entry.
    */
-  default boolean allowsLateCommitted() {
+  default boolean keepsEarlierPositions() {
     return false;
   }
 

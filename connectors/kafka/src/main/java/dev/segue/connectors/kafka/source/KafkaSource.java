@@ -218,7 +218,7 @@ final class KafkaSource implements Source, Replayable {
   }
 
   @Override
-  public boolean allowsLateCommitted() {
+  public boolean keepsEarlierPositions() {
     return true;
   }
 

@@ -4,12 +4,16 @@ import static dev.segue.integration.kafka.Events.at;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.segue.checkpoint.log.CheckpointLog;
+import dev.segue.checkpoint.record.CommitRecord;
 import dev.segue.job.run.Progress;
 import dev.segue.job.run.QueryObserver;
 import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.RunningQuery;
+import dev.segue.spi.option.NodeReader;
 import dev.segue.storage.LocalStorage;
 import dev.segue.testkit.KafkaBroker;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,8 +25,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A batch whose last log entry overlaps what follows is reported, though no batch does follow. */
-class LateLogEntryTest {
+/**
+ * A batch that a transaction has decided leaves its log entry to the next batch, if one follows.
+ */
+class OwedLogEntryTest {
   @RegisterExtension static final KafkaBroker KAFKA = KafkaBroker.shared();
 
   @TempDir Path folder;
@@ -31,8 +37,7 @@ class LateLogEntryTest {
 
   @ParameterizedTest
   @CsvSource({"'', 2", "'', 1", "'trigger: 1 hour', 2", "'trigger: availableNow', 2"})
-  void theListenerAndTheSourceHearOfItBeforeAWaitOrAStop(String trigger, long maxBatches)
-      throws Exception {
+  void itIsReportedAndLoggedThoughNoBatchFollows(String trigger, long maxBatches) throws Exception {
     KAFKA.send(List.of(at(in, 0, 0, 0), at(in, 0, 1, 1)));
     String servers = KAFKA.bootstrapServers();
     Path job =
@@ -60,7 +65,7 @@ class LateLogEntryTest {
             });
     try {
       await().untilAsserted(() -> assertThat(rows).containsExactly(2L));
-      assertThat(query.status().batchId()).isZero();
+      await().untilAsserted(() -> assertThat(logged().batchId()).isZero());
     } finally {
       query.requestStop();
       query.awaitEnd(Duration.ofMinutes(1));
@@ -76,5 +81,12 @@ class LateLogEntryTest {
                 .values())
         .extracting(OffsetAndMetadata::offset)
         .containsExactly(2L);
+  }
+
+  private CommitRecord logged() throws IOException {
+    return NodeReader.read(
+        CheckpointLog.peek(new LocalStorage(), folder.resolve("checkpoint").toString())
+            .orElseThrow(),
+        CommitRecord.class);
   }
 }
