@@ -73,6 +73,20 @@ class LauncherIT {
   }
 
   @Test
+  void onlyARunThatEndsHoldsTheOptimisingCompilerBack() throws IOException {
+    Files.writeString(folder.resolve("waits.yaml"), "trigger: 1 second");
+    Files.writeString(folder.resolve("ends.yaml"), "trigger: availableNow");
+    String flagsOf = "SEGUE_JAVA_OPTS='-XX:+PrintCommandLineFlags --dry-run' segue run %s 2>&1";
+    String threshold = "Tier4InvocationThreshold";
+
+    assertThat(shell.run(flagsOf.formatted("waits.yaml")).out())
+        .contains("UseParallelGC")
+        .doesNotContain(threshold);
+    assertThat(shell.run(flagsOf.formatted("waits.yaml --finish")).out()).contains(threshold);
+    assertThat(shell.run(flagsOf.formatted("ends.yaml")).out()).contains(threshold);
+  }
+
+  @Test
   void sigtermStopsCleanly() throws IOException {
     Shell.Output output =
         shell.run(
