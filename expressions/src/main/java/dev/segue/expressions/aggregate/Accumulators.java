@@ -143,7 +143,8 @@ public final class Accumulators {
         : 0;
   }
 
-  private void reserve(int groupCount) {
+  /** Makes room for some groups at once, which saves growing by steps. */
+  public void reserve(int groupCount) {
     if (groupCount > capacity) {
       capacity = Math.max(groupCount, capacity * 2);
       for (Accumulator accumulator : accumulators) {

@@ -1,5 +1,6 @@
 package dev.segue.formats.json;
 
+import dev.segue.formats.text.WordSearch;
 import dev.segue.spi.bytes.LittleEndian;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ final class JsonKey {
 
   /** A token's first eight bytes, padded with zeros. */
   static long head(byte[] bytes, int start, int end) {
-    return word(bytes, start) & mask(end - start);
+    return word(bytes, start) & WordSearch.lowBytes(end - start);
   }
 
   /** A token's last eight bytes, which overlap the first if it is short. */
@@ -86,11 +87,5 @@ final class JsonKey {
       word = (word << Byte.SIZE) | (bytes[i] & 0xff);
     }
     return word;
-  }
-
-  static long mask(int count) {
-    // Shift twice, since Java treats a shift by 64 as a shift by 0.
-    int half = Byte.SIZE / 2 * Math.max(0, Math.min(count, Long.BYTES));
-    return ~(-1L << half << half);
   }
 }

@@ -1,5 +1,6 @@
 package dev.segue.formats.json;
 
+import dev.segue.formats.text.WordSearch;
 import dev.segue.spi.bytes.LittleEndian;
 
 /**
@@ -23,9 +24,9 @@ final class KeyGap {
   KeyGap(JsonKey key, byte[] bytes, int start, int length) {
     this.key = key;
     this.length = length;
-    firstMask = JsonKey.mask(length);
-    secondMask = JsonKey.mask(length - Long.BYTES);
-    thirdMask = JsonKey.mask(length - 2 * Long.BYTES);
+    firstMask = WordSearch.lowBytes(length);
+    secondMask = WordSearch.lowBytes(length - Long.BYTES);
+    thirdMask = WordSearch.lowBytes(length - 2 * Long.BYTES);
     firstWord = LittleEndian.readLong(bytes, start);
     secondWord = LittleEndian.readLong(bytes, start + Long.BYTES);
     thirdWord = LittleEndian.readLong(bytes, start + 2 * Long.BYTES);

@@ -20,6 +20,13 @@ public final class WordSearch {
     return (word - ONES * bound) & ~word & HIGH_BITS;
   }
 
+  /** A mask of a word's first so many bytes: from none, up to all. */
+  public static long lowBytes(int count) {
+    // Shift twice, since Java treats a shift by 64 as a shift by 0.
+    int half = Byte.SIZE / 2 * Math.max(0, Math.min(count, Long.BYTES));
+    return ~(-1L << half << half);
+  }
+
   /** The index of the first marked byte. */
   public static int first(long marks) {
     return Long.numberOfTrailingZeros(marks) >>> 3;

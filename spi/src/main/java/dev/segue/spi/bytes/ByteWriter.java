@@ -148,7 +148,12 @@ public final class ByteWriter {
 
   /** Writes a signed number, in few bytes if it is near zero. */
   public void writeZigZag(long value) {
-    writeVarLong((value << 1) ^ (value >> 63));
+    writeVarLong(zigZag(value));
+  }
+
+  /** The unsigned number that {@link #writeZigZag} writes. */
+  public static long zigZag(long value) {
+    return (value << 1) ^ (value >> 63);
   }
 
   public void write(byte[] source, int start, int length) {

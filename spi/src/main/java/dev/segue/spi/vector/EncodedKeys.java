@@ -2,7 +2,6 @@ package dev.segue.spi.vector;
 
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
-import dev.segue.spi.bytes.LittleEndian;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,9 +10,6 @@ import org.jspecify.annotations.Nullable;
  * column at a time, and one instance serves batch after batch.
  */
 public final class EncodedKeys {
-  /** The most that a value takes beyond its text: a mark, and a number of variable length. */
-  private static final int VALUE_ROOM = 1 + ByteWriter.LONGEST_VAR_LONG;
-
   private byte[] bytes = {};
   private int[] starts = {};
   private int[] lengths = {};
@@ -71,7 +67,7 @@ public final class EncodedKeys {
   private void layOut(List<Vector> columns, int prefixLength) {
     BytesVector[] texts =
         columns.stream().filter(BytesVector.class::isInstance).toArray(BytesVector[]::new);
-    int fixedRoom = prefixLength + VALUE_ROOM * columns.size();
+    int fixedRoom = prefixLength + ValueCodec.VALUE_ROOM * columns.size();
     long end = 0;
     for (int row = 0; row < size; row++) {
       starts[row] = (int) end;
@@ -88,35 +84,41 @@ public final class EncodedKeys {
 
   private void addWhole(long[] values, boolean @Nullable [] nulls) {
     for (int row = 0; row < size; row++) {
-      int start = starts[row];
-      int position = start + lengths[row];
-      boolean isNull = nulls != null && nulls[row];
-      bytes[position++] = (byte) (isNull ? 0 : 1);
-      long zigZag = (values[row] << 1) ^ (values[row] >> 63);
-      lengths[row] = (isNull ? position : ByteWriter.putVarLong(bytes, position, zigZag)) - start;
+      int position = starts[row] + lengths[row];
+      int end =
+          nulls != null && nulls[row]
+              ? putNull(position)
+              : ValueCodec.putWhole(values[row], bytes, position);
+      lengths[row] = end - starts[row];
     }
   }
 
   private void addFloating(double[] values, boolean @Nullable [] nulls) {
     for (int row = 0; row < size; row++) {
       int position = starts[row] + lengths[row];
-      boolean isNull = nulls != null && nulls[row];
-      bytes[position] = (byte) (isNull ? 0 : 1);
-      LittleEndian.writeLong(bytes, position + 1, Double.doubleToLongBits(values[row] + 0.0));
-      lengths[row] += isNull ? 1 : 1 + Long.BYTES;
+      int end =
+          nulls != null && nulls[row]
+              ? putNull(position)
+              : ValueCodec.putFloating(values[row] + 0.0, bytes, position);
+      lengths[row] = end - starts[row];
     }
   }
 
   private void addText(BytesVector text) {
     byte[] data = text.data();
     for (int row = 0; row < size; row++) {
-      int start = starts[row];
-      boolean isNull = text.isNull(row);
-      int length = isNull ? 0 : text.length(row);
-      int position = ByteWriter.putVarLong(bytes, start + lengths[row], isNull ? 0 : length + 1L);
-      System.arraycopy(data, text.start(row), bytes, position, length);
-      lengths[row] = position + length - start;
+      int position = starts[row] + lengths[row];
+      int end =
+          text.isNull(row)
+              ? putNull(position)
+              : ValueCodec.putText(data, text.start(row), text.length(row), bytes, position);
+      lengths[row] = end - starts[row];
     }
+  }
+
+  private int putNull(int position) {
+    bytes[position] = ValueCodec.NULL;
+    return position + 1;
   }
 
   private void addEncoded(BytesVector values) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
+import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.type.DecimalType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.type.StructType;
@@ -19,6 +20,12 @@ import java.util.List;
  * every width have one form, as have floats and doubles, and decimals of one scale.
  */
 public final class ValueCodec {
+  /** The most that a number takes, and that text takes beyond its bytes. */
+  static final int VALUE_ROOM = 1 + ByteWriter.LONGEST_VAR_LONG;
+
+  static final byte NULL = 0;
+  private static final byte PRESENT = 1;
+
   private ValueCodec() {}
 
   /** Writes a value so that it reads back exactly. */
@@ -58,16 +65,13 @@ public final class ValueCodec {
   /** Adding negative zero changes no double; adding zero changes only negative zero. */
   private static void write(Vector vector, int row, ByteWriter out, double zero) {
     if (vector.isNull(row)) {
-      out.writeByte(0);
+      out.writeByte(NULL);
     } else if (vector instanceof BytesVector bytes) {
-      int length = bytes.length(row);
-      out.writeVarLong(length + 1L);
-      out.write(bytes.data(), bytes.start(row), length);
+      writeText(bytes.data(), bytes.start(row), bytes.length(row), out);
     } else if (vector instanceof LongVector longs) {
       writeWhole(longs.values()[row], out);
     } else if (vector instanceof DoubleVector doubles) {
-      out.writeByte(1);
-      out.writeLong(Double.doubleToLongBits(doubles.values()[row] + zero));
+      out.resize(putFloating(doubles.values()[row] + zero, out.reserve(VALUE_ROOM), out.size()));
     } else {
       writeComposite(vector, row, out, zero);
     }
@@ -77,8 +81,7 @@ public final class ValueCodec {
     if (vector instanceof WideDecimalVector decimals) {
       BigInteger unscaled = decimals.values()[row].unscaledValue();
       if (unscaled.bitLength() < Long.SIZE) {
-        out.writeByte(1);
-        out.writeZigZag(unscaled.longValue());
+        writeWhole(unscaled.longValue(), out);
       } else {
         byte[] digits = unscaled.toByteArray();
         out.writeByte(digits.length);
@@ -98,7 +101,7 @@ public final class ValueCodec {
         write(map.values(), i, out, zero);
       }
     } else {
-      out.writeByte(1);
+      out.writeByte(PRESENT);
       List<Vector> fields = ((StructVector) vector).fields();
       for (int field = 0; field < fields.size(); field++) {
         write(fields.get(field), row, out, zero);
@@ -108,15 +111,35 @@ public final class ValueCodec {
 
   /** Writes a whole number that is not null. */
   public static void writeWhole(long value, ByteWriter out) {
-    out.writeByte(1);
-    out.writeZigZag(value);
+    out.resize(putWhole(value, out.reserve(VALUE_ROOM), out.size()));
   }
 
   /** Writes text that is not null. */
   public static void writeText(String text, ByteWriter out) {
     byte[] bytes = text.getBytes(UTF_8);
-    out.writeVarLong(bytes.length + 1L);
-    out.write(bytes);
+    writeText(bytes, 0, bytes.length, out);
+  }
+
+  private static void writeText(byte[] text, int start, int length, ByteWriter out) {
+    out.resize(putText(text, start, length, out.reserve(VALUE_ROOM + length), out.size()));
+  }
+
+  /** Puts a value into an array that has {@link #VALUE_ROOM}, and returns where it ends. */
+  static int putWhole(long value, byte[] target, int position) {
+    target[position] = PRESENT;
+    return ByteWriter.putVarLong(target, position + 1, ByteWriter.zigZag(value));
+  }
+
+  static int putFloating(double value, byte[] target, int position) {
+    target[position] = PRESENT;
+    LittleEndian.writeLong(target, position + 1, Double.doubleToLongBits(value));
+    return position + 1 + Long.BYTES;
+  }
+
+  static int putText(byte[] text, int start, int length, byte[] target, int position) {
+    int first = ByteWriter.putVarLong(target, position, length + 1L);
+    System.arraycopy(text, start, target, first, length);
+    return first + length;
   }
 
   /** Reads a row whose columns were written one after another. */
@@ -130,7 +153,7 @@ public final class ValueCodec {
   /** Reads one value into a builder of its type. */
   public static void read(ByteReader in, VectorBuilder into) {
     int lead = in.readVarInt();
-    if (lead == 0) {
+    if (lead == NULL) {
       into.appendNull();
     } else if (into instanceof BytesBuilder bytes) {
       bytes.append(in.array(), in.skip(lead - 1), lead - 1);

@@ -24,6 +24,7 @@ final class BytesDictionary implements ChunkDictionary {
   /** For each entry of some incoming slices, its id here plus one. It keeps no slices alive. */
   private final Map<Slices, int[]> translations = new WeakHashMap<>();
 
+  private int[] unknownEntries = {};
   private int[] starts = {};
   private int[] lengths = {};
   private int[] hashes = {};
@@ -43,7 +44,8 @@ final class BytesDictionary implements ChunkDictionary {
       return;
     }
     int unknown = 0;
-    int[] entries = new int[count];
+    int[] entries = unknownEntries.length < count ? new int[count] : unknownEntries;
+    unknownEntries = entries;
     for (int i = 0; i < count; i++) {
       ids[i] = translation[incoming[i]] - 1;
       entries[unknown] = incoming[i];

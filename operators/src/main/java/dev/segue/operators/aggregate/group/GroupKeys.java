@@ -31,9 +31,8 @@ public final class GroupKeys {
   }
 
   public static void beginWindow(ByteWriter key, long start, long end) {
-    begin(key);
-    key.writeSortable(start);
-    key.writeSortable(end);
+    putWindow(key.reserve(WINDOW_END), key.size(), start, end);
+    key.resize(key.size() + WINDOW_END);
   }
 
   /** As {@link #begin}, into the room that some keys have at their starts. */
@@ -45,13 +44,15 @@ public final class GroupKeys {
 
   /** As {@link #beginWindow}, into the room that some keys have at their starts. */
   public static void beginWindows(Slices keys, long[] starts, long[] ends) {
-    byte[] bytes = keys.data();
     for (int key = 0; key < keys.count(); key++) {
-      int position = keys.starts()[key];
-      bytes[position] = 0;
-      ByteWriter.putSortable(bytes, position + 1, starts[key]);
-      ByteWriter.putSortable(bytes, position + 1 + Long.BYTES, ends[key]);
+      putWindow(keys.data(), keys.starts()[key], starts[key], ends[key]);
     }
+  }
+
+  private static void putWindow(byte[] key, int position, long start, long end) {
+    key[position] = 0;
+    ByteWriter.putSortable(key, position + 1, start);
+    ByteWriter.putSortable(key, position + 1 + Long.BYTES, end);
   }
 
   /** Writes a value's key up to the value itself. The count's number is from zero. */

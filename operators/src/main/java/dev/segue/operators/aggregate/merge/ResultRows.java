@@ -101,6 +101,7 @@ public final class ResultRows {
     private long bytes;
 
     Rows() {
+      accumulators.reserve(expectedRows);
 
       measures
           .distinctCounts()
