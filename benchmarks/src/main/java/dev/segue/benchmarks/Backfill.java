@@ -97,11 +97,12 @@ final class Backfill {
         Trial.of(
             BenchmarkEngine.DUCKDB,
             run -> {
-              run.measure(
-                  SecondShape.toParquet(
-                      run,
-                      "SELECT DISTINCT ON (id) * FROM " + Database.parquet(history),
-                      "snappy"));
+              run.withFiles(history)
+                  .measure(
+                      SecondShape.toParquet(
+                          run,
+                          "SELECT DISTINCT ON (id) * FROM " + Database.parquet(history),
+                          "snappy"));
               check(run, Database.parquet(history));
             }));
   }

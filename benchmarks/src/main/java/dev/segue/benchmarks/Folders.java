@@ -1,6 +1,7 @@
 package dev.segue.benchmarks;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -22,6 +23,16 @@ final class Folders {
         for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
           Files.delete(path);
         }
+      }
+    }
+  }
+
+  /** Reads every file below a path, which leaves them in the page cache. */
+  static void readThrough(Path folder) throws IOException {
+    try (Stream<Path> files =
+        Files.find(folder, Integer.MAX_VALUE, (path, kind) -> kind.isRegularFile())) {
+      for (Path file : files.toList()) {
+        Files.copy(file, OutputStream.nullOutputStream());
       }
     }
   }

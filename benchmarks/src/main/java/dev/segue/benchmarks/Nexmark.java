@@ -95,8 +95,10 @@ final class Nexmark {
   }
 
   private void onDuckDb(Run run, NexmarkQuery query) throws IOException, InterruptedException {
-    run.measure(
-        definitions + SecondShape.toParquet(run, query.sqlFor(BenchmarkEngine.DUCKDB), "snappy"));
+    run.withFiles(data)
+        .measure(
+            definitions
+                + SecondShape.toParquet(run, query.sqlFor(BenchmarkEngine.DUCKDB), "snappy"));
     check(query, run.output());
   }
 

@@ -47,6 +47,7 @@ final class Run implements AutoCloseable {
   private final Path folder;
   private final Map<String, String> environment = new HashMap<>();
   private final Map<String, Double> figures = new LinkedHashMap<>();
+  private final List<Path> inputs = new ArrayList<>();
   private final List<Process> processes = new ArrayList<>();
   private String heap = "4g";
   private UnaryOperator<String> jobEdit = text -> text;
@@ -105,10 +106,12 @@ final class Run implements AutoCloseable {
   }
 
   Run withFiles(Path files) {
+    inputs.add(files);
     return with("FILES", files);
   }
 
   Run withTopic(String topic) throws IOException {
+    inputs.addAll(bench.topics().foldersOf(topic));
     return with("BROKER", bench.topics().servers()).with("TOPIC", topic);
   }
 
@@ -197,6 +200,10 @@ final class Run implements AutoCloseable {
   }
 
   private double secondsOf(List<String> command) throws IOException, InterruptedException {
+    // A machine may drop idle pages, and then only the first engine would pay for the disk.
+    for (Path input : inputs) {
+      Folders.readThrough(input);
+    }
     long start = System.nanoTime();
     Process process = launch(command);
     if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {

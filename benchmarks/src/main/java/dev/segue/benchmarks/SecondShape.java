@@ -37,12 +37,10 @@ final class SecondShape {
                     file,
                     "(FORMAT parquet, COMPRESSION zstd)"));
     String input = Database.parquet(files);
-    return besideFloor(
-        "wide",
-        files,
-        "SELECT DISTINCT ON (tenant, serial) * FROM " + input,
-        "zstd",
-        run -> database.requireDistinctRows(WIDE_COLUMNS, run.output(), input));
+    Trial.Body check = run -> database.requireDistinctRows(WIDE_COLUMNS, run.output(), input);
+    return List.of(
+        Trial.of(BenchmarkEngine.SEGUE, onSegue("wide", files, check)),
+        onDuckDb("SELECT DISTINCT ON (tenant, serial) * FROM " + input, files, "zstd", check));
   }
 
   /** Five million rows fall into about three million groups, all of them open until the end. */
@@ -65,12 +63,15 @@ final class SecondShape {
             .formatted(Database.quote(files.resolve("*.json")));
     String expected =
         "(" + GROUPING.formatted("payments(0, %s, %s)".formatted(rows, accounts)) + ")";
-    return besideFloor(
-        "groups",
-        files,
-        GROUPING.formatted(input),
-        "snappy",
-        run -> database.requireDistinctRows(GROUP_COLUMNS, run.output(), expected));
+    Trial.Body check = run -> database.requireDistinctRows(GROUP_COLUMNS, run.output(), expected);
+    Trial.Body segue = onSegue("groups", files, check);
+    return List.of(
+        Trial.of(BenchmarkEngine.SEGUE, segue),
+        // This shows what the hold's survey costs.
+        Trial.segue(
+            "`hold: false`",
+            run -> segue.perform(run.replacing("seconds}", "seconds, hold: false}"))),
+        onDuckDb(GROUPING.formatted(input), files, "snappy", check));
   }
 
   /** The statement with which DuckDB writes a query's rows as a run's output. */
@@ -80,21 +81,20 @@ final class SecondShape {
         .formatted(query, Database.quote(file), compression);
   }
 
-  private static List<Trial> besideFloor(
-      String job, Path files, String floor, String compression, Trial.Body check) {
-    return List.of(
-        Trial.of(
-            BenchmarkEngine.SEGUE,
-            run -> {
-              run.withFiles(files).measure(job, "--finish");
-              run.recordPeakKeys();
-              check.perform(run);
-            }),
-        Trial.of(
-            BenchmarkEngine.DUCKDB,
-            run -> {
-              run.measure(toParquet(run, floor, compression));
-              check.perform(run);
-            }));
+  private static Trial.Body onSegue(String job, Path files, Trial.Body check) {
+    return run -> {
+      run.withFiles(files).measure(job, "--finish");
+      run.recordPeakKeys();
+      check.perform(run);
+    };
+  }
+
+  private static Trial onDuckDb(String query, Path files, String compression, Trial.Body check) {
+    return Trial.of(
+        BenchmarkEngine.DUCKDB,
+        run -> {
+          run.withFiles(files).measure(toParquet(run, query, compression));
+          check.perform(run);
+        });
   }
 }

@@ -2,6 +2,7 @@ package dev.segue.benchmarks;
 
 import dev.segue.broker.LocalBroker;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -26,16 +28,25 @@ final class Topics implements AutoCloseable {
   static final int PARTITIONS = 4;
   private static final String SCRATCH = "scratch-";
 
+  private final Path folder;
   private final LocalBroker broker;
   private final Admin admin;
 
   Topics(Path folder) throws IOException {
+    this.folder = folder;
     broker = LocalBroker.start(folder, 0, Map.of());
     admin = Admin.create(Map.of("bootstrap.servers", servers()));
   }
 
   String servers() {
     return broker.bootstrapServers();
+  }
+
+  /** Where the broker keeps a topic's partitions. */
+  List<Path> foldersOf(String topic) throws IOException {
+    try (Stream<Path> all = Files.list(folder)) {
+      return all.filter(log -> log.getFileName().toString().startsWith(topic + "-")).toList();
+    }
   }
 
   /** Makes an empty topic that is deleted at the end, with any topic named after it. */
