@@ -29,14 +29,6 @@ public record SourceColumns(
     @Property(value = "", orElse = "false") boolean inferred,
     @Nullable Node notes)
     implements Serializable {
-  public SourceColumns {
-    // A checkpoint may hold `inferred` as a note.
-    if (notes instanceof Node.Entries stored && stored.get("inferred") != null) {
-      inferred = true;
-      notes = null;
-    }
-  }
-
   public SourceColumns(
       StructType schema,
       List<String> fromFolders,
