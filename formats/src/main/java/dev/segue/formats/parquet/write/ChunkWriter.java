@@ -2,6 +2,7 @@ package dev.segue.formats.parquet.write;
 
 import dev.segue.formats.parquet.BitPacking;
 import dev.segue.formats.parquet.ParquetEncoding;
+import dev.segue.formats.parquet.write.StridedSnappy.Stride;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.vector.Vector;
@@ -19,6 +20,7 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -177,7 +179,8 @@ final class ChunkWriter {
             new PageHeader()
                 .setType(PageType.DICTIONARY_PAGE)
                 .setDictionary_page_header(
-                    new DictionaryPageHeader(entries.size(), Encoding.PLAIN)));
+                    new DictionaryPageHeader(entries.size(), Encoding.PLAIN)),
+            Stride.NONE);
     framer.forgetTrials();
     encodings.add(Encoding.PLAIN);
     pages.addFirst(page);
@@ -193,6 +196,7 @@ final class ChunkWriter {
     }
     writeLevels(definitions, column.place().definition(), body);
     Encoding encoding = Encoding.PLAIN;
+    Stride stride = Stride.NONE;
     if (valuesInPage > 0 && dictionary != null) {
       encoding = Encoding.RLE_DICTIONARY;
       int width = Math.max(1, BitPacking.width(dictionary.size() - 1L));
@@ -200,14 +204,18 @@ final class ChunkWriter {
       ids.writeTo(body, width);
     } else if (valuesInPage > 0) {
       encoding = direct.encoding();
+      int start = body.size();
       direct.writeTo(body);
+      stride =
+          Stride.of(start, body.size() - start, valuesInPage, column.physical() == Type.BYTE_ARRAY);
     }
     PageFramer.Page page =
         framer.finishPage(
             new PageHeader()
                 .setType(PageType.DATA_PAGE)
                 .setData_page_header(
-                    new DataPageHeader(entries, encoding, Encoding.RLE, Encoding.RLE)));
+                    new DataPageHeader(entries, encoding, Encoding.RLE, Encoding.RLE)),
+            stride);
     encodings.add(encoding);
     pages.add(page);
     storedBytes += page.storedBytes();

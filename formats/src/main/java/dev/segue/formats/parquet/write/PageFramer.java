@@ -2,6 +2,7 @@ package dev.segue.formats.parquet.write;
 
 import com.github.luben.zstd.Zstd;
 import dev.segue.formats.Compression;
+import dev.segue.formats.parquet.write.StridedSnappy.Stride;
 import dev.segue.spi.bytes.ByteWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,24 +17,31 @@ import org.xerial.snappy.Snappy;
 
 /**
  * Compresses the pages of one column chunk, and gives each its header and checksum. Snappy is
- * chosen for speed, so where it saves little, pages are stored as one Snappy literal instead.
+ * chosen for speed, so a page is tried now and then, and the next ones get the quickest way that
+ * loses little.
  */
 final class PageFramer {
   private static final int ZSTD_LEVEL = 3;
   private static final int SMALLEST_WORTH_SNAPPY = 512;
   private static final int PAGES_BETWEEN_TRIALS = 15;
 
-  /** The tag of a Snappy literal whose length, less one, follows in four bytes. */
-  private static final int LONG_LITERAL = 63 << 2;
-
   private final Compression compression;
   private final Scratch scratch;
   private int pagesUntilTrial;
+  private SnappyWay way = SnappyWay.LIBRARY;
+
+  private enum SnappyWay {
+    /** The page as it is, as one literal. */
+    LITERAL,
+    STRIDED,
+    LIBRARY
+  }
 
   /** Buffers that all the columns of a file share. */
   static final class Scratch {
     private final ByteWriter body = new ByteWriter(0);
     private final ByteWriter compressed = new ByteWriter(0);
+    private final StridedSnappy strided = new StridedSnappy();
   }
 
   /** A finished page, and the size that it would have with its header but without compression. */
@@ -69,14 +77,14 @@ final class PageFramer {
   }
 
   /** Completes the header for what was written since {@link #startPage}. */
-  Page finishPage(PageHeader header) throws IOException {
+  Page finishPage(PageHeader header, Stride stride) throws IOException {
     ByteWriter body = scratch.body;
     byte[] stored =
         switch (compression) {
           case NONE -> body.toByteArray();
           case GZIP -> gzip(body);
           case ZSTD -> zstd(body);
-          case SNAPPY -> snappy(body);
+          case SNAPPY -> snappy(body, stride);
         };
     CRC32 checksum = new CRC32();
     checksum.update(stored);
@@ -104,25 +112,47 @@ final class PageFramer {
     return Arrays.copyOf(target, (int) length);
   }
 
-  private byte[] snappy(ByteWriter body) throws IOException {
-    if (body.size() < SMALLEST_WORTH_SNAPPY || pagesUntilTrial-- > 0) {
-      return snappyLiteral(body);
+  private byte[] snappy(ByteWriter body, Stride stride) throws IOException {
+    if (body.size() < SMALLEST_WORTH_SNAPPY) {
+      return strided(body, Stride.NONE);
+    } else if (pagesUntilTrial-- <= 0) {
+      return trial(body, stride);
     }
-    byte[] target = room(Snappy.maxCompressedLength(body.size()));
-    int length = Snappy.compress(body.array(), 0, body.size(), target, 0);
-    pagesUntilTrial = length > body.size() - body.size() / 8 ? PAGES_BETWEEN_TRIALS : 0;
-    return Arrays.copyOf(target, length);
+    return switch (way) {
+      case LITERAL -> strided(body, Stride.NONE);
+      case STRIDED -> stride.equals(Stride.NONE) ? library(body) : strided(body, stride);
+      case LIBRARY -> library(body);
+    };
+  }
+
+  private byte[] trial(ByteWriter body, Stride stride) throws IOException {
+    pagesUntilTrial = PAGES_BETWEEN_TRIALS;
+    byte[] stored = library(body);
+    if (stored.length > body.size() - body.size() / 8) {
+      way = SnappyWay.LITERAL;
+    } else if (!stride.equals(Stride.NONE)
+        && strided(body, stride).length <= stored.length + stored.length / 16) {
+      way = SnappyWay.STRIDED;
+    } else {
+      way = SnappyWay.LIBRARY;
+    }
+    return stored;
+  }
+
+  private byte[] library(ByteWriter body) throws IOException {
+    byte[] target = snappyRoom(body);
+    return Arrays.copyOf(target, Snappy.compress(body.array(), 0, body.size(), target, 0));
   }
 
   /** A page is never empty, since it has levels or dictionary entries. */
-  private static byte[] snappyLiteral(ByteWriter body) {
-    ByteWriter prefix = new ByteWriter(16);
-    prefix.writeVarLong(body.size());
-    prefix.writeByte(LONG_LITERAL);
-    prefix.writeInt(body.size() - 1);
-    byte[] stored = Arrays.copyOf(prefix.array(), prefix.size() + body.size());
-    System.arraycopy(body.array(), 0, stored, prefix.size(), body.size());
-    return stored;
+  private byte[] strided(ByteWriter body, Stride stride) {
+    byte[] target = snappyRoom(body);
+    return Arrays.copyOf(
+        target, scratch.strided.compress(body.array(), body.size(), stride, target));
+  }
+
+  private byte[] snappyRoom(ByteWriter body) {
+    return room(StridedSnappy.mostBytes(body.size()));
   }
 
   private byte[] room(int bytes) {
