@@ -40,7 +40,7 @@ public interface RecordFormat extends Serializable {
   /**
    * Opens a reader that may save time by checking only the columns that it gives. It counts records
    * as {@link #open} does, and gives all the rows of that, but may also give a row for a bad
-   * record, and miscount lines.
+   * record, and miscount lines. Its fingerprint means nothing.
    */
   default RecordReader skim(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {

@@ -70,7 +70,8 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding, TypeOrigi
         from,
         input -> {
           JsonDecoder decoder = new JsonDecoder(projection, times, origin);
-          RecordSkimmer skimmer = new RecordSkimmer(input, projection.schema().name(field));
+          input.skim();
+ RecordSkimmer skimmer = new RecordSkimmer(input, projection.schema().name(field));
           JsonRecords records = new JsonRecords(input, in -> decoder.skim(in, skimmer, field));
           return new TextReader(input, name, records, decoder, projection);
         });

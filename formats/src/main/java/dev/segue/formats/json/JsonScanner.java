@@ -1,5 +1,6 @@
 package dev.segue.formats.json;
 
+import dev.segue.spi.vector.BytesBuilder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.text.Excerpts;
@@ -20,6 +21,7 @@ final class JsonScanner {
 
   private static final int MOST_EXACT_DIGITS = 18;
   private static final int CONTEXT_BYTES = 30;
+private static final int SHORT_STRING_BYTES = 128;
 
   private final ByteWriter unescaped = new ByteWriter(0);
 
@@ -126,6 +128,52 @@ final class JsonScanner {
     } else {
       scanUnusualString(start, stop);
     }
+  }
+
+  /**
+   * Appends the string that opens at the position, copying it while it scans. It declines one that
+   * is long, is not valid, has a Unicode escape, or is near the array's end.
+   */
+  boolean appendShortString(BytesBuilder out) {
+    byte[] source = bytes;
+    byte[] target = out.reserve(SHORT_STRING_BYTES + 2 * Long.BYTES);
+    int first = out.nextStart();
+    int from = position + 1;
+    int to = first;
+    int last = Math.min(from + SHORT_STRING_BYTES, Math.min(end, source.length - Long.BYTES));
+    long bits = 0;
+    while (from < last) {
+      long word = LittleEndian.readLong(source, from);
+      long marks = JsonStrings.needingEscape(word);
+      if (marks == 0) {
+        LittleEndian.writeLong(target, to, word);
+        bits |= word;
+        from += Long.BYTES;
+        to += Long.BYTES;
+        continue;
+      }
+      int plain = WordSearch.first(marks);
+      word &= (marks ^ (marks - 1)) >>> Byte.SIZE;
+      LittleEndian.writeLong(target, to, word);
+      bits |= word;
+      from += plain;
+      to += plain;
+      if (source[from] == '"') {
+        if (from >= end || ((bits & WordSearch.HIGH_BITS) != 0 && !Utf8.isValidPadded(target, first, to))) {
+          return false;
+        }
+        out.endRow(to - first);
+        position = from + 1;
+        return true;
+      }
+      byte unescaped = source[from] == '\\' ? JsonStrings.unescaped(source[from + 1]) : 0;
+      if (unescaped == 0) {
+        return false;
+      }
+      target[to++] = unescaped;
+      from += 2;
+    }
+    return false;
   }
 
   private void scanUnusualString(int start, int asciiEnd) {

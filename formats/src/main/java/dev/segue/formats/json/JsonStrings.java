@@ -43,6 +43,11 @@ final class JsonStrings {
     return codeUnit(bytes, position, end) < 0 ? 0 : UNICODE_ESCAPE_LENGTH;
   }
 
+  /** What a backslash and a byte stand for, or zero if they are no whole escape. */
+  static byte unescaped(byte second) {
+    return UNESCAPED[second & 0xff];
+  }
+
   /** What the Unicode escape at a position stands for, or a negative number if there is none. */
   static int codeUnit(byte[] bytes, int position, int end) {
     if (end - position < UNICODE_ESCAPE_LENGTH

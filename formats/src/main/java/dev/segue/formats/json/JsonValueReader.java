@@ -50,6 +50,7 @@ final class JsonValueReader {
   private final TextColumn column;
   private final @Nullable Contents contents;
   private final char opening;
+ private int lastLength;
 
   JsonValueReader(VectorBuilder builder, SchemaPath nesting) {
     this.builder = builder;
@@ -109,8 +110,7 @@ final class JsonValueReader {
   void read(JsonScanner in) {
     int first = in.peek();
     if (first == '"') {
-      in.scanString();
-      appendText(in.text, in.textStart, in.textLength);
+      readString(in);
     } else if ((first >= '0' && first <= '9') || first == '-') {
       readNumber(in);
     } else if (first == 'n') {
@@ -124,6 +124,33 @@ final class JsonValueReader {
     } else {
       readSpelling(in);
     }
+  }
+
+  private void readString(JsonScanner in) {
+    boolean isRead =
+        kind == Kind.STRING
+            ? in.appendShortString((BytesBuilder) builder)
+            : kind == Kind.TIMESTAMP && appendTimestampOfLastLength(in);
+    if (!isRead) {
+      in.scanString();
+      lastLength = in.textLength;
+      appendText(in.text, in.textStart, in.textLength);
+    }
+  }
+
+  /** Parsing checks every byte, so a right guess at the length spares the search for the quote. */
+  private boolean appendTimestampOfLastLength(JsonScanner in) {
+    int start = in.position + 1;
+    if (lastLength >= in.end - start || in.bytes[start + lastLength] != '"') {
+      return false;
+    }
+    long micros = nesting.times().commonTimestamp(in.bytes, start, lastLength);
+    if (micros == Timestamps.INVALID) {
+      return false;
+    }
+    ((LongBuilder) builder).append(micros);
+    in.position = start + lastLength + 1;
+    return true;
   }
 
   private void appendText(byte[] bytes, int start, int length) {
@@ -161,7 +188,7 @@ final class JsonValueReader {
     in.scanNumber();
     if (kind == Kind.WHOLE && in.simple && in.scale == 0) {
       long value = in.negative ? -in.digits : in.digits;
-      if (Values.fits(builder.type(), value)) {
+      if (builder.type() == Primitive.BIGINT || Values.fits(builder.type(), value)) {
         ((LongBuilder) builder).append(value);
         return;
       }

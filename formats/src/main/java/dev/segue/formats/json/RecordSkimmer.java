@@ -31,6 +31,8 @@ final class RecordSkimmer {
   /** The name, in its quotes. */
   private final String token;
 
+ private final String tokenTail;
+
   private long credit = FIRST_CREDIT;
 
   /** The input's window, a character for each byte. */
@@ -46,7 +48,8 @@ final class RecordSkimmer {
 
   RecordSkimmer(TextInput input, String name) {
     this.input = input;
-    token = '"' + name + '"';
+    tokenTail = name + '"';
+ token = '"' + tokenTail;
   }
 
   /** Whether a name has only characters whose escapes {@link #mayHideName} knows. */
@@ -91,7 +94,7 @@ final class RecordSkimmer {
           }
           value = name + token.length() + 1;
         }
-        name = next(token, name + 1);
+        name = nextName(name + 1);
       } else if (opening < closing) {
         if (!opensValue(bytes, opening)) {
           return DECLINED;
@@ -123,7 +126,7 @@ final class RecordSkimmer {
     opening = opening < from ? next('{', from) : opening;
     closing = closing < from ? next('}', from) : closing;
     escape = escape < from ? nextEscape(from) : escape;
-    name = name < from ? next(token, from) : name;
+    name = name < from ? nextName(from) : name;
   }
 
   private int next(char character, int from) {
@@ -134,6 +137,15 @@ final class RecordSkimmer {
   private int next(String text, int from) {
     int index = window.indexOf(text, from);
     return index < 0 ? window.length() : index;
+  }
+
+  /** Quotes are everywhere, and each would stop a search that began with one. */
+  private int nextName(int from) {
+    int found = next(tokenTail, from + 1);
+    while (found < window.length() && window.charAt(found - 1) != '"') {
+      found = next(tokenTail, found + 1);
+    }
+    return found < window.length() ? found - 1 : found;
   }
 
   /** The search for one character is the faster, and most text has no backslash. */

@@ -47,6 +47,11 @@ public final class TextColumn {
    *     {@link #wouldChange}
    */
   public boolean append(byte[] bytes, int start, int length) {
+    return (type == Primitive.TIMESTAMP && appendIfValid(times.commonTimestamp(bytes, start, length)))
+        || appendAny(bytes, start, length);
+  }
+
+  private boolean appendAny(byte[] bytes, int start, int length) {
     if (!(type instanceof Primitive primitive)) {
       return type instanceof IntervalType interval
           ? appendIfValid(Intervals.parseStored(interval, new String(bytes, start, length, UTF_8)))

@@ -41,6 +41,7 @@ public final class TextInput implements Closeable {
   private boolean mayGrow;
   private boolean holdingBack;
   private boolean transcoded;
+  private boolean isSkimmed;
   private byte[] bytes;
   private int position;
   private int limit;
@@ -278,10 +279,19 @@ public final class TextInput implements Closeable {
    * order counts.
    */
   private void addToFingerprint(int length) {
+    records++;
+    if (isSkimmed) {
+      return;
+    }
     checksum.reset();
     checksum.update(bytes, position, length);
-    long mixed = (checksum.getValue() + (++records << 32)) * 0x9e37_79b9_7f4a_7c15L;
+    long mixed = (checksum.getValue() + (records << 32)) * 0x9e37_79b9_7f4a_7c15L;
     fingerprint += (mixed ^ (mixed >>> 29)) * 0xbf58_476d_1ce4_e5b9L;
+  }
+
+  /** Spares the checksum of each record, for a reader that leaves no bookmark. */
+  public void skim() {
+    isSkimmed = true;
   }
 
   long fingerprint() {

@@ -62,6 +62,18 @@ public final class Utf8 {
     return (state & STATE_MASK) == BETWEEN;
   }
 
+  /** As {@link #isValid}, for a stretch that the array has seven more bytes after. */
+  public static boolean isValidPadded(byte[] bytes, int start, int end) {
+    long state = BETWEEN;
+    for (int position = start; position < end; position += Long.BYTES) {
+      long word = LittleEndian.readLong(bytes, position) & WordSearch.lowBytes(end - position);
+      for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+        state = NEXT_STATES[(int) (word >>> shift) & 0xff] >>> state;
+      }
+    }
+    return (state & STATE_MASK) == BETWEEN;
+  }
+
   private static void allow(int state, int leastByte, int greatestByte, int next) {
     for (int value = leastByte; value <= greatestByte; value++) {
       NEXT_STATES[value] |= (long) next << state;

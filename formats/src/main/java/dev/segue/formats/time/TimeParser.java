@@ -87,6 +87,16 @@ public final class TimeParser {
     return Timestamps.parse(respelled, 0, respelled.length, zone);
   }
 
+  /**
+   * As {@link #timestamp}, and quicker, for only {@linkplain Timestamps#parseCommon the common
+   * spelling}, which loses nothing.
+   */
+  public long commonTimestamp(byte[] bytes, int start, int length) {
+    return timestamps == null
+        ? Timestamps.parseCommon(bytes, start, length, zone)
+        : Timestamps.INVALID;
+  }
+
   /** A timestamp without a zone, or {@link Timestamps#INVALID}, as also for text that names one. */
   public long localTimestamp(byte[] bytes, int start, int length) {
     if (timestamps != null) {

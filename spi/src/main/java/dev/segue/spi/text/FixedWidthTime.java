@@ -8,6 +8,8 @@ import dev.segue.spi.bytes.LittleEndian;
 final class FixedWidthTime {
   static final int LENGTH = 19;
 
+  private static final int MICROSECOND_DIGITS = 6;
+  private static final long ZEROS = word("00000000");
   private static final long DATE = word("0000-00-");
   private static final long DAY_AND_MINUTE = word("00T00:00");
   private static final long TIME = word("00:00:00");
@@ -52,6 +54,24 @@ final class FixedWidthTime {
       return Timestamps.INVALID;
     }
     return days * 86_400 + (hour * 3600 + minute * 60 + second);
+  }
+
+  /**
+   * The microseconds of a point and one to six digits that follow the seconds and fill a stretch, or
+   * else a negative number.
+   */
+  static int fraction(byte[] bytes, int point, int end) {
+    int digits = end - point - 1;
+    if (digits < 1 || digits > MICROSECOND_DIGITS || bytes[point] != '.') {
+      return -1;
+    }
+    // The word ends with the digits, so it never reaches past the text.
+    long word = LittleEndian.readLong(bytes, end - Long.BYTES) ^ ZEROS;
+    word >>>= Byte.SIZE * (Long.BYTES - digits);
+    long wordPairs = pairs(word);
+    return aboveNine(word) != 0
+        ? -1
+        : byteAt(wordPairs, 0) * 10_000 + byteAt(wordPairs, 2) * 100 + byteAt(wordPairs, 4);
   }
 
   private static long aboveNine(long digits) {

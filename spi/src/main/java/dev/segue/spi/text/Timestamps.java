@@ -52,6 +52,25 @@ public final class Timestamps {
         : parseFractionAndZone(bytes, start + FixedWidthTime.LENGTH, end, seconds, zone);
   }
 
+  /**
+   * As {@link #parse}, and quicker, for only the way that programs write a timestamp: {@code
+   * yyyy-MM-ddTHH:mm:ss}, at most six digits of fraction, and {@code Z} or no zone.
+   */
+  public static long parseCommon(byte[] bytes, int start, int length, ZoneId zone) {
+    long seconds = length < FixedWidthTime.LENGTH ? INVALID : FixedWidthTime.seconds(bytes, start);
+    if (seconds == INVALID) {
+      return INVALID;
+    }
+    boolean isUtc = bytes[start + length - 1] == 'Z';
+    int point = start + FixedWidthTime.LENGTH;
+    int end = isUtc ? start + length - 1 : start + length;
+    int fraction = end == point ? 0 : FixedWidthTime.fraction(bytes, point, end);
+    if (fraction < 0) {
+      return INVALID;
+    }
+    return isUtc ? seconds * MICROS_PER_SECOND + fraction : micros(seconds, fraction, zone);
+  }
+
   /** Parses a timestamp without a zone. As in Spark's cast, a zone in the text is passed over. */
   public static long parseLocal(byte[] bytes, int start, int length) {
     int zoneStart = zoneStart(bytes, start, length);

@@ -32,10 +32,12 @@ public final class BytesBuilder extends VectorBuilder {
   }
 
   public void append(byte[] bytes, int start, int length) {
-    if (size == starts.length) {
-      starts = Arrays.copyOf(starts, Math.max(capacity, size * 2));
-      lengths = Arrays.copyOf(lengths, starts.length);
-    }
+    System.arraycopy(bytes, start, reserve(length), used, length);
+    endRow(length);
+  }
+
+  /** Makes room for a value to be written in place, from {@link #nextStart}, and returns the array. */
+  public byte[] reserve(int length) {
     if (length > data.length - used) {
       data =
           Arrays.copyOf(
@@ -43,7 +45,19 @@ public final class BytesBuilder extends VectorBuilder {
               ByteWriter.grownSize(
                   Math.max((expectedBytes + 1) / 2, data.length), (long) used + length));
     }
-    System.arraycopy(bytes, start, data, used, length);
+    return data;
+  }
+
+  public int nextStart() {
+    return used;
+  }
+
+  /** Appends the value that was written in place. */
+  public void endRow(int length) {
+    if (size == starts.length) {
+      starts = Arrays.copyOf(starts, Math.max(capacity, size * 2));
+      lengths = Arrays.copyOf(lengths, starts.length);
+    }
     starts[size] = used;
     lengths[size++] = length;
     used += length;
