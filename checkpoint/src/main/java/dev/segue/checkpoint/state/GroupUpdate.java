@@ -123,7 +123,8 @@ final class GroupUpdate implements KeyValueStore {
       tombstones.forEachChange(changelog);
     }
     store.forEachChange(changelog);
-    whole.settle();
+    updated -= store.rewrites();
+ whole.settle();
     whole.rest();
   }
 

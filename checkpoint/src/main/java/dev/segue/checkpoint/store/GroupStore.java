@@ -54,6 +54,9 @@ public interface GroupStore {
   /** Visits the living entries that were written since {@link #settle}. */
   void forEachChange(EntryConsumer consumer) throws IOException;
 
+  /** How many puts since {@link #settle} replaced a value that was written since then too. */
+  long rewrites();
+
   /** Notes that the files hold every change so far. */
   void settle();
 

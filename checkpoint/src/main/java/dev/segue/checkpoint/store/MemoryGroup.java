@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A key group on the heap, as a log of entries in flat arrays with an open-addressed index.
  *
- * <p>Every write appends, so the changes of a batch are the log's tail. Replacing or evicting an
- * entry only clears its bit; the room and the index slot come back when the log is next compacted.
+ * <p>A write appends, unless it can overwrite a value of the same length and expiry. Replacing or
+ * evicting an entry only clears its bit; the room and the index slot come back when the log is next compacted.
  */
 public final class MemoryGroup implements GroupStore {
 
@@ -52,7 +52,7 @@ public final class MemoryGroup implements GroupStore {
   /** The entries from this one on have no hash or slot, until a key is looked up. */
   private int indexed;
 
-  private int firstChange;
+  private final Changes changes = new Changes();
   private int size;
   private int livingBytes;
   private long latestExpiry = Long.MIN_VALUE;
@@ -72,7 +72,7 @@ public final class MemoryGroup implements GroupStore {
     }
     data.writeKey(end, key, start, length);
     append(slot, hash, length, expiry);
-    if (end - firstChange == BUSY_CHANGES && slots.length <= MOST_PREFETCHED_SLOTS) {
+    if (end - changes.firstAppended() == BUSY_CHANGES && slots.length <= MOST_PREFETCHED_SLOTS) {
       prefetcher.readAll(slots);
     }
     return true;
@@ -111,6 +111,13 @@ public final class MemoryGroup implements GroupStore {
     reserve(length + valueLength);
     int slot = slotOf(key, start, length, hash);
     int replaced = livingEntryAt(slot);
+    if (replaced >= 0) {
+      changes.replace(replaced);
+      if (expiries[replaced] == expiry && data.valueLength(replaced) == valueLength) {
+        data.overwriteValue(replaced, value, valueStart);
+        return expiry;
+      }
+    }
     data.writeKey(end, key, start, length);
     data.writeValue(end, value, valueStart, valueLength);
     append(slot, hash, length + valueLength, expiry);
@@ -200,29 +207,43 @@ public final class MemoryGroup implements GroupStore {
   }
 
   boolean isAlive(int entry) {
-    return (alive[entry >> BLOCK_BITS] & (1L << entry)) != 0;
+    return EntryBits.isSet(alive, entry);
   }
 
   @Override
   public void forEachChange(EntryConsumer consumer) throws IOException {
-    forEachFrom(firstChange, consumer);
+    for (int entry = changes.nextOverwritten(0); entry >= 0; entry = changes.nextOverwritten(entry + 1)) {
+      if (isAlive(entry)) {
+        give(entry, consumer);
+      }
+    }
+    forEachFrom(changes.firstAppended(), consumer);
   }
 
   /** Visits the living entries from one on. */
   void forEachFrom(int first, EntryConsumer consumer) throws IOException {
     for (int entry = nextAlive(first); entry < end; entry = nextAlive(entry + 1)) {
-      consumer.accept(
-          data.array(entry),
-          data.start(entry),
-          data.keyLength(entry),
-          data.valueLength(entry),
-          expiries[entry]);
+      give(entry, consumer);
     }
+  }
+
+  private void give(int entry, EntryConsumer consumer) throws IOException {
+    consumer.accept(
+        data.array(entry),
+        data.start(entry),
+        data.keyLength(entry),
+        data.valueLength(entry),
+        expiries[entry]);
+  }
+
+  @Override
+  public long rewrites() {
+    return changes.rewrites();
   }
 
   @Override
   public void settle() {
-    firstChange = end;
+    changes.settle(end);
   }
 
   @Override
@@ -340,20 +361,8 @@ public final class MemoryGroup implements GroupStore {
     valueView.reset(array, start + data.keyLength(entry), data.valueLength(entry));
   }
 
-  /** Where a run of living entries ends, which is at the end of its block at the latest. */
-  private int nextDeadInBlock(int from) {
-    return from + Long.numberOfTrailingZeros(~(alive[from >> BLOCK_BITS] >>> from));
-  }
-
-  /** The first living entry from one on, or the end. */
   private int nextAlive(int from) {
-    for (int entry = from; entry < end; entry = (entry | (BLOCK - 1)) + 1) {
-      long bits = alive[entry >> BLOCK_BITS] >>> entry;
-      if (bits != 0) {
-        return Math.min(end, entry + Long.numberOfTrailingZeros(bits));
-      }
-    }
-    return end;
+    return EntryBits.nextSet(alive, from, end);
   }
 
   private void reserve(int bytes) {
@@ -401,9 +410,7 @@ public final class MemoryGroup implements GroupStore {
     if (isBadFit(size, hashes.length)) {
       resize();
     }
-    Arrays.fill(alive, 0);
-    Arrays.fill(alive, 0, end >> BLOCK_BITS, -1);
-    alive[end >> BLOCK_BITS] = (1L << end) - 1;
+    EntryBits.setFirst(alive, end);
     reindex();
   }
 
@@ -421,22 +428,22 @@ public final class MemoryGroup implements GroupStore {
     }
     int kept = 0;
     int keptBytes = 0;
-    int keptSettled = 0;
+    
     int keptIndexed = 0;
     int from = nextAlive(0);
     while (from < end) {
-      int to = nextDeadInBlock(from);
+      int to = EntryBits.endOfRun(alive, from);
       keptBytes += data.move(from, to, kept, target, keptBytes);
       System.arraycopy(hashes, from, hashes, kept, to - from);
       System.arraycopy(expiries, from, expiries, kept, to - from);
-      keptSettled += Math.max(0, Math.min(to, firstChange) - from);
+      
       keptIndexed += Math.max(0, Math.min(to, indexed) - from);
       kept += to - from;
       from = nextAlive(to);
     }
     data.endMoves(kept, target, keptBytes);
     end = kept;
-    firstChange = keptSettled;
+    changes.renumber(alive);
     indexed = keptIndexed;
   }
 

@@ -189,6 +189,11 @@ final class RocksGroup implements GroupStore {
   }
 
   @Override
+  public long rewrites() {
+    return changes.rewrites();
+  }
+
+  @Override
   public void settle() {
     if (changes.size() > 0) {
       try {

@@ -151,6 +151,11 @@ public final class SpillingGroup implements GroupStore {
   }
 
   @Override
+  public long rewrites() {
+    return recent.rewrites();
+  }
+
+  @Override
   public void settle() {
     recent.settle();
     fetched = null;

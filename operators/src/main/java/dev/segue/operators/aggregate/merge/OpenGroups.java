@@ -80,6 +80,11 @@ public final class OpenGroups {
     return id;
   }
 
+  /** How many groups this batch has touched in the key group. */
+  int size() {
+    return touched.size();
+  }
+
   /** Adds to one of a group's distinct counts. */
   public void count(int id, int count, long values) {
     distinctCounts[id * countsAGroup + count] += values;
