@@ -24,12 +24,14 @@ public final class EntryReader {
       int keyLength,
       int valueLength,
       long expiryStep) {
-    chunk.writeZigZag(expiryStep);
-    chunk.writeVarLong((long) keyLength << 1 | (valueLength > 0 ? 1 : 0));
+    byte[] bytes = chunk.reserve(3 * ByteWriter.LONGEST_VAR_LONG + keyLength + valueLength);
+    int position = ByteWriter.putVarLong(bytes, chunk.size(), ByteWriter.zigZag(expiryStep));
+    position = ByteWriter.putVarLong(bytes, position, (long) keyLength << 1 | (valueLength > 0 ? 1 : 0));
     if (valueLength > 0) {
-      chunk.writeVarLong(valueLength);
+      position = ByteWriter.putVarLong(bytes, position, valueLength);
     }
-    chunk.write(entry, keyStart, keyLength + valueLength);
+    System.arraycopy(entry, keyStart, bytes, position, keyLength + valueLength);
+    chunk.resize(position + keyLength + valueLength);
   }
 
   /** Stands before a chunk's first entry. */

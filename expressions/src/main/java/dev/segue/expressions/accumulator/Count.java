@@ -63,6 +63,11 @@ final class Count implements Accumulator {
       for (int row = 0; row < size; row++) {
         counts[groups[row]]++;
       }
+    } else if (arguments.columns().size() == 1) {
+      Vector values = arguments.column(0);
+      for (int row = 0; row < size; row++) {
+        counts[groups[row]] += values.isNull(row) ? 0 : 1;
+      }
     } else {
       for (int row = 0; row < size; row++) {
         counts[groups[row]] += hasNull(arguments.columns(), row) ? 0 : 1;

@@ -112,9 +112,7 @@ public final class Accumulators {
    * @param keys one row for each of the first {@code count} entries of {@code groups}
    */
   public List<Vector> finish(int[] groups, int count, Batch keys) {
-    for (int i = 0; i < count; i++) {
-      reserve(groups[i] + 1);
-    }
+    reserve(countOf(groups, count));
     List<Vector> columns = new ArrayList<>(keys.columns().size() + accumulators.length);
     for (int i = 0; i < accumulators.length; i++) {
       try {
@@ -133,6 +131,14 @@ public final class Accumulators {
       finished.add(output.evaluate(results));
     }
     return finished;
+  }
+
+  private static int countOf(int[] groups, int count) {
+    int greatest = -1;
+    for (int i = 0; i < count; i++) {
+      greatest = Math.max(greatest, groups[i]);
+    }
+    return greatest + 1;
   }
 
   /** How often outputs had been added when a group was opened. See {@link Aggregation#addedIn}. */

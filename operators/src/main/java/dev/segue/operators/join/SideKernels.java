@@ -68,13 +68,17 @@ final class SideKernels {
       rows.exclude(vector.nulls());
     }
     if (!bound.isUpper()) {
-      Arrays.setAll(rows.from, row -> Math.max(rows.from[row], limits[row]));
+      for (int row = 0; row < limits.length; row++) {
+ rows.from[row] = Math.max(rows.from[row], limits[row]);
+}
       return;
     }
-    Arrays.setAll(rows.to, row -> Math.min(rows.to[row], limits[row]));
-    if (side.expires()) {
-      Arrays.setAll(
-          rows.expiry, row -> Math.min(rows.expiry[row], Bound.plus(limits[row], bound.linger())));
+    boolean expires = side.expires();
+    for (int row = 0; row < limits.length; row++) {
+      rows.to[row] = Math.min(rows.to[row], limits[row]);
+      if (expires) {
+        rows.expiry[row] = Math.min(rows.expiry[row], Bound.plus(limits[row], bound.linger()));
+      }
     }
   }
 

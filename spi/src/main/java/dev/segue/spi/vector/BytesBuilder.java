@@ -20,6 +20,10 @@ public final class BytesBuilder extends VectorBuilder {
   private byte[] data = NO_BYTES;
   private int used;
 
+ /** Stored only so that the compiler keeps the reads. */
+@SuppressWarnings("UnusedVariable")
+ private int prefetched;
+
   public BytesBuilder(DataType type, int capacity) {
     this(type, capacity, (int) Math.min(MOST_BYTES_GUESSED, 8L * capacity));
   }
@@ -105,10 +109,27 @@ public final class BytesBuilder extends VectorBuilder {
     BytesVector bytes = (BytesVector) source;
     int[] ids = bytes.ids();
     Slices slices = bytes.slices();
+    prefetch(slices, ids, from, to);
     for (int row = from; row < to; row++) {
       int entry = ids == null ? row : ids[row];
       append(slices.data(), slices.starts()[entry], slices.lengths()[entry]);
     }
+  }
+
+  /**
+   * Reads both ends of some values. With no branch between them, these reads miss the cache
+   * together, where the copies would wait for one after another.
+   */
+  private void prefetch(Slices slices, int @Nullable [] ids, int from, int to) {
+    byte[] text = slices.data();
+    int last = text.length - 1;
+    int sum = 0;
+    for (int row = from; row < to && last >= 0; row++) {
+      int entry = ids == null ? row : ids[row];
+      int start = slices.starts()[entry];
+      sum += text[Math.min(start, last)] + text[Math.min(start + slices.lengths()[entry], last)];
+    }
+    prefetched = sum;
   }
 
   @Override
