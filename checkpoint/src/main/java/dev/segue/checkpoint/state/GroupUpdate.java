@@ -124,7 +124,7 @@ final class GroupUpdate implements KeyValueStore {
     }
     store.forEachChange(changelog);
     updated -= store.rewrites();
- whole.settle();
+    whole.settle();
     whole.rest();
   }
 

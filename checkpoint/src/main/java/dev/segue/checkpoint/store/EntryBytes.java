@@ -108,7 +108,8 @@ final class EntryBytes implements KeySorter.Keys {
 
   /** Replaces an entry's value with one of the same length. */
   void overwriteValue(int entry, byte[] value, int start) {
-    System.arraycopy(value, start, array(entry), start(entry) + keyLengths[entry], valueLength(entry));
+    System.arraycopy(
+        value, start, array(entry), start(entry) + keyLengths[entry], valueLength(entry));
   }
 
   /** Makes room for the next entry. The others of its block move to the new page. */

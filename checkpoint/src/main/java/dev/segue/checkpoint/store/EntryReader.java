@@ -26,7 +26,8 @@ public final class EntryReader {
       long expiryStep) {
     byte[] bytes = chunk.reserve(3 * ByteWriter.LONGEST_VAR_LONG + keyLength + valueLength);
     int position = ByteWriter.putVarLong(bytes, chunk.size(), ByteWriter.zigZag(expiryStep));
-    position = ByteWriter.putVarLong(bytes, position, (long) keyLength << 1 | (valueLength > 0 ? 1 : 0));
+    position =
+        ByteWriter.putVarLong(bytes, position, (long) keyLength << 1 | (valueLength > 0 ? 1 : 0));
     if (valueLength > 0) {
       position = ByteWriter.putVarLong(bytes, position, valueLength);
     }

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * A key group on the heap, as a log of entries in flat arrays with an open-addressed index.
  *
  * <p>A write appends, unless it can overwrite a value of the same length and expiry. Replacing or
- * evicting an entry only clears its bit; the room and the index slot come back when the log is next compacted.
+ * evicting an entry only clears its bit; the room and the index slot come back when the log is next
+ * compacted.
  */
 public final class MemoryGroup implements GroupStore {
 
@@ -212,7 +213,9 @@ public final class MemoryGroup implements GroupStore {
 
   @Override
   public void forEachChange(EntryConsumer consumer) throws IOException {
-    for (int entry = changes.nextOverwritten(0); entry >= 0; entry = changes.nextOverwritten(entry + 1)) {
+    for (int entry = changes.nextOverwritten(0);
+        entry >= 0;
+        entry = changes.nextOverwritten(entry + 1)) {
       if (isAlive(entry)) {
         give(entry, consumer);
       }
@@ -428,7 +431,7 @@ public final class MemoryGroup implements GroupStore {
     }
     int kept = 0;
     int keptBytes = 0;
-    
+
     int keptIndexed = 0;
     int from = nextAlive(0);
     while (from < end) {
@@ -436,7 +439,7 @@ public final class MemoryGroup implements GroupStore {
       keptBytes += data.move(from, to, kept, target, keptBytes);
       System.arraycopy(hashes, from, hashes, kept, to - from);
       System.arraycopy(expiries, from, expiries, kept, to - from);
-      
+
       keptIndexed += Math.max(0, Math.min(to, indexed) - from);
       kept += to - from;
       from = nextAlive(to);

@@ -39,14 +39,8 @@ class MemoryGroupTest {
         }
         changes.put(key, value);
       }
-      Map<String, String> logged = new TreeMap<>();
-      group.forEachChange(
-          (bytes, start, keyLength, valueLength, expiry) ->
-              logged.put(
-                  new String(bytes, start, keyLength, UTF_8),
-                  new String(bytes, start + keyLength, valueLength, UTF_8)));
-      assertThat(logged).isEqualTo(changes);
-      group.settle();
+      assertThat(group.rewrites()).isEqualTo(writes - changes.size());
+      assertThat(logAndSettle()).isEqualTo(changes);
       assertHoldsTheModel();
       if (keys == 50) {
         group.evict(
@@ -54,6 +48,36 @@ class MemoryGroupTest {
         assertHoldsTheModel();
       }
     }
+  }
+
+  @Test
+  void logsEachOverwrittenValueOnceWhateverCompactionsFollow() throws IOException {
+    Random random = new Random(1);
+    for (int batch = 0; batch < 200; batch++) {
+      Map<String, String> changes = new TreeMap<>();
+      for (int write = random.nextInt(1500); write > 0; write--) {
+        int number = random.nextInt(1000);
+        String key = "key " + number;
+        // One in four has another length than usual, and so leaves a dead entry.
+        put(key, (1000 + write) + (random.nextInt(4) == 0 ? "+" : ""), number);
+        changes.put(key, model.get(key));
+      }
+      group.evict(batch % 10 == 0 ? 990 : 20, (key, value) -> model.remove(text(key)));
+      changes.keySet().retainAll(model.keySet());
+      assertThat(logAndSettle()).isEqualTo(changes);
+      assertHoldsTheModel();
+    }
+  }
+
+  @Test
+  void aValueOfTheSameLengthAndExpiryTakesNoNewEntry() {
+    put("key", "old", 1);
+    group.settle();
+    put("key", "new", 1);
+    assertThat(group.entryCount()).isEqualTo(1);
+    put("key", "end", 2);
+    group.evict(1, null);
+    assertHoldsTheModel();
   }
 
   @Test
@@ -70,6 +94,19 @@ class MemoryGroupTest {
       put("key " + key, "x".repeat(1000), KeyValueStore.NEVER);
       assertThat(group.memoryBytes()).isLessThan(1500L * key + (1 << 19));
     }
+  }
+
+  private Map<String, String> logAndSettle() throws IOException {
+    Map<String, String> logged = new TreeMap<>();
+    group.forEachChange(
+        (bytes, start, keyLength, valueLength, expiry) ->
+            assertThat(
+                    logged.put(
+                        new String(bytes, start, keyLength, UTF_8),
+                        new String(bytes, start + keyLength, valueLength, UTF_8)))
+                .isNull());
+    group.settle();
+    return logged;
   }
 
   private void put(String key, String value, long expiry) {

@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A commit record with its tree. A batch that a transaction decides stands in three log entries,
+ * A commit record with its tree. A batch that a transaction decides stands in several log entries,
  * and they share one tree.
  */
 record CommitTree(CommitRecord record, Node.Entries tree) {

@@ -71,7 +71,7 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding, TypeOrigi
         input -> {
           JsonDecoder decoder = new JsonDecoder(projection, times, origin);
           input.skim();
- RecordSkimmer skimmer = new RecordSkimmer(input, projection.schema().name(field));
+          RecordSkimmer skimmer = new RecordSkimmer(input, projection.schema().name(field));
           JsonRecords records = new JsonRecords(input, in -> decoder.skim(in, skimmer, field));
           return new TextReader(input, name, records, decoder, projection);
         });

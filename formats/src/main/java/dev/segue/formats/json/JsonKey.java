@@ -1,7 +1,6 @@
 package dev.segue.formats.json;
 
 import dev.segue.formats.text.WordSearch;
-import dev.segue.spi.bytes.LittleEndian;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +34,7 @@ final class JsonKey {
     this.reader = reader;
     this.known = known;
     this.exact = exact;
-    head = head(token, 0, token.length);
+    head = WordSearch.head(token, 0, token.length);
     tail = tail(token, 0, token.length);
   }
 
@@ -43,14 +42,9 @@ final class JsonKey {
     return token.length;
   }
 
-  /** A token's first eight bytes, padded with zeros. */
-  static long head(byte[] bytes, int start, int end) {
-    return word(bytes, start) & WordSearch.lowBytes(end - start);
-  }
-
   /** A token's last eight bytes, which overlap the first if it is short. */
   static long tail(byte[] bytes, int start, int end) {
-    return head(bytes, Math.max(start, end - Long.BYTES), end);
+    return WordSearch.head(bytes, Math.max(start, end - Long.BYTES), end);
   }
 
   boolean isSpelled(long otherHead, long otherTail, byte[] bytes, int start, int end) {
@@ -74,18 +68,5 @@ final class JsonKey {
    */
   boolean learnsAfterMiss() {
     return misses++ % MISSES_PER_LESSON == 0;
-  }
-
-  /** Eight bytes, or as many as the array has left. */
-  private static long word(byte[] bytes, int position) {
-    int last = bytes.length - Long.BYTES;
-    if (position <= last) {
-      return LittleEndian.readLong(bytes, position);
-    }
-    long word = 0;
-    for (int i = bytes.length - 1; i >= position; i--) {
-      word = (word << Byte.SIZE) | (bytes[i] & 0xff);
-    }
-    return word;
   }
 }

@@ -1,6 +1,5 @@
 package dev.segue.formats.json;
 
-import dev.segue.spi.vector.BytesBuilder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.segue.formats.text.Excerpts;
@@ -10,6 +9,7 @@ import dev.segue.formats.text.WordSearch;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.LittleEndian;
 import dev.segue.spi.error.Limits;
+import dev.segue.spi.vector.BytesBuilder;
 
 /**
  * Steps over the tokens of JSON in a byte array, and throws {@link BadJson} at the first that is
@@ -21,7 +21,7 @@ final class JsonScanner {
 
   private static final int MOST_EXACT_DIGITS = 18;
   private static final int CONTEXT_BYTES = 30;
-private static final int SHORT_STRING_BYTES = 128;
+  private static final int LEAST_STRING_ROOM = 64;
 
   private final ByteWriter unescaped = new ByteWriter(0);
 
@@ -131,35 +131,32 @@ private static final int SHORT_STRING_BYTES = 128;
   }
 
   /**
-   * Appends the string that opens at the position, copying it while it scans. It declines one that
-   * is long, is not valid, has a Unicode escape, or is near the array's end.
+   * Appends the string that opens at the position, copying each word as it is scanned. It declines,
+   * and does not move, if the string is not valid, has a Unicode escape, or nears an array's end.
    */
-  boolean appendShortString(BytesBuilder out) {
+  boolean appendString(BytesBuilder out) {
     byte[] source = bytes;
-    byte[] target = out.reserve(SHORT_STRING_BYTES + 2 * Long.BYTES);
+    byte[] target = out.reserve(LEAST_STRING_ROOM);
     int first = out.nextStart();
     int from = position + 1;
     int to = first;
-    int last = Math.min(from + SHORT_STRING_BYTES, Math.min(end, source.length - Long.BYTES));
+    int room = Math.min(target.length - to, source.length - from) - Long.BYTES;
     long bits = 0;
-    while (from < last) {
+    for (int last = Math.min(end, from + room); from < last; ) {
       long word = LittleEndian.readLong(source, from);
+      LittleEndian.writeLong(target, to, word);
       long marks = JsonStrings.needingEscape(word);
       if (marks == 0) {
-        LittleEndian.writeLong(target, to, word);
         bits |= word;
         from += Long.BYTES;
         to += Long.BYTES;
         continue;
       }
-      int plain = WordSearch.first(marks);
-      word &= (marks ^ (marks - 1)) >>> Byte.SIZE;
-      LittleEndian.writeLong(target, to, word);
-      bits |= word;
-      from += plain;
-      to += plain;
-      if (source[from] == '"') {
-        if (from >= end || ((bits & WordSearch.HIGH_BITS) != 0 && !Utf8.isValidPadded(target, first, to))) {
+      bits |= word & (marks ^ (marks - 1));
+      from += WordSearch.first(marks);
+      to += WordSearch.first(marks);
+      if (source[from] == '"' && from < end) {
+        if ((bits & WordSearch.HIGH_BITS) != 0 && !Utf8.isValid(target, first, to)) {
           return false;
         }
         out.endRow(to - first);

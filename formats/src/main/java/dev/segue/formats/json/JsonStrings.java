@@ -37,7 +37,7 @@ final class JsonStrings {
 
   /** The length of the escape whose backslash is at a position, or 0 if it is not valid. */
   static int escapeLength(byte[] bytes, int position, int end) {
-    if (end - position >= 2 && UNESCAPED[bytes[position + 1] & 0xff] != 0) {
+    if (end - position >= 2 && unescaped(bytes[position + 1]) != 0) {
       return 2;
     }
     return codeUnit(bytes, position, end) < 0 ? 0 : UNICODE_ESCAPE_LENGTH;
@@ -68,7 +68,7 @@ final class JsonStrings {
    */
   static int unescape(byte[] bytes, int position, int end, ByteWriter out) {
     if (bytes[position + 1] != 'u') {
-      out.writeByte(UNESCAPED[bytes[position + 1]]);
+      out.writeByte(unescaped(bytes[position + 1]));
       return position + 2;
     }
     char unit = (char) codeUnit(bytes, position, end);

@@ -50,7 +50,9 @@ final class JsonValueReader {
   private final TextColumn column;
   private final @Nullable Contents contents;
   private final char opening;
- private int lastLength;
+
+  /** The length of the last string that had to be scanned. */
+  private int lastLength;
 
   JsonValueReader(VectorBuilder builder, SchemaPath nesting) {
     this.builder = builder;
@@ -129,7 +131,7 @@ final class JsonValueReader {
   private void readString(JsonScanner in) {
     boolean isRead =
         kind == Kind.STRING
-            ? in.appendShortString((BytesBuilder) builder)
+            ? in.appendString((BytesBuilder) builder)
             : kind == Kind.TIMESTAMP && appendTimestampOfLastLength(in);
     if (!isRead) {
       in.scanString();

@@ -1,5 +1,6 @@
 package dev.segue.formats.json;
 
+import dev.segue.formats.text.WordSearch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,7 @@ final class KeyCache {
   }
 
   @Nullable JsonKey find(byte[] bytes, int start, int end) {
-    long head = JsonKey.head(bytes, start, end);
+    long head = WordSearch.head(bytes, start, end);
     long tail = JsonKey.tail(bytes, start, end);
     int hash = hash(head, tail, end - start);
     for (int probe = 0; probe < MOST_PROBES; probe++) {
@@ -32,7 +33,8 @@ final class KeyCache {
 
   /** Keeps a key if there is room, and says whether it did. */
   boolean add(JsonKey key, byte[] bytes, int start, int end) {
-    int hash = hash(JsonKey.head(bytes, start, end), JsonKey.tail(bytes, start, end), end - start);
+    int hash =
+        hash(WordSearch.head(bytes, start, end), JsonKey.tail(bytes, start, end), end - start);
     for (int probe = 0; probe < MOST_PROBES && key.length() <= LONGEST_KEY; probe++) {
       int slot = (hash + probe) & (slots.length - 1);
       if (slots[slot] == null) {

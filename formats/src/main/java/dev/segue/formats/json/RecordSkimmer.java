@@ -31,7 +31,8 @@ final class RecordSkimmer {
   /** The name, in its quotes. */
   private final String token;
 
- private final String tokenTail;
+  /** The token without its opening quote. */
+  private final String tokenTail;
 
   private long credit = FIRST_CREDIT;
 
@@ -49,7 +50,7 @@ final class RecordSkimmer {
   RecordSkimmer(TextInput input, String name) {
     this.input = input;
     tokenTail = name + '"';
- token = '"' + tokenTail;
+    token = '"' + tokenTail;
   }
 
   /** Whether a name has only characters whose escapes {@link #mayHideName} knows. */

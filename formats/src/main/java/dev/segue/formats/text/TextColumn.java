@@ -47,7 +47,8 @@ public final class TextColumn {
    *     {@link #wouldChange}
    */
   public boolean append(byte[] bytes, int start, int length) {
-    return (type == Primitive.TIMESTAMP && appendIfValid(times.commonTimestamp(bytes, start, length)))
+    return (type == Primitive.TIMESTAMP
+            && appendIfValid(times.commonTimestamp(bytes, start, length)))
         || appendAny(bytes, start, length);
   }
 

@@ -1,7 +1,6 @@
 package dev.segue.formats.text;
 
 import dev.segue.spi.bytes.ByteWriter;
-import dev.segue.spi.bytes.LittleEndian;
 
 /** Checks and writes UTF-8. */
 public final class Utf8 {
@@ -46,29 +45,13 @@ public final class Utf8 {
 
   /** Whether a stretch holds only whole and valid characters. */
   public static boolean isValid(byte[] bytes, int start, int end) {
-    int position = start;
     long state = BETWEEN;
-    for (; position <= end - Long.BYTES; position += Long.BYTES) {
-      long word = LittleEndian.readLong(bytes, position);
+    for (int position = start; position < end; position += Long.BYTES) {
+      long word = WordSearch.head(bytes, position, end);
       if (((word & WordSearch.HIGH_BITS) | ((state & STATE_MASK) ^ BETWEEN)) != 0) {
         for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
           state = NEXT_STATES[(int) (word >>> shift) & 0xff] >>> state;
         }
-      }
-    }
-    for (; position < end; position++) {
-      state = NEXT_STATES[bytes[position] & 0xff] >>> state;
-    }
-    return (state & STATE_MASK) == BETWEEN;
-  }
-
-  /** As {@link #isValid}, for a stretch that the array has seven more bytes after. */
-  public static boolean isValidPadded(byte[] bytes, int start, int end) {
-    long state = BETWEEN;
-    for (int position = start; position < end; position += Long.BYTES) {
-      long word = LittleEndian.readLong(bytes, position) & WordSearch.lowBytes(end - position);
-      for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
-        state = NEXT_STATES[(int) (word >>> shift) & 0xff] >>> state;
       }
     }
     return (state & STATE_MASK) == BETWEEN;

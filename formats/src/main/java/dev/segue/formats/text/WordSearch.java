@@ -1,5 +1,7 @@
 package dev.segue.formats.text;
 
+import dev.segue.spi.bytes.LittleEndian;
+
 /**
  * Searches eight bytes at a time. A result has the top bit set in the first byte that matches;
  * later bytes may be marked falsely.
@@ -25,6 +27,18 @@ public final class WordSearch {
     // Shift twice, since Java treats a shift by 64 as a shift by 0.
     int half = Byte.SIZE / 2 * Math.max(0, Math.min(count, Long.BYTES));
     return ~(-1L << half << half);
+  }
+
+  /** The first eight bytes of a stretch, padded with zeros. */
+  public static long head(byte[] bytes, int start, int end) {
+    if (start <= bytes.length - Long.BYTES) {
+      return LittleEndian.readLong(bytes, start) & lowBytes(end - start);
+    }
+    long word = 0;
+    for (int index = end - 1; index >= start; index--) {
+      word = (word << Byte.SIZE) | (bytes[index] & 0xff);
+    }
+    return word;
   }
 
   /** The index of the first marked byte. */

@@ -1,5 +1,6 @@
 package dev.segue.formats.json;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,9 +12,12 @@ import dev.segue.formats.Compression;
 import dev.segue.formats.text.Outcome;
 import dev.segue.formats.text.RandomInput;
 import dev.segue.formats.time.TimeFormats;
+import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.expression.TypeParser;
 import dev.segue.spi.source.Projection;
+import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BytesBuilder;
 import dev.segue.spi.vector.NullVector;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,6 +27,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,6 +128,71 @@ class JsonDecoderTest {
 
     assertThat(outcome.rows).hasSize(200);
     assertThat(outcome.problems).singleElement().asString().contains("line 101");
+  }
+
+  @Test
+  void copiesAStringAsItWouldScanIt() {
+    byte[][] pieces =
+        Stream.of(
+                "a",
+                "1234567",
+                "x".repeat(70),
+                "\\n",
+                "\\\"",
+                "\\\\",
+                "\\u00e9",
+                "\\q",
+                "\t",
+                "\"",
+                "\u00c3\u00a9",
+                "\u00c3",
+                "\u00a9")
+            .map(piece -> piece.getBytes(ISO_8859_1))
+            .toArray(byte[][]::new);
+    Random random = new Random(3);
+    BytesBuilder copies = new BytesBuilder(Primitive.STRING, 1);
+    JsonScanner in = new JsonScanner();
+    int copied = 0;
+    for (int trial = 0; trial < 20_000; trial++) {
+      ByteWriter text = new ByteWriter(0);
+      text.writeByte('"');
+      random.ints(random.nextInt(6), 0, pieces.length).forEach(piece -> text.write(pieces[piece]));
+      text.writeByte('"');
+      // The record may end before its string does.
+      int end = Math.max(1, text.size() - random.nextInt(8) / 6);
+      text.write("\"".repeat(random.nextInt(16)).getBytes(UTF_8));
+      in.reset(text.toByteArray(), 0, end);
+      if (in.appendString(copies)) {
+        int position = in.position;
+        in.position = 0;
+        in.scanString();
+        assertThat(position).isEqualTo(in.position);
+        assertThat(copies.build().value(0)).isEqualTo(in.textAsString());
+        copied++;
+      } else {
+        assertThat(in.position).isZero();
+        assertThat(copies.size()).isZero();
+      }
+    }
+    assertThat(copied).isGreaterThan(2000);
+  }
+
+  @Test
+  void readsTimestampsWhoseLengthsChange() throws IOException {
+    String time = "2025-03-04T05:06:07";
+    String text =
+        Stream.of(".250Z", ".125Z", "Z\",\"\":\"", "+0100", ".25xZ", "Z")
+            .map(ending -> "{\"v\":\"" + time + ending + "\"}\n")
+            .collect(Collectors.joining());
+    Outcome outcome = Outcome.read(FORMAT, "v timestamp", text);
+    assertThat(outcome.rows)
+        .containsExactly(
+            "{'v':'" + time + ".250Z'}",
+            "{'v':'" + time + ".125Z'}",
+            "{'v':'" + time + "Z'}",
+            "{'v':'2025-03-04T04:06:07Z'}",
+            "{'v':'" + time + "Z'}");
+    assertThat(outcome.problems).anyMatch(problem -> problem.contains("line 5"));
   }
 
   @Test

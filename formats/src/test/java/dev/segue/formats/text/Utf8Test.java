@@ -23,7 +23,10 @@ class Utf8Test {
       for (int i = 0, rest = choice; i < 4; i++, rest /= EDGES.length) {
         text[start + i] = (byte) EDGES[rest % EDGES.length];
       }
-      assertThat(Utf8.isValid(text, 0, text.length))
+      // Bytes after the stretch must not count.
+      byte[] padded = Arrays.copyOf(text, text.length + random.nextInt(10));
+      Arrays.fill(padded, text.length, padded.length, (byte) 0xbf);
+      assertThat(Utf8.isValid(padded, 0, text.length))
           .as(() -> HexFormat.of().formatHex(text))
           .isEqualTo(Arrays.equals(text, new String(text, UTF_8).getBytes(UTF_8)));
     }

@@ -69,8 +69,8 @@ final class SideKernels {
     }
     if (!bound.isUpper()) {
       for (int row = 0; row < limits.length; row++) {
- rows.from[row] = Math.max(rows.from[row], limits[row]);
-}
+        rows.from[row] = Math.max(rows.from[row], limits[row]);
+      }
       return;
     }
     boolean expires = side.expires();

@@ -57,8 +57,8 @@ final class FixedWidthTime {
   }
 
   /**
-   * The microseconds of a point and one to six digits that follow the seconds and fill a stretch, or
-   * else a negative number.
+   * The microseconds of a point and one to six digits that follow the seconds and fill a stretch,
+   * or else a negative number.
    */
   static int fraction(byte[] bytes, int point, int end) {
     int digits = end - point - 1;

@@ -20,9 +20,9 @@ public final class BytesBuilder extends VectorBuilder {
   private byte[] data = NO_BYTES;
   private int used;
 
- /** Stored only so that the compiler keeps the reads. */
-@SuppressWarnings("UnusedVariable")
- private int prefetched;
+  /** Stored only so that the compiler keeps the reads. */
+  @SuppressWarnings("UnusedVariable")
+  private int prefetched;
 
   public BytesBuilder(DataType type, int capacity) {
     this(type, capacity, (int) Math.min(MOST_BYTES_GUESSED, 8L * capacity));
@@ -40,7 +40,9 @@ public final class BytesBuilder extends VectorBuilder {
     endRow(length);
   }
 
-  /** Makes room for a value to be written in place, from {@link #nextStart}, and returns the array. */
+  /**
+   * Makes room for a value to be written in place, from {@link #nextStart}, and returns the array.
+   */
   public byte[] reserve(int length) {
     if (length > data.length - used) {
       data =

@@ -18,6 +18,8 @@ public final class TimestampsFuzzer {
       assertThat(Timestamps.parse(Timestamps.format(micros))).isEqualTo(micros);
       assertThat(Timestamps.parse(Timestamps.formatIso(micros))).isEqualTo(micros);
     }
+    long common = Timestamps.parseCommon(input, 0, input.length, BERLIN);
+    assertThat(common).isIn(micros, Timestamps.INVALID);
     long days = Timestamps.parseDate(input, 0, input.length);
     if (days != Timestamps.INVALID) {
       assertThat(Timestamps.parseDate(Timestamps.formatDate(days))).isEqualTo(days);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.segue.spi.vector.Values;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
@@ -97,12 +98,29 @@ class TimestampsTest {
   }
 
   @Test
+  void theCommonSpellingHasAtMostSixDigitsOfFraction() {
+    ZoneId zone = ZoneId.of("Asia/Tokyo");
+    for (String date : List.of("2024-02-29T23:59:59", "1969-07-20 20:17:40")) {
+      for (int digits = 0; digits <= 7; digits++) {
+        for (String ending : List.of("", "Z")) {
+          String fraction = digits == 0 ? "" : ".9876543".substring(0, digits + 1);
+          byte[] text = (date + fraction + ending).getBytes(UTF_8);
+          assertThat(Timestamps.parseCommon(text, 0, text.length, zone))
+              .isEqualTo(
+                  digits > 6 ? Timestamps.INVALID : Timestamps.parse(text, 0, text.length, zone));
+        }
+      }
+    }
+  }
+
+  @Test
   void survivesDamagedText() {
     Random random = new Random(2);
     List<String> seeds =
         List.of(
             "2024-02-29T23:59:59.123456+05:30",
             "+294247-01-10 04:00:54.775807",
+            "2024-02-29T23:59:59.123456Z",
             "3 Mar 2024 10:00:01.5Z",
             "T10:00");
     byte[] alphabet = "0123456789-+:. TZé".getBytes(UTF_8);

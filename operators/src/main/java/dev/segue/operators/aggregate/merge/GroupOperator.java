@@ -1,10 +1,10 @@
 package dev.segue.operators.aggregate.merge;
 
-import dev.segue.operators.aggregate.partial.PartialGroupReader;
 import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.operators.aggregate.group.Grouping;
 import dev.segue.operators.aggregate.group.Measures;
 import dev.segue.operators.aggregate.partial.DistinctValueReader;
+import dev.segue.operators.aggregate.partial.PartialGroupReader;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.sink.OutputMode;
 import dev.segue.spi.state.KeyValueStore;
@@ -22,22 +22,23 @@ import org.jspecify.annotations.Nullable;
 public final class GroupOperator extends AggregateOperator {
   private static final int LEAST_PARTS_JUDGED = 256;
 
- private final OpenGroups groups;
- private final Measures measures;
- private final boolean mayScatter;
+  private final OpenGroups groups;
+  private final Measures measures;
+  private final boolean mayScatter;
   private final DistinctValueReader values;
   private final StateKey stateKey = new StateKey();
   private final PartialGroupReader group = new PartialGroupReader();
 
- private @Nullable ScatteredGroups scattered;
- private int parts;
+  private @Nullable ScatteredGroups scattered;
+  private int parts;
 
   public GroupOperator(
       Grouping grouping, Measures measures, OutputMode mode, @Nullable StateConversion conversion) {
     super(grouping, measures, conversion);
     groups = new OpenGroups(measures, mode, output, chunks);
     // Under `update` each group is given once, so its parts must be gathered.
-    mayScatter = mode != OutputMode.UPDATE && !measures.grows() && measures.distinctCounts().isEmpty();
+    mayScatter =
+        mode != OutputMode.UPDATE && !measures.grows() && measures.distinctCounts().isEmpty();
     this.measures = measures;
     values = new DistinctValueReader(measures.distinctCounts().size());
   }
@@ -57,7 +58,7 @@ public final class GroupOperator extends AggregateOperator {
   private void gather(ByteReader message, KeyValueStore state) {
     while (message.hasMore()) {
       group.read(message);
- parts++;
+      parts++;
       int id = groups.merge(group.key(), group.expiry(), group.accumulators(), state);
       for (values.open(group.key(), message); values.next(); ) {
         if (state.add(stateKey.wrap(values.key()), group.expiry())) {
