@@ -46,9 +46,11 @@ public final class Utf8 {
   /** Whether a stretch holds only whole and valid characters. */
   public static boolean isValid(byte[] bytes, int start, int end) {
     long state = BETWEEN;
+    // In short text, a mispredicted skip of ASCII costs more than the check.
+    boolean isShort = end - start <= 4 * Long.BYTES;
     for (int position = start; position < end; position += Long.BYTES) {
       long word = WordSearch.head(bytes, position, end);
-      if (((word & WordSearch.HIGH_BITS) | ((state & STATE_MASK) ^ BETWEEN)) != 0) {
+      if (isShort || ((word & WordSearch.HIGH_BITS) | ((state & STATE_MASK) ^ BETWEEN)) != 0) {
         for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
           state = NEXT_STATES[(int) (word >>> shift) & 0xff] >>> state;
         }
