@@ -431,7 +431,6 @@ public final class MemoryGroup implements GroupStore {
     }
     int kept = 0;
     int keptBytes = 0;
-
     int keptIndexed = 0;
     int from = nextAlive(0);
     while (from < end) {
@@ -439,7 +438,6 @@ public final class MemoryGroup implements GroupStore {
       keptBytes += data.move(from, to, kept, target, keptBytes);
       System.arraycopy(hashes, from, hashes, kept, to - from);
       System.arraycopy(expiries, from, expiries, kept, to - from);
-
       keptIndexed += Math.max(0, Math.min(to, indexed) - from);
       kept += to - from;
       from = nextAlive(to);

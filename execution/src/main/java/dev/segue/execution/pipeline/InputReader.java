@@ -1,10 +1,12 @@
 package dev.segue.execution.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.BlockId;
-import dev.segue.execution.task.EventTimes;
 import dev.segue.execution.task.TaskContext;
 import dev.segue.execution.task.TaskReport;
+import dev.segue.planner.graph.NodeId;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.source.StatisticsFilter;
@@ -12,16 +14,36 @@ import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Origin;
-import dev.segue.spi.vector.Values;
-import dev.segue.spi.vector.Vector;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
 
 /** Gives an input's rows, from a split or from a block. */
-record InputReader(TaskContext task, LeadingFilters filters) {
+record InputReader(TaskContext task, LeadingFilters filters, Map<NodeId, LaneTimes> laneTimes) {
+  static InputReader of(Fragment fragment, TaskContext task) {
+    Map<NodeId, LaneTimes> laneTimes = new HashMap<>();
+    for (TaskInput input : fragment.inputs()) {
+      if (input instanceof TaskInput.Read read) {
+        for (TimeProbe probe : read.probes()) {
+          laneTimes.computeIfAbsent(
+              probe.watermark(), unused -> new LaneTimes(probe, fragment.steps(), task));
+        }
+      }
+    }
+    return new InputReader(task, new LeadingFilters(fragment.steps(), task), laneTimes);
+  }
+
+  /** What a step's rows must go through on their way to it. */
+  BatchConsumer before(int step, BatchConsumer next) {
+    BatchConsumer tapped = next;
+    for (LaneTimes times : laneTimes.values()) {
+      tapped = times.before(step, tapped);
+    }
+    return tapped;
+  }
+
   void read(TaskInput input, BatchConsumer out) throws IOException {
     if (input instanceof TaskInput.Read read) {
       readSplit(read, out);
@@ -34,11 +56,10 @@ record InputReader(TaskContext task, LeadingFilters filters) {
     TaskReport report = task.report();
     BatchInfo batch = task.batch();
     TaskReport.SourceReport source = report.source(read.source());
-    List<Function<Batch, Vector>> times = new ArrayList<>();
-    read.probes().forEach(probe -> times.add(probe.time().compile(task.environment())));
+    BatchConsumer pipeline = measuring(read.probes(), out);
     StatisticsFilter statisticsFilter =
         (bounds, rows) -> {
-          boolean passes = times.isEmpty() && filters.dropAll(bounds);
+          boolean passes = read.probes().isEmpty() && filters.dropAll(bounds);
           if (passes) {
             source.addRows(rows);
             report.step(filters.first()).countIn(rows);
@@ -65,22 +86,22 @@ record InputReader(TaskContext task, LeadingFilters filters) {
                                   read.source(),
                                   read.index()));
                   source.addRows(rows.size());
-                  // Leave out the rows that the history also has: their times do not show how far
-                  // the partition has come.
                   Batch fresh = batch.overlap().removeFrom(rows);
                   source.addOverlap(rows.size() - fresh.size());
-                  for (int i = 0; i < times.size() && fresh.size() > 0; i++) {
-                    TimeProbe probe = read.probes().get(i);
-                    EventTimes unfiltered = new EventTimes();
-                    unfiltered.add(
-                        times.get(i).apply(fresh),
-                        fresh.origin(),
-                        batch.timeMicros() + Values.micros(probe.maxAhead()));
-                    report.eventTimes(probe.watermark()).addLanes(unfiltered);
-                  }
-                  out.accept(batch.overlap().skipping().contains(read.source()) ? fresh : rows);
+                  pipeline.accept(
+                      batch.overlap().skipping().contains(read.source()) ? fresh : rows);
                 });
     source.addResult(read.index(), result);
+  }
+
+  private BatchConsumer measuring(List<TimeProbe> probes, BatchConsumer out) {
+    BatchConsumer pipeline = out;
+    for (TimeProbe probe : probes) {
+      LaneTimes times = requireNonNull(laneTimes.get(probe.watermark()));
+      BatchConsumer next = pipeline;
+      pipeline = rows -> times.push(rows, next);
+    }
+    return pipeline;
   }
 
   private void readBlock(TaskInput.Stored stored, BatchConsumer out) throws IOException {

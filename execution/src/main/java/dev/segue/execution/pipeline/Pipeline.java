@@ -25,6 +25,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.LongConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -63,8 +64,14 @@ public final class Pipeline implements AutoCloseable {
 
   /** Pushes whatever a source of rows gives through the steps, and finishes them. */
   public void run(List<BoundStep> steps, Feed feed) throws IOException {
+    run(steps, (step, next) -> next, feed);
+  }
+
+  /** The same, with something to put before each step, given its place. */
+  void run(List<BoundStep> steps, BiFunction<Integer, BatchConsumer, BatchConsumer> taps, Feed feed)
+      throws IOException {
     for (int i = steps.size() - 1; i >= 0; i--) {
-      head = link(steps.get(i), head);
+      head = taps.apply(i, link(steps.get(i), head));
     }
     guard(UnaryOperator.identity(), () -> feed.into(head));
     for (Action ending : endings) {

@@ -77,10 +77,11 @@ public record PipelineTask(
 
   private void push(TaskContext task, BatchConsumer end) throws IOException {
     for (Fragment fragment : fragments) {
-      InputReader reader = new InputReader(task, new LeadingFilters(fragment.steps(), task));
+      InputReader reader = InputReader.of(fragment, task);
       try (Pipeline pipeline = new Pipeline(task, end)) {
         pipeline.run(
             fragment.steps(),
+            reader::before,
             out -> {
               for (TaskInput input : fragment.inputs()) {
                 reader.read(input, out);
