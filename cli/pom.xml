@@ -116,7 +116,7 @@
               <includeProjectDependencies>false</includeProjectDependencies>
               <arguments>
                 <argument>${project.build.directory}/lib</argument>
-                <argument>{segue-cli,segue-*-${project.version},picocli-*}.jar</argument>
+                <argument>{segue-cli,segue-*-${project.version},picocli-*,kafka-clients-*}.jar</argument>
               </arguments>
             </configuration>
           </execution>

@@ -86,7 +86,7 @@ public final class Desugar {
         if (RecordMethods.replaces(site)) {
           RecordMethods.write(method, site);
           changed.add(type);
-        } else if (LambdaClass.replaces(site)) {
+        } else if (LambdaClass.replaces(site) && knowsNests(type)) {
           // As a member of the nest, it may call the private method that has the lambda's body.
           ClassNode host =
               classes.getOrDefault(requireNonNullElse(type.nestHostClass, type.name), type);
@@ -96,6 +96,10 @@ public final class Desugar {
         }
       }
     }
+  }
+
+  private static boolean knowsNests(ClassNode type) {
+    return (type.version & 0xffff) >= Opcodes.V11;
   }
 
   private static boolean lacksFrames(ClassNode type) {

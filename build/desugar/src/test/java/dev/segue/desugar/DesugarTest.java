@@ -89,6 +89,22 @@ class DesugarTest {
         .containsExactly(Opcodes.V1_8);
   }
 
+  @Test
+  void aClassFromBeforeNestsKeepsItsLambdas() throws IOException {
+    try (FileSystem files = FileSystems.newFileSystem(jar)) {
+      for (ClassNode type : classes()) {
+        type.version = Opcodes.V1_8;
+        ClassWriter old = new ClassWriter(0);
+        type.accept(old);
+        Files.write(files.getPath(type.name + ".class"), old.toByteArray());
+      }
+    }
+
+    Desugar.rewrite(jar);
+
+    assertThat(callSites()).contains("metafactory apply");
+  }
+
   private List<String> callSites() throws IOException {
     return classes().stream()
         .flatMap(type -> type.methods.stream())
