@@ -190,7 +190,7 @@ final class JsonValueReader {
     in.scanNumber();
     if (kind == Kind.WHOLE && in.simple && in.scale == 0) {
       long value = in.negative ? -in.digits : in.digits;
-      if (builder.type() == Primitive.BIGINT || Values.fits(builder.type(), value)) {
+      if (Values.fits(builder.type(), value)) {
         ((LongBuilder) builder).append(value);
         return;
       }

@@ -246,14 +246,14 @@ public final class TextInput implements Closeable {
 
   /** Takes the next bytes as a record, and puts the cursor after them. */
   public void takeRecord(int length) {
-    addToFingerprint(length);
+    countRecord(length);
     skip(length);
     moveCursor();
   }
 
   /** As {@link #takeRecord}, and faster, for a record without line breaks. */
   public void takeSingleLineRecord(int length) {
-    addToFingerprint(length);
+    countRecord(length);
     position += length;
     afterCarriageReturn = false;
     moveCursor();
@@ -274,15 +274,18 @@ public final class TextInput implements Closeable {
     cursorLine = line;
   }
 
+  private void countRecord(int length) {
+    records++;
+    if (!isSkimmed) {
+      addToFingerprint(length);
+    }
+  }
+
   /**
    * A sum, so that readers can continue each other; each term depends on its record's number, so
    * order counts.
    */
   private void addToFingerprint(int length) {
-    records++;
-    if (isSkimmed) {
-      return;
-    }
     checksum.reset();
     checksum.update(bytes, position, length);
     long mixed = (checksum.getValue() + (records << 32)) * 0x9e37_79b9_7f4a_7c15L;

@@ -24,6 +24,8 @@ public final class Timestamps {
   private static final long GREATEST_SECOND = Long.MAX_VALUE / MICROS_PER_SECOND;
   private static final int[] FRACTION_SCALES = {1_000_000, 100_000, 10_000, 1000, 100, 10, 1};
   private static final int LONGEST_ZONE = 64;
+  private static final int SHORTEST_OFFSET = "+01".length();
+  private static final int LONGEST_OFFSET = "+01:00".length();
   private static final int NO_OFFSET = Integer.MIN_VALUE;
 
   private Timestamps() {}
@@ -54,21 +56,36 @@ public final class Timestamps {
 
   /**
    * As {@link #parse}, and quicker, for only the way that programs write a timestamp: {@code
-   * yyyy-MM-ddTHH:mm:ss}, at most six digits of fraction, and {@code Z} or no zone.
+   * yyyy-MM-ddTHH:mm:ss}, at most six digits of fraction, and {@code Z}, an offset or no zone.
    */
   public static long parseCommon(byte[] bytes, int start, int length, ZoneId zone) {
-    long seconds = length < FixedWidthTime.LENGTH ? INVALID : FixedWidthTime.seconds(bytes, start);
+    if (length < FixedWidthTime.LENGTH) {
+      return INVALID;
+    }
+    int point = start + FixedWidthTime.LENGTH;
+    int end = start + length;
+    boolean isUtc = bytes[end - 1] == 'Z';
+    int zoneStart = isUtc ? end - 1 : offsetStart(bytes, point, end);
+    // The fraction comes first, so that nanoseconds are declined at once.
+    int fraction = zoneStart == point ? 0 : FixedWidthTime.fraction(bytes, point, zoneStart);
+    long seconds = fraction < 0 ? INVALID : FixedWidthTime.seconds(bytes, start);
     if (seconds == INVALID) {
       return INVALID;
+    } else if (zoneStart == end) {
+      return micros(seconds, fraction, zone);
     }
-    boolean isUtc = bytes[start + length - 1] == 'Z';
-    int point = start + FixedWidthTime.LENGTH;
-    int end = isUtc ? start + length - 1 : start + length;
-    int fraction = end == point ? 0 : FixedWidthTime.fraction(bytes, point, end);
-    if (fraction < 0) {
-      return INVALID;
+    int offset = isUtc ? 0 : commonOffset(bytes, zoneStart, end);
+    return offset == NO_OFFSET ? INVALID : (seconds - offset) * MICROS_PER_SECOND + fraction;
+  }
+
+  /** Where the sign of an offset stands in what follows the seconds, or else its end. */
+  private static int offsetStart(byte[] bytes, int from, int end) {
+    for (int sign = Math.max(from, end - LONGEST_OFFSET); sign <= end - SHORTEST_OFFSET; sign++) {
+      if (bytes[sign] == '+' || bytes[sign] == '-') {
+        return sign;
+      }
     }
-    return isUtc ? seconds * MICROS_PER_SECOND + fraction : micros(seconds, fraction, zone);
+    return end;
   }
 
   /** Parses a timestamp without a zone. As in Spark's cast, a zone in the text is passed over. */

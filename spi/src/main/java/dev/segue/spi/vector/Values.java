@@ -128,12 +128,13 @@ public final class Values {
 
   /** Whether a whole-number type can hold a value. */
   public static boolean fits(DataType type, long value) {
-    return switch ((Primitive) type) {
-      case TINYINT -> value == (byte) value;
-      case SMALLINT -> value == (short) value;
-      case INT -> value == (int) value;
-      default -> true;
-    };
+    // Readers ask for each value, and a switch would load the type's ordinal and a table.
+    if (type == Primitive.INT) {
+      return value == (int) value;
+    } else if (type == Primitive.SMALLINT) {
+      return value == (short) value;
+    }
+    return type != Primitive.TINYINT || value == (byte) value;
   }
 
   /** A number at a decimal type's scale, rounded half up. */

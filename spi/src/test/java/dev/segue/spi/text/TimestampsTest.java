@@ -102,7 +102,7 @@ class TimestampsTest {
     ZoneId zone = ZoneId.of("Asia/Tokyo");
     for (String date : List.of("2024-02-29T23:59:59", "1969-07-20 20:17:40")) {
       for (int digits = 0; digits <= 7; digits++) {
-        for (String ending : List.of("", "Z")) {
+        for (String ending : List.of("", "Z", "+05:30", "-0800", "+00")) {
           String fraction = digits == 0 ? "" : ".9876543".substring(0, digits + 1);
           byte[] text = (date + fraction + ending).getBytes(UTF_8);
           assertThat(Timestamps.parseCommon(text, 0, text.length, zone))

@@ -69,6 +69,22 @@ final class PartitionReader implements AutoCloseable {
       return bytes >= SMALLEST_FETCH_BYTES;
     }
 
+    /** Gives at least one record before an offset to a collector, and returns their bytes. */
+    long take(long end, long mostBytes, RecordRows rows) throws IOException {
+      long bytes = 0;
+      while (!isEmpty() && bytes <= mostBytes) {
+        ConsumerRecord<ByteBuffer, ByteBuffer> record = records.get(index);
+        if (record.offset() >= end) {
+          break;
+        }
+        index++;
+        from = record.offset() + 1;
+        bytes += rows.add(record);
+      }
+      fromEpoch = epochOf(records.get(index - 1));
+      return bytes;
+    }
+
     void append(List<ConsumerRecord<ByteBuffer, ByteBuffer>> more) {
       if (isEmpty()) {
         records = more;
@@ -155,17 +171,7 @@ final class PartitionReader implements AutoCloseable {
     Fetched waiting = requireNonNull(fetched.get(range.partition()));
     long bytes = 0;
     while (bytes <= range.mostBytes() && peek(range, whileThrottled) != null) {
-      List<ConsumerRecord<ByteBuffer, ByteBuffer>> records = waiting.records;
-      while (waiting.index < records.size() && bytes <= range.mostBytes()) {
-        ConsumerRecord<ByteBuffer, ByteBuffer> record = records.get(waiting.index);
-        if (record.offset() >= range.to()) {
-          break;
-        }
-        waiting.index++;
-        waiting.from = record.offset() + 1;
-        bytes += rows.add(record);
-      }
-      waiting.fromEpoch = epochOf(records.get(waiting.index - 1));
+      bytes += waiting.take(range.to(), range.mostBytes() - bytes, rows);
     }
     return nextOffset(range.partition()) >= range.to();
   }
