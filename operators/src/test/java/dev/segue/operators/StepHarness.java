@@ -32,6 +32,7 @@ import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.StructBuilder;
 import dev.segue.spi.vector.StructValue;
+import dev.segue.spi.vector.Vectors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -310,6 +311,11 @@ public final class StepHarness {
     @Override
     public ByteWriter to(int hash) {
       return message;
+    }
+
+    @Override
+    public int[] byGroup(int[] hashes, int count) {
+      return Vectors.range(0, count);
     }
 
     @Override

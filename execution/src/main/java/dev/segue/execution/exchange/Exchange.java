@@ -56,11 +56,11 @@ public record Exchange(BoundStep bound, KeyRanges ranges) implements PipelineTas
   }
 
   private void runBlaming(Work work) throws IOException {
-    blaming(
-        () -> {
-          work.run();
-          return work;
-        });
+    try {
+      work.run();
+    } catch (SegueException e) {
+      throw bound.defined().blame(e);
+    }
   }
 
   private <T> T blaming(Call<T> call) throws IOException {

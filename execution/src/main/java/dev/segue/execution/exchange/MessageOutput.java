@@ -104,6 +104,15 @@ final class MessageOutput extends StepRuntime implements PartitionedOutput, Outb
   }
 
   @Override
+  public int[] byGroup(int[] hashes, int count) {
+    int[] groups = new int[count];
+    for (int index = 0; index < count; index++) {
+      groups[index] = KeyHash.group(hashes[index], messages.length);
+    }
+    return GroupOrder.of(groups, messages.length).rows();
+  }
+
+  @Override
   public void keep(Batch rows) throws IOException {
     report.countOut(rows.size());
     task.write(BlockId.ROWS, rows);

@@ -109,27 +109,15 @@ final class RowOutput implements PartitionedOutput {
         text.nulls());
   }
 
-  /** A counting sort by group keeps each group's rows in read order. */
   private void route(Batch rows) throws IOException {
-    long[] groups = ((LongVector) rows.column(width + 1)).values();
-    int[] firstOfGroup = new int[ranges.groups() + 1];
-    for (int row = 0; row < rows.size(); row++) {
-      firstOfGroup[(int) groups[row] + 1]++;
+    long[] column = ((LongVector) rows.column(width + 1)).values();
+    int[] groups = new int[rows.size()];
+    for (int row = 0; row < groups.length; row++) {
+      groups[row] = (int) column[row];
     }
-    for (int group = 0; group < ranges.groups(); group++) {
-      firstOfGroup[group + 1] += firstOfGroup[group];
-    }
-    int[] next = firstOfGroup.clone();
-    int[] order = new int[rows.size()];
-    for (int row = 0; row < rows.size(); row++) {
-      order[next[(int) groups[row]]++] = row;
-    }
+    GroupOrder order = GroupOrder.of(groups, ranges.groups());
     for (int receiver = 0; receiver < ranges.tasks(); receiver++) {
-      int[] share =
-          Arrays.copyOfRange(
-              order,
-              firstOfGroup[ranges.firstGroup(receiver)],
-              firstOfGroup[ranges.firstGroup(receiver + 1)]);
+      int[] share = order.rowsOf(ranges.firstGroup(receiver), ranges.firstGroup(receiver + 1));
       task.write(KeyRanges.bucketOf(receiver), inOrder(rows.select(share, share.length)));
     }
   }

@@ -92,7 +92,7 @@ record Deduplication(
       LongVector times =
           lifetimeMicros.isPresent() ? EventTimeFilter.timesOf(rows.column(time)) : null;
       long lifetime = lifetimeMicros.orElse(0);
-      for (int row = 0; row < rows.size(); row++) {
+      for (int row : outbox.byGroup(hashes, rows.size())) {
         long micros =
             times == null || times.isNull(row) ? KeyValueStore.NEVER : times.values()[row];
         post(

@@ -62,7 +62,12 @@ public final class ByteReader {
   }
 
   public long readSortable() {
-    return Long.reverseBytes(readLong()) ^ Long.MIN_VALUE;
+    return sortableAt(bytes, skip(Long.BYTES));
+  }
+
+  /** As {@link #readSortable}, from an array. */
+  public static long sortableAt(byte[] source, int position) {
+    return Long.reverseBytes(LittleEndian.readLong(source, position)) ^ Long.MIN_VALUE;
   }
 
   public double readDouble() {

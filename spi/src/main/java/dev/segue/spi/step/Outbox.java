@@ -12,6 +12,12 @@ public interface Outbox extends RowContext {
    */
   ByteWriter to(int hash);
 
+  /**
+   * The numbers of the first so many hashes, in the order in which to write their messages. Those
+   * of one key group stay in order and come together, which spares the processor's cache.
+   */
+  int[] byGroup(int[] hashes, int count);
+
   /** Keeps rows for a {@link Distribution.KeysOnly} output. They are numbered from 0, as kept. */
   void keep(Batch rows) throws IOException;
 }

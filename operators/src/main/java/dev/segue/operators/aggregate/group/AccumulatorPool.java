@@ -15,6 +15,7 @@ public final class AccumulatorPool {
   private final Supplier<Accumulators> factory;
   private @Nullable Accumulators accumulators;
   private int used;
+  private int expected;
   private long mergedBytes;
   private final ByteWriter combined = new ByteWriter(64);
   private final ByteReader part = new ByteReader(combined.array());
@@ -66,6 +67,7 @@ public final class AccumulatorPool {
   public void release() {
     if (used >= Batch.ROWS || mergedBytes >= MOST_MERGED_BYTES) {
       accumulators = null;
+      expected = used >= Batch.ROWS ? used : 0;
       used = 0;
       mergedBytes = 0;
     }
@@ -86,6 +88,7 @@ public final class AccumulatorPool {
   private Accumulators accumulators() {
     if (accumulators == null) {
       accumulators = factory.get();
+      accumulators.reserve(expected);
     }
     return accumulators;
   }

@@ -75,6 +75,16 @@ public final class GroupKeys {
     return group;
   }
 
+  /** Where a group's window starts. It leaves the reader where it is. */
+  public static long windowStart(ByteReader key) {
+    return ByteReader.sortableAt(key.array(), key.position() + 1);
+  }
+
+  /** Where a group's window ends. It leaves the reader where it is. */
+  public static long windowEnd(ByteReader key) {
+    return ByteReader.sortableAt(key.array(), key.position() + 1 + Long.BYTES);
+  }
+
   public static boolean isGroup(byte[] key, int start) {
     return key[start] == 0;
   }

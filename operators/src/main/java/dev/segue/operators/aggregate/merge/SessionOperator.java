@@ -5,6 +5,7 @@ import dev.segue.operators.aggregate.group.GroupKeys;
 import dev.segue.operators.aggregate.group.Grouping;
 import dev.segue.operators.aggregate.group.Measures;
 import dev.segue.operators.aggregate.group.Records;
+import dev.segue.operators.aggregate.partial.PartialGroupReader;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.bytes.KeyHash;
@@ -48,6 +49,7 @@ public final class SessionOperator extends AggregateOperator {
   private long sessionStart;
   private long sessionEnd;
 
+  private final PartialGroupReader group = new PartialGroupReader();
   private final StateKey stateKey = new StateKey();
   private final ByteWriter key = new ByteWriter(64);
   private final ByteWriter value = new ByteWriter(64);
@@ -68,7 +70,8 @@ public final class SessionOperator extends AggregateOperator {
     for (int message = 0; message < messages.size(); message++) {
       ByteReader in = messages.bytes(message);
       while (in.hasMore()) {
-        readWindow(in);
+        group.read(in);
+        addPiece(group.key(), group.accumulators());
       }
     }
   }
@@ -97,26 +100,16 @@ public final class SessionOperator extends AggregateOperator {
     output.endKeyGroup(context);
   }
 
-  private void readWindow(ByteReader in) {
-    int length = in.readVarInt() - GroupKeys.WINDOW_END;
-    in.skip(1);
-    long start = in.readSortable();
-    long end = in.readSortable();
-    int keyStart = in.skip(length);
-    int hash = KeyHash.of(in.array(), keyStart, length);
-    int id = touched.add(in.array(), keyStart, length, hash);
-    in.skip(Long.BYTES);
-    addPiece(id, start, end, in);
-  }
-
-  private void addPiece(int id, long start, long end, ByteReader accumulators) {
+  private void addPiece(ByteReader groupKey, ByteReader accumulators) {
+    byte[] bytes = groupKey.array();
+    int start = groupKey.position() + GroupKeys.WINDOW_END;
+    int length = groupKey.remaining() - GroupKeys.WINDOW_END;
     key.resize(0);
-    key.writeInt(id);
-    key.writeSortable(start);
+    key.writeInt(touched.add(bytes, start, length, KeyHash.of(bytes, start, length)));
+    key.writeSortable(GroupKeys.windowStart(groupKey));
     value.resize(0);
-    value.writeLong(end);
-    int length = accumulators.readVarInt();
-    value.write(accumulators.array(), accumulators.skip(length), length);
+    value.writeLong(GroupKeys.windowEnd(groupKey));
+    value.write(accumulators.array(), accumulators.position(), accumulators.remaining());
     pieces.add(key.array(), 0, key.size(), value.array(), 0, value.size());
   }
 

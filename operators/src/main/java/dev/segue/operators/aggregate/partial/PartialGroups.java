@@ -57,6 +57,10 @@ final class PartialGroups {
   private final @Nullable Arrival arrival;
   private final DistinctValues distinctValues;
   private final @Nullable PartialSessions sessions;
+
+  /** If not, the window is left out, since all of a key's sessions or slices must meet. */
+  private final boolean routesByWholeKey;
+
   private final EncodedKeys encoded = new EncodedKeys();
   private final KeyRepeats repeats = new KeyRepeats();
 
@@ -81,6 +85,7 @@ final class PartialGroups {
     keyKernels = grouping.plainKeys().stream().map(compiler::compile).toList();
     distinctValues = new DistinctValues(measures.distinctCounts(), compiler);
     sessions = measures.joinsSessionsEarly() ? new PartialSessions() : null;
+    routesByWholeKey = !grouping.hasSessions() && grouping.slices() == null;
     accumulators = measures.newAccumulators();
   }
 
@@ -194,12 +199,12 @@ final class PartialGroups {
   /** Sends each encoded key as a group of its own. */
   private void pass(Batch rows, KeyRepeats.Found found, long[] rowExpiries) {
     Slices keys = encoded.slices();
-    int[] keyHashes = encoded.hash();
+    int[] routes = routesOf(keys);
     accumulate(rows, found.spread(Vectors.range(0, keys.count())), keys.count());
     distinctValues.sortByGroup(keys.count());
-    for (int key = 0; key < keys.count(); key++) {
-      ByteWriter message =
-          beginMessage(keys.data(), keys.starts()[key], keys.lengths()[key], keyHashes[key]);
+    for (int key : outbox.byGroup(routes, keys.count())) {
+      ByteWriter message = outbox.to(routes[key]);
+      message.writeSized(keys.data(), keys.starts()[key], keys.lengths()[key]);
       message.writeLong(rowExpiries[found.rowOf(key)]);
       endMessage(key, message);
     }
@@ -211,8 +216,12 @@ final class PartialGroups {
     for (int group = 0; group < groupCount(); group++) {
       ByteWriter message;
       if (sessions == null) {
+        int start = groups.start(group);
+        int length = groups.length(group);
         message =
-            beginMessage(groups.data(), groups.start(group), groups.length(group), hashes[group]);
+            outbox.to(
+                routesByWholeKey ? hashes[group] : hashAfterWindow(groups.data(), start, length));
+        message.writeSized(groups.data(), start, length);
         message.writeLong(expiries[group]);
       } else {
         message = sessions.beginMessage(group, groups, outbox);
@@ -221,16 +230,19 @@ final class PartialGroups {
     }
   }
 
-  /** Writes a group's key, and returns the message that it went to. */
-  private ByteWriter beginMessage(byte[] key, int start, int length, int hash) {
-    // All of a key's sessions or slices must meet, so their windows are left out of the hash.
-    ByteWriter message =
-        outbox.to(
-            grouping.hasSessions() || grouping.slices() != null
-                ? KeyHash.of(key, start + GroupKeys.WINDOW_END, length - GroupKeys.WINDOW_END)
-                : hash);
-    message.writeSized(key, start, length);
-    return message;
+  /** The hashes that choose the encoded keys' key groups. */
+  private int[] routesOf(Slices keys) {
+    if (routesByWholeKey) {
+      return encoded.hash();
+    }
+    int[] routes = new int[keys.count()];
+    Arrays.setAll(
+        routes, key -> hashAfterWindow(keys.data(), keys.starts()[key], keys.lengths()[key]));
+    return routes;
+  }
+
+  private static int hashAfterWindow(byte[] key, int start, int length) {
+    return KeyHash.of(key, start + GroupKeys.WINDOW_END, length - GroupKeys.WINDOW_END);
   }
 
   private void endMessage(int group, ByteWriter message) {

@@ -12,6 +12,7 @@ import dev.segue.operators.aggregate.merge.OpenGroups;
 import dev.segue.operators.aggregate.merge.StateConversion;
 import dev.segue.operators.aggregate.merge.ValueChunks;
 import dev.segue.operators.aggregate.partial.DistinctValueReader;
+import dev.segue.operators.aggregate.partial.PartialGroupReader;
 import dev.segue.operators.window.WindowSlices;
 import dev.segue.spi.bytes.ByteReader;
 import dev.segue.spi.bytes.ByteWriter;
@@ -37,6 +38,7 @@ public final class SliceOperator extends AggregateOperator {
   private final AccumulatorPool pool;
   private final OpenGroups windows;
   private final DistinctSteps distinctSteps;
+  private final PartialGroupReader group = new PartialGroupReader();
   private final DistinctValueReader distinctValues;
 
   /** The entries, stored or new, that this batch's windows need. */
@@ -85,10 +87,9 @@ public final class SliceOperator extends AggregateOperator {
     for (int message = 0; message < messages.size(); message++) {
       ByteReader in = messages.bytes(message);
       while (in.hasMore()) {
-        int length = in.readVarInt();
-        ByteReader group = new ByteReader(in.array(), in.position(), length);
-        readSlice(in, length - GroupKeys.WINDOW_END, context);
-        for (distinctValues.open(group, in); distinctValues.next(); ) {
+        group.read(in);
+        addSlice(group.key(), group.accumulators(), context);
+        for (distinctValues.open(group.key(), in); distinctValues.next(); ) {
           distinctSteps.add(distinctValues.key().reader(), seen, requireNonNull(table).firstOpen());
         }
       }
@@ -134,16 +135,14 @@ public final class SliceOperator extends AggregateOperator {
     }
   }
 
-  private void readSlice(ByteReader in, int keysLength, OperatorContext context) {
-    in.skip(1);
-    long slice = in.readSortable();
-    in.skip(Long.BYTES);
+  private void addSlice(ByteReader groupKey, ByteReader partial, OperatorContext context) {
+    long slice = GroupKeys.windowStart(groupKey);
     key.resize(0);
-    key.write(in.array(), in.skip(keysLength), keysLength);
+    key.write(
+        groupKey.array(),
+        groupKey.position() + GroupKeys.WINDOW_END,
+        groupKey.remaining() - GroupKeys.WINDOW_END);
     SliceTable.endKey(SliceTable.Kind.PENDING, slice, key);
-    in.skip(Long.BYTES);
-    int length = in.readVarInt();
-    ByteReader partial = new ByteReader(in.array(), in.skip(length), length);
     SliceTable open = requireNonNull(table);
     if (open.windowFor(SliceTable.Kind.PENDING, slice) <= lastDue) {
       due.add(key.reader(), partial);
@@ -152,7 +151,7 @@ public final class SliceOperator extends AggregateOperator {
     ByteReader stored = open.get(key.reader());
     value.resize(0);
     if (stored == null) {
-      value.write(partial.array(), partial.position(), length);
+      value.write(partial.array(), partial.position(), partial.remaining());
     } else if (ValueChunks.isMarked(stored) || chunks.isLarge(stored.remaining())) {
       chunks.append(stored);
       chunks.append(partial);
