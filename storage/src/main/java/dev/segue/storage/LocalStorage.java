@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiFunction;
 
 /**
  * The local disk, through NIO. Hadoop's local file system can neither sync nor create atomically.
@@ -31,6 +32,8 @@ public final class LocalStorage implements Storage {
   // Tracked here, since closing any channel on a file drops every lock that this process holds on
   // it.
   private static final Set<Path> LOCKED_HERE = ConcurrentHashMap.newKeySet();
+
+  private static final ChunkPool CHUNKS = new ChunkPool(16);
 
   @Override
   public Optional<FileInfo> stat(String path) throws IOException {
@@ -65,16 +68,29 @@ public final class LocalStorage implements Storage {
 
   @Override
   public OutputStream create(String path) throws IOException {
-    Path file = Path.of(path);
+    return create(Path.of(path), FileOutput::new);
+  }
+
+  @Override
+  public OutputStream createUncached(String path) throws IOException {
+    return create(Path.of(path), (file, channel) -> new DirectOutput(file, channel, CHUNKS));
+  }
+
+  private static OutputStream create(Path file, BiFunction<Path, FileChannel, OutputStream> writer)
+      throws IOException {
     Path folder = makeFolderOf(file);
     FileChannel channel =
         FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-    return new BufferedOutputStream(new FileOutput(file, channel), 1 << 16) {
+    return new BufferedOutputStream(writer.apply(file, channel), 1 << 16) {
+      private boolean isClosed;
+
       @Override
       public void close() throws IOException {
-        if (channel.isOpen()) {
+        // An interrupt closes the channel, and the writer must still let go of what it holds.
+        if (!isClosed) {
+          isClosed = true;
           try (channel) {
-            flush();
+            super.close();
             force(file, channel);
           }
           sync(folder);

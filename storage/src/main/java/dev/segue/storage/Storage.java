@@ -30,6 +30,11 @@ public interface Storage extends Closeable {
    */
   OutputStream create(String path) throws IOException;
 
+  /** As {@link #create}, for a file that may be large and will not be read soon. */
+  default OutputStream createUncached(String path) throws IOException {
+    return create(path);
+  }
+
   /**
    * Creates a file whole and durably, unless the name is taken. Of several callers one wins.
    *

@@ -50,6 +50,11 @@ public final class Stores implements Storage {
   }
 
   @Override
+  public OutputStream createUncached(String path) throws IOException {
+    return storeOf(path).createUncached(path);
+  }
+
+  @Override
   public boolean createExclusive(String path, byte[] content) throws IOException {
     return storeOf(path).createExclusive(path, content);
   }

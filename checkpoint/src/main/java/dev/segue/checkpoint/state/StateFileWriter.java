@@ -94,7 +94,7 @@ final class StateFileWriter implements EntryConsumer, Closeable {
 
   private void writeFrame() throws IOException {
     if (out == null) {
-      out = storage.create(StoragePaths.child(folder, name));
+      out = storage.createUncached(StoragePaths.child(folder, name));
       ByteWriter header = new ByteWriter(StateFormat.HEADER_BYTES);
       header.writeInt(StateFormat.MAGIC);
       header.writeInt(StateFormat.VERSION);

@@ -53,7 +53,16 @@ final class BackgroundSyncs implements Storage {
 
   @Override
   public OutputStream create(String path) throws IOException {
-    return new FilterOutputStream(store.create(path)) {
+    return syncedLater(path, store.create(path));
+  }
+
+  @Override
+  public OutputStream createUncached(String path) throws IOException {
+    return syncedLater(path, store.createUncached(path));
+  }
+
+  private OutputStream syncedLater(String path, OutputStream file) {
+    return new FilterOutputStream(file) {
       private boolean isClosed;
 
       @Override

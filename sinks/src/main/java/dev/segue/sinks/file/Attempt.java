@@ -19,7 +19,7 @@ record Attempt(Storage storage, OutputFolder folder, long epoch, String stem, Fi
   }
 
   BatchWriter open(String stagedName, StructType schema) throws IOException {
-    OutputStream out = create(stagedName);
+    OutputStream out = storage.createUncached(folder.staged(stagedName));
     try {
       return encoder.open(out, schema);
     } catch (IOException | RuntimeException e) {

@@ -39,7 +39,7 @@ record MergeTask(
     try (Merger merger =
         new Merger(
             encoding.formatFor(lastBatch, number),
-            name -> storage.create(folder.pathOf(name)),
+            name -> storage.createUncached(folder.pathOf(name)),
             limits.fileBytes())) {
       new SpoolReader(storage, limits).read(share, encoding.before(merger));
       return new Result(merger.finish(), merger.metrics());

@@ -34,7 +34,7 @@ record CompactionTask(List<Input> inputs, DataFileFormat format, Staging staging
     try (Merger merger =
         new Merger(
             format,
-            name -> worker.storage().create(staging.dataFile(name)),
+            name -> worker.storage().createUncached(staging.dataFile(name)),
             SpoolLimits.DEFAULT.fileBytes())) {
       for (Input input : inputs) {
         RowLineage lineage = input.lineage();

@@ -85,7 +85,7 @@ record TableWriters(
       Merger.Format format =
           new DataFileFormat(
               writers.layout().columns(), writers.layout().compression(), batchId, task);
-      Merger.Streams streams = name -> storage.create(staging.dataFile(name));
+      Merger.Streams streams = name -> storage.createUncached(staging.dataFile(name));
       rows = new Merger(format, streams, SpoolLimits.DEFAULT.fileBytes());
       keys = new Merger(format, streams, SpoolLimits.DEFAULT.fileBytes());
     }
