@@ -11,15 +11,14 @@ import dev.segue.spi.step.StreamType;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesVector;
+import dev.segue.spi.vector.EncodedKeys;
 import dev.segue.spi.vector.KeyRepeats;
 import dev.segue.spi.vector.LongVector;
 import dev.segue.spi.vector.Slices;
-import dev.segue.spi.vector.ValueCodec;
 import dev.segue.spi.vector.Vector;
 import dev.segue.spi.vector.VectorBuilder;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -58,17 +57,18 @@ final class RowOutput implements PartitionedOutput {
   private Batch withKeys(Batch rows) {
     KeyRepeats.Found found =
         repeats.find(keys.stream().map(key -> key.evaluate(rows)).toList(), rows.size());
-    BytesVector encoded = ValueCodec.keysOf(found.keys(), found.size());
-    Slices bytes = encoded.slices();
+    // A page may keep the bytes, so they are not used again.
+    EncodedKeys encoded = new EncodedKeys();
+    encoded.encode(found.keys(), found.size(), 0);
+    int[] hashes = encoded.hash();
     long[] groups = new long[found.size()];
-    Arrays.setAll(
-        groups,
-        row ->
-            KeyHash.group(
-                KeyHash.of(bytes.data(), bytes.starts()[row], bytes.lengths()[row]),
-                ranges.groups()));
+    for (int key = 0; key < groups.length; key++) {
+      groups[key] = KeyHash.group(hashes[key], ranges.groups());
+    }
     List<Vector> columns = new ArrayList<>(rows.columns().subList(0, width));
-    columns.add(found.spread(encoded));
+    columns.add(
+        found.spread(
+            new BytesVector(Primitive.BINARY, groups.length, encoded.slices(), null, null)));
     columns.add(found.spread(new LongVector(Primitive.INT, groups.length, groups, null)));
     return new Batch(columns, rows.size(), null, rows.kinds());
   }
