@@ -41,19 +41,22 @@ public final class LocalTaskRunner implements TaskRunner {
   private final WorkerProcess worker;
   private final BlockStore blocks;
   private final ThreadPool helpers;
+  private final BackgroundThreads background;
+  private final AtomicInteger busyThreads = new AtomicInteger();
   private final TaskOutOfMemoryError outOfMemory = new TaskOutOfMemoryError();
 
   /** The background threads stay the caller's to close. */
   public LocalTaskRunner(
       PlannerContext planner, RunOptions options, TestHooks hooks, BackgroundThreads background) {
     threads = options.threads();
+    this.background = background;
     syncs = new BackgroundSyncs(planner.storage(), threads, background);
     HeapBudget budget =
         hooks.stateHeapBytes().stream()
             .mapToObj(HeapBudget::of)
             .findAny()
             .orElseGet(HeapBudget::ofProcess);
-    worker = new WorkerProcess(planner, syncs, options.state(), budget);
+    worker = new WorkerProcess(planner, syncs, options.state(), budget, this::lendThread);
     blocks = new BlockStore(blockShareOf(Runtime.getRuntime().maxMemory()));
     helpers =
         new ThreadPool(
@@ -94,9 +97,12 @@ public final class LocalTaskRunner implements TaskRunner {
               next.set(tasks.size());
             }
           }
+          busyThreads.decrementAndGet();
         };
+    int needed = Math.max(1, Math.min(threads, tasks.size()));
+    busyThreads.addAndGet(needed);
     List<CompletableFuture<Void>> helping = new ArrayList<>();
-    for (int i = 1; i < Math.min(threads, tasks.size()); i++) {
+    for (int i = 1; i < needed; i++) {
       helping.add(CompletableFuture.runAsync(work, helpers));
     }
     work.run();
@@ -151,6 +157,19 @@ public final class LocalTaskRunner implements TaskRunner {
     try (helpers) {
       worker.close();
     }
+  }
+
+  private boolean lendThread(Runnable work) {
+    if (!background.isParallel()
+        || busyThreads.getAndUpdate(busy -> busy < threads ? busy + 1 : busy) >= threads) {
+      return false;
+    }
+    background.execute(
+        () -> {
+          work.run();
+          busyThreads.decrementAndGet();
+        });
+    return true;
   }
 
   private static long blockShareOf(long heapBytes) {

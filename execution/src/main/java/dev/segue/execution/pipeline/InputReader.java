@@ -7,6 +7,7 @@ import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.TaskContext;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.planner.graph.NodeId;
+import dev.segue.spi.connector.Worker;
 import dev.segue.spi.option.Node;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.source.StatisticsFilter;
@@ -66,32 +67,35 @@ record InputReader(TaskContext task, LeadingFilters filters, Map<NodeId, LaneTim
           }
           return passes;
         };
+    Relay relay =
+        new Relay(
+            task.worker().spareThreads(),
+            given -> {
+              Batch rows = withSplit(given, read);
+              source.addRows(rows.size());
+              Batch fresh = batch.overlap().removeFrom(rows);
+              source.addOverlap(rows.size() - fresh.size());
+              pipeline.accept(batch.overlap().skipping().contains(read.source()) ? fresh : rows);
+            });
+    // A static table with a row missing would change every batch.
+    ReadProblems problems =
+        read.isTable() ? ReadProblems.REFUSED : task.rejects().of(read.source());
+    Worker worker = task.worker().forSource(read.source());
     Node result =
-        read.split()
-            .read(
-                task.worker().forSource(read.source()),
-                // A static table with a row missing would change every batch.
-                read.isTable() ? ReadProblems.REFUSED : task.rejects().of(read.source()),
-                statisticsFilter,
-                given -> {
-                  Origin origin = given.origin();
-                  Batch rows =
-                      origin == null
-                          ? given
-                          : given.withOrigin(
-                              new Origin(
-                                  origin.lane(),
-                                  origin.unit(),
-                                  origin.positions(),
-                                  read.source(),
-                                  read.index()));
-                  source.addRows(rows.size());
-                  Batch fresh = batch.overlap().removeFrom(rows);
-                  source.addOverlap(rows.size() - fresh.size());
-                  pipeline.accept(
-                      batch.overlap().skipping().contains(read.source()) ? fresh : rows);
-                });
+        relay.run(
+            () ->
+                read.split()
+                    .read(worker, relay.inTurn(problems), relay.inTurn(statisticsFilter), relay));
     source.addResult(read.index(), result);
+  }
+
+  private static Batch withSplit(Batch rows, TaskInput.Read read) {
+    Origin origin = rows.origin();
+    return origin == null
+        ? rows
+        : rows.withOrigin(
+            new Origin(
+                origin.lane(), origin.unit(), origin.positions(), read.source(), read.index()));
   }
 
   private BatchConsumer measuring(List<TimeProbe> probes, BatchConsumer out) {

@@ -35,6 +35,7 @@ public final class WorkerProcess implements Closeable {
   private final PlannerContext planner;
   private final Storage storage;
   private final StateStores stateStores;
+  private final SpareThreads spareThreads;
   private final HeapGuard heap = new HeapGuard();
   private final AtomicLong heldPageBytes = new AtomicLong();
 
@@ -46,15 +47,24 @@ public final class WorkerProcess implements Closeable {
 
   /** The storage of the planner stays the caller's to close. */
   public WorkerProcess(PlannerContext planner, RunOptions.StateBackend backend) {
-    this(planner, planner.storage(), backend, HeapBudget.ofProcess());
+    this(planner, planner.storage(), backend, HeapBudget.ofProcess(), SpareThreads.NONE);
   }
 
   /** A process whose splits, writers and state go through another storage. */
   public WorkerProcess(
-      PlannerContext planner, Storage storage, RunOptions.StateBackend backend, HeapBudget budget) {
+      PlannerContext planner,
+      Storage storage,
+      RunOptions.StateBackend backend,
+      HeapBudget budget,
+      SpareThreads spareThreads) {
+    this.spareThreads = spareThreads;
     this.planner = planner;
     this.storage = storage;
     this.stateStores = new StateStores(storage, backend, budget);
+  }
+
+  public SpareThreads spareThreads() {
+    return spareThreads;
   }
 
   public HeapGuard heap() {
