@@ -91,7 +91,7 @@ public final class MemoryGroup implements GroupStore {
   @Override
   public void prefetch(int[] keyHashes, int from, int to) {
     if (end > 0) {
-      prefetcher.readProbed(slots, data, keyHashes, from, to);
+      prefetcher.readProbed(slots, data, expiries, keyHashes, from, to);
     }
   }
 

@@ -21,7 +21,7 @@ final class Prefetcher {
    * between them, these reads miss the cache together, where the probes would wait for one after
    * another.
    */
-  void readProbed(int[] slots, EntryBytes data, int[] hashes, int from, int to) {
+  void readProbed(int[] slots, EntryBytes data, long[] expiries, int[] hashes, int from, int to) {
     int mask = slots.length - 1;
     int[] entries = new int[to - from];
     for (int index = 0; index < entries.length; index++) {
@@ -29,7 +29,7 @@ final class Prefetcher {
     }
     int read = sum;
     for (int entry : entries) {
-      read += data.valueLength(entry);
+      read += data.valueLength(entry) + (int) expiries[entry];
     }
     for (int entry : entries) {
       int last = Math.max(0, data.start(entry) + data.length(entry) - 1);

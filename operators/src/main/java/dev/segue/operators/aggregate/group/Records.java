@@ -21,6 +21,9 @@ public final class Records {
 
   private int size;
 
+  /** Stored only so that the compiler keeps the reads of {@link #prefetch}. */
+  private int prefetched;
+
   /** A copy of a table's entries, which outlasts changes to it. */
   public static Records of(KeyValueStore table) {
     Records entries = new Records();
@@ -59,6 +62,21 @@ public final class Records {
     int valueStart = starts[record] + keyLengths[record];
     key.reset(bytes.array(), starts[record], keyLengths[record]);
     value.reset(bytes.array(), valueStart, starts[record + 1] - valueStart);
+  }
+
+  /**
+   * Reads both ends of some records that are about to be viewed, so that they miss the cache
+   * together.
+   */
+  public void prefetch(int[] records, int from, int to) {
+    byte[] array = bytes.array();
+    int sum = prefetched;
+    for (int index = from; index < to; index++) {
+      int record = records[index];
+      int last = Math.max(0, starts[record + 1] - 1);
+      sum += keyLengths[record] + array[Math.min(starts[record], last)] + array[last];
+    }
+    prefetched = sum;
   }
 
   /** Visits the records in the order added. */

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ResultRows {
   private static final long MOST_BATCH_BYTES = 8 << 20;
+  private static final int PREFETCHED_GROUPS = 64;
 
   private final Grouping grouping;
   private final Measures measures;
@@ -50,8 +51,12 @@ public final class ResultRows {
     if (waiting.size() == 0) {
       return;
     }
-    for (int group : waiting.sorted()) {
-      waiting.view(group, key, value);
+    int[] order = waiting.sorted();
+    for (int index = 0; index < order.length; index++) {
+      if (index % PREFETCHED_GROUPS == 0) {
+        waiting.prefetch(order, index, Math.min(order.length, index + PREFETCHED_GROUPS));
+      }
+      waiting.view(order[index], key, value);
       openRows().append(key, value, context);
       flushIfFull(context);
     }
