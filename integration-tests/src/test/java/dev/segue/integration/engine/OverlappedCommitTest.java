@@ -17,6 +17,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -137,7 +138,7 @@ class OverlappedCommitTest {
                 getClass().getClassLoader(),
                 new Class<?>[] {Storage.class},
                 (proxy, method, arguments) -> {
-                  if (method.getName().equals("create")) {
+                  if (Set.of("create", "createUncached").contains(method.getName())) {
                     stagedFiles.incrementAndGet();
                     return syncingAfter(beforeSync, disk.create((String) arguments[0]));
                   } else if (method.getName().equals("createExclusive")

@@ -145,7 +145,7 @@ public final class OrderedCommitRun implements ProducerInterceptor<byte[], byte[
             (self, method, values) -> {
               try {
                 return switch (QUERY_THREAD.isDone() ? method.getName() : "") {
-                  case "create" -> create(disk, (String) values[0]);
+                  case "create", "createUncached" -> create(disk, (String) values[0]);
                   case "createExclusive" -> log(disk, (String) values[0], (byte[]) values[1]);
                   default -> method.invoke(disk, values);
                 };
