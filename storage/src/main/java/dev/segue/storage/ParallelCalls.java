@@ -59,12 +59,7 @@ public final class ParallelCalls {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("interrupted while waiting for a store");
     } catch (ExecutionException e) {
-      if (e.getCause() instanceof IOException failure) {
-        throw failure;
-      } else if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw (RuntimeException) requireNonNull(e.getCause());
+      throw ThreadFailures.rethrow(requireNonNull(e.getCause()));
     } finally {
       pool.shutdownNow();
     }

@@ -1,5 +1,6 @@
 package dev.segue.execution.local;
 
+import dev.segue.storage.ThreadFailures;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +26,8 @@ public final class BackgroundTask {
   /** Waits for the end, through any interrupt, and throws what the work threw. */
   public void await() throws IOException {
     perform();
-    if (failure instanceof IOException e) {
-      throw e;
-    } else if (failure instanceof RuntimeException e) {
-      throw e;
-    } else if (failure instanceof Error e) {
-      throw e;
+    if (failure != null) {
+      throw ThreadFailures.rethrow(failure);
     }
   }
 

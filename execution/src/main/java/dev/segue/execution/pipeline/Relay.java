@@ -6,6 +6,7 @@ import dev.segue.spi.source.StatisticsFilter;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.spi.vector.RowSizes;
+import dev.segue.storage.ThreadFailures;
 import java.io.IOException;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -120,15 +121,8 @@ final class Relay implements BatchConsumer {
   private void finish() throws IOException {
     catchUp();
     Throwable thrown = failure;
-    if (thrown instanceof IOException e) {
-      throw e;
-    } else if (thrown instanceof RuntimeException e) {
-      throw e;
-    } else if (thrown instanceof Error e) {
-      throw e;
-    } else if (thrown != null) {
-      // Other languages let a user's function throw anything.
-      throw new IOException(thrown);
+    if (thrown != null) {
+      throw ThreadFailures.rethrow(thrown);
     }
   }
 
