@@ -18,7 +18,7 @@ import java.io.IOException;
  */
 public record Exchange(BoundStep bound, KeyRanges ranges) implements PipelineTask.Destination {
   @Override
-  public void drain(Pipeline.Feed rows, TaskContext task, int number) throws IOException {
+  public void drain(Pipeline.Feed rows, TaskContext task) throws IOException {
     Step step = bound.defined();
     try (LentPlan lent =
         blaming(() -> task.worker().borrowPlan(bound, task.batch().timeMicros()))) {

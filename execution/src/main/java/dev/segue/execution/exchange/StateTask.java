@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.checkpoint.state.StateUpdate;
 import dev.segue.execution.pipeline.Pipeline;
+import dev.segue.execution.pipeline.PipelineTask;
 import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BoundStep;
@@ -24,6 +25,7 @@ import dev.segue.spi.state.StateTable;
 import dev.segue.spi.step.Operator;
 import dev.segue.spi.type.Primitive;
 import dev.segue.spi.vector.Batch;
+import dev.segue.spi.vector.BatchConsumer;
 import dev.segue.spi.vector.LongBuilder;
 import dev.segue.spi.vector.Vector;
 import java.io.Closeable;
@@ -36,7 +38,7 @@ import java.util.TreeMap;
 
 /**
  * Runs a stateful step's operator over a range of key groups. The rows that it gives go to the
- * bucket of rows, and those that it drops are listed in their sender's bucket.
+ * destination, and those that it drops are listed in their sender's bucket.
  *
  * @param number its place among all the tasks of the batch
  * @param requests one for each of the step's tables
@@ -47,7 +49,8 @@ public record StateTask(
     int number,
     BoundStep bound,
     List<StateUpdate.Request> requests,
-    SortedMap<Integer, List<BlockId>> pages)
+    SortedMap<Integer, List<BlockId>> pages,
+    PipelineTask.Destination destination)
     implements Task {
   @Override
   public List<BlockId> inputs() {
@@ -56,11 +59,18 @@ public record StateTask(
 
   @Override
   public TaskReport run(WorkerProcess worker, Blocks blocks) throws IOException {
+    try (TaskContext task = TaskContext.open(worker, batch, number, blocks)) {
+      destination.drain(out -> operate(task, out), task);
+      return task.finish();
+    }
+  }
+
+  private void operate(TaskContext task, BatchConsumer out) throws IOException {
     Step step = bound.defined();
-    try (TaskContext task = TaskContext.open(worker, batch, number, blocks);
-        LentPlan plan = worker.borrowPlan(bound, batch.timeMicros());
+    WorkerProcess worker = task.worker();
+    try (LentPlan plan = worker.borrowPlan(bound, batch.timeMicros());
         WorkerProcess.LentOperator lent = worker.statefulOperator(step, plan);
-        Groups groups = new Groups(task);
+        Groups groups = new Groups(task, out);
         Resources opened = new Resources()) {
       Operator operator = lent.operator();
       operator.register(bound.variables());
@@ -70,7 +80,7 @@ public record StateTask(
       for (Map.Entry<Integer, List<BlockId>> sent : pages.entrySet()) {
         PartitionedInput input = new PartitionedInput(step, sent.getKey(), worker.heldPageBytes());
         opened.keep(sent.getKey(), input);
-        input.load(sent.getValue(), blocks, firstGroup, endGroup);
+        input.load(sent.getValue(), task.blocks(), firstGroup, endGroup);
         inputs.put(sent.getKey(), input);
       }
       for (int group = firstGroup; group < endGroup; group++) {
@@ -84,7 +94,6 @@ public record StateTask(
       }
       operator.finish(groups);
       groups.finish();
-      return task.finish();
     } catch (SegueException e) {
       throw step.blame(e);
     }
@@ -100,13 +109,9 @@ public record StateTask(
     private final List<LongBuilder> drops = new ArrayList<>();
     private int current;
 
-    Groups(TaskContext task) {
+    Groups(TaskContext task, BatchConsumer out) {
       super(
-          bound,
-          task,
-          Pipeline.counting(
-              task.report().step(bound.defined().id())::countOut,
-              rows -> task.write(BlockId.ROWS, rows)));
+          bound, task, Pipeline.counting(task.report().step(bound.defined().id())::countOut, out));
       this.task = task;
       report = task.report().step(bound.defined().id());
       names =

@@ -27,7 +27,7 @@ public record Delivery(String output, String kind, Node options, StreamType rows
   private static final long COMMIT_BYTES = 16 << 20;
 
   @Override
-  public void drain(Pipeline.Feed feed, TaskContext task, int number) throws IOException {
+  public void drain(Pipeline.Feed feed, TaskContext task) throws IOException {
     Resources pool = task.worker().workerFor("sink " + output).resources();
     Sink kept = pool.take(Sink.class, Sink.class);
     PlannerContext planner = task.worker().planner();

@@ -37,7 +37,7 @@ public final class Pipeline implements AutoCloseable {
   private final TaskContext task;
   private final List<WorkerProcess.LentOperator> borrowed = new ArrayList<>();
   private final Deque<Action> endings = new ArrayDeque<>();
-  private BatchConsumer head;
+  private final BatchConsumer end;
 
   /**
    * The first failure. It passes back through the earlier steps, which must not add their names to
@@ -47,7 +47,7 @@ public final class Pipeline implements AutoCloseable {
 
   /** Something that may fail. */
   @FunctionalInterface
-  private interface Action {
+  interface Action {
     void run() throws IOException;
   }
 
@@ -59,7 +59,7 @@ public final class Pipeline implements AutoCloseable {
 
   public Pipeline(TaskContext task, BatchConsumer end) {
     this.task = task;
-    this.head = guarded(UnaryOperator.identity(), end);
+    this.end = guarded(UnaryOperator.identity(), end);
   }
 
   /** Pushes whatever a source of rows gives through the steps, and finishes them. */
@@ -70,10 +70,23 @@ public final class Pipeline implements AutoCloseable {
   /** The same, with something to put before each step, given its place. */
   void run(List<BoundStep> steps, BiFunction<Integer, BatchConsumer, BatchConsumer> taps, Feed feed)
       throws IOException {
+    BatchConsumer head = open(steps, taps);
+    drive(() -> feed.into(head));
+  }
+
+  /** Chains the steps, and returns what takes their rows. */
+  BatchConsumer open(
+      List<BoundStep> steps, BiFunction<Integer, BatchConsumer, BatchConsumer> taps) {
+    BatchConsumer head = end;
     for (int i = steps.size() - 1; i >= 0; i--) {
       head = taps.apply(i, link(steps.get(i), head));
     }
-    guard(UnaryOperator.identity(), () -> feed.into(head));
+    return head;
+  }
+
+  /** Runs what gives the steps their rows, which may also open them, and then finishes them. */
+  void drive(Action feeding) throws IOException {
+    guard(UnaryOperator.identity(), feeding);
     for (Action ending : endings) {
       ending.run();
     }

@@ -24,14 +24,14 @@ public record PipelineTask(
     implements Task {
   /** Where a stage's rows end. */
   public interface Destination extends Serializable {
-    /** Takes all that a feed gives, in the task with a number. */
-    void drain(Pipeline.Feed rows, TaskContext task, int number) throws IOException;
+    /** Takes all that a feed gives. */
+    void drain(Pipeline.Feed rows, TaskContext task) throws IOException;
   }
 
   /** In a block. */
   public record Keep() implements Destination {
     @Override
-    public void drain(Pipeline.Feed rows, TaskContext task, int number) throws IOException {
+    public void drain(Pipeline.Feed rows, TaskContext task) throws IOException {
       rows.into(batch -> task.write(BlockId.ROWS, batch));
     }
   }
@@ -39,17 +39,21 @@ public record PipelineTask(
   /** With the writers of an output's sink. */
   public record Write(String output, SinkWriter.Factory writers) implements Destination {
     @Override
-    public void drain(Pipeline.Feed rows, TaskContext task, int number) throws IOException {
+    public void drain(Pipeline.Feed rows, TaskContext task) throws IOException {
       TaskReport.SinkReport report = task.report().sink(output);
-      try (SinkWriter writer =
-          writers.open(task.worker().workerFor("sink " + output), task.batch().id(), number)) {
+      try (SinkWriter writer = open(task)) {
         rows.into(
             batch -> {
               writer.write(batch);
               report.addRows(batch.size());
             });
-        report.addStaged(writer);
+        report.addStaged(task.number(), writer);
       }
+    }
+
+    SinkWriter open(TaskContext task) throws IOException {
+      return writers.open(
+          task.worker().workerFor("sink " + output), task.batch().id(), task.number());
     }
   }
 
@@ -70,7 +74,7 @@ public record PipelineTask(
   @Override
   public TaskReport run(WorkerProcess worker, Blocks blocks) throws IOException {
     try (TaskContext task = TaskContext.open(worker, batch, number, blocks)) {
-      destination.drain(end -> push(task, end), task, number);
+      destination.drain(end -> push(task, end), task);
       return task.finish();
     }
   }

@@ -3,6 +3,7 @@ package dev.segue.execution.query;
 import dev.segue.execution.commit.Committer;
 import dev.segue.execution.commit.OpenOutput;
 import dev.segue.execution.pipeline.Delivery;
+import dev.segue.execution.pipeline.PipelineTask;
 import dev.segue.execution.pipeline.TaskInput;
 import dev.segue.execution.pipeline.TimeProbe;
 import dev.segue.execution.sequence.SequentialUnionExecution;
@@ -66,7 +67,7 @@ record BatchRun(
       OpenOutput open = committer.output(output);
       Optional<SinkWriter.Factory> writers = open.sink().writers();
       if (writers.isPresent()) {
-        stages.write(scheduler.rowsOf(root), output, writers.get());
+        scheduler.write(root, new PipelineTask.Write(output, writers.get()));
       } else if (stages.isOnCluster()
           && open.sink().takesRowsInTasks()
           && write.output().mode() == OutputMode.APPEND

@@ -151,7 +151,7 @@ public final class Rejects implements Closeable {
   public void finish() throws IOException {
     flush();
     if (writer != null) {
-      report.sink(OutputRecord.REJECTS).addStaged(writer);
+      report.sink(OutputRecord.REJECTS).addStaged(task, writer);
     }
   }
 

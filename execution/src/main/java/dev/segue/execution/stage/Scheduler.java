@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.execution.exchange.Exchange;
 import dev.segue.execution.exchange.KeyRanges;
 import dev.segue.execution.exchange.StateTask;
+import dev.segue.execution.pipeline.PipelineTask;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BoundStep;
 import dev.segue.execution.task.BroadcastTable;
-import dev.segue.execution.task.Task;
 import dev.segue.planner.binding.Rewritten;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.IfProperties;
@@ -26,7 +26,9 @@ import dev.segue.spi.step.Distribution;
 import dev.segue.spi.step.Variables;
 import dev.segue.spi.step.Watermarks;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +49,13 @@ public final class Scheduler implements Operation.Visitor<Flow> {
   private final Map<NodeId, Stages.Done> shared = new HashMap<>();
   private final Map<NodeId, Flow> bodyInputs = new HashMap<>();
   private Variables variables;
+
+  /** A stateful step whose keyed inputs are in pages. */
+  private record Sent(
+      BatchInputs.StepState state,
+      BoundStep bound,
+      KeyRanges ranges,
+      SortedMap<Integer, Stages.Done> inputs) {}
 
   /** The variables are all that any step may see: params, the batch's id and exports. */
   public Scheduler(
@@ -77,6 +86,44 @@ public final class Scheduler implements Operation.Visitor<Flow> {
       shared.put(node.id(), kept);
     }
     return kept.rows();
+  }
+
+  /** Stages an output's rows with its sink's writers. */
+  public void write(PlanNode root, PipelineTask.Write write) throws IOException {
+    Deque<PlanNode> last = new ArrayDeque<>();
+    PlanNode node = root;
+    for (; worksInPlace(node) && !plan.isShared(node); node = node.input()) {
+      last.addFirst(node);
+    }
+    if (!node.keepsState()
+        || plan.isShared(node)
+        || node.step().takes(0, Distribution.KeysOnly.class)) {
+      stages.write(rowsOf(root), write);
+      return;
+    }
+    Sent sent = send(node);
+    List<BoundStep> steps = new ArrayList<>();
+    for (PlanNode next : last) {
+      if (next.operation() instanceof RowStep step) {
+        steps.add(new BoundStep(step, variables));
+      } else if (next.operation() instanceof Operation.Apply apply) {
+        steps.add(bind(next, apply.step(), Watermarks.NONE));
+      }
+    }
+    stages.write(destination -> stateTasks(sent, destination), steps, write);
+  }
+
+  /** Whether a node needs only the rows of its one input, wherever they are. */
+  private static boolean worksInPlace(PlanNode node) {
+    Operation operation = node.operation();
+    if (operation instanceof Operation.Apply apply) {
+      return !node.keepsState()
+          && node.inputs().size() == 1
+          && !apply.step().takes(0, Distribution.Single.class);
+    }
+    return operation instanceof RowStep
+        || operation instanceof Operation.Named
+        || operation instanceof Operation.Write;
   }
 
   /**
@@ -178,11 +225,25 @@ public final class Scheduler implements Operation.Visitor<Flow> {
     return rowsOf(node.inputs().get(holds ? 0 : 1));
   }
 
-  /**
-   * Sends each keyed input to its key groups, and runs the step over those, whether they get rows
-   * or not.
-   */
+  /** Runs a stateful step over all its key groups, whether they get rows or not. */
   private Flow exchange(PlanNode node) throws IOException {
+    Sent sent = send(node);
+    Stages.Done received = stages.run(stateTasks(sent, new PipelineTask.Keep()));
+    Step step = sent.state().step();
+    if (!step.takes(0, Distribution.KeysOnly.class)) {
+      return received.rows();
+    }
+    Flow kept =
+        Flow.of(
+            requireNonNull(sent.inputs().get(0))
+                .kept(sender -> received.blocks(KeyRanges.bucketOf(sender))));
+    return step.input(0).hidden().size() == 0
+        ? kept
+        : kept.then(new BoundStep(Reshape.byName(step.input(0), step.output()), Variables.NONE));
+  }
+
+  /** Sends each keyed input of a stateful step to its key groups. */
+  private Sent send(PlanNode node) throws IOException {
     SortedMap<Integer, Flow> keyed = new TreeMap<>();
     for (int input = 0; input < node.inputs().size(); input++) {
       if (!node.step().takes(input, Distribution.Broadcast.class)) {
@@ -207,28 +268,26 @@ public final class Scheduler implements Operation.Visitor<Flow> {
               : input.getValue();
       sent.put(input.getKey(), stages.spread(rows, new Exchange(local, ranges)));
     }
-    List<Task> tasks = new ArrayList<>();
+    return new Sent(state, bound, ranges, sent);
+  }
+
+  private List<StateTask> stateTasks(Sent sent, PipelineTask.Destination destination) {
+    KeyRanges ranges = sent.ranges();
+    List<StateTask> tasks = new ArrayList<>();
     for (int task = 0; task < ranges.tasks(); task++) {
       SortedMap<Integer, List<BlockId>> pages = new TreeMap<>();
       int bucket = KeyRanges.bucketOf(task);
-      sent.forEach((input, stage) -> pages.put(input, stage.blocks(bucket)));
+      sent.inputs().forEach((input, stage) -> pages.put(input, stage.blocks(bucket)));
       tasks.add(
           new StateTask(
               stages.batch(),
               stages.nextTask(),
-              bound,
-              state.requests(ranges.firstGroup(task), ranges.firstGroup(task + 1)),
-              pages));
+              sent.bound(),
+              sent.state().requests(ranges.firstGroup(task), ranges.firstGroup(task + 1)),
+              pages,
+              destination));
     }
-    Stages.Done received = stages.run(tasks);
-    if (!step.takes(0, Distribution.KeysOnly.class)) {
-      return received.rows();
-    }
-    Flow kept =
-        requireNonNull(sent.get(0)).rows(sender -> received.blocks(KeyRanges.bucketOf(sender)));
-    return step.input(0).hidden().size() == 0
-        ? kept
-        : kept.then(new BoundStep(Reshape.byName(step.input(0), step.output()), Variables.NONE));
+    return tasks;
   }
 
   private BoundStep bind(PlanNode node, Step step, Watermarks watermarks) throws IOException {

@@ -1,20 +1,22 @@
 package dev.segue.execution.stage;
 
+import dev.segue.execution.exchange.StateTask;
 import dev.segue.execution.pipeline.Delivery;
 import dev.segue.execution.pipeline.Fragment;
 import dev.segue.execution.pipeline.PipelineTask;
 import dev.segue.execution.pipeline.TaskInput;
+import dev.segue.execution.pipeline.WriteIfMany;
 import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BoundStep;
 import dev.segue.execution.task.Task;
 import dev.segue.execution.task.TaskReport;
 import dev.segue.execution.task.TaskRunner;
-import dev.segue.spi.sink.SinkWriter;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
@@ -44,21 +46,20 @@ public final class Stages implements AutoCloseable {
     }
 
     /** The rows that it kept, less those that some blocks list for each task. */
-    Flow rows(IntFunction<List<BlockId>> drops) {
-      return Flow.of(
-          blocks(BlockId.ROWS).stream()
-              .map(
-                  block ->
-                      new TaskInput.Stored(
-                          block,
-                          drops.apply(block.task()),
-                          0,
-                          reports.get(block.task()).rowsIn(BlockId.ROWS)))
-              .toList());
+    List<TaskInput.Stored> kept(IntFunction<List<BlockId>> drops) {
+      return blocks(BlockId.ROWS).stream()
+          .map(
+              block ->
+                  new TaskInput.Stored(
+                      block,
+                      drops.apply(block.task()),
+                      0,
+                      reports.get(block.task()).rowsIn(BlockId.ROWS)))
+          .toList();
     }
 
     Flow rows() {
-      return rows(task -> List.of());
+      return Flow.of(kept(task -> List.of()));
     }
   }
 
@@ -76,8 +77,34 @@ public final class Stages implements AutoCloseable {
    * Runs a flow into a sink's writers, with one task, and so one file, for each thread that it is
    * worth.
    */
-  public void write(Flow flow, String output, SinkWriter.Factory writers) throws IOException {
-    run(flow, threadsFor(flow.rows()), new PipelineTask.Write(output, writers));
+  void write(Flow flow, PipelineTask.Write write) throws IOException {
+    run(flow, threadsFor(flow.rows()), write);
+  }
+
+  /**
+   * Runs a stateful step's tasks, and their rows through more steps into a sink's writers. A task
+   * with many rows does that itself, so that they are never all in memory.
+   */
+  void write(
+      Function<PipelineTask.Destination, List<StateTask>> tasksInto,
+      List<BoundStep> steps,
+      PipelineTask.Write write)
+      throws IOException {
+    List<StateTask> tasks = tasksInto.apply(new WriteIfMany(steps, write, LEAST_ROWS_PER_TASK));
+    Done done = run(tasks);
+    if (done.reports().stream().allMatch(task -> task.sink(write.output()).rows() == 0)) {
+      Flow rest = done.rows();
+      steps.forEach(rest::then);
+      write(rest, write);
+      return;
+    }
+    // Each task's number gives its rows their place among those that are written already.
+    List<Task> rest = new ArrayList<>();
+    for (TaskInput.Stored kept : done.kept(task -> List.of())) {
+      List<Fragment> fragments = List.of(new Fragment(List.of(kept), steps));
+      rest.add(new PipelineTask(batch, tasks.get(kept.block().task()).number(), fragments, write));
+    }
+    run(rest);
   }
 
   /** Runs a flow into sinks of the tasks' own. */
@@ -165,9 +192,10 @@ public final class Stages implements AutoCloseable {
     return run(flow.then(step), 1, new PipelineTask.Keep());
   }
 
-  Done run(List<Task> tasks) throws IOException {
+  Done run(List<? extends Task> tasks) throws IOException {
     int stage = nextStage++;
-    Done done = new Done(stage, tasks.isEmpty() ? List.of() : runner.run(stage, tasks));
+    Done done =
+        new Done(stage, tasks.isEmpty() ? List.of() : runner.run(stage, List.copyOf(tasks)));
     done.reports().forEach(report::addAll);
     partlyReadRejects.addAll(done.blocks(BlockId.PARTLY_READ_REJECTS));
     return done;

@@ -8,6 +8,7 @@ import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,13 +76,19 @@ public final class TaskReport implements Serializable {
 
   /** What went to one sink. */
   public static final class SinkReport implements Serializable {
-    private final List<String> staged = new ArrayList<>();
+    private final List<Staged> staged = new ArrayList<>();
     private final Map<String, Long> metrics = new TreeMap<>();
     private long rows;
 
     /** What its writers returned, in read order. */
+    private record Staged(int task, String name) implements Serializable {}
+
+    /** In the order of their tasks' numbers. */
     public List<String> staged() {
-      return staged;
+      return staged.stream()
+          .sorted(Comparator.comparingInt(Staged::task))
+          .map(Staged::name)
+          .toList();
     }
 
     /** What its writers counted. */
@@ -98,8 +105,8 @@ public final class TaskReport implements Serializable {
     }
 
     /** Finishes a writer, and notes what it staged. */
-    public void addStaged(SinkWriter writer) throws IOException {
-      writer.finish().ifPresent(staged::add);
+    public void addStaged(int task, SinkWriter writer) throws IOException {
+      writer.finish().ifPresent(name -> staged.add(new Staged(task, name)));
       addMetrics(writer.metrics());
     }
 
