@@ -1,4 +1,5 @@
 package dev.segue.formats;
+import dev.segue.spi.connector.SpareThreads;
 
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.vector.Batch;
@@ -15,6 +16,9 @@ public interface RecordReader extends Closeable {
    * @return null at the end of the file
    */
   @Nullable Batch next(int mostRecords, ReadProblems problems) throws IOException;
+
+  /** Offers it threads to parse on. What it gives does not depend on them. */
+  default void useThreads(SpareThreads spare) {}
 
   /** Whether no record is left. It looks ahead, but does not move the cursor. */
   boolean atEnd() throws IOException;

@@ -1,4 +1,5 @@
 package dev.segue.execution.local;
+import dev.segue.spi.connector.SpareThreads;
 
 import dev.segue.checkpoint.store.HeapBudget;
 import dev.segue.execution.task.BlockId;
@@ -56,7 +57,7 @@ public final class LocalTaskRunner implements TaskRunner {
             .mapToObj(HeapBudget::of)
             .findAny()
             .orElseGet(HeapBudget::ofProcess);
-    worker = new WorkerProcess(planner, syncs, options.state(), budget, this::lendThread);
+    worker = new WorkerProcess(planner, syncs, options.state(), budget, new IdleThreads());
     blocks = new BlockStore(blockShareOf(Runtime.getRuntime().maxMemory()));
     helpers =
         new ThreadPool(
@@ -159,21 +160,28 @@ public final class LocalTaskRunner implements TaskRunner {
     }
   }
 
-  private boolean lendThread(Runnable work) {
-    if (!background.isParallel()
-        || busyThreads.getAndUpdate(busy -> busy < threads ? busy + 1 : busy) >= threads) {
-      return false;
-    }
-    background.execute(
-        () -> {
-          work.run();
-          busyThreads.decrementAndGet();
-        });
-    return true;
-  }
-
   private static long blockShareOf(long heapBytes) {
     return Math.max(heapBytes / 8, heapBytes / 4 - WORKING_BYTES);
+  }
+
+  private final class IdleThreads implements SpareThreads {
+    @Override
+    public boolean isAnySpare() {
+      return background.isParallel() && busyThreads.get() < threads;
+    }
+
+    @Override
+    public boolean tryStart(Runnable work) {
+      if (!isAnySpare() || busyThreads.getAndUpdate(busy -> busy < threads ? busy + 1 : busy) >= threads) {
+        return false;
+      }
+      background.execute(
+          () -> {
+            work.run();
+            busyThreads.decrementAndGet();
+          });
+      return true;
+    }
   }
 
   private record HeldTable(String id, List<Batch> rows) implements BroadcastTable {}

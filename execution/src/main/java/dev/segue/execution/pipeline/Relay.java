@@ -1,6 +1,6 @@
 package dev.segue.execution.pipeline;
 
-import dev.segue.execution.task.SpareThreads;
+import dev.segue.spi.connector.SpareThreads;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.source.StatisticsFilter;
 import dev.segue.spi.vector.Batch;

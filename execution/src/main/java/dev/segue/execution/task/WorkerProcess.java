@@ -1,4 +1,5 @@
 package dev.segue.execution.task;
+import dev.segue.spi.connector.SpareThreads;
 
 import dev.segue.checkpoint.state.StateStores;
 import dev.segue.checkpoint.store.HeapBudget;
@@ -111,7 +112,7 @@ public final class WorkerProcess implements Closeable {
   }
 
   public Worker workerFor(String owner) {
-    return new PooledWorker(storage, pools.computeIfAbsent(owner, unused -> new Resources()));
+    return new PooledWorker(storage, pools.computeIfAbsent(owner, unused -> new Resources()), spareThreads);
   }
 
   /** Plans a step with its references bound. */
@@ -230,5 +231,5 @@ public final class WorkerProcess implements Closeable {
     }
   }
 
-  private record PooledWorker(Storage storage, Resources resources) implements Worker {}
+  private record PooledWorker(Storage storage, Resources resources, SpareThreads spareThreads) implements Worker {}
 }

@@ -43,10 +43,8 @@ final class CsvDecoder implements RowDecoder {
   private final boolean isInferred;
   private List<String> unknown;
 
-  /** The input must stand before the first row of data. */
-  CsvDecoder(
-      TextInput input, String name, CsvLayout layout, CsvFormat format, Projection projection)
-      throws IOException {
+  CsvDecoder(String name, CsvLayout layout, LocalNumbers numbers, CsvFormat format, Projection projection) {
+    this.numbers = numbers;
     this.layout = layout;
     dialect = format.dialect();
     isInferred = format.origin() == TypeOrigin.INFERRED;
@@ -54,17 +52,14 @@ final class CsvDecoder implements RowDecoder {
     rows = new ProjectedRows(projection);
     StructType schema = projection.schema();
     List<String> names = layout.columnNames(dialect);
-    StructType header =
-        new StructType(names.stream().map(column -> new Field(column, Primitive.STRING)).toList());
+    int[] fields = fieldsOf(schema, layout, dialect);
     TimeParser times = new TimeParser(format.times());
     BitSet known = new BitSet();
-    BitSet numeric = new BitSet();
     List<Column> used = new ArrayList<>();
     for (int i = 0; i < schema.size(); i++) {
-      int field = dialect.hasHeader() ? header.find(schema.name(i)) : i < names.size() ? i : ABSENT;
+      int field = fields[i];
       if (field != ABSENT) {
         known.set(field);
-        numeric.set(field, schema.type(i).isNumeric());
       }
       VectorBuilder builder = rows.column(i);
       if (builder != null) {
@@ -79,7 +74,6 @@ final class CsvDecoder implements RowDecoder {
       }
     }
     columns = used.toArray(new Column[0]);
-    numbers = LocalNumbers.survey(input, dialect, layout, numeric);
     unknown =
         IntStream.range(0, names.size())
             .filter(
@@ -88,6 +82,28 @@ final class CsvDecoder implements RowDecoder {
                         && (layout.headerLine() == 0 || !layout.names().get(field).isEmpty()))
             .mapToObj(names::get)
             .toList();
+  }
+
+  /** The fields of a row that a schema takes as numbers. */
+  static BitSet numericFields(CsvLayout layout, CsvDialect dialect, StructType schema) {
+    int[] fields = fieldsOf(schema, layout, dialect);
+    BitSet numeric = new BitSet();
+    for (int i = 0; i < fields.length; i++) {
+      if (fields[i] != ABSENT) {
+        numeric.set(fields[i], schema.type(i).isNumeric());
+      }
+    }
+    return numeric;
+  }
+
+  /** The field of a row that each of a schema's columns takes. */
+  private static int[] fieldsOf(StructType schema, CsvLayout layout, CsvDialect dialect) {
+    List<String> names = layout.columnNames(dialect);
+    StructType header =
+        new StructType(names.stream().map(column -> new Field(column, Primitive.STRING)).toList());
+    return IntStream.range(0, schema.size())
+        .map(i -> dialect.hasHeader() ? header.find(schema.name(i)) : i < names.size() ? i : ABSENT)
+        .toArray();
   }
 
   private void check(Field column, int field, String file) {

@@ -47,14 +47,15 @@ public record CsvFormat(CsvDialect dialect, TimeFormats times, TypeOrigin origin
         from,
         input -> {
           CsvLayout layout = layoutOf(input, name, projection.schema());
-          CsvDecoder decoder = new CsvDecoder(input, name, layout, this, projection);
-
-          return new TextReader(
-              input,
-              name,
-              new CsvRecords(input, layout, dialect, decoder::decode),
-              decoder,
-              projection);
+          LocalNumbers numbers =
+              LocalNumbers.survey(input, dialect, layout, CsvDecoder.numericFields(layout, dialect, projection.schema()));
+          TextReader.Factory readers =
+              text -> {
+                CsvDecoder decoder = new CsvDecoder(name, layout, numbers.copy(), this, projection);
+                CsvRecords records = new CsvRecords(text, layout, dialect, decoder::decode);
+                return new TextReader(text, name, records, decoder, projection);
+              };
+          return readers.over(input).helpedBy(readers);
         });
   }
 

@@ -54,6 +54,11 @@ final class CsvRecords implements TextRecords {
   }
 
   @Override
+  public void resumed() {
+    scanned = false;
+  }
+
+  @Override
   public boolean isBetweenRecords() throws IOException {
     int next = input.peek(0);
     return input.cursor().records() == 0 || next < 0 || next == '\n' || next == '\r';

@@ -32,13 +32,10 @@ final class LocalNumbers {
   private final int[] evidence;
   private int fileEvidence;
 
-  private LocalNumbers(CsvDialect dialect, CsvLayout layout) {
-    this.given =
-        dialect.decimal() == null
-            ? null
-            : ",".equals(dialect.decimal()) ? DecimalMark.COMMA : DecimalMark.POINT;
+  private LocalNumbers(@Nullable DecimalMark given, CsvLayout layout, int[] evidence) {
+    this.given = given;
     this.layout = layout;
-    this.evidence = new int[layout.names().size()];
+    this.evidence = evidence;
   }
 
   /**
@@ -49,8 +46,12 @@ final class LocalNumbers {
   static LocalNumbers survey(
       TextInput input, CsvDialect dialect, CsvLayout layout, @Nullable BitSet numeric)
       throws IOException {
-    LocalNumbers numbers = new LocalNumbers(dialect, layout);
-    if (numbers.given != null || (numeric != null && numeric.isEmpty())) {
+    DecimalMark given =
+        dialect.decimal() == null
+            ? null
+            : ",".equals(dialect.decimal()) ? DecimalMark.COMMA : DecimalMark.POINT;
+    LocalNumbers numbers = new LocalNumbers(given, layout, new int[layout.names().size()]);
+    if (given != null || (numeric != null && numeric.isEmpty())) {
       return numbers;
     }
     NullSpellings nulls = new NullSpellings(dialect);
@@ -70,6 +71,13 @@ final class LocalNumbers {
       numbers.fileEvidence |= numeric != null || (shown & SHOWS_TEXT) == 0 ? shown : 0;
     }
     return numbers;
+  }
+
+  /** One with the same findings, for another thread. */
+  LocalNumbers copy() {
+    LocalNumbers copy = new LocalNumbers(given, layout, evidence);
+    copy.fileEvidence = fileEvidence;
+    return copy;
   }
 
   private void observe(CsvRow row, NullSpellings nulls, @Nullable BitSet numeric) {

@@ -1,4 +1,7 @@
 package dev.segue.formats.json;
+import dev.segue.formats.text.TextInput;
+import java.util.function.Consumer;
+import java.util.function.BiFunction;
 
 import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordFormat;
@@ -44,16 +47,7 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding, TypeOrigi
   @Override
   public RecordReader open(InputFile file, String name, Cursor from, Projection projection)
       throws IOException {
-    return TextReader.open(
-        file,
-        name,
-        TextEncoding.named(encoding),
-        from,
-        input -> {
-          JsonDecoder decoder = new JsonDecoder(projection, times, origin);
-          return new TextReader(
-              input, name, new JsonRecords(input, decoder::read), decoder, projection);
-        });
+    return open(file, name, from, projection, (input, decoder) -> decoder::read);
   }
 
   @Override
@@ -63,17 +57,32 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding, TypeOrigi
     if (field < 0 || !RecordSkimmer.canFind(projection.schema().name(field))) {
       return open(file, name, from, projection);
     }
-    return TextReader.open(
+    return open(
         file,
         name,
-        TextEncoding.named(encoding),
         from,
-        input -> {
-          JsonDecoder decoder = new JsonDecoder(projection, times, origin);
+        projection,
+        (input, decoder) -> {
           input.skim();
           RecordSkimmer skimmer = new RecordSkimmer(input, projection.schema().name(field));
-          JsonRecords records = new JsonRecords(input, in -> decoder.skim(in, skimmer, field));
-          return new TextReader(input, name, records, decoder, projection);
+          return in -> decoder.skim(in, skimmer, field);
         });
+  }
+
+  private RecordReader open(
+      InputFile file,
+      String name,
+      Cursor from,
+      Projection projection,
+      BiFunction<TextInput, JsonDecoder, Consumer<JsonScanner>> reading)
+      throws IOException {
+    TextReader.Factory readers =
+        input -> {
+          JsonDecoder decoder = new JsonDecoder(projection, times, origin);
+          JsonRecords records = new JsonRecords(input, reading.apply(input, decoder));
+          return new TextReader(input, name, records, decoder, projection);
+        };
+    return TextReader.open(
+        file, name, TextEncoding.named(encoding), from, input -> readers.over(input).helpedBy(readers));
   }
 }

@@ -54,6 +54,7 @@ final class JsonRecords implements TextRecords {
   @Override
   public void resumed() {
     awaitsClosingBracket = inArray;
+    atLineStart = false;
   }
 
   @Override

@@ -1,4 +1,7 @@
 package dev.segue.formats.text;
+import static java.util.Objects.requireNonNull;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -54,6 +57,9 @@ public final class TextInput implements Closeable {
   private long cursorLine = 1;
   private long fingerprint;
 
+  /** In place of the fingerprint, where it reads stretches and cannot number their records. */
+  private @Nullable ByteWriter checksums;
+
   private TextInput(@Nullable InputFile file, byte[] bytes) {
     this.file = file;
     this.bytes = bytes;
@@ -91,6 +97,50 @@ public final class TextInput implements Closeable {
     preview.line = line;
     preview.afterCarriageReturn = afterCarriageReturn;
     return preview;
+  }
+
+  /** An input for {@link #moveTo}. */
+  static TextInput forStretches() {
+    TextInput input = new TextInput(null, new byte[0]);
+    input.checksums = new ByteWriter(0);
+    return input;
+  }
+
+  /** Makes a stretch its window, with the line break after it. The text goes on, out of reach. */
+  void moveTo(Stretch stretch) {
+    bytes = stretch.bytes();
+    position = 0;
+    limit = stretch.length() + 1;
+    windowOffset = stretch.offset();
+    standAt(new Cursor(0, stretch.offset(), 1));
+  }
+
+  /** Those of the records since the last call, if it reads stretches. */
+  ByteWriter takeChecksums() {
+    ByteWriter taken = requireNonNull(checksums);
+    checksums = new ByteWriter(taken.size());
+    return taken;
+  }
+
+  /** Lets the text after the window be read ahead. */
+  ReadAhead readAhead(int grid) {
+    ReadAhead ahead = new ReadAhead(stream, windowOffset + limit, grid);
+    stream = ahead;
+    return ahead;
+  }
+
+  /** Takes the records of a piece that starts at the cursor. */
+  void take(Stretch.Piece piece) throws IOException {
+    Cursor end =
+        new Cursor(
+            records + piece.records(),
+            piece.to().offset(),
+            cursorLine + piece.to().line() - piece.from().line());
+    for (ByteReader each = piece.checksums().reader(); each.hasMore(); ) {
+      records++;
+      addToFingerprint(each.readInt());
+    }
+    readOnTo(end);
   }
 
   private void start(InputFile opened, String name, @Nullable Charset encoding) throws IOException {
@@ -192,7 +242,7 @@ public final class TextInput implements Closeable {
    *     a record
    */
   public boolean fill() throws IOException {
-    if (exhausted || limit - position == LARGEST_WINDOW) {
+    if (exhausted || checksums != null || limit - position == LARGEST_WINDOW) {
       return false;
     }
     if (limit - position == bytes.length) {
@@ -276,8 +326,15 @@ public final class TextInput implements Closeable {
 
   private void countRecord(int length) {
     records++;
-    if (!isSkimmed) {
-      addToFingerprint(length);
+    if (isSkimmed) {
+      return;
+    }
+    checksum.reset();
+    checksum.update(bytes, position, length);
+    if (checksums == null) {
+      addToFingerprint((int) checksum.getValue());
+    } else {
+      checksums.writeInt((int) checksum.getValue());
     }
   }
 
@@ -285,10 +342,8 @@ public final class TextInput implements Closeable {
    * A sum, so that readers can continue each other; each term depends on its record's number, so
    * order counts.
    */
-  private void addToFingerprint(int length) {
-    checksum.reset();
-    checksum.update(bytes, position, length);
-    long mixed = (checksum.getValue() + (records << 32)) * 0x9e37_79b9_7f4a_7c15L;
+  private void addToFingerprint(int ofRecord) {
+    long mixed = (Integer.toUnsignedLong(ofRecord) + (records << 32)) * 0x9e37_79b9_7f4a_7c15L;
     fingerprint += (mixed ^ (mixed >>> 29)) * 0xbf58_476d_1ce4_e5b9L;
   }
 
@@ -318,17 +373,25 @@ public final class TextInput implements Closeable {
       limit = 0;
       exhausted = false;
     }
+    readOnTo(from);
+  }
+
+  private void readOnTo(Cursor cursor) throws IOException {
     boolean more = true;
-    while (more && from.offset() > windowOffset + limit) {
+    while (more && cursor.offset() > windowOffset + limit) {
       position = limit;
       more = fill();
     }
     // If the last line was read without a line end and has grown since, the position lies past the
     // limit.
-    position = (int) Math.min(bytes.length, from.offset() - windowOffset);
+    position = (int) Math.min(bytes.length, cursor.offset() - windowOffset);
     limit = Math.max(limit, position);
-    records = from.records();
-    line = from.line();
+    standAt(cursor);
+  }
+
+  private void standAt(Cursor cursor) {
+    records = cursor.records();
+    line = cursor.line();
     afterCarriageReturn = false;
     moveCursor();
   }

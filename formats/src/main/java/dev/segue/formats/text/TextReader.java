@@ -1,4 +1,11 @@
 package dev.segue.formats.text;
+import static java.util.Objects.requireNonNull;
+import dev.segue.spi.error.SegueException;
+import dev.segue.spi.connector.SpareThreads;
+import java.util.ArrayList;
+import java.util.Locale;
+import java.util.HashSet;
+import java.util.Set;
 
 import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordReader;
@@ -22,7 +29,13 @@ public final class TextReader implements RecordReader {
   private final TextRecords records;
   private final RowDecoder rows;
   private final long @Nullable [] lines;
+
+  /** Those that it has reported, in lower case. */
+  private final Set<String> unknownFields = new HashSet<>();
+
   private long fingerprintAtStart;
+  private @Nullable ParallelParsing parallel;
+  private SpareThreads threads = SpareThreads.NONE;
 
   /** Makes a format's reader over an input that stands at its start. */
   @FunctionalInterface
@@ -58,6 +71,15 @@ public final class TextReader implements RecordReader {
   }
 
   /**
+   * Lets spare threads parse for it, with readers from a factory. How the format reads a good
+   * record must not depend on those before.
+   */
+  public TextReader helpedBy(Factory helpers) {
+    parallel = new ParallelParsing(input, helpers);
+    return this;
+  }
+
+  /**
    * Moves on to where an earlier reader stood. A file in another encoding is resumed by counting
    * records, since its offsets change when the user corrects {@code encoding}.
    */
@@ -88,8 +110,61 @@ public final class TextReader implements RecordReader {
     if (atEnd()) {
       return null;
     }
-    long lastOffset = input.offset() + MOST_BYTES_IN_BATCH;
-    int left = Math.min(mostRecords, Batch.ROWS);
+    int most = Math.min(mostRecords, Batch.ROWS);
+    if (parallel == null) {
+      return read(most, Long.MAX_VALUE, problems);
+    }
+    Cursor from = input.cursor();
+    Stretch.Piece piece = parallel.next();
+    Batch batch;
+    if (piece != null && piece.records() <= most && unknownFields.containsAll(piece.unknownFields())) {
+      parallel.taken();
+      batch = take(piece);
+    } else {
+      batch = read(most, parallel.endOfBatch(), problems);
+    }
+    parallel.passed(from, threads);
+    return batch;
+  }
+
+  @Override
+  public void useThreads(SpareThreads spare) {
+    threads = spare;
+  }
+
+  /** Reads a stretch, as far as the batch that has a bad record. */
+  List<Stretch.Piece> parse(Stretch stretch) throws IOException {
+    input.moveTo(stretch);
+    records.resumed();
+    List<Stretch.Piece> pieces = new ArrayList<>();
+    try {
+      while (!atEnd()) {
+        Cursor from = input.cursor();
+        Batch batch = read(Batch.ROWS, stretch.end(), ReadProblems.REFUSED);
+        pieces.add(
+            new Stretch.Piece(
+                from, input.cursor(), batch, input.takeChecksums(), Set.copyOf(unknownFields)));
+      }
+    } catch (SegueException e) {
+      // The reader of the whole file reports it.
+    }
+    return pieces;
+  }
+
+  private Batch take(Stretch.Piece piece) throws IOException {
+    long earlierLines = input.cursor().line() - piece.from().line();
+    input.take(piece);
+    records.resumed();
+    long[] numbers = requireNonNull(piece.rows().origin()).positions();
+    if (numbers != null) {
+      Arrays.setAll(numbers, row -> numbers[row] + earlierLines);
+    }
+    return piece.rows();
+  }
+
+  private Batch read(int mostRecords, long endOffset, ReadProblems problems) throws IOException {
+    long lastOffset = Math.min(endOffset, input.offset() + MOST_BYTES_IN_BATCH);
+    int left = mostRecords;
     do {
       readRecord(problems);
     } while (--left > 0 && input.offset() < lastOffset && records.hasNext());
@@ -116,6 +191,7 @@ public final class TextReader implements RecordReader {
     }
     List<String> unknown = rows.takeUnknownFields();
     for (int i = 0; i < unknown.size(); i++) {
+      unknownFields.add(unknown.get(i).toLowerCase(Locale.ROOT));
       problems.unknownField(unknown.get(i), place(origin.lane(), line));
     }
   }
@@ -147,6 +223,9 @@ public final class TextReader implements RecordReader {
 
   @Override
   public void close() throws IOException {
+    if (parallel != null) {
+      parallel.stop();
+    }
     input.close();
   }
 }

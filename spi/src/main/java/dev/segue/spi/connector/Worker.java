@@ -9,4 +9,9 @@ public interface Worker {
 
   /** A pool for this source or sink alone. It is emptied when the source drains or the run ends. */
   Resources resources();
+
+  /** Threads that a long split may share its work with. */
+  default SpareThreads spareThreads() {
+    return SpareThreads.NONE;
+  }
 }

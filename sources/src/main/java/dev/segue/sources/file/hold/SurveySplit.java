@@ -52,7 +52,7 @@ public record SurveySplit(
   public Node read(Worker worker, ReadProblems problems, BatchConsumer out) throws IOException {
     List<Scanned> scanned = new ArrayList<>();
     for (SourceFile file : files) {
-      scanned.add(scan(worker.storage(), file, out));
+      scanned.add(scan(worker, file, out));
     }
     return NodeWriter.write(new Result(scanned));
   }
@@ -77,14 +77,14 @@ public record SurveySplit(
     }
   }
 
-  private Scanned scan(Storage storage, SourceFile file, BatchConsumer out) throws IOException {
+  private Scanned scan(Worker worker, SourceFile file, BatchConsumer out) throws IOException {
     RecordCount count = new RecordCount();
     count.records = file.recordsRead();
     List<Long> ends = new ArrayList<>();
     try {
       FileColumns columns = new FileColumns(file, spec, scanner.matchesByName(), count);
       scanner.scan(
-          storage,
+          worker,
           file,
           columns,
           grain,

@@ -1,4 +1,5 @@
 package dev.segue.sources.file.parquet;
+import dev.segue.spi.connector.Worker;
 
 import dev.segue.formats.parquet.ParquetFile;
 import dev.segue.sources.file.listing.SourceFile;
@@ -82,10 +83,9 @@ public final class ParquetSplitPlanner implements SplitPlanner {
     }
 
     @Override
-    public void scan(
-        Storage storage, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
+    public void scan(Worker worker, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
         throws IOException {
-      try (InputFile input = storage.open(file.path())) {
+      try (InputFile input = worker.storage().open(file.path())) {
         ParquetFile footer = ParquetFile.read(input, file.shown());
         long skipped = file.recordsRead();
         for (int group = 0; group < footer.rowGroups(); group++) {

@@ -1,4 +1,5 @@
 package dev.segue.sources.file.records;
+import dev.segue.spi.connector.SpareThreads;
 
 import static java.util.Objects.requireNonNull;
 
@@ -149,6 +150,10 @@ final class OpenRecords implements Closeable {
 
   @Nullable Batch next(int mostRecords, ReadProblems problems) throws IOException {
     return reader.next(mostRecords, problems);
+  }
+
+  void useThreads(SpareThreads spare) {
+    reader.useThreads(spare);
   }
 
   boolean atEnd() throws IOException {

@@ -150,6 +150,7 @@ record RecordSplit(
 
     /** Gives records until the file or the budget ends, and returns about how large they were. */
     private long copy(OpenRecords records, FileColumns columns) throws IOException {
+      records.useThreads(worker.spareThreads());
       long decodedBytes = 0;
       while (!left.isSpent()) {
         long before = records.records();

@@ -1,4 +1,5 @@
 package dev.segue.sources.file.records;
+import dev.segue.spi.connector.Worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -162,15 +163,17 @@ public final class RecordSplitPlanner implements SplitPlanner {
     }
 
     @Override
-    public void scan(
-        Storage storage, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
+    public void scan(Worker worker, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
         throws IOException {
       OpenRecords records =
-          new OpenRecords.Opener(format::skim, storage, file, columns).resume(false);
+          new OpenRecords.Opener(format::skim, worker.storage(), file, columns).resume(false);
       if (records == null) {
         return;
       }
       try (records) {
+        if (batchRecords >= Batch.ROWS) {
+          records.useThreads(worker.spareThreads());
+        }
         for (Batch batch = records.next(batchRecords, columns);
             batch != null;
             batch = records.next(batchRecords, columns)) {

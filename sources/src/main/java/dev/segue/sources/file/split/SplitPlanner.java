@@ -1,4 +1,5 @@
 package dev.segue.sources.file.split;
+import dev.segue.spi.connector.Worker;
 
 import dev.segue.sources.file.listing.SourceFile;
 import dev.segue.spi.source.SourceColumns;
@@ -57,8 +58,7 @@ public interface SplitPlanner {
      * Gives batches of at most some records. It reports a bad record before the batch that it falls
      * in.
      */
-    void scan(
-        Storage storage, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
+    void scan(Worker worker, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
         throws IOException;
   }
 }
