@@ -1,4 +1,5 @@
 package dev.segue.execution.pipeline;
+import java.util.concurrent.atomic.AtomicInteger;
 
 import dev.segue.spi.connector.SpareThreads;
 import dev.segue.spi.source.ReadProblems;
@@ -14,8 +15,8 @@ import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Passes a long split's rows to a spare thread, which runs the steps while the reader goes on. One
- * large text file can then keep two threads busy.
+ * Passes a long split's rows to a spare thread, which runs the steps while the reader goes on. That
+ * thread is given back whenever no rows wait, since the reader may have more use for it.
  *
  * <p>The reader's other calls wait for the rows before them. So the task sees all in the same order
  * as without a relay, and on one thread at a time.
@@ -24,19 +25,17 @@ final class Relay implements BatchConsumer {
   /** A short split gains less than the change of threads costs. */
   static final int BATCHES_BEFORE_RELAY = 8;
 
-  private static final int MOST_WAITING = 4;
+  private static final int MOST_PENDING = 4;
 
   private final SpareThreads threads;
   private final BatchConsumer out;
   private final Queue<Batch> waiting = new ConcurrentLinkedQueue<>();
 
-  /** A permit for each waiting batch. One more tells the other thread to end. */
-  private final Semaphore ready = new Semaphore(0);
+  /** The batches that wait or are in the steps. Whoever raises it from zero sees to them. */
+  private final AtomicInteger pending = new AtomicInteger();
 
-  private final Semaphore room = new Semaphore(MOST_WAITING);
-  private final Semaphore ended = new Semaphore(0);
+  private final Semaphore room = new Semaphore(MOST_PENDING);
   private volatile @Nullable Throwable failure;
-  private boolean isRelaying;
   private long batches;
 
   /** Reads a split. */
@@ -61,17 +60,17 @@ final class Relay implements BatchConsumer {
 
   @Override
   public void accept(Batch rows) throws IOException {
-    if (++batches > BATCHES_BEFORE_RELAY && failure == null && isSmall(rows)) {
-      isRelaying = isRelaying || threads.tryStart(this::passOn);
-      if (isRelaying) {
-        room.acquireUninterruptibly();
-        waiting.add(rows);
-        ready.release();
-        return;
-      }
+    if (++batches <= BATCHES_BEFORE_RELAY || failure != null || !isSmall(rows)) {
+      finish();
+      out.accept(rows);
+      return;
     }
-    finish();
-    out.accept(rows);
+    room.acquireUninterruptibly();
+    waiting.add(rows);
+    if (pending.getAndIncrement() == 0 && !threads.tryStart(this::passOn)) {
+      passOn();
+      finish();
+    }
   }
 
   StatisticsFilter inTurn(StatisticsFilter filter) {
@@ -110,11 +109,8 @@ final class Relay implements BatchConsumer {
 
   /** Waits for the rows so far, and tells whether the steps took them. */
   private boolean catchUp() {
-    if (isRelaying) {
-      isRelaying = false;
-      ready.release();
-      ended.acquireUninterruptibly();
-    }
+    room.acquireUninterruptibly(MOST_PENDING);
+    room.release(MOST_PENDING);
     return failure == null;
   }
 
@@ -127,20 +123,16 @@ final class Relay implements BatchConsumer {
   }
 
   private void passOn() {
-    try {
-      for (Batch rows = next(); rows != null; rows = next()) {
-        out.accept(rows);
-        room.release();
+    do {
+      Batch rows = waiting.remove();
+      try {
+        if (failure == null) {
+          out.accept(rows);
+        }
+      } catch (Exception | Error e) {
+        failure = e;
       }
-    } catch (Exception | Error e) {
-      failure = e;
       room.release();
-    }
-    ended.release();
-  }
-
-  private @Nullable Batch next() {
-    ready.acquireUninterruptibly();
-    return waiting.poll();
+    } while (pending.decrementAndGet() > 0);
   }
 }

@@ -1,9 +1,10 @@
 package dev.segue.execution.pipeline;
+import java.util.function.BooleanSupplier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.segue.execution.task.SpareThreads;
+import dev.segue.spi.connector.SpareThreads;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.source.StatisticsFilter;
 import dev.segue.spi.type.Primitive;
@@ -21,11 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RelayTest {
-  private static final SpareThreads PLENTY =
-      work -> {
-        new Thread(work).start();
-        return true;
-      };
+  private static final SpareThreads PLENTY = new Threads(() -> true);
 
   private final List<String> seen = new ArrayList<>();
   private final BatchConsumer noting = rows -> seen.add("rows " + rows.size());
@@ -52,7 +49,7 @@ class RelayTest {
     seen.clear();
     Random spare = new Random(1);
     Relay relay =
-        new Relay(work -> spare.nextInt(100) < percentSpare && PLENTY.tryStart(work), noting);
+        new Relay(new Threads(() -> spare.nextInt(100) < percentSpare), noting);
 
     relay.run(() -> readMixture(relay.inTurn(problems), relay.inTurn(filter), relay));
 
@@ -116,6 +113,22 @@ class RelayTest {
                     }))
         .isSameAs(failure);
     assertThat(seen).hasSize(20);
+  }
+
+  private record Threads(BooleanSupplier spare) implements SpareThreads {
+    @Override
+    public boolean isAnySpare() {
+      return spare.getAsBoolean();
+    }
+
+    @Override
+    public boolean tryStart(Runnable work) {
+      boolean starts = isAnySpare();
+      if (starts) {
+        new Thread(work).start();
+      }
+      return starts;
+    }
   }
 
   private static boolean readMixture(

@@ -73,6 +73,7 @@ final class FileSource implements Source, Replayable {
   private final FileTrackerStore store;
   private final FileTracker tracker;
   private final Reconciler reconciler;
+  private boolean hasRead;
   private boolean userLimited;
   private Duration pause = LEAST_PAUSE;
   private long nextForgetMillis = Long.MIN_VALUE;
@@ -155,8 +156,11 @@ final class FileSource implements Source, Replayable {
   }
 
   private List<Split> plan(int count, Budget budget) throws IOException {
-    List<SourceFile> files =
-        new AbstractList<>() {
+    return planner.plan(context.storage(), spec, waiting(count), budget);
+  }
+
+  private List<SourceFile> waiting(int count) {
+    return new AbstractList<>() {
           @Override
           public SourceFile get(int index) {
             return tracker.at(tracker.next() + index).locatedBy(lister);
@@ -167,7 +171,6 @@ final class FileSource implements Source, Replayable {
             return count;
           }
         };
-    return planner.plan(context.storage(), spec, files, budget);
   }
 
   @Override
@@ -195,6 +198,7 @@ final class FileSource implements Source, Replayable {
       planner.observe(result);
     }
     store.flush();
+    hasRead |= records > 0;
     userLimited = records >= mostRows() || (tracker.next() - firstTurn >= mostFiles() && !paused);
   }
 
@@ -226,7 +230,7 @@ final class FileSource implements Source, Replayable {
   public Hold hold(EventTime time) throws IOException {
     if (isDrained() && (!time.isPredictable() || tracker.unfinished().isEmpty())) {
       return Hold.NONE;
-    } else if (!time.isPredictable()) {
+    } else if (!time.isPredictable() || endsBeforeSurvey(time)) {
       return new Hold.NotBefore(
           Long.MIN_VALUE, tracker.at(tracker.end() - 1).locatedBy(lister).shown());
     }
@@ -282,6 +286,21 @@ final class FileSource implements Source, Replayable {
 
   @Override
   public void close() {}
+
+  /**
+   * Whether the next batch reads all that will ever wait. A survey would then read it all twice,
+   * only to move the watermark one batch sooner.
+   */
+  private boolean endsBeforeSurvey(EventTime time) throws IOException {
+    long count = tracker.end() - tracker.next();
+    return hasRead
+        && !userLimited
+        && context.end() != SourceContext.End.OPEN
+        && !holdIndexes.containsKey(time.fingerprint())
+        && count > 0
+        && count <= filesPerBatch()
+        && planner.outrunsSurvey(context.storage(), spec, waiting((int) count), budget());
+  }
 
   private HoldIndex holdIndex(EventTime time) throws IOException {
     String fingerprint = time.fingerprint();

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * twice.
  */
 final class OpenRecords implements Closeable {
-  private static final ReadProblems ALREADY_REPORTED =
+  /** For records that another reading reports. */
+  static final ReadProblems UNREPORTED =
       new ReadProblems() {
         @Override
         public void malformed(String position, String record, String message) {}
@@ -164,6 +165,10 @@ final class OpenRecords implements Closeable {
     return reader.cursor().records();
   }
 
+  long offset() {
+    return reader.cursor().offset();
+  }
+
   boolean isHoldingBack() {
     return reader.isHoldingBack();
   }
@@ -179,7 +184,7 @@ final class OpenRecords implements Closeable {
    */
   private boolean standsAt(Bookmark bookmark) throws IOException {
     return records() == bookmark.records()
-        && (reader.cursor().offset() == bookmark.offset() || version.isSameVersion(bookmark.file()))
+        && (offset() == bookmark.offset() || version.isSameVersion(bookmark.file()))
         && reader.isBetweenRecords();
   }
 
@@ -192,7 +197,7 @@ final class OpenRecords implements Closeable {
 
   private void skip(long upTo) throws IOException {
     while (records() < upTo && !atEnd()) {
-      next((int) Math.min(Batch.ROWS, upTo - records()), ALREADY_REPORTED);
+      next((int) Math.min(Batch.ROWS, upTo - records()), UNREPORTED);
     }
   }
 

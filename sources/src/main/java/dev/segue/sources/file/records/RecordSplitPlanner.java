@@ -1,4 +1,6 @@
 package dev.segue.sources.file.records;
+import static java.util.Objects.requireNonNull;
+import dev.segue.spi.error.SegueException;
 import dev.segue.spi.connector.Worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -32,13 +34,18 @@ import java.util.Scanner;
  * fit the batch are read whole, in parallel; the one that is not is read until the budget is spent.
  */
 public final class RecordSplitPlanner implements SplitPlanner {
-  /** Until files have been read, they are taken to hold short records. */
+  /** Until something has been read, files are taken to hold short records. */
   private static final SizeEstimate PLAIN_GUESS = new SizeEstimate(32, 1, 64);
 
   private static final SizeEstimate COMPRESSED_GUESS = new SizeEstimate(2, 1, 64);
 
-  /** A file is read by one thread, so a batch may pass its aim in rows to have this many splits. */
+  /** A file is read by one task, so a batch may pass its aim in rows to have this many splits. */
   private static final int SIDE_BY_SIDE = 8;
+
+  /** A shorter file says little of those that make a backlog long. */
+  private static final int LEAST_MEASURED_BYTES = 1 << 20;
+
+  private static final int MEASURED_RECORDS = 512;
 
   private final RecordFormat format;
 
@@ -67,7 +74,50 @@ public final class RecordSplitPlanner implements SplitPlanner {
       }
       return List.of(new RecordSplit(format, spec, enough, budget, Math.min(rows, budget.rows())));
     }
-    List<Split> splits = new ArrayList<>();
+    List<RecordSplit> splits = pack(storage, spec, files, budget);
+    if (plain.fileBytes() == 0 && !takeAll(splits, files)) {
+      plain = measureStart(storage, spec, files.get(0));
+      splits = pack(storage, spec, files, budget);
+    }
+    return List.copyOf(splits);
+  }
+
+  @Override
+  public boolean outrunsSurvey(Storage storage, ReadSpec spec, List<SourceFile> files, Budget budget)
+      throws IOException {
+    return !budget.strict() && takeAll(pack(storage, spec, files, budget), files);
+  }
+
+  private static boolean takeAll(List<RecordSplit> splits, List<SourceFile> files) {
+    return splits.stream()
+            .filter(split -> split.budget().equals(Budget.UNLIMITED))
+            .mapToInt(split -> split.files().size())
+            .sum()
+        == files.size();
+  }
+
+  /** What a file's first records tell, if it is plain text that can be read. */
+  private SizeEstimate measureStart(Storage storage, ReadSpec spec, SourceFile file)
+      throws IOException {
+    if (file.isCompressed() || file.listed().length() < LEAST_MEASURED_BYTES || startsCompressed(storage, file)) {
+      return SizeEstimate.UNKNOWN;
+    }
+    FileColumns columns = new FileColumns(file, spec, format.matchesByName(), OpenRecords.UNREPORTED);
+    try (OpenRecords records =
+        requireNonNull(new OpenRecords.Opener(format::open, storage, file.from(null), columns).resume(false))) {
+      Batch first = records.next(MEASURED_RECORDS, columns);
+      return first == null || first.size() < records.records()
+          ? SizeEstimate.UNKNOWN
+          : new SizeEstimate(records.offset(), records.records(), first.estimateBytes());
+    } catch (SegueException | NoSuchFileException e) {
+      // The split that reads the file reports it.
+      return SizeEstimate.UNKNOWN;
+    }
+  }
+
+  private List<RecordSplit> pack(Storage storage, ReadSpec spec, List<SourceFile> files, Budget budget)
+      throws IOException {
+    List<RecordSplit> splits = new ArrayList<>();
     Budget left = budget;
     int next = 0;
     while (next < files.size()) {

@@ -30,6 +30,12 @@ public interface SplitPlanner {
   List<Split> plan(Storage storage, ReadSpec spec, List<SourceFile> files, Budget budget)
       throws IOException;
 
+  /** Whether a survey would have to read some files, though one batch takes them all. */
+  default boolean outrunsSurvey(Storage storage, ReadSpec spec, List<SourceFile> files, Budget budget)
+      throws IOException {
+    return false;
+  }
+
   /** Learns from a split how much a file of a given length holds. */
   default void observe(SplitResult result) {}
 
