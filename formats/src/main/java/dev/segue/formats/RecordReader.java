@@ -1,6 +1,6 @@
 package dev.segue.formats;
-import dev.segue.spi.connector.SpareThreads;
 
+import dev.segue.spi.connector.SpareThreads;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.vector.Batch;
 import java.io.Closeable;

@@ -1,5 +1,4 @@
 package dev.segue.execution.local;
-import dev.segue.spi.connector.SpareThreads;
 
 import dev.segue.checkpoint.store.HeapBudget;
 import dev.segue.execution.task.BlockId;
@@ -13,6 +12,7 @@ import dev.segue.job.run.RunOptions;
 import dev.segue.job.run.TestHooks;
 import dev.segue.planner.context.PlannerContext;
 import dev.segue.spi.connector.Resources;
+import dev.segue.spi.connector.SpareThreads;
 import dev.segue.spi.error.Failures;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
@@ -172,7 +172,8 @@ public final class LocalTaskRunner implements TaskRunner {
 
     @Override
     public boolean tryStart(Runnable work) {
-      if (!isAnySpare() || busyThreads.getAndUpdate(busy -> busy < threads ? busy + 1 : busy) >= threads) {
+      if (!isAnySpare()
+          || busyThreads.getAndUpdate(busy -> busy < threads ? busy + 1 : busy) >= threads) {
         return false;
       }
       background.execute(

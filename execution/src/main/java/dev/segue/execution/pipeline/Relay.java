@@ -1,5 +1,4 @@
 package dev.segue.execution.pipeline;
-import java.util.concurrent.atomic.AtomicInteger;
 
 import dev.segue.spi.connector.SpareThreads;
 import dev.segue.spi.source.ReadProblems;
@@ -12,6 +11,7 @@ import java.io.IOException;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**

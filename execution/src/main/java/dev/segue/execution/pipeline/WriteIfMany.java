@@ -3,6 +3,7 @@ package dev.segue.execution.pipeline;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BoundStep;
 import dev.segue.execution.task.TaskContext;
+import dev.segue.spi.error.SegueException;
 import dev.segue.spi.sink.SinkWriter;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchConsumer;
@@ -53,6 +54,15 @@ public record WriteIfMany(List<BoundStep> steps, PipelineTask.Write write, long 
     }
 
     private void accept(Batch rows) throws IOException {
+      try {
+        holdOrPush(rows);
+      } catch (SegueException e) {
+        // The pipeline keeps the failure. What gave the rows would add its own name to that.
+        throw new SegueException("a later step has failed", e).fatal();
+      }
+    }
+
+    private void holdOrPush(Batch rows) throws IOException {
       if (head != null) {
         head.accept(rows);
         return;

@@ -1,5 +1,4 @@
 package dev.segue.execution.task;
-import dev.segue.spi.connector.SpareThreads;
 
 import dev.segue.checkpoint.state.StateStores;
 import dev.segue.checkpoint.store.HeapBudget;
@@ -9,6 +8,7 @@ import dev.segue.planner.context.PlannerContext;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.connector.Resources;
+import dev.segue.spi.connector.SpareThreads;
 import dev.segue.spi.connector.Worker;
 import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.Node;
@@ -112,7 +112,8 @@ public final class WorkerProcess implements Closeable {
   }
 
   public Worker workerFor(String owner) {
-    return new PooledWorker(storage, pools.computeIfAbsent(owner, unused -> new Resources()), spareThreads);
+    return new PooledWorker(
+        storage, pools.computeIfAbsent(owner, unused -> new Resources()), spareThreads);
   }
 
   /** Plans a step with its references bound. */
@@ -231,5 +232,6 @@ public final class WorkerProcess implements Closeable {
     }
   }
 
-  private record PooledWorker(Storage storage, Resources resources, SpareThreads spareThreads) implements Worker {}
+  private record PooledWorker(Storage storage, Resources resources, SpareThreads spareThreads)
+      implements Worker {}
 }

@@ -1,5 +1,4 @@
 package dev.segue.execution.pipeline;
-import java.util.function.BooleanSupplier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -48,8 +48,7 @@ class RelayTest {
     List<String> withoutRelay = List.copyOf(seen);
     seen.clear();
     Random spare = new Random(1);
-    Relay relay =
-        new Relay(new Threads(() -> spare.nextInt(100) < percentSpare), noting);
+    Relay relay = new Relay(new Threads(() -> spare.nextInt(100) < percentSpare), noting);
 
     relay.run(() -> readMixture(relay.inTurn(problems), relay.inTurn(filter), relay));
 

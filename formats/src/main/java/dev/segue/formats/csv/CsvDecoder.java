@@ -6,7 +6,6 @@ import dev.segue.formats.text.Excerpts;
 import dev.segue.formats.text.ProjectedRows;
 import dev.segue.formats.text.RowDecoder;
 import dev.segue.formats.text.TextColumn;
-import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
 import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeParser;
@@ -19,7 +18,6 @@ import dev.segue.spi.type.StructType;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BytesBuilder;
 import dev.segue.spi.vector.VectorBuilder;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -43,7 +41,12 @@ final class CsvDecoder implements RowDecoder {
   private final boolean isInferred;
   private List<String> unknown;
 
-  CsvDecoder(String name, CsvLayout layout, LocalNumbers numbers, CsvFormat format, Projection projection) {
+  CsvDecoder(
+      String name,
+      CsvLayout layout,
+      LocalNumbers numbers,
+      CsvFormat format,
+      Projection projection) {
     this.numbers = numbers;
     this.layout = layout;
     dialect = format.dialect();

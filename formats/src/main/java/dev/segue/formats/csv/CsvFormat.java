@@ -48,7 +48,11 @@ public record CsvFormat(CsvDialect dialect, TimeFormats times, TypeOrigin origin
         input -> {
           CsvLayout layout = layoutOf(input, name, projection.schema());
           LocalNumbers numbers =
-              LocalNumbers.survey(input, dialect, layout, CsvDecoder.numericFields(layout, dialect, projection.schema()));
+              LocalNumbers.survey(
+                  input,
+                  dialect,
+                  layout,
+                  CsvDecoder.numericFields(layout, dialect, projection.schema()));
           TextReader.Factory readers =
               text -> {
                 CsvDecoder decoder = new CsvDecoder(name, layout, numbers.copy(), this, projection);

@@ -1,13 +1,11 @@
 package dev.segue.formats.json;
-import dev.segue.formats.text.TextInput;
-import java.util.function.Consumer;
-import java.util.function.BiFunction;
 
 import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordFormat;
 import dev.segue.formats.RecordReader;
 import dev.segue.formats.text.Sampling;
 import dev.segue.formats.text.TextEncoding;
+import dev.segue.formats.text.TextInput;
 import dev.segue.formats.text.TextReader;
 import dev.segue.formats.text.TypeOrigin;
 import dev.segue.formats.time.TimeFormats;
@@ -19,6 +17,8 @@ import dev.segue.storage.InputFile;
 import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** JSON files: one object a line, objects one after another, or one array of objects. */
@@ -83,6 +83,10 @@ public record JsonFormat(TimeFormats times, @Nullable String encoding, TypeOrigi
           return new TextReader(input, name, records, decoder, projection);
         };
     return TextReader.open(
-        file, name, TextEncoding.named(encoding), from, input -> readers.over(input).helpedBy(readers));
+        file,
+        name,
+        TextEncoding.named(encoding),
+        from,
+        input -> readers.over(input).helpedBy(readers));
   }
 }

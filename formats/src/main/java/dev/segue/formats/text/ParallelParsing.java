@@ -117,7 +117,8 @@ final class ParallelParsing {
   }
 
   private void dropBefore(long offset) {
-    for (Stretch first; ahead != null && (first = ahead.first()) != null && first.end() <= offset; ) {
+    for (Stretch first;
+        ahead != null && (first = ahead.first()) != null && first.end() <= offset; ) {
       if (first.isWholeLines() && !unclaimed.remove(first) && !hasUsedFirst) {
         credit--;
       }

@@ -1,13 +1,13 @@
 package dev.segue.formats.text;
-import static java.util.Objects.requireNonNull;
-import dev.segue.spi.bytes.ByteReader;
-import dev.segue.spi.bytes.ByteWriter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.segue.formats.Cursor;
 import dev.segue.formats.compression.Codec;
 import dev.segue.formats.compression.FileDecompressor;
+import dev.segue.spi.bytes.ByteReader;
+import dev.segue.spi.bytes.ByteWriter;
 import dev.segue.spi.error.Limits;
 import dev.segue.storage.InputFile;
 import java.io.ByteArrayInputStream;

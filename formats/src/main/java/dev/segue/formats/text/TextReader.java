@@ -1,14 +1,11 @@
 package dev.segue.formats.text;
+
 import static java.util.Objects.requireNonNull;
-import dev.segue.spi.error.SegueException;
-import dev.segue.spi.connector.SpareThreads;
-import java.util.ArrayList;
-import java.util.Locale;
-import java.util.HashSet;
-import java.util.Set;
 
 import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordReader;
+import dev.segue.spi.connector.SpareThreads;
+import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.vector.Batch;
@@ -16,8 +13,12 @@ import dev.segue.spi.vector.Origin;
 import dev.segue.storage.InputFile;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a text file's records into batches. */
@@ -117,7 +118,9 @@ public final class TextReader implements RecordReader {
     Cursor from = input.cursor();
     Stretch.Piece piece = parallel.next();
     Batch batch;
-    if (piece != null && piece.records() <= most && unknownFields.containsAll(piece.unknownFields())) {
+    if (piece != null
+        && piece.records() <= most
+        && unknownFields.containsAll(piece.unknownFields())) {
       parallel.taken();
       batch = take(piece);
     } else {

@@ -161,16 +161,16 @@ final class FileSource implements Source, Replayable {
 
   private List<SourceFile> waiting(int count) {
     return new AbstractList<>() {
-          @Override
-          public SourceFile get(int index) {
-            return tracker.at(tracker.next() + index).locatedBy(lister);
-          }
+      @Override
+      public SourceFile get(int index) {
+        return tracker.at(tracker.next() + index).locatedBy(lister);
+      }
 
-          @Override
-          public int size() {
-            return count;
-          }
-        };
+      @Override
+      public int size() {
+        return count;
+      }
+    };
   }
 
   @Override

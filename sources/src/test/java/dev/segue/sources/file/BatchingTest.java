@@ -100,16 +100,30 @@ class BatchingTest {
         .isEqualTo(IntStream.rangeClosed(2000, 30_000).boxed().toList());
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void plansTheFirstBatchByTheFirstRecordsUnlessOneIsBad(boolean isBad) throws IOException {
+    String lines = ("{\"id\": 1, \"note\": \"" + "x".repeat(1000) + "\"}\n").repeat(1100);
+    for (int file = 0; file < 4; file++) {
+      run.write("in/" + file, (isBad ? "{\"id\": \"x\"}\n" : "") + lines);
+    }
+    run.keepsRejects = true;
+    run.targetRows = 2000;
+
+    assertThat(start("json", "").batch()).hasSize(isBad ? 1100 : 4400);
+    assertThat(run.rejects).hasSize(isBad ? 1 : 0);
+  }
+
   @Test
   void readsSeveralLargeTextFilesSideBySide() throws IOException {
-    int rows = 150_000;
-    for (int file = 0; file < 10; file++) {
+    int rows = 95_000;
+    for (int file = 20; file < 38; file++) {
       write("json", "part-" + file, IntStream.range(file * rows, (file + 1) * rows).toArray());
     }
     run.targetRows = 100_000;
     assertThat(start("json", "").batch()).hasSize(8 * rows);
     assertThat(run.splitsInLastBatch).isEqualTo(8);
-    assertThat(run.drain()).hasSize(2 * rows).endsWith(10 * rows - 1);
+    assertThat(run.drain()).hasSize(10 * rows).endsWith(38 * rows - 1);
   }
 
   @ParameterizedTest

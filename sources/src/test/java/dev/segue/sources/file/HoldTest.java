@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.segue.spi.source.Hold;
+import dev.segue.spi.source.SourceContext;
 import dev.segue.storage.FileInfo;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HoldTest {
@@ -101,6 +103,23 @@ class HoldTest {
           .isBetween(0L, Collections.min(waiting) * 1_000_000L);
       waiting.subList(0, run.batch().size()).clear();
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"THIS_RUN, 9, 0", "THIS_RUN, 20, 12", "OPEN, 9, 1"})
+  void surveysNothingIfTheNextBatchReadsAllThatWillEverWait(
+      SourceContext.End end, int files, int surveyed) throws IOException {
+    for (int file = 0; file < files; file++) {
+      write("json", "part-" + (10 + file), IntStream.range(100 * file, 100 * file + 100).toArray());
+    }
+    run.end = end;
+    run.targetRows = 100;
+    int read = start("json", "").batch().size();
+
+    assertThat(read).isEqualTo(800);
+    assertThat(((Hold.NotBefore) run.hold()).micros())
+        .isEqualTo(surveyed == 0 ? Long.MIN_VALUE : read * 1_000_000L);
+    assertThat(run.filesSurveyed).isEqualTo(surveyed);
   }
 
   @Test

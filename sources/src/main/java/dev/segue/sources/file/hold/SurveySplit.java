@@ -15,7 +15,6 @@ import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.source.Split;
 import dev.segue.spi.vector.Batch;
 import dev.segue.spi.vector.BatchConsumer;
-import dev.segue.storage.Storage;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;

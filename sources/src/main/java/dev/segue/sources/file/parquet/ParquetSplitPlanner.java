@@ -1,5 +1,4 @@
 package dev.segue.sources.file.parquet;
-import dev.segue.spi.connector.Worker;
 
 import dev.segue.formats.parquet.ParquetFile;
 import dev.segue.sources.file.listing.SourceFile;
@@ -8,6 +7,7 @@ import dev.segue.sources.file.split.EventTimeFloors;
 import dev.segue.sources.file.split.FileColumns;
 import dev.segue.sources.file.split.ReadSpec;
 import dev.segue.sources.file.split.SplitPlanner;
+import dev.segue.spi.connector.Worker;
 import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.source.Split;
 import dev.segue.spi.vector.Batch;
@@ -83,7 +83,8 @@ public final class ParquetSplitPlanner implements SplitPlanner {
     }
 
     @Override
-    public void scan(Worker worker, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
+    public void scan(
+        Worker worker, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
         throws IOException {
       try (InputFile input = worker.storage().open(file.path())) {
         ParquetFile footer = ParquetFile.read(input, file.shown());

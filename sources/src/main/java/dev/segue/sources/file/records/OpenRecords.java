@@ -1,5 +1,4 @@
 package dev.segue.sources.file.records;
-import dev.segue.spi.connector.SpareThreads;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +12,7 @@ import dev.segue.sources.file.listing.ListedFile;
 import dev.segue.sources.file.listing.SourceFile;
 import dev.segue.sources.file.split.FileColumns;
 import dev.segue.spi.connector.Resources;
+import dev.segue.spi.connector.SpareThreads;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.vector.Batch;

@@ -1,9 +1,7 @@
 package dev.segue.sources.file.records;
-import static java.util.Objects.requireNonNull;
-import dev.segue.spi.error.SegueException;
-import dev.segue.spi.connector.Worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.segue.formats.RecordFormat;
 import dev.segue.formats.compression.Codec;
@@ -15,6 +13,8 @@ import dev.segue.sources.file.split.ReadSpec;
 import dev.segue.sources.file.split.SizeEstimate;
 import dev.segue.sources.file.split.SplitPlanner;
 import dev.segue.sources.file.split.SplitResult;
+import dev.segue.spi.connector.Worker;
+import dev.segue.spi.error.SegueException;
 import dev.segue.spi.option.NodeJson;
 import dev.segue.spi.option.NodeWriter;
 import dev.segue.spi.source.SourceColumns;
@@ -83,8 +83,8 @@ public final class RecordSplitPlanner implements SplitPlanner {
   }
 
   @Override
-  public boolean outrunsSurvey(Storage storage, ReadSpec spec, List<SourceFile> files, Budget budget)
-      throws IOException {
+  public boolean outrunsSurvey(
+      Storage storage, ReadSpec spec, List<SourceFile> files, Budget budget) throws IOException {
     return !budget.strict() && takeAll(pack(storage, spec, files, budget), files);
   }
 
@@ -99,12 +99,17 @@ public final class RecordSplitPlanner implements SplitPlanner {
   /** What a file's first records tell, if it is plain text that can be read. */
   private SizeEstimate measureStart(Storage storage, ReadSpec spec, SourceFile file)
       throws IOException {
-    if (file.isCompressed() || file.listed().length() < LEAST_MEASURED_BYTES || startsCompressed(storage, file)) {
+    if (file.isCompressed()
+        || file.listed().length() < LEAST_MEASURED_BYTES
+        || startsCompressed(storage, file)) {
       return SizeEstimate.UNKNOWN;
     }
-    FileColumns columns = new FileColumns(file, spec, format.matchesByName(), OpenRecords.UNREPORTED);
+    FileColumns columns =
+        new FileColumns(file, spec, format.matchesByName(), OpenRecords.UNREPORTED);
     try (OpenRecords records =
-        requireNonNull(new OpenRecords.Opener(format::open, storage, file.from(null), columns).resume(false))) {
+        requireNonNull(
+            new OpenRecords.Opener(format::open, storage, file.from(null), columns)
+                .resume(false))) {
       Batch first = records.next(MEASURED_RECORDS, columns);
       return first == null || first.size() < records.records()
           ? SizeEstimate.UNKNOWN
@@ -115,8 +120,8 @@ public final class RecordSplitPlanner implements SplitPlanner {
     }
   }
 
-  private List<RecordSplit> pack(Storage storage, ReadSpec spec, List<SourceFile> files, Budget budget)
-      throws IOException {
+  private List<RecordSplit> pack(
+      Storage storage, ReadSpec spec, List<SourceFile> files, Budget budget) throws IOException {
     List<RecordSplit> splits = new ArrayList<>();
     Budget left = budget;
     int next = 0;
@@ -213,7 +218,8 @@ public final class RecordSplitPlanner implements SplitPlanner {
     }
 
     @Override
-    public void scan(Worker worker, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
+    public void scan(
+        Worker worker, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
         throws IOException {
       OpenRecords records =
           new OpenRecords.Opener(format::skim, worker.storage(), file, columns).resume(false);

@@ -1,7 +1,7 @@
 package dev.segue.sources.file.split;
-import dev.segue.spi.connector.Worker;
 
 import dev.segue.sources.file.listing.SourceFile;
+import dev.segue.spi.connector.Worker;
 import dev.segue.spi.source.SourceColumns;
 import dev.segue.spi.source.Split;
 import dev.segue.spi.vector.BatchConsumer;
@@ -31,8 +31,8 @@ public interface SplitPlanner {
       throws IOException;
 
   /** Whether a survey would have to read some files, though one batch takes them all. */
-  default boolean outrunsSurvey(Storage storage, ReadSpec spec, List<SourceFile> files, Budget budget)
-      throws IOException {
+  default boolean outrunsSurvey(
+      Storage storage, ReadSpec spec, List<SourceFile> files, Budget budget) throws IOException {
     return false;
   }
 
@@ -64,7 +64,8 @@ public interface SplitPlanner {
      * Gives batches of at most some records. It reports a bad record before the batch that it falls
      * in.
      */
-    void scan(Worker worker, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
+    void scan(
+        Worker worker, SourceFile file, FileColumns columns, int batchRecords, BatchConsumer out)
         throws IOException;
   }
 }
