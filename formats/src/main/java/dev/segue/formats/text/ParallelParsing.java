@@ -4,6 +4,7 @@ import dev.segue.formats.Cursor;
 import dev.segue.spi.connector.SpareThreads;
 import dev.segue.spi.vector.Batch;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -11,13 +12,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has spare threads parse a long file's coming lines, on the guess that a record ends where those
- * start. The reader takes a piece only if it stands at that very place, and parses all else itself,
- * bad records too. Its batches end on a grid of offsets, so they are the same with or without help.
+ * Has spare threads parse a long file's coming lines, on the guess that those start between two
+ * records. The reader takes a piece only if it stands at that very place, and parses all else
+ * itself, bad records too. Its batches end on a grid of offsets, so they are the same with or
+ * without help.
  */
 final class ParallelParsing {
   /** A shorter file is not worth the help. These batches also show how long its records are. */
-  static final int BATCHES_BEFORE_GRID = 4;
+  private static final int BATCHES_BEFORE_GRID = 4;
 
   /** No window passes the stretches that are read ahead. */
   private static final int LEAST_GRID = TextInput.HEAD_BYTES;
@@ -52,14 +54,15 @@ final class ParallelParsing {
     this.readers = readers;
   }
 
-  /** The next batch ends with the first record that reaches this offset. */
-  long endOfBatch() {
-    return grid == 0 ? Long.MAX_VALUE : ReadAhead.nextOnGrid(input.cursor().offset(), grid);
+  /** The batch that starts at the input's next record takes those that start up to this offset. */
+  long lastStartInBatch() {
+    return grid == 0 ? Long.MAX_VALUE : ReadAhead.nextOnGrid(input.offset() - 1, grid);
   }
 
-  /** The piece that starts at the input's cursor, if there is one. It may wait for it. */
+  /** The piece that starts at the input's next record, if there is one. It may wait for it. */
   Stretch.@Nullable Piece next() {
-    long offset = input.cursor().offset();
+    long offset = input.offset();
+    dropBefore(offset);
     Stretch first = ahead == null ? null : ahead.first();
     if (first == null || offset < first.offset()) {
       return null;
@@ -89,7 +92,7 @@ final class ParallelParsing {
       measure(to.records() - from.records(), to.offset() - from.offset());
       return;
     }
-    dropBefore(to.offset());
+    dropBefore(input.offset());
     if (credit > 0 && !input.isExhausted() && (helpers.get() > 0 || threads.isAnySpare())) {
       readAhead();
       if (!unclaimed.isEmpty()) {
@@ -117,8 +120,11 @@ final class ParallelParsing {
   }
 
   private void dropBefore(long offset) {
-    for (Stretch first;
-        ahead != null && (first = ahead.first()) != null && first.end() <= offset; ) {
+    while (ahead != null) {
+      Stretch first = ahead.first();
+      if (first == null || first.end() > offset) {
+        return;
+      }
       if (first.isWholeLines() && !unclaimed.remove(first) && !hasUsedFirst) {
         credit--;
       }
@@ -132,7 +138,8 @@ final class ParallelParsing {
       ahead = input.readAhead(grid);
     }
     int wanted = Math.min(MOST_BYTES_AHEAD / grid, STRETCHES_A_THREAD * (helpers.get() + 1));
-    for (Stretch next; ahead.size() < wanted && (next = ahead.readStretch()) != null; ) {
+    while (ahead.size() < wanted && !ahead.hasEnded()) {
+      Stretch next = ahead.readStretch();
       if (next.isWholeLines()) {
         unclaimed.add(next);
       } else {
@@ -153,18 +160,16 @@ final class ParallelParsing {
     if (stretch == null) {
       return false;
     }
+    List<Stretch.Piece> pieces = new ArrayList<>();
     try {
-      TextReader reader = idleReaders.poll();
-      reader = reader == null ? readers.over(TextInput.forStretches()) : reader;
-      List<Stretch.Piece> pieces = reader.parse(stretch);
-      if (!pieces.isEmpty() && pieces.get(pieces.size() - 1).to().offset() == stretch.end()) {
-        idleReaders.add(reader);
-      }
-      stretch.pieces().complete(pieces);
+      TextReader idle = idleReaders.poll();
+      TextReader reader = idle == null ? readers.over(TextInput.forStretches()) : idle;
+      reader.parse(stretch, pieces::add);
+      idleReaders.add(reader);
     } catch (IOException | RuntimeException | Error e) {
       // If the fault is in the text, and not in the guess, the reader will meet it in its turn.
-      stretch.pieces().complete(List.of());
     }
+    stretch.pieces().complete(pieces);
     return true;
   }
 }

@@ -63,16 +63,18 @@ final class ReadAhead extends InputStream {
     }
   }
 
-  /** Reads one more stretch, or is null if the source has ended or failed. */
-  @Nullable Stretch readStretch() {
-    if (hasEnded) {
-      return null;
-    }
+  /** Whether the source has ended or failed, so that no stretch is left to read. */
+  boolean hasEnded() {
+    return hasEnded;
+  }
+
+  Stretch readStretch() {
     byte[] bytes = freeArrays.isEmpty() ? new byte[grid + MOST_SOUGHT_BYTES] : freeArrays.pop();
     long offset = taken;
+    long lastStart = nextOnGrid(offset, grid);
     boolean endsLine = false;
     try {
-      endsLine = takeUpTo(nextOnGrid(offset, grid), bytes) && takeLine(bytes, offset);
+      endsLine = takeUpTo(lastStart, bytes) && takeLine(bytes, offset);
     } catch (IOException | RuntimeException e) {
       failure = e;
       hasEnded = true;
@@ -82,6 +84,7 @@ final class ReadAhead extends InputStream {
             offset,
             bytes,
             (int) (taken - offset),
+            lastStart,
             endsLine && isLineBreak(bytes[0]),
             new CompletableFuture<>());
     stretches.add(stretch);

@@ -129,13 +129,13 @@ public final class TextInput implements Closeable {
     return ahead;
   }
 
-  /** Takes the records of a piece that starts at the cursor. */
+  /** Takes the records of a piece that starts at the first unread byte. */
   void take(Stretch.Piece piece) throws IOException {
     Cursor end =
         new Cursor(
             records + piece.records(),
             piece.to().offset(),
-            cursorLine + piece.to().line() - piece.from().line());
+            line + piece.to().line() - piece.from().line());
     for (ByteReader each = piece.checksums().reader(); each.hasMore(); ) {
       records++;
       addToFingerprint(each.readInt());

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.segue.formats.Cursor;
 import dev.segue.formats.RecordReader;
 import dev.segue.spi.connector.SpareThreads;
-import dev.segue.spi.error.SegueException;
 import dev.segue.spi.source.Projection;
 import dev.segue.spi.source.ReadProblems;
 import dev.segue.spi.vector.Batch;
@@ -13,12 +12,12 @@ import dev.segue.spi.vector.Origin;
 import dev.segue.storage.InputFile;
 import java.io.IOException;
 import java.nio.charset.Charset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a text file's records into batches. */
@@ -124,7 +123,7 @@ public final class TextReader implements RecordReader {
       parallel.taken();
       batch = take(piece);
     } else {
-      batch = read(most, parallel.endOfBatch(), problems);
+      batch = read(most, parallel.lastStartInBatch(), problems);
     }
     parallel.passed(from, threads);
     return batch;
@@ -135,27 +134,21 @@ public final class TextReader implements RecordReader {
     threads = spare;
   }
 
-  /** Reads a stretch, as far as the batch that has a bad record. */
-  List<Stretch.Piece> parse(Stretch stretch) throws IOException {
+  /** Gives a stretch's batches, and throws at a bad record. */
+  void parse(Stretch stretch, Consumer<Stretch.Piece> out) throws IOException {
     input.moveTo(stretch);
     records.resumed();
-    List<Stretch.Piece> pieces = new ArrayList<>();
-    try {
-      while (!atEnd()) {
-        Cursor from = input.cursor();
-        Batch batch = read(Batch.ROWS, stretch.end(), ReadProblems.REFUSED);
-        pieces.add(
-            new Stretch.Piece(
-                from, input.cursor(), batch, input.takeChecksums(), Set.copyOf(unknownFields)));
-      }
-    } catch (SegueException e) {
-      // The reader of the whole file reports it.
+    while (!atEnd() && input.offset() <= stretch.lastStart()) {
+      Cursor from = new Cursor(input.cursor().records(), input.offset(), input.line());
+      Batch batch = read(Batch.ROWS, stretch.lastStart(), ReadProblems.REFUSED);
+      out.accept(
+          new Stretch.Piece(
+              from, input.cursor(), batch, input.takeChecksums(), Set.copyOf(unknownFields)));
     }
-    return pieces;
   }
 
   private Batch take(Stretch.Piece piece) throws IOException {
-    long earlierLines = input.cursor().line() - piece.from().line();
+    long earlierLines = input.line() - piece.from().line();
     input.take(piece);
     records.resumed();
     long[] numbers = requireNonNull(piece.rows().origin()).positions();
@@ -165,12 +158,12 @@ public final class TextReader implements RecordReader {
     return piece.rows();
   }
 
-  private Batch read(int mostRecords, long endOffset, ReadProblems problems) throws IOException {
-    long lastOffset = Math.min(endOffset, input.offset() + MOST_BYTES_IN_BATCH);
+  private Batch read(int mostRecords, long lastStart, ReadProblems problems) throws IOException {
+    long lastOffset = Math.min(lastStart, input.offset() + MOST_BYTES_IN_BATCH);
     int left = mostRecords;
     do {
       readRecord(problems);
-    } while (--left > 0 && input.offset() < lastOffset && records.hasNext());
+    } while (--left > 0 && records.hasNext() && input.offset() <= lastOffset);
     Batch batch = rows.flush();
     return batch.withOrigin(
         lines == null

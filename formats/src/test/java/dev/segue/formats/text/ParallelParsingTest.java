@@ -47,6 +47,7 @@ class ParallelParsingTest {
           "{\"id\":1} {\"id\":2}",
           "{\"id\":1,\"Extra\":2}",
           "{\"id\":1},",
+          "{\"id\":1}" + " ".repeat(200),
           "null",
           "");
 
@@ -59,6 +60,7 @@ class ParallelParsingTest {
           "1,\"a\\\"\n2,\"\"b\n3,c\"",
           "1,\"a\\\"b\"",
           "id,note",
+          "\n".repeat(200),
           ",",
           "");
 
@@ -90,6 +92,13 @@ class ParallelParsingTest {
   void helpChangesNothingThatAReaderOfCsvGives(int seed) throws IOException {
     Random random = new Random(seed);
     assertSameWithHelp(CSV, text(random, "id,note\n", "%s,%s", ODD_CSV, BAD_CSV), seed);
+  }
+
+  @Test
+  void helpChangesNothingThatAReaderOfAnArrayGives() throws IOException {
+    byte[] text =
+        text(new Random(1), "[\n", "{\"id\":%s,\"note\":\"%s\"},", ODD_JSON, List.of("]\n["));
+    assertSameWithHelp(JSON, text, 1);
   }
 
   @Test

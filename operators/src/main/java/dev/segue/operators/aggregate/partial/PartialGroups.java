@@ -40,7 +40,7 @@ final class PartialGroups {
   private static final int MOST_GROUPS_IF_SCATTERED = 1 << 11;
 
   /** There, so many batches go straight on before the table is tried again. */
-  private static final int BATCHES_UNTRIED = 15;
+  private static final int BATCHES_UNTRIED = 63;
 
   private static final int MOST_KEY_BYTES = 4 << 20;
 
