@@ -57,8 +57,9 @@ public record WriteIfMany(List<BoundStep> steps, PipelineTask.Write write, long 
       try {
         holdOrPush(rows);
       } catch (SegueException e) {
-        // The pipeline keeps the failure. What gave the rows would add its own name to that.
-        throw new SegueException("a later step has failed", e).fatal();
+        // The pipeline keeps the failure. What gave the rows gets a copy, since it adds its own
+        // name.
+        throw new SegueException(e.detail(), e).fatal();
       }
     }
 

@@ -48,6 +48,11 @@ public final class Flow {
     return this;
   }
 
+  Flow then(List<BoundStep> steps) {
+    steps.forEach(this::then);
+    return this;
+  }
+
   /** Adds another flow's rows after its own. */
   Flow followedBy(Flow other) {
     fragments.addAll(other.fragments);

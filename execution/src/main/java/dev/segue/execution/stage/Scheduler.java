@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.segue.execution.exchange.Exchange;
 import dev.segue.execution.exchange.KeyRanges;
-import dev.segue.execution.exchange.StateTask;
 import dev.segue.execution.pipeline.PipelineTask;
-import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BoundStep;
 import dev.segue.execution.task.BroadcastTable;
 import dev.segue.planner.binding.Rewritten;
@@ -16,7 +14,6 @@ import dev.segue.planner.graph.NodeId;
 import dev.segue.planner.graph.Operation;
 import dev.segue.planner.graph.PlanGraph;
 import dev.segue.planner.graph.PlanNode;
-import dev.segue.planner.graph.Reshape;
 import dev.segue.planner.graph.RowStep;
 import dev.segue.planner.graph.Step;
 import dev.segue.spi.error.Failures;
@@ -49,13 +46,6 @@ public final class Scheduler implements Operation.Visitor<Flow> {
   private final Map<NodeId, Stages.Done> shared = new HashMap<>();
   private final Map<NodeId, Flow> bodyInputs = new HashMap<>();
   private Variables variables;
-
-  /** A stateful step whose keyed inputs are in pages. */
-  private record Sent(
-      BatchInputs.StepState state,
-      BoundStep bound,
-      KeyRanges ranges,
-      SortedMap<Integer, Stages.Done> inputs) {}
 
   /** The variables are all that any step may see: params, the batch's id and exports. */
   public Scheduler(
@@ -95,13 +85,11 @@ public final class Scheduler implements Operation.Visitor<Flow> {
     for (; worksInPlace(node) && !plan.isShared(node); node = node.input()) {
       last.addFirst(node);
     }
-    if (!node.keepsState()
-        || plan.isShared(node)
-        || node.step().takes(0, Distribution.KeysOnly.class)) {
+    if (!node.keepsState() || plan.isShared(node)) {
       stages.write(rowsOf(root), write);
       return;
     }
-    Sent sent = send(node);
+    StateStage stage = exchange(node);
     List<BoundStep> steps = new ArrayList<>();
     for (PlanNode next : last) {
       if (next.operation() instanceof RowStep step) {
@@ -110,7 +98,7 @@ public final class Scheduler implements Operation.Visitor<Flow> {
         steps.add(bind(next, apply.step(), Watermarks.NONE));
       }
     }
-    stages.write(destination -> stateTasks(sent, destination), steps, write);
+    stage.write(steps, write);
   }
 
   /** Whether a node needs only the rows of its one input, wherever they are. */
@@ -170,7 +158,7 @@ public final class Scheduler implements Operation.Visitor<Flow> {
   @Override
   public Flow apply(Step step, PlanNode node) throws IOException {
     if (step.state() != null) {
-      return exchange(node);
+      return exchange(node).rows();
     }
     Flow rows = rowsOf(node.input());
     boolean isSingle = step.takes(0, Distribution.Single.class);
@@ -225,25 +213,8 @@ public final class Scheduler implements Operation.Visitor<Flow> {
     return rowsOf(node.inputs().get(holds ? 0 : 1));
   }
 
-  /** Runs a stateful step over all its key groups, whether they get rows or not. */
-  private Flow exchange(PlanNode node) throws IOException {
-    Sent sent = send(node);
-    Stages.Done received = stages.run(stateTasks(sent, new PipelineTask.Keep()));
-    Step step = sent.state().step();
-    if (!step.takes(0, Distribution.KeysOnly.class)) {
-      return received.rows();
-    }
-    Flow kept =
-        Flow.of(
-            requireNonNull(sent.inputs().get(0))
-                .kept(sender -> received.blocks(KeyRanges.bucketOf(sender))));
-    return step.input(0).hidden().size() == 0
-        ? kept
-        : kept.then(new BoundStep(Reshape.byName(step.input(0), step.output()), Variables.NONE));
-  }
-
   /** Sends each keyed input of a stateful step to its key groups. */
-  private Sent send(PlanNode node) throws IOException {
+  private StateStage exchange(PlanNode node) throws IOException {
     SortedMap<Integer, Flow> keyed = new TreeMap<>();
     for (int input = 0; input < node.inputs().size(); input++) {
       if (!node.step().takes(input, Distribution.Broadcast.class)) {
@@ -268,26 +239,7 @@ public final class Scheduler implements Operation.Visitor<Flow> {
               : input.getValue();
       sent.put(input.getKey(), stages.spread(rows, new Exchange(local, ranges)));
     }
-    return new Sent(state, bound, ranges, sent);
-  }
-
-  private List<StateTask> stateTasks(Sent sent, PipelineTask.Destination destination) {
-    KeyRanges ranges = sent.ranges();
-    List<StateTask> tasks = new ArrayList<>();
-    for (int task = 0; task < ranges.tasks(); task++) {
-      SortedMap<Integer, List<BlockId>> pages = new TreeMap<>();
-      int bucket = KeyRanges.bucketOf(task);
-      sent.inputs().forEach((input, stage) -> pages.put(input, stage.blocks(bucket)));
-      tasks.add(
-          new StateTask(
-              stages.batch(),
-              stages.nextTask(),
-              sent.bound(),
-              sent.state().requests(ranges.firstGroup(task), ranges.firstGroup(task + 1)),
-              pages,
-              destination));
-    }
-    return tasks;
+    return new StateStage(stages, state, bound, ranges, sent);
   }
 
   private BoundStep bind(PlanNode node, Step step, Watermarks watermarks) throws IOException {

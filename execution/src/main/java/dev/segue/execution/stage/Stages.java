@@ -1,11 +1,9 @@
 package dev.segue.execution.stage;
 
-import dev.segue.execution.exchange.StateTask;
 import dev.segue.execution.pipeline.Delivery;
 import dev.segue.execution.pipeline.Fragment;
 import dev.segue.execution.pipeline.PipelineTask;
 import dev.segue.execution.pipeline.TaskInput;
-import dev.segue.execution.pipeline.WriteIfMany;
 import dev.segue.execution.task.BatchInfo;
 import dev.segue.execution.task.BlockId;
 import dev.segue.execution.task.BoundStep;
@@ -16,7 +14,6 @@ import dev.segue.spi.vector.Batch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
@@ -24,7 +21,7 @@ import java.util.stream.StreamSupport;
 /** Divides flows among tasks, runs them as stages, and collects their reports. */
 public final class Stages implements AutoCloseable {
   /** Fewer rows than this are not worth a thread, or a file, of their own. */
-  private static final long LEAST_ROWS_PER_TASK = 16_384;
+  static final long LEAST_ROWS_PER_TASK = 16_384;
 
   private static final int TASKS_PER_THREAD = 4;
 
@@ -43,6 +40,10 @@ public final class Stages implements AutoCloseable {
           .filter(task -> reports.get(task).rowsIn(bucket) > 0)
           .mapToObj(task -> new BlockId(stage, task, bucket))
           .toList();
+    }
+
+    long rowsIn(int bucket) {
+      return reports.stream().mapToLong(task -> task.rowsIn(bucket)).sum();
     }
 
     /** The rows that it kept, less those that some blocks list for each task. */
@@ -79,32 +80,6 @@ public final class Stages implements AutoCloseable {
    */
   void write(Flow flow, PipelineTask.Write write) throws IOException {
     run(flow, threadsFor(flow.rows()), write);
-  }
-
-  /**
-   * Runs a stateful step's tasks, and their rows through more steps into a sink's writers. A task
-   * with many rows does that itself, so that they are never all in memory.
-   */
-  void write(
-      Function<PipelineTask.Destination, List<StateTask>> tasksInto,
-      List<BoundStep> steps,
-      PipelineTask.Write write)
-      throws IOException {
-    List<StateTask> tasks = tasksInto.apply(new WriteIfMany(steps, write, LEAST_ROWS_PER_TASK));
-    Done done = run(tasks);
-    if (done.reports().stream().allMatch(task -> task.sink(write.output()).rows() == 0)) {
-      Flow rest = done.rows();
-      steps.forEach(rest::then);
-      write(rest, write);
-      return;
-    }
-    // Each task's number gives its rows their place among those that are written already.
-    List<Task> rest = new ArrayList<>();
-    for (TaskInput.Stored kept : done.kept(task -> List.of())) {
-      List<Fragment> fragments = List.of(new Fragment(List.of(kept), steps));
-      rest.add(new PipelineTask(batch, tasks.get(kept.block().task()).number(), fragments, write));
-    }
-    run(rest);
   }
 
   /** Runs a flow into sinks of the tasks' own. */

@@ -31,9 +31,26 @@ class WriteFromStateTest {
 
     assertThat(alone).hasSize(groups).doesNotHaveDuplicates();
     assertThat(run("several", job, 4).output()).isEqualTo(alone);
-    try (Stream<Path> written = Files.list(root.resolve("several/out"))) {
-      assertThat(written.filter(path -> path.toString().endsWith(".json"))).hasSize(files);
-    }
+    assertThat(filesIn("several")).isEqualTo(files);
+  }
+
+  @Test
+  void allThreadsWriteTheRowsOfOneHotKey() throws Exception {
+    JobFolder folder =
+        run(
+            "job",
+            """
+            streams:
+              one: {json: {path: in, schema: id int}, steps: [filter: id = 0, select: [id as k]]}
+            from: {json: {path: in, schema: 'id int, pad string'}}
+            steps:
+            - withColumn: {k: id div 1000000}
+            - join: {with: {stream: one}, keys: [k]}
+            """,
+            2);
+
+    assertThat(folder.output()).hasSize(ROWS);
+    assertThat(filesIn("job")).isEqualTo(2);
   }
 
   @Test
@@ -49,6 +66,12 @@ class WriteFromStateTest {
 
     assertThat(folder.output()).hasSize(ROWS - 1);
     assertThat(folder.warnings()).singleElement().asString().contains("1 failed row");
+  }
+
+  private long filesIn(String name) throws IOException {
+    try (Stream<Path> written = Files.list(root.resolve(name).resolve("out"))) {
+      return written.filter(path -> path.toString().endsWith(".json")).count();
+    }
   }
 
   private JobFolder run(String name, String job, int threads)
