@@ -27,7 +27,6 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Scanner;
 
 /**
  * Plans batches of files whose records are found only by reading them. Files that are expected to
@@ -77,7 +76,9 @@ public final class RecordSplitPlanner implements SplitPlanner {
     List<RecordSplit> splits = pack(storage, spec, files, budget);
     if (plain.fileBytes() == 0 && !takeAll(splits, files)) {
       plain = measureStart(storage, spec, files.get(0));
-      splits = pack(storage, spec, files, budget);
+      if (plain.fileBytes() > 0) {
+        splits = pack(storage, spec, files, budget);
+      }
     }
     return List.copyOf(splits);
   }
