@@ -67,9 +67,10 @@ record InputReader(TaskContext task, LeadingFilters filters, Map<NodeId, LaneTim
           }
           return passes;
         };
+    Worker worker = task.worker().forSource(read.source());
     Relay relay =
         new Relay(
-            task.worker().spareThreads(),
+            worker.spareThreads(),
             given -> {
               Batch rows = withSplit(given, read);
               source.addRows(rows.size());
@@ -80,7 +81,6 @@ record InputReader(TaskContext task, LeadingFilters filters, Map<NodeId, LaneTim
     // A static table with a row missing would change every batch.
     ReadProblems problems =
         read.isTable() ? ReadProblems.REFUSED : task.rejects().of(read.source());
-    Worker worker = task.worker().forSource(read.source());
     Node result =
         relay.run(
             () ->

@@ -80,10 +80,9 @@ public final class TaskReport implements Serializable {
     private final Map<String, Long> metrics = new TreeMap<>();
     private long rows;
 
-    /** What its writers returned, in read order. */
     private record Staged(int task, String name) implements Serializable {}
 
-    /** In the order of their tasks' numbers. */
+    /** What its writers returned, in the order of their tasks' numbers. */
     public List<String> staged() {
       return staged.stream()
           .sorted(Comparator.comparingInt(Staged::task))

@@ -64,10 +64,6 @@ public final class WorkerProcess implements Closeable {
     this.stateStores = new StateStores(storage, backend, budget);
   }
 
-  public SpareThreads spareThreads() {
-    return spareThreads;
-  }
-
   public HeapGuard heap() {
     return heap;
   }
