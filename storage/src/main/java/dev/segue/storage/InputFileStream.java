@@ -1,22 +1,15 @@
 package dev.segue.storage;
 
 import java.io.IOException;
-import java.io.InputStream;
 
 /** Reads an {@link InputFile} in sequence. */
-final class InputFileStream extends InputStream {
+final class InputFileStream extends BulkInputStream {
   private final InputFile file;
   private long position;
 
   InputFileStream(InputFile file, long position) {
     this.file = file;
     this.position = position;
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
   }
 
   @Override

@@ -2,11 +2,11 @@ package dev.segue.formats.avro;
 
 import dev.segue.formats.UnfinishedFileException;
 import dev.segue.spi.error.SegueException;
+import dev.segue.storage.BulkInputStream;
 import dev.segue.storage.InputFile;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -139,7 +139,7 @@ final class Container {
   }
 
   /** A file as the library reads it. Closing it leaves the file open. */
-  private static final class Input extends InputStream implements SeekableInput {
+  private static final class Input extends BulkInputStream implements SeekableInput {
     private final InputFile file;
     private long position;
 
@@ -160,12 +160,6 @@ final class Container {
     @Override
     public long length() {
       return file.length();
-    }
-
-    @Override
-    public int read() {
-      byte[] one = new byte[1];
-      return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.segue.formats.compression;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.segue.formats.UnfinishedFileException;
 import dev.segue.spi.error.SegueException;
+import dev.segue.storage.BulkInputStream;
 import dev.segue.storage.InputFile;
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
@@ -23,7 +24,7 @@ import org.xerial.snappy.SnappyInputStream;
  * Decompresses a file. Damage is reported by the file's name, and a failure of the store stays what
  * it was.
  */
-public final class FileDecompressor extends InputStream {
+public final class FileDecompressor extends BulkInputStream {
   private static final int BUFFER_BYTES = 1 << 16;
 
   /** Twice what the highest preset needs. */
@@ -41,12 +42,6 @@ public final class FileDecompressor extends InputStream {
     this.codec = codec;
     this.mayGrow = file.mayGrow();
     this.source = new Source(file.streamFrom(0));
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
   }
 
   @Override

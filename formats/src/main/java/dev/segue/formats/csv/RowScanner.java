@@ -1,5 +1,6 @@
 package dev.segue.formats.csv;
 
+import static dev.segue.formats.text.TextInput.isLineBreak;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -343,9 +344,5 @@ final class RowScanner {
                 separator,
                 0,
                 separator.length));
-  }
-
-  private static boolean isLineBreak(byte character) {
-    return character == '\n' || character == '\r';
   }
 }

@@ -1,5 +1,9 @@
 package dev.segue.formats.text;
 
+import static dev.segue.formats.text.TextInput.isLineBreak;
+
+import dev.segue.storage.BulkInputStream;
+import dev.segue.storage.ThreadFailures;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * A stream whose coming text can be taken as {@link Stretch}es. It gives the same bytes, and fails
  * at the same place, as the stream that it wraps.
  */
-final class ReadAhead extends InputStream {
+final class ReadAhead extends BulkInputStream {
   /** How far a stretch goes on in search of a line break. */
   private static final int MOST_SOUGHT_BYTES = 64 << 10;
 
@@ -92,12 +96,6 @@ final class ReadAhead extends InputStream {
   }
 
   @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
-  }
-
-  @Override
   public int read(byte[] target, int start, int most) throws IOException {
     for (Stretch stretch : stretches) {
       if (given < stretch.end()) {
@@ -107,10 +105,8 @@ final class ReadAhead extends InputStream {
         return count;
       }
     }
-    if (failure instanceof IOException unreadable) {
-      throw unreadable;
-    } else if (failure != null) {
-      throw (RuntimeException) failure;
+    if (failure != null) {
+      throw ThreadFailures.rethrow(failure);
     }
     int count = hasEnded ? -1 : source.read(target, start, most);
     hasEnded = count < 0;
@@ -150,9 +146,5 @@ final class ReadAhead extends InputStream {
       }
     }
     return false;
-  }
-
-  private static boolean isLineBreak(int character) {
-    return character == '\n' || character == '\r';
   }
 }

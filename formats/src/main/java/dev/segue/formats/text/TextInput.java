@@ -99,6 +99,10 @@ public final class TextInput implements Closeable {
     return preview;
   }
 
+  public static boolean isLineBreak(int character) {
+    return character == '\n' || character == '\r';
+  }
+
   /** An input for {@link #moveTo}. */
   static TextInput forStretches() {
     TextInput input = new TextInput(null, new byte[0]);

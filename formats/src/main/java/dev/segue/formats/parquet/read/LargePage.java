@@ -3,6 +3,7 @@ package dev.segue.formats.parquet.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.segue.formats.parquet.FileChecks;
+import dev.segue.storage.BulkInputStream;
 import dev.segue.storage.InputFile;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
@@ -102,14 +103,8 @@ final class LargePage {
 
   private InputStream stored(long from, long to) {
     InputStream range =
-        new InputStream() {
+        new BulkInputStream() {
           private long next = from;
-
-          @Override
-          public int read() {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
-          }
 
           @Override
           public int read(byte[] target, int offset, int wanted) {
